@@ -1,0 +1,1 @@
+"""The engine behind the pages, REST and the command line."""

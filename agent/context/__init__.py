@@ -1,0 +1,1 @@
+"""What a model is sent: the assembler, the summary and recall."""

@@ -1,0 +1,1 @@
+"""Readings, glosses and mistake checks."""

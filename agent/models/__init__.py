@@ -1,0 +1,1 @@
+"""The chat provider and the models that run in this process."""

@@ -1,0 +1,81 @@
+"""What a skill declares, and what it gives back."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .phrase import Phrase
+from .turn import Turn
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Japanese text plus JSON data."""
+
+    text: Phrase | str
+    """A Phrase brings its own translations; beside a string, give `translation`."""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    translation: Mapping[str, str] = field(default_factory=dict)
+    notice: Phrase | None = None
+    """A label under the reply: how it was made, or what it leaves out."""
+    choices: Sequence[str] = ()
+    """Answers offered as buttons; a click sends one as the user's next message."""
+    state: Mapping[str, Any] = field(default_factory=dict)
+    """New values for the state keys that this skill declares."""
+    awaiting: str | None = None
+    """The intent that should get the answer to a question asked here."""
+    pending: Mapping[str, Any] = field(default_factory=dict)
+    """What that skill needs to understand the answer: its `turn.pending`, for one turn."""
+    emotion: str | None = None
+
+    def output(self) -> dict[str, Any]:
+        """The `data` of the REST reply and of the transcript."""
+        if isinstance(self.text, Phrase):
+            text, translation = self.text.ja, {"en": self.text.en, "zh": self.text.zh}
+        else:
+            text, translation = self.text, dict(self.translation)
+        notice = self.notice.to_json() if self.notice else None
+        return {**self.data, "text": text, "translation": translation, "notice": notice, "choices": list(self.choices)}
+
+
+@dataclass(frozen=True)
+class StateKey:
+    """A graph channel that a skill owns. It holds plain JSON and must stay bounded."""
+
+    name: str
+    title: Phrase
+    default: Callable[[], Any] = list
+    show: Sequence[str] = ()
+    """The fields of each item that the state panel lists. Every item must have the first."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A skill's own evidence about a message, added to the classifier's probability. 1 or more decides."""
+
+    weight: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Skill:
+    intent: str
+    title: Phrase
+    when: str
+    """One sentence on when it applies, as the model's router reads it."""
+    examples: Sequence[str]
+    """What users say, in the three languages. More may stand in `data/examples/<intent>.txt`, one a line."""
+    run: Callable[[Turn], Awaitable[Reply]]
+    state: Sequence[StateKey] = ()
+    hint: Callable[[Turn], Awaitable[Hint | None]] | None = None
+    """Reads the conversation's context before routing. It runs on every turn, so it must be quick."""
+    starter: Phrase | None = None
+    """Offered on an empty thread."""
+    fallback: bool = False
+    """Takes whatever is unclear."""
+
+    def all_examples(self) -> list[str]:
+        file = Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"
+        lines = file.read_text("utf-8").splitlines() if file.exists() else []
+        return [*self.examples, *(line.strip() for line in lines if line.strip() and not line.startswith("#"))]

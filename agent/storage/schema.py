@@ -1,0 +1,70 @@
+"""The conversation's tables. Times are seconds since the epoch."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+threads = sa.Table(
+    "threads",
+    metadata,
+    sa.Column("id", sa.String(128), primary_key=True),
+    sa.Column("user_id", sa.String(256), nullable=False),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("updated_at", sa.Double, nullable=False),
+    sa.Column("turn_count", sa.Integer, nullable=False, default=0),
+    sa.Column("parent_id", sa.String(128)),
+    sa.Column("parent_turn", sa.Integer),
+    # The newest summary that a model wrote, and the last turn it covers.
+    sa.Column("summary", sa.Text, nullable=False, default=""),
+    sa.Column("summary_through", sa.Integer, nullable=False, default=0),
+    sa.Column("lock_owner", sa.Text),
+    sa.Column("lock_until", sa.Double),
+    sa.Index("threads_by_user", "user_id", "updated_at"),
+    sa.Index("threads_by_parent", "parent_id"),
+)
+
+# The transcript. `seq` only grows and is never reused. `id` is the public name: a fork's copies keep it.
+messages = sa.Table(
+    "messages",
+    metadata,
+    sa.Column("seq", sa.Integer, primary_key=True),
+    sa.Column("id", sa.String(256), nullable=False),
+    sa.Column("thread_id", sa.ForeignKey("threads.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("user_id", sa.String(256), nullable=False),
+    sa.Column("turn", sa.Integer, nullable=False),
+    sa.Column("role", sa.String(16), nullable=False),
+    sa.Column("name", sa.Text),
+    sa.Column("content", sa.Text, nullable=False),
+    sa.Column("intent", sa.Text),
+    sa.Column("data", sa.JSON(none_as_null=True)),
+    sa.Column("pinned", sa.Boolean, nullable=False, default=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Index("messages_by_turn", "thread_id", "turn"),
+    sa.Index("messages_pinned", "thread_id", "pinned"),
+    sa.Index("messages_by_user", "user_id", "seq"),
+    sqlite_autoincrement=True,
+)
+
+turns = sa.Table(
+    "turns",
+    metadata,
+    sa.Column("thread_id", sa.ForeignKey("threads.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("status", sa.String(16), nullable=False),
+    # `key` and `asked_at` pass to every replay, so that it repeats no write and reads "tomorrow" the same way.
+    sa.Column("key", sa.String(64), nullable=False),
+    sa.Column("asked_at", sa.Double, nullable=False),
+    sa.Column("intent", sa.Text),
+    sa.Column("input_tokens", sa.Integer, nullable=False, default=0),
+    sa.Column("output_tokens", sa.Integer, nullable=False, default=0),
+    sa.Column("ms", sa.Double, nullable=False, default=0),
+    sa.Column("record", sa.LargeBinary),  # zlib-compressed JSON
+)
+
+preferences = sa.Table(
+    "preferences",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("data", sa.JSON, nullable=False),
+)

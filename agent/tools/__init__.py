@@ -1,0 +1,1 @@
+"""MCP configuration and held sessions."""

@@ -1,0 +1,1 @@
+"""Madoguchi's tools, served over MCP."""

@@ -1,0 +1,48 @@
+"""The server's settings, read from the environment when they are needed, and who is calling."""
+
+import os
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import platformdirs
+from fastmcp.server.dependencies import get_context
+
+USER_META = "madoguchi/user_id"
+TIMEZONE_META = "madoguchi/timezone"
+
+
+def setting(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def home() -> Path:
+    return Path(setting("MADOGUCHI_HOME", platformdirs.user_data_dir("madoguchi"))).expanduser().absolute()
+
+
+def database_url() -> str:
+    url = setting("MADOGUCHI_DATABASE_URL")
+    return url if url.startswith("postgres") else f"sqlite:///{home() / 'tools.db'}"
+
+
+def web_allowed() -> bool:
+    return setting("MADOGUCHI_WEB").lower() not in {"0", "off", "false", "no"}
+
+
+def serves_several_users() -> bool:
+    """The app sets this when sign-in or an API token is on."""
+    return setting("MADOGUCHI_MULTI_USER").lower() in {"1", "on", "true", "yes"}
+
+
+def current_user() -> str:
+    """The app names the user in the request's `_meta`, where no model writes. A direct client is `local`."""
+    return _meta(USER_META) or "local"
+
+
+def current_timezone() -> ZoneInfo:
+    return ZoneInfo(_meta(TIMEZONE_META) or setting("MADOGUCHI_TIMEZONE", "Asia/Tokyo"))
+
+
+def _meta(key: str) -> str:
+    request = get_context().request_context
+    extra = request.meta.model_extra if request and request.meta else None
+    return str((extra or {}).get(key) or "")

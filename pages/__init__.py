@@ -1,0 +1,1 @@
+"""One module a page. Any module here that defines `PAGE` joins the navigation."""
