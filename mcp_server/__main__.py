@@ -1,6 +1,49 @@
-"""`python -m mcp_server` serves the tools over stdio."""
+"""`python -m mcp_server` serves the tools over stdio, or with `--http` over streamable HTTP."""
 
-from .server import build_server
+import argparse
+import logging
+import os
+import threading
+import time
+
+from .config import setting
+from .server import BearerToken, build_server
+
+MIN_TOKEN_LENGTH = 8
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m mcp_server", description="Madoguchi's tools, for any MCP client.")
+    parser.add_argument("--http", action="store_true", help="serve at /mcp; clients send MADOGUCHI_MCP_TOKEN")
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=int, default=8765)
+    options = parser.parse_args()
+    # httpx logs every address, and an address can hold a key.
+    for name in ("httpx", "httpcore"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    if not options.http:
+        threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+        build_server().run(show_banner=False, log_level="WARNING")
+        return
+    token = setting("MADOGUCHI_MCP_TOKEN") or setting("MADOGUCHI_API_TOKEN")
+    if len(token) < MIN_TOKEN_LENGTH or not token.isascii():
+        parser.error(
+            f"--http needs a Bearer token of at least {MIN_TOKEN_LENGTH} ASCII characters in MADOGUCHI_MCP_TOKEN. "
+            'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
+        )
+    if not 0 < options.port < 65536:
+        parser.error("--port must be between 1 and 65535.")
+    print(f"Serving MCP at http://{options.host}:{options.port}/mcp", flush=True)
+    server = build_server(BearerToken(token))
+    server.run("http", show_banner=False, host=options.host, port=options.port, log_level="WARNING")
+
+
+def _end_with_parent(parent: int) -> None:
+    """A closed stdin ends the server too, but only after a running tool has returned."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(0)
+
 
 if __name__ == "__main__":
-    build_server().run(show_banner=False, log_level="WARNING")
+    main()

@@ -1,0 +1,225 @@
+"""One server's held session.
+
+A single owner task opens and closes it, as anyio demands. Callers only borrow it, and always wait on
+their answer and on the session's end together, because a request to a dead server never returns.
+"""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Coroutine, Mapping
+from contextlib import suppress
+from typing import Any, Literal, TypeVar
+
+from mcp import ClientSession, McpError, types
+
+from .causes import explain, is_lost
+from .client import load_tools, open_session
+from .results import ToolInfo
+from .server_config import ServerConfig
+
+T = TypeVar("T")
+Status = Literal["starting", "ready", "failed", "disabled"]
+
+START_TIMEOUT = 90.0  # The first `npx` or `uvx` downloads the server.
+PING_TIMEOUT = 3.0
+PING_IN_CALL = 2.0
+PING_IDLE = {"stdio": 5.0, "http": 30.0, "sse": 30.0}
+STABLE_AFTER = 10.0  # A server that dies sooner is not restarted until it is needed, so nothing spins.
+
+logger = logging.getLogger(__name__)
+
+
+class Unavailable(Exception):
+    """There is no session, or it ended before the answer came."""
+
+
+class Connection:
+    def __init__(self, config: ServerConfig, inherited: Mapping[str, str]) -> None:
+        self.config = config
+        self.status: Status = "starting" if config.enabled else "disabled"
+        self.error: str | None = None
+        self.tools: list[ToolInfo] = []
+        """Kept when the session is lost, since the next call reconnects."""
+        self.settled = asyncio.Event()
+        """The first attempt has ended, one way or the other."""
+        self._inherited = inherited
+        self._owner: asyncio.Task[None] | None = None
+        self._opened: asyncio.Future[_Held | None] | None = None
+        self._closed = False
+
+    def open(self) -> None:
+        """Starts connecting, unless a session is held or on its way."""
+        if self._closed or not self.config.enabled:
+            self.settled.set()
+        elif self.config.unresolved:
+            names = ", ".join(self.config.unresolved)
+            self.status, self.error = "failed", f"No value for {names}. Set it in the environment or in .env."
+            self.settled.set()
+        elif self._opened is None:
+            self.status, self._opened = "starting", asyncio.get_running_loop().create_future()
+            self._owner = asyncio.create_task(self._own(self._opened, self._owner), name=f"mcp {self.config.name}")
+
+    async def close(self) -> None:
+        self._closed = True
+        if held := self._held():
+            held.end(Unavailable("It was disconnected."))
+        elif self._opened and not self._opened.done():
+            self._opened.set_result(None)
+        if self._owner:
+            await asyncio.wait([self._owner])
+        self.settled.set()
+
+    async def hold(self) -> "_Held":
+        while True:
+            self.open()
+            held = await asyncio.shield(self._opened) if self._opened and not self._closed else None
+            if held is None:
+                raise Unavailable(self.error or "It is switched off.")
+            if not held.ended.done():
+                return held
+            await asyncio.sleep(0.01)  # The owner is about to let go of it.
+
+    def doubt(self) -> None:
+        """After a call timed out: if a ping does too, the server is replaced."""
+        if held := self._held():
+            held.suspect = True
+            held.wake.set()
+
+    def _held(self) -> "_Held | None":
+        return self._opened.result() if self._opened and self._opened.done() else None
+
+    async def _own(self, opened: "asyncio.Future[_Held | None]", previous: asyncio.Task[None] | None) -> None:
+        if previous:
+            await asyncio.wait([previous])
+        stderr: deque[str] = deque(maxlen=30)
+        held = _Held(self.config)
+        failure: BaseException | None = None
+        try:
+            async with open_session(self.config, self._inherited, stderr, held.on_message) as held.session:
+                # Leaving the block without an exception lets the SDK stop the child in good order.
+                try:
+                    await self._start(held, opened)
+                    await self._watch(held)
+                except Exception as error:
+                    failure = error
+                    if opened.done():
+                        self._let_go(opened, held, error, stderr)
+        except Exception as error:
+            failure = failure if isinstance(failure, Unavailable) else error
+        finally:
+            if not opened.done() and self.config.transport == "stdio":
+                await asyncio.sleep(0.05)  # Its last words may still be in the pipe.
+            self._let_go(opened, held, failure or Unavailable("It was disconnected."), stderr)
+        if held.since and time.monotonic() - held.since > STABLE_AFTER:
+            self.open()
+
+    async def _start(self, held: "_Held", opened: "asyncio.Future[_Held | None]") -> None:
+        async def handshake() -> list[ToolInfo]:
+            await held.session.initialize()
+            return await load_tools(held.session, self.config)
+
+        async with asyncio.timeout(START_TIMEOUT):
+            self.tools = await _unless(opened, handshake())
+        self.status, self.error, held.since = "ready", None, time.monotonic()
+        opened.set_result(held)
+        self.settled.set()
+
+    async def _watch(self, held: "_Held") -> None:
+        """Notices a dead or frozen server and a changed tool list. Ends only by raising."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PING_IDLE[self.config.transport]):
+                    await held.wake.wait()
+            held.wake.clear()
+            if held.ended.done():
+                raise held.ended.result()
+            suspect, held.suspect = held.suspect, False
+            try:
+                async with asyncio.timeout(PING_TIMEOUT):
+                    await held.ping()
+                    if held.stale:
+                        held.stale = False
+                        with suppress(McpError):
+                            self.tools = await held.request(load_tools(held.session, self.config))
+            except TimeoutError:
+                # Silence alone proves nothing: a server with one thread cannot answer while it works.
+                if suspect:
+                    raise Unavailable("It stopped answering.") from None
+
+    def _let_go(
+        self, opened: "asyncio.Future[_Held | None]", held: "_Held", error: BaseException, stderr: deque[str]
+    ) -> None:
+        if self._opened is not opened:
+            return
+        cause = str(error) if isinstance(error, Unavailable) else explain(error, self.config, stderr)
+        self._opened, self.status, self.error = None, "failed", cause
+        if not self._closed:
+            logger.warning("MCP server %r: %s", self.config.name, cause)
+        held.end(Unavailable(cause))
+        if not opened.done():
+            opened.set_result(None)
+        self.settled.set()
+
+
+class _Held:
+    """A session while it lasts."""
+
+    session: ClientSession
+
+    def __init__(self, config: ServerConfig) -> None:
+        self.config = config
+        self.ended: asyncio.Future[Unavailable] = asyncio.get_running_loop().create_future()
+        self.wake = asyncio.Event()
+        self.since = 0.0
+        self.suspect = self.stale = False
+
+    def end(self, cause: Unavailable) -> None:
+        if not self.ended.done():
+            self.ended.set_result(cause)
+        self.wake.set()
+
+    async def on_message(self, message: object) -> None:
+        if isinstance(getattr(message, "root", None), types.ToolListChangedNotification):
+            self.stale = True
+            self.wake.set()
+
+    async def request(self, work: Coroutine[Any, Any, T]) -> T:
+        try:
+            return await _unless(self.ended, work)
+        except Exception as error:
+            if is_lost(error):
+                self.end(Unavailable(explain(error, self.config)))
+            if self.ended.done():
+                raise Unavailable(str(self.ended.result())) from None
+            raise
+
+    async def ping(self) -> None:
+        with suppress(McpError):  # "No such method" is a sign of life too.
+            await self.request(self.session.send_ping())
+
+    async def call(self, tool: str, arguments: dict[str, Any], meta: dict[str, str] | None) -> types.CallToolResult:
+        async def keep_checking() -> None:
+            while True:
+                await asyncio.sleep(PING_IN_CALL)
+                self.wake.set()
+
+        checking = asyncio.create_task(keep_checking())
+        try:
+            # Straight on the session: the adapter's tool objects cannot send `_meta`.
+            return await self.request(self.session.call_tool(tool, arguments, meta=meta))
+        finally:
+            checking.cancel()
+
+
+async def _unless(stop: asyncio.Future[Any], work: Coroutine[Any, Any, T]) -> T:
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
+        if task.done():
+            return task.result()
+        raise Unavailable("It was disconnected.")
+    finally:
+        task.cancel()
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())

@@ -1,0 +1,70 @@
+"""What a tool is, and what a call gives back."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from mcp import types
+
+
+@dataclass(frozen=True)
+class ToolInfo:
+    name: str
+    """`server__tool`, valid in a model's API."""
+    server: str
+    tool: str
+    description: str
+    schema: dict[str, Any]
+    read_only: bool = False
+    own: bool = False
+    always_allow: bool = False
+    """Ours, or listed under `alwaysAllow` in the config file."""
+    idempotent: bool = False
+
+    @property
+    def repeatable(self) -> bool:
+        return self.read_only or self.idempotent
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    server: str
+    tool: str
+    ok: bool
+    data: Any
+    """The structured result, or None."""
+    text: str
+    """The result as a model or a person reads it; after a failure, the cause."""
+
+
+def read_result(server: str, tool: str, result: types.CallToolResult) -> ToolResult:
+    text = "\n".join(_readable(block) for block in result.content)
+    if result.isError:
+        return ToolResult(server, tool, False, None, text or "The tool failed and gave no reason.")
+    data: Any = result.structuredContent
+    # A structured result must be an object, so servers wrap lists and plain values.
+    if data is not None and data.keys() == {"result"}:
+        data = data["result"]
+    if not text and result.structuredContent is not None:
+        text = json.dumps(data, ensure_ascii=False)
+    return ToolResult(server, tool, True, data, text)
+
+
+def _readable(block: types.ContentBlock) -> str:
+    if isinstance(block, types.TextContent):
+        return _unescaped(block.text)
+    if isinstance(block, types.ResourceLink):
+        return f"{block.name}: {block.uri}"
+    if isinstance(block, types.EmbeddedResource):
+        return getattr(block.resource, "text", None) or f"[binary file {block.resource.uri}, not shown]"
+    return f"[{block.mimeType} {block.type}, not shown]"
+
+
+def _unescaped(text: str) -> str:
+    """Many servers write JSON with Japanese as \\uXXXX."""
+    if "\\u" not in text:
+        return text
+    try:
+        return json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace").decode()
+    except (ValueError, RecursionError):
+        return text

@@ -1,0 +1,108 @@
+"""Every tool of every server, behind one `call`."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from mcp import McpError
+
+from ..settings import Settings
+from .causes import explain
+from .connection import START_TIMEOUT, Connection, Unavailable
+from .names import prefix
+from .own import OWN, TIMEZONE_META, USER_META, own_server, system_variables
+from .results import ToolInfo, ToolResult, read_result
+
+
+class Toolbox:
+    """Its coroutines run on one event loop; its plain methods may be called from any thread."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._timeout = settings.number("MADOGUCHI_MCP_TIMEOUT", 30)
+        self._connections = {OWN: Connection(own_server(settings), system_variables(settings))}
+
+    async def start(self) -> None:
+        """Returns at once; the servers connect in the background."""
+        for connection in self._connections.values():
+            connection.open()
+
+    async def ready(self, timeout: float = START_TIMEOUT) -> None:
+        """Waits until every server has connected or failed once, or for `timeout` seconds."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                for connection in self._connections.values():
+                    await connection.settled.wait()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(connection.close() for connection in self._connections.values()))
+
+    def tools(self) -> list[ToolInfo]:
+        return [tool for connection in self._connections.values() for tool in connection.tools]
+
+    def health(self) -> dict[str, dict[str, Any]]:
+        """By server. `status` is starting, ready, failed or disabled."""
+        return {
+            name: {"status": c.status, "error": c.error, "transport": c.config.transport, "tools": len(c.tools)}
+            for name, c in self._connections.items()
+        }
+
+    def secrets(self) -> list[str]:
+        """The servers' keys and tokens, for redaction."""
+        return [secret for connection in self._connections.values() for secret in connection.config.secrets()]
+
+    async def call(
+        self, name: str, arguments: Mapping[str, Any], *, user_id: str, timezone: object, timeout: float | None = None
+    ) -> ToolResult:
+        """`name` is `server__tool`, or the bare name of one of ours. A failure is a result, never an exception."""
+        name = name if "__" in name else prefix(OWN) + name
+        connection = next((c for server, c in self._connections.items() if name.startswith(prefix(server))), None)
+        if connection is None:
+            server, _, tool = name.partition("__")
+            return ToolResult(server, tool, False, None, f"There is no tool {name}: no server is named {server}.")
+        config, timeout = connection.config, timeout or self._timeout
+        meta = {USER_META: user_id, TIMEZONE_META: str(timezone or "")} if config.own else None
+        try:
+            connection.open()
+            await connection.settled.wait()
+            async with asyncio.timeout(timeout):
+                return await _call(connection, name, dict(arguments), meta)
+        except TimeoutError:
+            connection.doubt()
+            cause = f"The server {config.name} gave no answer within {timeout:g} seconds. Try again."
+        except Unavailable as error:
+            cause = f"The server {config.name} is not available. {error}"
+        except McpError as error:
+            cause = f"The server {config.name} refused the call: {error}"
+        except Exception as error:
+            cause = f"The call to the server {config.name} failed. {explain(error, config)}"
+        tool = next((t.tool for t in connection.tools if t.name == name), name.removeprefix(prefix(config.name)))
+        return ToolResult(config.name, tool, False, None, config.mask(cause))
+
+
+async def _call(
+    connection: Connection, name: str, arguments: dict[str, Any], meta: dict[str, str] | None, retry: bool = True
+) -> ToolResult:
+    server = connection.config.name
+    held = await connection.hold()
+    tool = next((tool for tool in connection.tools if tool.name == name), None)
+    if tool is None:
+        bare = name.removeprefix(prefix(server))
+        return ToolResult(server, bare, False, None, f"The server {server} has no tool named {bare}.")
+    sent = False
+    try:
+        if not tool.repeatable:
+            await held.ping()  # Finds a server that died while idle, before anything is at stake.
+        sent = True
+        return read_result(server, tool.tool, await held.call(tool.tool, arguments, meta))
+    except Unavailable as error:
+        if sent and not tool.repeatable:
+            cause = (
+                f"The server {server} stopped during the call. {error} "
+                f"{tool.tool} may or may not have taken effect, so it was not repeated: check, then try again."
+            )
+            return ToolResult(server, tool.tool, False, None, cause)
+        if not retry:
+            raise
+    return await _call(connection, name, arguments, meta, retry=False)
