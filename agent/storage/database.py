@@ -1,9 +1,10 @@
 """Opens the database that a URL names and brings its tables up to date."""
 
 import json
+import re
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,51 +15,149 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
 
-from ..errors import StorageError
+from ..errors import ConfigError, StorageError
+from .faults import explain, missing_driver
+
+SQLITE_WAIT = 30
+SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
+# Without these, a server that vanishes holds a turn for as long as the system's TCP timeouts.
+POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
 _MIGRATION_LOCK = 0x6D61646F
+# Postgres stores no NUL, and neither database half a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def parse_url(url: str, setting: str = "MADOGUCHI_DATABASE_URL") -> sa.URL:
+    """The error never quotes the URL, which may hold a password."""
+    try:
+        address = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        address = sa.URL.create("unknown")
+    backend = address.get_backend_name()
+    if backend == "sqlite" and address.database not in (None, "", ":memory:") and not address.host:
+        return sa.URL.create("sqlite", database=str(Path(str(address.database)).expanduser().absolute()))
+    # A bare @ in a password leaves the rest of it in the host's name.
+    if backend in ("postgres", "postgresql") and "@" not in f"{address.host}{address.database}":
+        return address.set(drivername="postgresql+psycopg")
+    raise ConfigError(
+        f"{setting} cannot be read. Write it as postgresql://user:password@host:5432/database, with any special "
+        "character of the password percent-encoded, or as sqlite:///path/to/file.db."
+    )
+
+
+def describe(address: sa.URL) -> str:
+    """The database's name for an error message, without credentials."""
+    if address.get_backend_name() == "sqlite":
+        return str(address.database)
+    return f"Postgres at {address.host or 'localhost'}:{address.port or 5432}/{address.database or ''}"
 
 
 def open_database(url: str) -> sa.Engine:
-    address = sa.make_url(url)
-    options: dict[str, Any] = {"json_serializer": partial(json.dumps, ensure_ascii=False), "hide_parameters": True}
-    if address.get_backend_name() == "sqlite":
-        Path(str(address.database)).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        engine = sa.create_engine(address, connect_args={"timeout": 30}, pool_size=10, max_overflow=-1, **options)
-        sa.event.listen(engine, "connect", _configure_sqlite)
-    else:
-        engine = sa.create_engine(address.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options)
-    _migrate(engine)
+    engine = connect(url)
+    try:
+        _migrate(engine)
+    except BaseException:
+        engine.dispose()
+        raise
     return engine
 
 
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    if connection.execute("PRAGMA page_count").fetchone()[0] == 0:
-        connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
-        connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA synchronous=NORMAL")
+def connect(url: str) -> sa.Engine:
+    """An engine whose storage faults are raised as StorageError. Its tables are left as they are."""
+    address = parse_url(url)
+    options: dict[str, Any] = {"json_serializer": _to_json, "hide_parameters": True}
+    if address.get_backend_name() == "sqlite":
+        prepare_file(Path(str(address.database)))
+        engine = sa.create_engine(
+            address, connect_args={"timeout": SQLITE_WAIT}, pool_size=10, max_overflow=-1, **options
+        )
+        sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(SQLITE_PRAGMAS))
+    else:
+        defaults = {name: value for name, value in POSTGRES_OPTIONS.items() if name not in address.query}
+        try:
+            engine = sa.create_engine(address, connect_args=defaults, pool_pre_ping=True, max_overflow=15, **options)
+        except ImportError:
+            raise missing_driver("postgres") from None
+
+    @sa.event.listens_for(engine, "handle_error")
+    def name_the_cause(context: sa.engine.ExceptionContext) -> StorageError | None:
+        return None if context.is_pre_ping else explain(context.original_exception, describe(address))
+
+    @sa.event.listens_for(engine, "before_cursor_execute", retval=True)
+    def keep_storable(_connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any) -> tuple[str, Any]:
+        return statement, _storable(parameters)
+
+    return engine
+
+
+def prepare_file(path: Path) -> None:
+    """Creates a SQLite file that can shrink and be read while it is written. Refuses a damaged one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(f"{path}.lock"), closing(sqlite3.connect(path, timeout=SQLITE_WAIT)) as connection:
+            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                connection.executescript("PRAGMA auto_vacuum=INCREMENTAL; PRAGMA journal_mode=WAL")
+    except (OSError, sqlite3.Error) as error:
+        raise explain(error, str(path)) or error from None
+
+
+def reclaim(engine: sa.Engine) -> None:
+    """Gives freed space back to the file system. Postgres vacuums by itself."""
+    if engine.dialect.name != "sqlite":
+        return
+    with closing(sqlite3.connect(str(engine.url.database), timeout=1)) as connection:
+        try:
+            connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.Error as error:
+            raise explain(error, describe(engine.url)) or error from None
+
+
+def revisions() -> set[str]:
+    """Every migration that this release knows."""
+    return {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\ufffd", value) if _UNSTORABLE.search(value) else value
+    if isinstance(value, dict):
+        return {_storable(key): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(_storable, value))
+    return value
+
+
+def _to_json(value: Any) -> str:
+    return json.dumps(_storable(value), ensure_ascii=False)
 
 
 @contextmanager
 def _alone(engine: sa.Engine) -> Iterator[sa.Connection]:
     """One transaction, while no other process migrates."""
-    if engine.dialect.name == "sqlite":
-        with FileLock(f"{engine.url.database}.lock"), engine.begin() as connection:
+    with engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-    else:
-        with engine.begin() as connection:
+        else:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            yield connection
+        yield connection
+
+
+def _alembic() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
 
 
 def _migrate(engine: sa.Engine) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    config = _alembic()
+    scripts = ScriptDirectory.from_config(config)
+    with engine.connect() as connection:
+        # Up to date is the usual case. It takes no write lock, so a full disk can still be read.
+        if set(MigrationContext.configure(connection).get_current_heads()) == set(scripts.get_heads()):
+            return
     with _alone(engine) as connection:
-        if not known.issuperset(MigrationContext.configure(connection).get_current_heads()):
+        if not revisions().issuperset(MigrationContext.configure(connection).get_current_heads()):
             raise StorageError(
                 "The database was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi."
             )

@@ -1,0 +1,97 @@
+"""Stores what users have said about themselves. The newest statement on a topic is the fact."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from ...storage.schema import messages, turns
+from .index import digest
+from .rules import Statement
+from .schema import facts, forgotten
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: str
+    text: str
+    thread_id: str
+    topic: str
+    message_id: str
+    turn: int
+    seq: int
+    stated_at: float
+    edited: bool
+
+
+_STATEMENTS = (
+    sa.select(
+        facts.c.id,
+        facts.c.text,
+        messages.c.thread_id,
+        facts.c.topic,
+        messages.c.id,
+        messages.c.turn,
+        facts.c.seq,
+        facts.c.stated_at,
+        facts.c.edited,
+    )
+    .join_from(facts, messages)
+    .where(facts.c.user_id == sa.bindparam("user_id"))
+    .order_by(facts.c.stated_at.desc(), messages.c.created_at.desc(), messages.c.turn.desc(), facts.c.seq)
+)
+
+
+def insert_new(connection: sa.Connection, table: sa.Table) -> Any:
+    """An INSERT that leaves existing rows alone, so that two processes may do the same work."""
+    insert: Any = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+    return insert(table).on_conflict_do_nothing()
+
+
+def history(connection: sa.Connection, user_id: str) -> list[Fact]:
+    """Every statement, replaced ones included, newest first."""
+    return [Fact(*row) for row in connection.execute(_STATEMENTS, {"user_id": user_id})]
+
+
+def current(statements: list[Fact]) -> list[Fact]:
+    newest: dict[str, Fact] = {}
+    for statement in statements:
+        newest.setdefault(statement.topic, statement)
+    return list(newest.values())
+
+
+def keep(connection: sa.Connection, user_id: str, thread_id: str, message_id: str, found: list[Statement]) -> None:
+    # A replay keeps the time of the original turn, so it cannot undo what was said since.
+    turn = (turns.c.thread_id == messages.c.thread_id) & (turns.c.number == messages.c.turn)
+    message = connection.execute(
+        sa.select(messages, turns.c.asked_at)
+        .outerjoin(turns, turn)
+        .where(messages.c.user_id == user_id, messages.c.thread_id == thread_id, messages.c.id == message_id)
+        .order_by(messages.c.seq.desc())
+    ).first()
+    if not message:
+        return
+    source = digest(message)
+    if connection.execute(sa.select(forgotten).filter_by(user_id=user_id, digest=source)).first():
+        return
+    rows = {
+        statement.topic: {
+            "seq": message.seq,
+            "topic": statement.topic,
+            "id": hashlib.blake2b(f"{source}{statement.topic}".encode(errors="replace"), digest_size=16).hexdigest(),
+            "user_id": user_id,
+            "text": statement.text,
+            "stated_at": message.asked_at or message.created_at,
+        }
+        for statement in found
+    }
+    connection.execute(insert_new(connection, facts), list(rows.values()))
+
+
+def copy(connection: sa.Connection, user_id: str, copies: dict[int, list[int]]) -> None:
+    """Gives a fork's messages the statements of their originals, so that either thread can be deleted."""
+    stated = connection.execute(sa.select(facts).filter_by(user_id=user_id)).mappings()
+    if rows := [{**row, "seq": seq} for row in stated for seq in copies.get(row["seq"], ())]:
+        connection.execute(insert_new(connection, facts), rows)

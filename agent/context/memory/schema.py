@@ -1,0 +1,36 @@
+"""Memory's tables. What came from a message is deleted with it."""
+
+import sqlalchemy as sa
+
+from ...storage.schema import metadata
+
+vectors = sa.Table(
+    "memory_vectors",
+    metadata,
+    sa.Column("seq", sa.ForeignKey("messages.seq", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    sa.Column("user_id", sa.String(256), nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),  # one signed byte a dimension
+)
+
+# Every statement is kept, and the newest of a topic is the fact. A fork's copy of a statement has the same `id`.
+facts = sa.Table(
+    "memory_facts",
+    metadata,
+    sa.Column("seq", sa.ForeignKey("messages.seq", ondelete="CASCADE"), primary_key=True),
+    sa.Column("topic", sa.String(128), primary_key=True),
+    sa.Column("id", sa.String(32), nullable=False),
+    sa.Column("user_id", sa.String(256), nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("stated_at", sa.Double, nullable=False),
+    sa.Column("edited", sa.Boolean, nullable=False, default=False),
+    sa.Index("memory_facts_by_user", "user_id"),
+)
+
+# A digest and no text. It has no foreign key because it must also cover the copies of later forks;
+# it is removed when the last copy is.
+forgotten = sa.Table(
+    "memory_forgotten",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("digest", sa.String(32), primary_key=True),
+)

@@ -1,0 +1,54 @@
+"""Splits text into search terms: English stems, and characters and their pairs in Japanese and Chinese."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_HAN = "㐀-鿿豈-﫿々"
+_RUNS = re.compile(rf"([{_HAN}ぁ-ゖァ-ヺー가-힣]+)|([^\W_{_HAN}ぁ-ゖァ-ヺー가-힣]+)")
+_IS_HAN = re.compile(f"[{_HAN}]").match
+_HIRAGANA_ONLY = re.compile("[ぁ-ゖ]+").fullmatch
+_HAN_AND_KANA = re.compile(f"[{_HAN}][ぁ-ゖ]|[ぁ-ゖ][^ぁ-ゖ]|[ァ-ヺー][ぁ-ゖ]").fullmatch
+
+_STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being both but by can could d did
+    didn do does doesn doing don during each for from had has have having he her hers him his how i if in into is isn
+    it its just ll m me more most my no nor not now of off on once only or other our out over own re s same she should
+    so some such t than that the their them then there these they this those through to too until up us ve very was
+    wasn we were what when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
+)
+_STOP_CHARACTERS = frozenset("私僕俺何我你您他她它的了是在吗呢吧啊么什这那个们有和也都就很哪怎")
+_LONGEST = 20_000
+
+
+def terms(text: str) -> list[str]:
+    found: list[str] = []
+    for unspaced, word in _RUNS.findall(unicodedata.normalize("NFKC", text[:_LONGEST]).casefold()):
+        if word:
+            found.append(_stem(word))
+        elif len(unspaced) == 1:
+            found.append(unspaced)
+        else:
+            found += filter(_IS_HAN, unspaced)
+            found += (unspaced[i : i + 2] for i in range(len(unspaced) - 1))
+    return found
+
+
+def weight(term: str) -> float:
+    """How much a term says about the subject. Grammar counts for little, but still finds a message on its own."""
+    if term in _STOP_WORDS or term in _STOP_CHARACTERS:
+        return 0.02
+    if term.isascii():
+        return 1.0
+    if _HIRAGANA_ONLY(term) or _HAN_AND_KANA(term) or not _STOP_CHARACTERS.isdisjoint(term):
+        return 0.15
+    return 0.5 if len(term) == 1 else 1.0
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    if word in _STOP_WORDS or not word.isascii() or len(word) > 40:
+        return word
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    return str(EnglishStemmer().stemWord(word))  # a stemmer holds state, so threads cannot share one
