@@ -1,0 +1,1 @@
+"""Web research and the notes that it leaves."""

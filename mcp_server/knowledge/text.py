@@ -1,0 +1,109 @@
+"""Matching and quoting text in languages with and without spaces, and comparing addresses."""
+
+import re
+import unicodedata
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+_KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_SPACED = r"[^\W_ぁ-ヿ㐀-鿿々]+"
+_WORDS = re.compile(f"[㐀-鿿々]+|[ァ-ヺー]{{2,}}|{_SPACED}")
+_CHINESE_GRAMMAR = re.compile("是什么|怎么样|怎么|什么|哪些|如何|关于|多少|[吗呢吧]")
+_STOP_WORDS = re.compile(
+    "an?|about|and|are|as|at|be|by|can|do|does|for|from|how|i|in|is|it|me|my|of|on|or|s|should|that|the|there|this|to"
+    "|was|what|when|where|which|who|why|with|you|何"
+)
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_TRACKING = re.compile("utm_.*|gclid|fbclid|yclid")
+_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
+_LINK = re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
+_MARKUP = re.compile(r"^[ \t]*(?:#{1,6} |[*+-] |=+ )| =+$|\*\*", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[。！？])(?![」』）])|(?<=[a-z0-9)][.!?])\s+(?=[A-Z])|\n+")
+
+
+def storable(text: str) -> str:
+    """Without the control characters and half surrogates that Postgres or UTF-8 refuses."""
+    return _UNSTORABLE.sub("", text).strip()
+
+
+def fold(text: str) -> str:
+    """One spelling for both widths, both cases and both kana."""
+    return unicodedata.normalize("NFKC", storable(text)).casefold().translate(_KATAKANA_TO_HIRAGANA)
+
+
+def searchable(text: str) -> str:
+    """The folded text, then each spaced word between spaces, so that `terms` can tell "AI" from "said"."""
+    folded = fold(text)
+    return f"{folded}\n {' '.join(dict.fromkeys(re.findall(_SPACED, folded)))} "
+
+
+def keywords(query: str) -> list[str]:
+    """The words that carry the meaning. Hiragana is mostly grammar, so it counts only when nothing else is there."""
+    words = _WORDS.findall(_CHINESE_GRAMMAR.sub(" ", unicodedata.normalize("NFKC", query)))
+    return [word for word in words if not _STOP_WORDS.fullmatch(word.lower())] or query.split()
+
+
+def terms(query: str) -> list[str]:
+    """Strings to look for in `searchable` text. Runs of kanji become pairs, which needs no dictionary."""
+    found: list[str] = []
+    for word in map(fold, keywords(query)):
+        if re.fullmatch(_SPACED, word):
+            found.append(f" {word} " if len(word) <= 3 else f" {word.removesuffix('s')}")
+        elif len(word) > 2 and re.match("[㐀-鿿]", word):
+            found += [word[start : start + 2] for start in range(len(word) - 1)]
+        elif word:
+            found.append(word)
+    return list(dict.fromkeys(found))[:40]
+
+
+def plain(markdown: str) -> str:
+    """A page's words without its images, link targets and heading marks."""
+    text = _MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", storable(markdown))))
+    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+
+
+def clip(text: str, size: int) -> str:
+    return text if len(text) <= size else text[: size - 1] + "…"
+
+
+def passage(text: str, query: str, size: int) -> str:
+    """Up to `size` characters of the sentences that say most about `query`, word for word and in their order."""
+    if len(text) <= size:
+        return text
+    sentences = list(dict.fromkeys(filter(None, map(str.strip, _SENTENCE_END.split(text)))))
+    wanted = terms(query)
+
+    def worth(index: int) -> float:
+        sentence = sentences[index]
+        haystack = searchable(sentence)
+        # Menus and headings repeat the keywords but do not end as sentences do.
+        is_prose = len(sentence) >= 12 and sentence[-1] in "。！？.!?"
+        return (sum(term in haystack for term in wanted) + 0.5) * (1 if is_prose else 0.2)
+
+    chosen: list[int] = []
+    room = size
+    for index in sorted(range(len(sentences)), key=worth, reverse=True):
+        if chosen and len(sentences[index]) > room:
+            break
+        chosen.append(index)
+        room -= len(sentences[index]) + 3
+    chosen.sort()
+    parts = [("… " if n and index != chosen[n - 1] + 1 else "") + sentences[index] for n, index in enumerate(chosen)]
+    return clip(" ".join(parts), size)
+
+
+def is_web_address(url: str) -> bool:
+    """http or https, with a host and without a password."""
+    try:
+        parts = urlsplit(url)
+        well_formed = len(url) <= 2000 and url.isprintable() and " " not in url and parts.port != 0
+    except ValueError:
+        return False
+    return well_formed and parts.scheme in {"http", "https"} and bool(parts.hostname) and "@" not in parts.netloc
+
+
+def address_key(url: str) -> str:
+    """The same for addresses that differ only in scheme, escaping, tracking parameters, anchor or a last slash."""
+    parts = urlsplit(url)
+    query = urlencode([pair for pair in parse_qsl(parts.query, True) if not _TRACKING.fullmatch(pair[0])])
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    return f"{parts.netloc.lower()}{unquote(parts.path, errors='backslashreplace').rstrip('/')}?{query}#{route}"

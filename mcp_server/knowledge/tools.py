@@ -1,0 +1,128 @@
+"""The knowledge tools."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastmcp import FastMCP
+from pydantic import BaseModel, Field
+
+from ..config import current_timezone, current_user
+from . import reliability as opinions
+from . import text, web
+from .notes import Note, Notes, Saved, Shelf
+from .query import SCHEMA, Rows, Schema, select
+
+NoteId = Annotated[int, Field(ge=1, lt=2**31)]
+Limit = Annotated[int, Field(ge=1, le=100)]
+Offset = Annotated[int, Field(ge=0, lt=2**31)]
+Query = Annotated[str, Field(max_length=400)]
+Count = Annotated[int, Field(ge=0)]
+
+
+class Deleted(BaseModel):
+    id: int
+    deleted: bool
+
+
+def _shelf() -> Shelf:
+    return Shelf(current_user(), current_timezone())
+
+
+async def search_web(
+    query: Query,
+    max_results: Annotated[int, Field(ge=1, le=20)] = 5,
+    language: Literal["ja", "en", "zh"] | None = None,
+    time_range: Literal["day", "week", "month", "year"] | None = None,
+) -> web.Found:
+    """Search the web. Gives each result's address, title and a snippet."""
+    return await web.search(query, max_results, language, time_range)
+
+
+async def extract_urls(
+    urls: Annotated[list[str], Field(min_length=1, max_length=20)],
+    query: Query = "",
+    max_characters: Annotated[int, Field(ge=200, le=50_000)] = 4000,
+) -> web.Extracted:
+    """Read the text of web pages. With a query, a long page is cut down to the sentences about it."""
+    return await web.extract(urls, query, max_characters)
+
+
+def save_search_result(
+    title: Annotated[str, Field(max_length=300)],
+    summary: Annotated[str, Field(max_length=4000)],
+    url: Annotated[str, Field(max_length=2000)] = "",
+    reliability: Annotated[float | None, Field(ge=0, le=1)] = None,
+    query: Query = "",
+    content: Annotated[str, Field(max_length=20_000, description="Text from the source")] = "",
+    key: Annotated[str, Field(max_length=200, description="Names a note without a url, so a retry adds none")] = "",
+    overwrite: Annotated[bool, Field(description="False leaves a known note as it is")] = True,
+) -> Saved:
+    """Save a note with a summary and a reliability from 0 to 1. Saving a known address updates its note."""
+    fields = {"url": url, "title": title, "query": query, "summary": summary, "content": content}
+    return _shelf().save(fields, reliability, key, overwrite)
+
+
+def get_recent_results(limit: Limit = 10, offset: Offset = 0) -> Notes:
+    """List the user's saved notes, newest first. Long content is cut: get_result gives all of it."""
+    return search_notes("", limit=limit, offset=offset)
+
+
+def search_notes(
+    query: Query,
+    match: Annotated[Literal["all", "related"], Field(description="Every word, or most of a question")] = "related",
+    limit: Limit = 10,
+    offset: Offset = 0,
+    whole: Annotated[bool, Field(description="Do not cut long content")] = False,
+) -> Notes:
+    """Search the user's saved notes, best match first."""
+    notes = _shelf().search(query, match, limit, offset)
+    if not whole:
+        for note in notes.results:
+            note.content = text.passage(note.content, query, 400)
+    return notes
+
+
+def get_result(result_id: NoteId) -> Note:
+    """Read one saved note in full."""
+    return _shelf().get(result_id)
+
+
+def delete_result(result_id: NoteId) -> Deleted:
+    """Delete one saved note for good."""
+    return Deleted(id=result_id, deleted=_shelf().delete(result_id))
+
+
+def get_schema() -> Schema:
+    """Describe the table of notes, search_results, for execute_select_query."""
+    return SCHEMA
+
+
+def execute_select_query(query: Annotated[str, Field(max_length=20_000)]) -> Rows:
+    """Run one SQLite SELECT (WITH is allowed) on search_results, the user's own notes."""
+    return select(query, _shelf())
+
+
+def evaluate_reliability(
+    url: str = "",
+    kind: opinions.Kind = "unknown",
+    published: Annotated[str, Field(max_length=40, description="YYYY-MM-DD, YYYY-MM or YYYY")] = "",
+    agreeing_sources: Count = 0,
+    disagreeing_sources: Count = 0,
+    names_author: bool = False,
+    cites_sources: bool = False,
+) -> opinions.Opinion:
+    """Get a second opinion on a source's reliability, from 0 to 1 with reasons. State only signals you have seen."""
+    today = datetime.now(current_timezone()).date()
+    return opinions.evaluate(
+        url, kind, published, today, agreeing_sources, disagreeing_sources, names_author, cites_sources
+    )
+
+
+def register(server: FastMCP) -> None:
+    reading = {"readOnlyHint": True, "idempotentHint": True}
+    for online in (search_web, extract_urls):
+        server.tool(online, annotations={**reading, "openWorldHint": True})
+    for local in (search_notes, get_recent_results, get_result, get_schema, execute_select_query, evaluate_reliability):
+        server.tool(local, annotations={**reading, "openWorldHint": False})
+    for writing in (save_search_result, delete_result):
+        server.tool(writing, annotations={"readOnlyHint": False, "idempotentHint": True, "openWorldHint": False})

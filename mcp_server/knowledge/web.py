@@ -1,0 +1,109 @@
+"""The ladder: Tavily with a key, Tavily without one, then Wikipedia."""
+
+import asyncio
+import re
+from collections.abc import Awaitable
+
+from fastmcp.exceptions import ToolError
+from pydantic import BaseModel, Field
+
+from ..config import setting, web_allowed
+from . import services, text
+from .services import Page, Tavily, Unavailable, Wikipedia
+
+_SNIPPET = 500
+_EXCERPT = 280
+
+
+class Found(BaseModel):
+    provider: str
+    results: list[Page]
+    problems: list[str] = Field(description="Why earlier providers were passed over")
+
+
+class Read(Page):
+    excerpt: str = Field(description="The few sentences that say most about the query")
+
+
+class Unread(BaseModel):
+    url: str
+    error: str
+
+
+class Extracted(BaseModel):
+    results: list[Read]
+    failed_results: list[Unread]
+
+
+def _ladder() -> list[Tavily | Wikipedia]:
+    if not web_allowed():
+        raise ToolError("The web is switched off (MADOGUCHI_WEB=off). Only saved notes can be searched.")
+    key = setting("TAVILY_API_KEY")
+    return [*([Tavily(key)] if key else []), Tavily(), Wikipedia()]
+
+
+async def _attempt(name: str, call: Awaitable[list[Page]], problems: list[str]) -> list[Page] | None:
+    try:
+        return await asyncio.wait_for(call, services.TIMEOUT_SECONDS)
+    except TimeoutError:
+        problems.append(f"{name}: it did not answer within {services.TIMEOUT_SECONDS:g} seconds")
+    except Unavailable as error:
+        problems.append(f"{name}: {error}")
+    return None
+
+
+async def search(query: str, limit: int, language: str | None, time_range: str | None) -> Found:
+    if not (query := text.storable(query)):
+        raise ToolError("The query is empty. Say what to search for.")
+    problems: list[str] = []
+    answered: Tavily | Wikipedia | None = None
+    for rung in _ladder():
+        if type(rung) is type(answered):
+            continue  # The same index would be as empty without the key.
+        pages = await _attempt(rung.name, rung.search(query, limit, language or _language(query), time_range), problems)
+        if pages is not None:
+            answered = rung
+        if pages:
+            distinct = {text.address_key(page.url): page for page in reversed(pages)}
+            results = [page for page in pages if distinct[text.address_key(page.url)] is page][:limit]
+            for page in results:
+                page.content = text.passage(page.content, query, _SNIPPET)
+            return Found(provider=rung.name, results=results, problems=problems)
+    if answered is None:
+        raise ToolError(f"No search service answered. {'. '.join(problems)}.")
+    return Found(provider=answered.name, results=[], problems=problems)
+
+
+async def extract(urls: list[str], query: str, size: int) -> Extracted:
+    urls = list(dict.fromkeys(map(text.storable, urls)))
+    wanted = {text.address_key(url): url for url in urls if text.is_web_address(url)}
+    pages: dict[str, Page] = {}
+    problems: list[str] = []
+    answered = None
+    for rung in _ladder():
+        missing = [url for key, url in wanted.items() if key not in pages]
+        if not missing or type(rung) is type(answered):
+            continue
+        read = await _attempt(rung.name, rung.extract(missing), problems)
+        if read is not None:
+            answered = rung
+            pages |= {text.address_key(page.url): page for page in read if page.content}
+    why = f"The page could not be read. {'. '.join(problems)}".strip()
+    failed = [Unread(url=url, error="Not an http or https address.") for url in urls if not text.is_web_address(url)]
+    failed += [Unread(url=url, error=why) for key, url in wanted.items() if key not in pages]
+    results = await asyncio.to_thread(lambda: [_shorten(page, query, size) for page in pages.values()])
+    return Extracted(results=results, failed_results=failed)
+
+
+def _shorten(page: Page, query: str, size: int) -> Read:
+    content = text.passage(page.content, query, size) if query else text.clip(page.content, size)
+    return Read(url=page.url, title=page.title, content=content, excerpt=text.passage(page.content, query, _EXCERPT))
+
+
+def _language(query: str) -> str:
+    han = re.findall("[㐀-鿿]", query)
+    if re.search("[ぁ-ヿ]", query):
+        return "ja"
+    if not han:
+        return "en"
+    return "ja" if all(character.encode("shift_jis", "ignore") for character in han) else "zh"
