@@ -89,7 +89,7 @@ def _age(published: str, today: date) -> Reason:
         r"\s*(\d{4})(?!\d)(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?", unicodedata.normalize("NFKC", published)
     )
     try:
-        days = (today - date(*(int(part or 1) for part in (parts.groups() if parts else (0, 0, 0))))).days
+        days = (today - date(*(int(part or 1) for part in (parts.groups() if parts else ("0", "0", "0"))))).days
     except ValueError:
         raise ToolError(f"published is {published!r}. Write it as 2025-04-01, 2025-04 or 2025.") from None
     if days < -1:
