@@ -1,0 +1,191 @@
+"""Sentence vectors for routing and recall, from multilingual MiniLM on the embedded runtime."""
+
+import logging
+import os
+import shutil
+import subprocess
+import threading
+import unicodedata
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import httpx
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import MadoguchiError, ModelError
+from ..phrase import Phrase
+from ..settings import Settings
+from .downloads import Cancelled, Download, Progress
+from .runtime import Runtime, script
+
+log = logging.getLogger(__name__)
+
+REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+DIMENSIONS = 384
+TOKENS = 512
+CHARACTERS = 480  # never more tokens than the model has positions
+BATCH = 4  # a turn's one sentence waits behind at most this many of a long job's
+REMEMBERED = 1024
+RESTARTS = 3
+
+SWITCHED_OFF = Phrase(
+    "MADOGUCHI_EMBEDDINGS でオフになっています。",
+    "Switched off by MADOGUCHI_EMBEDDINGS.",
+    "已由 MADOGUCHI_EMBEDDINGS 关闭。",
+)
+NOT_DOWNLOADED = Phrase("まだダウンロードされていません。", "Not downloaded yet.", "尚未下载。")
+NOT_PREPARED = Phrase(
+    "埋め込みモデルを準備できませんでした（{cause}）。{folder} に書き込めるか、空きがあるか確認してください。",
+    "The embedding model could not be prepared ({cause}). Check that {folder} is writable and has room.",
+    "无法准备嵌入模型（{cause}）。请确认 {folder} 可写且有足够空间。",
+)
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder:
+    """Everything that uses it also works without it, so no method raises for a model that is missing or broken."""
+
+    name = "paraphrase-multilingual-MiniLM-L12-v2-Q8_0"
+    dimensions = DIMENSIONS
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.enabled = settings.flag("MADOGUCHI_EMBEDDINGS", True)
+        self.status: Literal["ready", "loading", "unavailable"] = "unavailable"
+        self.problem: Phrase | None = NOT_DOWNLOADED if self.enabled else SWITCHED_OFF
+        """Why it is unavailable."""
+        self._path = settings.cache / "models" / f"{self.name}.gguf"
+        self._download = Download(settings)
+        self._runtime: Runtime | None = None
+        self._client: httpx.Client | None = None
+        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._changed = threading.Condition()
+
+    @property
+    def progress(self) -> Progress:
+        return self._download.progress
+
+    def start(self, download: bool = True) -> None:
+        """Return at once and get ready in the background. After a failure, calling it again tries again."""
+        with self._changed:
+            if self.status != "unavailable" or not self.enabled or not (download or self._path.is_file()):
+                return
+            self.status, self.problem, self._download = "loading", None, Download(self.settings)
+            threading.Thread(target=self._serve, args=(self._download,), name="embeddings", daemon=True).start()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Block while it is loading. True if it is then ready."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.status != "loading", timeout)
+            return self.status == "ready"
+
+    def close(self) -> None:
+        with self._changed:
+            self._download.cancel()
+            runtime, self.status = self._runtime, "unavailable"
+            self._changed.notify_all()
+        if runtime:
+            runtime.close()
+
+    def embed(self, texts: Sequence[str]) -> Vectors | None:
+        """One unit vector a text, or None unless ready. Only a long text's beginning counts. Blocks."""
+        client = self._client
+        if self.status != "ready" or client is None:
+            return None
+        keys = [_prepared(text) for text in texts]
+        with self._changed:
+            known = {key: self._recent[key] for key in keys if key in self._recent}
+        missing = [key for key in dict.fromkeys(keys) if key not in known]
+        try:
+            for first in range(0, len(missing), BATCH):
+                batch = missing[first : first + BATCH]
+                known.update(zip(batch, _request(client, batch), strict=True))
+        except (httpx.HTTPError, RuntimeError, ValueError) as error:  # RuntimeError: closed meanwhile
+            if self.status == "ready":
+                log.warning("Embedding failed: %s", type(error).__name__)
+            return None
+        with self._changed:
+            for key in keys[-REMEMBERED:]:
+                self._recent[key] = known[key]
+                self._recent.move_to_end(key)
+            while len(self._recent) > REMEMBERED:
+                self._recent.popitem(last=False)
+        return np.array([known[key] for key in keys], np.float32).reshape(len(keys), DIMENSIONS)
+
+    def _serve(self, job: Download) -> None:
+        try:
+            self._prepare(job)
+            for _ in range(RESTARTS + 1):
+                problem = self._run(job)
+        except Cancelled:
+            return
+        except MadoguchiError as error:
+            problem = error.phrase
+        except Exception as error:
+            problem = NOT_PREPARED.format(cause=error, folder=self._path.parent)
+        with self._changed:
+            if not job.cancelled:
+                log.warning("Working without embeddings: %s", problem.en)
+                self.status, self.problem = "unavailable", problem
+                self._changed.notify_all()
+
+    def _prepare(self, job: Download) -> None:
+        if self._path.is_file() and _is_gguf(self._path):
+            return
+        with job.lock(self._path):
+            if self._path.is_file() and _is_gguf(self._path):
+                return
+            source = job.fetch(REPO, FILES, self._path.with_suffix(".source"), REVISION)
+            draft = self._path.with_suffix(f".{os.getpid()}.draft")
+            try:
+                done = subprocess.run([*script("convert_minilm"), source, draft], capture_output=True, text=True)
+                if done.returncode:
+                    cause = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]
+                    raise ModelError(NOT_PREPARED.format(cause=cause[:200], folder=self._path.parent))
+                draft.replace(self._path)
+            finally:
+                for leftover in self._path.parent.glob(f"{self.name}.*.draft"):
+                    leftover.unlink()
+            shutil.rmtree(source, ignore_errors=True)
+
+    def _run(self, job: Download) -> Phrase:
+        """Serve until the runtime ends, and say why it did."""
+        threads = min(4, max(1, (os.cpu_count() or 2) // 2))
+        runtime = Runtime(
+            self._path, threads, embedding=True, n_ctx=TOKENS, n_batch=TOKENS, n_ubatch=TOKENS, cache_ram_mib=0
+        )
+        with self._changed:
+            if job.cancelled:
+                raise Cancelled
+            self._runtime, self.status = runtime, "loading"
+        runtime.start()
+        headers = {"Authorization": f"Bearer {runtime.key}"}
+        with httpx.Client(base_url=runtime.address, headers=headers, timeout=30, trust_env=False) as client:
+            with self._changed:
+                if not job.cancelled:
+                    self._client, self.status = client, "ready"
+                    self._changed.notify_all()
+            runtime.wait()
+        return runtime.failure()
+
+
+def _is_gguf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"GGUF"
+
+
+def _prepared(text: str) -> str:
+    whole = unicodedata.normalize("NFKC", text[: 4 * CHARACTERS]).encode(errors="ignore").decode()
+    return " ".join(whole.replace("\0", " ").split())[:CHARACTERS] or "."
+
+
+def _request(client: httpx.Client, texts: list[str]) -> Vectors:
+    rows = client.post("/v1/embeddings", json={"input": texts}).raise_for_status().json()["data"]
+    vectors = np.array([row["embedding"] for row in sorted(rows, key=lambda row: row["index"])], np.float32)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-9))

@@ -1,0 +1,126 @@
+"""llama.cpp, behind an OpenAI endpoint on loopback.
+
+It runs as a child process because native code cannot be caught: a processor without AVX2, a damaged file or too
+little memory would otherwise end the app. The child exits when its standard input closes, so it never outlives us.
+"""
+
+import json
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..errors import ModelError
+from ..phrase import Phrase
+
+SCRIPTS = Path(__file__).parent / "scripts"
+ILLEGAL_INSTRUCTION = {-signal.SIGILL, 0xC000001D}  # POSIX, Windows
+KILLED = -9
+
+NO_AVX2 = Phrase(
+    "この CPU には内蔵モデルに必要な命令（AVX2）がありません。設定で外部のプロバイダーを選んでください。",
+    "This processor lacks AVX2, which embedded models need. Choose a provider in Settings instead.",
+    "此处理器不支持内置模型所需的 AVX2。请在设置中改用外部服务商。",
+)
+NO_LIBGOMP = Phrase(
+    "内蔵モデルには libgomp が必要です。インストール（Debian・Ubuntu では apt install libgomp1）して再起動してください。",
+    "Embedded models need libgomp. Install it (apt install libgomp1 on Debian and Ubuntu) and restart.",
+    "内置模型需要 libgomp。请安装（Debian、Ubuntu：apt install libgomp1）后重启。",
+)
+NO_MEMORY = Phrase(
+    "{name} がシステムに停止されました。メモリ不足かもしれません。小さいモデルか外部のプロバイダーを選んでください。",
+    "The system stopped {name}, most likely for lack of memory. Choose a smaller model or a provider in Settings.",
+    "系统终止了 {name}，很可能是内存不足。请在设置中选择更小的模型或外部服务商。",
+)
+NOT_LOADED = Phrase(
+    "{name} を実行できません（{cause}）。完全な GGUF ファイルか確認するか、別のモデルを選んでください。",
+    "{name} cannot be run ({cause}). Check that it is a whole GGUF file, or choose another model.",
+    "无法运行 {name}（{cause}）。请确认它是完整的 GGUF 文件，或选择其他模型。",
+)
+
+
+def script(name: str) -> list[str]:
+    """The command that runs one of `scripts/`. -P keeps that folder off the import path."""
+    return [sys.executable, "-P", str(SCRIPTS / f"{name}.py")]
+
+
+class Runtime:
+    """One model file, served once. `start` blocks until it answers; `close` may be called from any thread."""
+
+    def __init__(self, path: Path, threads: int, **parameters: Any) -> None:
+        self.key = secrets.token_urlsafe(24)
+        self.address = ""
+        self._path = path
+        self._request = {"path": str(path), "key": self.key, "threads": threads, "parameters": parameters}
+        self._output: deque[str] = deque(maxlen=40)
+        self._process: subprocess.Popen[str] | None = None
+        self._closed = False
+        self._guard = threading.Lock()
+
+    def start(self) -> None:
+        with self._guard:
+            if self._closed:
+                raise ModelError(self.failure())
+            self._process = process = subprocess.Popen(
+                script("serve"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                # Threads that spin while they wait starve the app on a small machine.
+                env={"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+                start_new_session=True,  # Ctrl-C in the terminal is for the app, which then closes this
+            )
+            assert process.stdin and process.stdout
+            with suppress(OSError):  # it has died already, and its output says why
+                print(json.dumps(self._request), file=process.stdin, flush=True)
+        for line in process.stdout:
+            if line.startswith("listening "):
+                self.address = line.split()[1]
+                threading.Thread(target=self._drain, name="llama-output", daemon=True).start()
+                return
+            self._output.append(line)
+        self._drain()
+        raise ModelError(self.failure())
+
+    def wait(self) -> None:
+        """Block until the process has ended, however that came about."""
+        if self._process:
+            self._process.wait()
+
+    def close(self) -> None:
+        with self._guard:
+            self._closed = True
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def failure(self) -> Phrase:
+        code = self._process.returncode if self._process else None
+        if code in ILLEGAL_INSTRUCTION:
+            return NO_AVX2
+        if any("libgomp" in line for line in list(self._output)):
+            return NO_LIBGOMP
+        if code == KILLED:
+            return NO_MEMORY.format(name=self._path.name)
+        lines = [re.sub(r"\x1b\[[0-9;]*m|^[\d.]+ [A-Z] ", "", line).strip() for line in list(self._output)]
+        cause = next((line for line in lines if "error" in line.lower()), f"exit status {code}")
+        return NOT_LOADED.format(name=self._path.name, cause=cause[:200])
+
+    def _drain(self) -> None:
+        """A full pipe would stall the server."""
+        assert self._process and self._process.stdin and self._process.stdout
+        with self._process.stdout as output:
+            for line in output:
+                self._output.append(line)
+        self._process.wait()
+        with suppress(OSError):
+            self._process.stdin.close()
