@@ -18,6 +18,7 @@ from .causes import explain, is_lost
 from .client import load_tools, open_session
 from .results import ToolInfo
 from .server_config import ServerConfig
+from .variables import how_to_set
 
 T = TypeVar("T")
 Status = Literal["starting", "ready", "failed", "disabled"]
@@ -54,8 +55,7 @@ class Connection:
         if self._closed or not self.config.enabled:
             self.settled.set()
         elif self.config.unresolved:
-            names = ", ".join(self.config.unresolved)
-            self.status, self.error = "failed", f"No value for {names}. Set it in the environment or in .env."
+            self.status, self.error = "failed", how_to_set(self.config.unresolved)
             self.settled.set()
         elif self._opened is None:
             self.status, self._opened = "starting", asyncio.get_running_loop().create_future()

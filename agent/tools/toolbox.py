@@ -1,6 +1,7 @@
 """Every tool of every server, behind one `call`."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -8,25 +9,34 @@ from typing import Any
 from mcp import McpError
 
 from ..settings import Settings
+from .catalog import Catalog, Listing
 from .causes import explain
+from .config import parse
 from .connection import START_TIMEOUT, Connection, Unavailable
 from .names import prefix
-from .own import OWN, TIMEZONE_META, USER_META, own_server, system_variables
+from .own import OWN, TIMEZONE_META, USER_META, system_variables
 from .results import ToolInfo, ToolResult, read_result
+
+logger = logging.getLogger(__name__)
 
 
 class Toolbox:
-    """Its coroutines run on one event loop; its plain methods may be called from any thread."""
+    """Its coroutines run on one event loop; its plain methods may be called from any thread.
+
+    For that, `_connections` is replaced and never changed in place.
+    """
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self.catalog = Catalog(settings)
+        self.listing = Listing()
+        self._inherited = system_variables(settings)
         self._timeout = settings.number("MADOGUCHI_MCP_TIMEOUT", 30)
-        self._connections = {OWN: Connection(own_server(settings), system_variables(settings))}
+        self._connections: dict[str, Connection] = {}
+        self._changing = asyncio.Lock()
 
     async def start(self) -> None:
         """Returns at once; the servers connect in the background."""
-        for connection in self._connections.values():
-            connection.open()
+        await self.reload()
 
     async def ready(self, timeout: float = START_TIMEOUT) -> None:
         """Waits until every server has connected or failed once, or for `timeout` seconds."""
@@ -36,17 +46,67 @@ class Toolbox:
                     await connection.settled.wait()
 
     async def close(self) -> None:
-        await asyncio.gather(*(connection.close() for connection in self._connections.values()))
+        async with self._changing:
+            await asyncio.gather(*(connection.close() for connection in self._connections.values()))
+
+    async def reload(self) -> None:
+        """Reads the config again. A server whose entry is unchanged keeps its session."""
+        async with self._changing:
+            await self._apply()
+
+    async def reconnect(self, name: str) -> None:
+        async with self._changing:
+            await self._apply(restart=name)
+
+    async def add(self, servers: dict[str, Any] | str) -> list[str]:
+        """Adds the servers of a config document, or of its text, and returns their names."""
+        async with self._changing:
+            document = await asyncio.to_thread(parse, servers, "The text") if isinstance(servers, str) else servers
+            names = await asyncio.to_thread(self.catalog.add, document)
+            await self._apply()
+        return names
+
+    async def set_enabled(self, name: str, enabled: bool) -> None:
+        async with self._changing:
+            await asyncio.to_thread(self.catalog.set_enabled, name, enabled)
+            await self._apply()
+
+    async def remove(self, name: str) -> None:
+        async with self._changing:
+            await asyncio.to_thread(self.catalog.remove, name)
+            await self._apply()
+
+    async def _apply(self, restart: str | None = None) -> None:
+        listing, old = await asyncio.to_thread(self.catalog.load), self._connections
+        if listing.unreadable:  # A slip while editing the file must not stop what is running.
+            kept = {name: config for name, config in self.listing.servers.items() if name not in self.listing.added}
+            listing.servers = kept | listing.servers
+        for problem in (*listing.unreadable, *(f"MCP server {n!r}: {p}" for n, p in listing.problems.items())):
+            logger.warning("%s", problem)
+        new = {
+            name: old[name]
+            if name in old and name != restart and old[name].config == config
+            else Connection(config, self._inherited)
+            for name, config in listing.servers.items()
+        }
+        self.listing, self._connections = listing, new
+        # The old process goes first: it may hold a port or a lock that the new one needs.
+        await asyncio.gather(*(connection.close() for name, connection in old.items() if new.get(name) != connection))
+        for name, connection in new.items():
+            if old.get(name) is not connection:
+                connection.open()
 
     def tools(self) -> list[ToolInfo]:
         return [tool for connection in self._connections.values() for tool in connection.tools]
 
     def health(self) -> dict[str, dict[str, Any]]:
-        """By server. `status` is starting, ready, failed or disabled."""
-        return {
+        """By server. `status` is starting, ready, failed or disabled; an entry that cannot be read is failed."""
+        unread = {"status": "failed", "transport": None, "tools": 0}
+        health = {
             name: {"status": c.status, "error": c.error, "transport": c.config.transport, "tools": len(c.tools)}
             for name, c in self._connections.items()
         }
+        return health | {n: unread | {"error": cause} for n, cause in self.listing.problems.items() if n not in health}
 
     def secrets(self) -> list[str]:
         """The servers' keys and tokens, for redaction."""

@@ -1,0 +1,137 @@
+"""Reads another client's MCP config file as it is. A bad entry is named, and the rest load."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import ConfigError
+from .entries import BadEntry, looks_like_entry, read_entry
+from .server_config import ServerConfig
+from .variables import Variables
+
+_SECTIONS = ("mcpServers", "servers", "context_servers", "mcp_servers", "mcp.servers", "amp.mcpServers")
+
+
+@dataclass
+class Config:
+    servers: dict[str, ServerConfig] = field(default_factory=dict)
+    problems: dict[str, str] = field(default_factory=dict)
+    """Why each entry that is missing from `servers` was left out."""
+
+
+def read_config(path: Path, env: Mapping[str, str]) -> Config:
+    return read_servers(read_document(path), env, path.absolute().parent, str(path))
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise ConfigError(f"Cannot read the MCP config {path}: {error.strerror}. Check the path.") from None
+    return parse(_decode(raw, path), str(path))
+
+
+def parse(text: str, source: str) -> dict[str, Any]:
+    """JSON with comments and trailing commas, or TOML when `source` ends in .toml."""
+    try:
+        document = tomllib.loads(text) if source.endswith(".toml") else _json(text)
+    except (ValueError, RecursionError) as error:
+        # Only the position: the parser's message quotes the text, which can be a key.
+        line = re.search(r"(?:<string>:|line )(\d+)", str(error))
+        raise ConfigError(
+            f"{source} has a syntax error{f' at line {line[1]}' if line else ''}. "
+            "Look there for a missing comma, quote or bracket."
+        ) from None
+    if not isinstance(document, dict):
+        raise ConfigError(f'{source} must hold an object such as {{"mcpServers": {{…}}}}.')
+    return document
+
+
+def read_servers(document: dict[str, Any], env: Mapping[str, str], folder: Path, source: str) -> Config:
+    config = Config()
+    inputs = {
+        str(item.get("id")): str(item["default"])
+        for holder in (document, _at(document, "mcp"))
+        for item in _items(holder.get("inputs"))
+        if isinstance(item, dict) and item.get("default") is not None
+    }
+    switched_off = [*_items(_at(document, "mcp").get("excluded")), *_items(document.get("disabledMcpServers"))]
+    for name, entry in entries(document, source).items():
+        try:
+            server = read_entry(name, entry, Variables(env, folder, inputs))
+            config.servers[name] = replace(server, enabled=False) if name in switched_off else server
+        except BadEntry as error:
+            config.problems[name] = str(error)
+    return config
+
+
+def entries(document: dict[str, Any], source: str) -> dict[str, Any]:
+    """Each server's entry as written, wherever its client keeps it. The first of a name wins."""
+    found: dict[str, Any] = {}
+    for key, section in _sections(document):
+        if isinstance(section, list):
+            section = {
+                str((entry.get("name") if isinstance(entry, dict) else None) or f"server-{number}"): entry
+                for number, entry in enumerate(section, 1)
+            }
+        if not isinstance(section, dict):
+            raise ConfigError(f'In {source}, "{key}" must be an object with an entry for each server.')
+        for name, entry in section.items():
+            found.setdefault(name.encode(errors="replace").decode(), entry)
+    return found
+
+
+def _sections(document: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    holders = (
+        document,
+        _at(document, "mcp"),  # VS Code's settings.json
+        _at(document, "settings", "mcp"),
+        _at(document, "customizations", "vscode", "mcp"),
+        *(_at(document, "projects", project) for project in _at(document, "projects")),  # ~/.claude.json
+    )
+    named = [(key, holder[key]) for holder in holders for key in _SECTIONS if holder.get(key) is not None]
+    yield from named
+    if not any(key in _at(document, "mcp") for key in _SECTIONS):  # opencode
+        yield "mcp", {name: entry for name, entry in _at(document, "mcp").items() if isinstance(entry, dict)}
+    if not named:  # Entries alone, as a server's README shows them.
+        yield "", {name: entry for name, entry in document.items() if looks_like_entry(entry)}
+
+
+def _at(document: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document if isinstance(document, dict) else {}
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        import json5  # Hundreds of times slower, so only for files that need it.
+
+        if not re.sub(r"//.*|/\*[\s\S]*?\*/", "", text).strip():
+            return {}
+        return json5.loads(_keep_windows_paths(text))
+
+
+def _keep_windows_paths(text: str) -> str:
+    r"""JSON5 would read "C:\Users\new" with the backslashes dropped and a line break in it."""
+    return re.sub(r'"[A-Za-z]:\\[^\\"\n][^"\n]*"', lambda path: path[0].replace("\\", "\\\\"), text)
+
+
+def _decode(raw: bytes, path: Path) -> str:
+    """PowerShell writes UTF-16, and older editors on Japanese Windows write Shift JIS."""
+    for encoding in (json.detect_encoding(raw), "cp932", "cp1252"):
+        try:
+            return raw.decode(encoding).lstrip("\ufeff")
+        except UnicodeDecodeError:
+            continue
+    raise ConfigError(f"{path} is not text. Save it as UTF-8.")

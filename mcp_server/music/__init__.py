@@ -1,0 +1,1 @@
+"""Confirms that a song exists, and finds where to hear it."""
