@@ -1,0 +1,1 @@
+"""Deadlines: reading dates, keeping them for each user, importing and exporting calendars."""

@@ -1,0 +1,212 @@
+"""Finds every date in a text, and tells which of them is the deadline."""
+
+import datetime as dt
+import re
+from typing import cast
+from zoneinfo import ZoneInfo
+
+from . import cjk, english, holidays, numeric
+from .mention import Mention, Moment, Role
+from .pieces import Piece, Slots, fold, scan
+from .resolve import DAY_SLOTS, resolve
+
+_RULES = [*numeric.RULES, *cjk.RULES, *english.RULES, *holidays.RULES]
+_CONTEXT = 40
+
+# Numbers that name a chapter, a problem or a page, and addresses, are blanked before any rule sees them.
+_RUN = r"\d+(?:[-.~/]\d+)*(?![\d月日号時点:]|[-.~/]\d)"
+_NOT_DATES = re.compile(
+    r"(?:https?|webcal)://[!-~]+"
+    rf"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
+    r"|\b(?:ch(?:apters?)?|sec(?:tions?)?|problems?|questions?|ex(?:ercises?)?|pp?|pages?|units?|lessons?|rooms?|no"
+    rf"|v(?:ersion)?|q|parts?|slides?|fig(?:ure)?)\.? ?(?!\d+/\d\d| ?\d+ ?[ap]m){_RUN}"
+    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]|限|単位|倍|枚|人|文字|字|万|円|元|pages?\b|of the\b)"
+    r"|明日香|朝日|(?:有|快|慢|早|晚|多|少|好|差|这|那)一点|一点[儿点也都]|一時(?:帰国|停止|保存|中断)|[一1]日中(?![にま])",
+    re.ASCII,
+)
+_GLUE = re.compile(
+    r"(?:[ ,、(){}\[\]@・の的にはで]|'s|-(?= )|(?<=mid)-|\b(?:at|on|of|in|the|by|around|about|for|before|until|due|from)\b){0,8}",
+    re.ASCII,
+)
+_MARK_BEFORE = re.compile(
+    r"(?:\b(?:due|by|before|until|till?|than|deadline|ddl|dl)\b|締め?切り?|〆切?|しめきり|期限|期日|提出日|截[止至]|最[晚迟])"
+    r"(?:[ :はが是在为到于]|日期|时间|日|\b(?:is|on|at|date|the)\b)*$",
+    re.ASCII,
+)
+_MARK_AFTER = re.compile(
+    r"[ )]*(?:まで|迄|中に|[がにの]?(?:締め?切|〆|しめきり|期限|提出|必着)|[之以]?前|为止|截止|到期|要?提?交|(?:is (?:the )?)?(?:due|deadline)|ddl)"
+)
+_MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
+_CLAUSE_END = re.compile(r"[。;!?\n]|\. ")
+_RANGE = re.compile(r"\)? ?(?:から|より|~|-|到|至|to|through|thru|until|till|じゃなくて、?|ではなく、?) ?")
+_CHOICE = re.compile(r"\)?,? ?(?:か、?|または|もしくは|或者?是?|还是|or(?: on)?) ?")
+_AT = re.compile(r"(?:\b(?:at|by|around|about|before|until|till)|@) ?$")
+_ON = re.compile(r"(?:\b(?:on|in|at|for|to|from|is|back|of)|[在于到は是]) ?$")
+_ENDS_HERE = re.compile(
+    r" ?(?:$|[,.;!?)\n]|(?:at|on|in|by|and|or|for|to|with|please|sharp|this|next|tonight|today|tomorrow|i)\b)"
+)
+
+# Two pieces that both say which month (or day, or hour) it is belong to different dates.
+_AXES = {
+    "year": "Y", "years": "Y", "month": "M", "months": "YM", "day": "D", "days": "YMDWw", "weeks": "W", "weekday": "w",
+    "holiday": "MDW", "span": "D", "shift": "S", "hour": "H", "zone": "Z", "vague": "YMDWwSH",
+}  # fmt: skip
+
+
+def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
+    """The dates in `text`, in order. `now` is the wall clock in `zone`."""
+    folded = _NOT_DATES.sub(lambda match: "_" * len(match[0]), fold(text))
+    pieces = scan(folded, _RULES)
+    pieces = [piece for at, piece in enumerate(pieces) if not piece.slots.get("weak") or _supported(folded, pieces, at)]
+    groups = _join_distant_times(folded, [group for group in _groups(folded, pieces) if _says_when(group.slots)])
+    day_may_lead = not re.search("[ぁ-鿿]", text)
+    mentions: list[Mention] = []
+    for at, group in enumerate(groups):
+        gap = folded[groups[at - 1].end : group.start] if at else "_"
+        if _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap):
+            group.slots = _inherit(groups[at - 1].slots, group.slots)
+        mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
+        mention.start, mention.end = group.start, group.end
+        if mentions and (joined := _join(mentions[-1], mention, gap)):
+            mentions[-1] = joined
+        else:
+            mentions.append(mention)
+    for mention in mentions:
+        mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
+        mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
+    return mentions
+
+
+def the_deadline(mentions: list[Mention]) -> Mention | None:
+    """In 今日の授業のレポートは金曜まで, Friday."""
+
+    def rank(mention: Mention) -> tuple[bool, ...]:
+        usable = mention.problem != "vague"
+        return usable, mention.role == "deadline", mention.problem != "past", mention.role == "plain", mention.dated
+
+    return max(mentions, key=rank, default=None)
+
+
+def _role(text: str, start: int, end: int) -> Role:
+    if _MARK_AFTER.match(text, end) or _MARK_BEFORE.search(text[max(0, start - _CONTEXT) : start]):
+        return "deadline"
+    return "modifier" if _MODIFIER.match(text, end) else "plain"
+
+
+def _axes(slots: Slots) -> set[str]:
+    return {axis for name in slots for axis in _AXES.get(name, "")}
+
+
+def _joins(text: str, left: Piece, right: Piece) -> bool:
+    return not _axes(left.slots) & _axes(right.slots) and bool(_GLUE.fullmatch(text, left.end, right.start))
+
+
+def _supported(text: str, pieces: list[Piece], at: int) -> bool:
+    """Whether the surroundings of a weak piece make it a date."""
+    piece = pieces[at]
+    before, slots = text[max(0, piece.start - _CONTEXT) : piece.start], piece.slots
+    left = pieces[at - 1].slots if at and _joins(text, pieces[at - 1], piece) else Slots()
+    right = pieces[at + 1].slots if at + 1 < len(pieces) and _joins(text, piece, pieces[at + 1]) else Slots()
+    beside = left.keys() | right.keys()
+    marked = _role(text, piece.start, piece.end) == "deadline"
+    ends = bool(_ENDS_HERE.match(text, piece.end))
+    alone = not before.strip() and not text[piece.end :].strip(" .。!?")
+    if "hour" in slots and "点" in text[piece.start : piece.end]:
+        chinese = not re.search("[ぁ-ヺ]", text)
+        return chinese and (bool(beside) or marked or alone or text[piece.start] != "一")
+    if "hour" in slots:
+        lone_word = text[piece.start : piece.end] == "one" and not beside
+        after_date = bool(left) and not left.get("weak") and "shift" not in left
+        before_part = "part" in right and not re.search(r"[a-z] $", before)
+        introduced = bool(_AT.search(before)) and not lone_word
+        return slots["hour"] <= 24 and ((introduced and (ends or bool(right))) or (after_date and ends) or before_part)
+    if "year" in slots:
+        return bool(beside & {"month", "holiday"})
+    if "month" in slots and "day" in slots:
+        titled = bool(re.search(r"(?:課題|宿題|作业|homework|hw|assignment|quiz|lab) ?$", before))
+        if titled and "-" in text[piece.start : piece.end]:
+            return False
+        timed = bool(right.keys() & {"hour", "part"}) and not right.get("weak")
+        with_weekday = "weekday" in left or ("weekday" in right and text[piece.end] == "(")
+        return marked or alone or with_weekday or (not titled and (timed or bool(_ON.search(before))))
+    if "day" in slots:
+        leads = marked or alone or bool(_ON.search(before.removesuffix("the ")))
+        return (
+            (ends and (leads or "weekday" in left)) or bool(beside & {"months", "month"}) or ("hour" in right and leads)
+        )
+    if "holiday" in slots or "lunar" in slots:
+        runs_on = re.match(r"[ァ-ヺー会]|[の的]| (?!is\b)[a-z]", text[piece.end :]) and not ends
+        return marked or bool(beside) or not runs_on
+    return marked or alone or bool(beside) or bool(_ON.search(before))
+
+
+def _groups(text: str, pieces: list[Piece]) -> list[Piece]:
+    groups: list[Piece] = []
+    for piece in pieces:
+        if groups and _joins(text, groups[-1], piece) and not _new_clause(text, groups[-1], piece):
+            group = groups[-1]
+            if (
+                "shift" in piece.slots
+                and group.slots.keys() & DAY_SLOTS
+                and not text[piece.start : piece.end].isascii()
+            ):
+                piece.slots["anchored"] = True
+            group.slots.update(piece.slots)
+            group.end = piece.end
+        else:
+            groups.append(Piece(piece.start, piece.end, piece.slots.copy()))
+    return groups
+
+
+def _new_clause(text: str, left: Piece, right: Piece) -> bool:
+    """In Japanese and Chinese the day comes first, so 17時、明日 starts another date."""
+    gap = text[left.end : right.start]
+    day_after_time = "hour" in left.slots and bool(right.slots.keys() & DAY_SLOTS)
+    complete = bool(left.slots.keys() & {"days", "day", "weekday"})
+    counts_from_now = "shift" in right.slots and complete and bool(re.search("[,、はにで]", gap))
+    return counts_from_now or (day_after_time and complete and not text[right.start : right.end].isascii())
+
+
+def _says_when(slots: Slots) -> bool:
+    if slots.get("anchored") and not slots.keys() & (DAY_SLOTS | {"hour"}):
+        return False  # "two hours before class"
+    return bool(slots.keys() & (DAY_SLOTS - {"span"} | {"hour", "shift", "lunar", "vague"})) or (
+        "span" in slots and not slots.get("weak")
+    )
+
+
+def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
+    """In "tomorrow I hand it in by 5pm" the time takes the day named in its sentence, and the day that time."""
+    days = [group for group in groups if group.slots.keys() & (DAY_SLOTS | {"shift"})]
+    times = [group for group in groups if group not in days and "hour" in group.slots]
+    if len(days) == len(times) == 1 and "hour" not in days[0].slots:
+        first, second = sorted([days[0], times[0]], key=lambda group: group.start)
+        if not _CLAUSE_END.search(text, first.end, second.start) or text[second.start - 1] != "\n":
+            days[0].slots = times[0].slots = days[0].slots | times[0].slots
+    return groups
+
+
+def _inherit(first: Slots, second: Slots) -> Slots:
+    """In 1月5日から10日 and 下午3点到5点 the second half leaves out what the first has said."""
+    if "hour" in second and not second.keys() & DAY_SLOTS:
+        left_out = first.keys() - {"hour", "minute", "half"}
+    elif "day" in second and not second.keys() & {"month", "months"} and first.get("day", 0) <= second["day"]:
+        left_out = {"year", "years", "month", "months"}
+    else:
+        left_out = {"weeks"} if "weekday" in second else set()
+    return cast(Slots, {name: value for name, value in first.items() if name in left_out}) | second
+
+
+def _join(first: Mention, second: Mention, gap: str) -> Mention | None:
+    """One mention for a range, a choice of two, or a day said twice as in 明日(12/26)."""
+    whole = {"start": first.start, "end": second.end}
+    if _RANGE.fullmatch(gap):
+        if first.date == second.date and first.time and second.time and "な" not in gap:
+            return first.model_copy(update=whole | {"end_time": second.time})
+        return second.model_copy(update=whole)
+    if _CHOICE.fullmatch(gap) and first.date and second.date:
+        options = [Moment(date=first.date, time=first.time or second.time), Moment(date=second.date, time=second.time)]
+        return first.model_copy(update=whole | {"problem": "ambiguous", "alternatives": options})
+    if _GLUE.fullmatch(gap) and first.date and first.date == second.date and not (first.time and second.time):
+        return second.model_copy(update=whole | {"time": first.time or second.time})
+    return None

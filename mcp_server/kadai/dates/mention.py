@@ -1,0 +1,36 @@
+"""What the parser says about one date in a text."""
+
+import datetime as dt
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, PlainSerializer, WithJsonSchema
+
+Clock = Annotated[
+    dt.time,
+    PlainSerializer(lambda time: f"{time:%H:%M}", return_type=str, when_used="json"),
+    # JSON Schema's own "time" format demands seconds and an offset.
+    WithJsonSchema({"type": "string", "description": "HH:MM, local time"}),
+]
+Problem = Literal["ambiguous", "impossible", "vague", "weekday", "past", "lunar", "zone"]
+Role = Literal["deadline", "plain", "modifier"]
+
+
+class Moment(BaseModel, frozen=True):
+    date: dt.date
+    time: Clock | None = None
+
+
+class Mention(BaseModel):
+    start: int = 0
+    end: int = 0
+    text: str = ""
+    date: dt.date | None = Field(None, description="The likeliest reading; null if the words name no one real day")
+    time: Clock | None = None
+    end_time: Clock | None = Field(None, description="The second time of '10:00 to 12:00'")
+    dated: bool = Field(True, description="False if only a time was written")
+    role: Role = Field("plain", description="deadline: marked by まで, due, 截止...; modifier: as in 'today's class'")
+    problem: Problem | None = Field(None, description="Why the writer should be asked before this is relied on")
+    alternatives: list[Moment] = Field([], description="Readings to offer with that question")
+    period: list[dt.date] = Field([], description="First and last day, if a week, month or year was named")
+    morning: bool = Field(False, description="'In the morning', with no hour")
+    repeats: bool = Field(False, description="'Every Friday'; the date is the next one")

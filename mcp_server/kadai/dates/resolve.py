@@ -1,0 +1,239 @@
+"""Works out the day and time that a group of pieces means. Weeks start on Monday."""
+
+import calendar
+import datetime as dt
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from .holidays import holiday, nth_weekday
+from .mention import Mention, Moment, Problem
+from .pieces import LAST, Slots
+
+END_OF_DAY = dt.time(23, 59)
+DAY_SLOTS = {"year", "month", "day", "years", "months", "weeks", "days", "weekday", "holiday", "span", "nth_week"}
+_DAY = dt.timedelta(days=1)
+# 12/20 written on 25 December may be last week's or next year's.
+_JUST_PASSED = dt.timedelta(days=45)
+# 1/8 written in December is not 1 August: the other reading must be at most this much later to be worth a question.
+_RIVAL = dt.timedelta(days=120)
+
+
+def resolve(slots: Slots, now: dt.datetime, zone: ZoneInfo, *, day_may_lead: bool) -> Mention:
+    """`day_may_lead`: the language may write 3/4 for 3 April."""
+    if slots.get("lunar"):
+        return Mention(problem="lunar")
+    try:
+        mention = _days(slots, now, day_may_lead)
+        _add_time(mention, slots, now)
+        _add_shift(mention, slots, now)
+        _check(mention, slots, now, zone)
+    except (ValueError, OverflowError):
+        return Mention(problem="impossible")
+    return mention
+
+
+def _ask(problem: Problem, likeliest: dt.date, *others: dt.date) -> Mention:
+    days = sorted({likeliest, *others})
+    return Mention(date=likeliest, problem=problem, alternatives=[Moment(date=day) for day in days])
+
+
+def _monday(day: dt.date) -> dt.date:
+    return day - day.weekday() * _DAY
+
+
+def _day_of(year: int, month: int, day: int) -> dt.date:
+    return dt.date(year, month, calendar.monthrange(year, month)[1] if day == LAST else day)
+
+
+def _days(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
+    today = now.date()
+    if "days" in slots:
+        return Mention(date=today + slots["days"] * _DAY)
+    if "holiday" in slots:
+        return _next(slots, today, lambda year, _: holiday(slots["holiday"], year), yearly=True)
+    if "day" in slots:
+        return _day_of_month(slots, today, day_may_lead)
+    if "weekday" in slots and "nth" in slots:
+        return _next(slots, today, lambda year, month: nth_weekday(year, month, slots["weekday"], slots["nth"]))
+    if "weekday" in slots and "nth_week" in slots:
+        return _next(slots, today, lambda year, month: _week_of(year, month, slots) + slots["weekday"] * _DAY)
+    if "weekday" in slots and not slots.keys() & {"month", "months"}:
+        return _weekday(slots, today)
+    if slots.keys() & DAY_SLOTS:
+        return _period(slots, today)
+    return Mention(problem="vague") if slots.get("vague") else Mention(date=today, dated=False)
+
+
+def _week_of(year: int, month: int, slots: Slots) -> dt.date:
+    if slots["nth_week"] == LAST:
+        return _monday(_day_of(year, month, LAST))
+    return _monday(dt.date(year, month, 1)) + 7 * (slots["nth_week"] - 1) * _DAY
+
+
+def _months(slots: Slots, today: dt.date, yearly: bool) -> Iterable[tuple[int, int]]:
+    """Every year and month that the slots leave open, from a little before today."""
+    year = slots.get("year", today.year + slots["years"] if "years" in slots else None)
+    if "months" in slots:
+        first = today + relativedelta(months=slots["months"])
+        return [(first.year, first.month)]
+    if "month" in slots or yearly:
+        years = range(today.year - 1, today.year + 9) if year is None else [year]
+        return [(each, slots.get("month", 1)) for each in years]
+    if year is not None:
+        return [(year, 12 if slots.get("day") == LAST else today.month)]
+    return [(first.year, first.month) for first in (today + relativedelta(months=n) for n in range(13))]
+
+
+def _next(slots: Slots, today: dt.date, make: Callable[[int, int], dt.date], yearly: bool = False) -> Mention:
+    days = []
+    for year, month in _months(slots, today, yearly):
+        with suppress(ValueError):
+            days.append(make(year, month))
+    if not days:
+        raise ValueError("no such day")
+    coming = next((day for day in days if day >= today), days[-1])
+    passed = [day for day in days if today - _JUST_PASSED <= day < today and day != coming]
+    if passed and ("month" in slots or yearly):
+        return _ask("ambiguous", coming, *passed)
+    if len(days) > 1 and coming - today > 366 * _DAY:  # 29 February, years away
+        return _ask("ambiguous", coming)
+    return Mention(date=coming)
+
+
+def _day_of_month(slots: Slots, today: dt.date, day_may_lead: bool) -> Mention:
+    mention = _next(slots, today, lambda year, month: _day_of(year, month, slots["day"]))
+    day = mention.date
+    assert day
+    other = None
+    if day_may_lead and slots.get("swappable"):
+        swapped = slots | Slots(month=slots["day"], day=slots["month"])
+        other = _day_of_month(swapped, today, False).date
+    if "weekday" in slots:
+        readings = [day, *(moment.date for moment in mention.alternatives), *([other] if other else [])]
+        if fitting := [each for each in readings if each.weekday() == slots["weekday"]]:
+            return Mention(date=fitting[0])
+        return _ask("weekday", day, day + ((slots["weekday"] - day.weekday() + 3) % 7 - 3) * _DAY)
+    if other and other >= today and other - day <= _RIVAL:
+        return _ask("ambiguous", day, other, *(moment.date for moment in mention.alternatives))
+    return mention
+
+
+def _weekday(slots: Slots, today: dt.date) -> Mention:
+    this_week = _monday(today) + slots["weekday"] * _DAY
+    week = 7 * _DAY
+    coming = this_week if this_week > today else this_week + week
+    if "weeks" in slots:
+        day = this_week + slots["weeks"] * week
+        return _ask("past", day, day + week) if slots["weeks"] == 0 and day < today else Mention(date=day)
+    if "shift" in slots and not slots.get("anchored"):
+        return Mention(date=this_week)  # 2週間後の金曜
+    if slots.get("which") == "next" and coming == this_week:
+        return _ask("ambiguous", this_week + week, coming)
+    if this_week == today and slots.get("which") == "this":
+        return Mention(date=today)
+    if this_week == today and "which" not in slots and not slots.get("repeats"):
+        return _ask("ambiguous", coming, today)
+    return Mention(date=coming)
+
+
+def _period(slots: Slots, today: dt.date) -> Mention:
+    if "weeks" in slots:
+        first = _monday(today) + 7 * slots["weeks"] * _DAY
+        last = first + 6 * _DAY
+    elif slots.keys() & {"month", "months", "span", "nth_week"}:
+        start, end = slots.get("span", (1, 31))
+        ends = _next(slots, today, lambda year, month: _day_of(year, month, LAST if end == 31 else end))
+        assert ends.date
+        first, last = ends.date.replace(day=start), ends.date
+    else:
+        year = slots.get("year", today.year + slots.get("years", 0))
+        first, last = dt.date(year, 1, 1), dt.date(year, 12, 31)
+    if slots.get("end"):
+        return Mention(date=last, period=[first, last])
+    return Mention(problem="vague", period=[first, last])
+
+
+def _minutes(slots: Slots) -> int | None:
+    """Minutes from the start of the day; past 24 hours for the small hours of its night."""
+    if "hour" not in slots:
+        return None
+    hour, minute, half, part = slots["hour"], slots.get("minute", 0), slots.get("half"), slots.get("part")
+    if hour > 29 or abs(minute) > 59 or (half == "am" and hour > 12) or (half == "pm" and hour > 23):
+        raise ValueError("no such time")
+    if half == "am":
+        hour = hour % 12 + (24 if part == "night" and hour % 12 < 6 else 0)
+    elif half == "pm" or part == "afternoon":
+        hour += 12 if hour < 12 else 0
+    elif part == "night":
+        hour += 24 if hour < 5 else 12 if hour <= 12 else 0
+    elif part == "noon":
+        hour += 12 if hour < 6 else 0
+    elif part == "dawn":
+        hour %= 12
+    elif not part and not half and (1 <= hour <= 6 or (hour, minute) == (11, 59)):
+        hour += 12  # nothing is due at five in the morning
+    return hour * 60 + minute
+
+
+def _add_time(mention: Mention, slots: Slots, now: dt.datetime) -> None:
+    minutes = _minutes(slots)
+    if minutes is None:
+        mention.morning = slots.get("part") in {"morning", "dawn"}
+        if slots.get("part") == "noon":
+            minutes = 12 * 60
+        else:
+            return
+    # Midnight ends the day that was named: moving it to the next would make a student a day late.
+    minutes = minutes - 1 if minutes == 24 * 60 else minutes
+    past = now.hour * 60 + now.minute
+    unsure = not slots.keys() & {"half", "part"} and 60 <= minutes < 12 * 60
+    if mention.date == now.date() and "shift" not in slots and minutes < past:
+        if unsure and minutes + 12 * 60 >= past:
+            minutes += 12 * 60
+        elif not mention.dated:
+            minutes += 24 * 60
+    days, minutes = divmod(minutes, 24 * 60)
+    mention.time = dt.time(*divmod(minutes, 60))
+    mention.date = mention.date and mention.date + days * _DAY
+    mention.alternatives = [Moment(date=each.date + days * _DAY, time=mention.time) for each in mention.alternatives]
+    if mention.problem == "ambiguous" and "weekday" in slots and days == 0 and minutes < past:
+        mention.alternatives = [each for each in mention.alternatives if each.date != now.date()]
+        if len(mention.alternatives) == 1:
+            mention.problem, mention.alternatives = None, []
+
+
+def _add_shift(mention: Mention, slots: Slots, now: dt.datetime) -> None:
+    if "shift" not in slots or not mention.date:
+        return
+    shift = slots["shift"]
+    moment = dt.datetime.combine(mention.date, mention.time or now.time())
+    if slots.get("working"):
+        for _ in range(abs(shift.days)):
+            step = _DAY if shift.days > 0 else -_DAY
+            moment += step
+            while moment.weekday() > 4:
+                moment += step
+    else:
+        moment += relativedelta(months=shift.months, days=shift.days, minutes=shift.minutes)
+    if shift.minutes:
+        mention.time = dt.time(moment.hour, moment.minute)
+    moved = moment.date() - mention.date
+    mention.alternatives = [Moment(date=each.date + moved, time=mention.time) for each in mention.alternatives]
+    mention.date, mention.dated, mention.period = moment.date(), True, []
+
+
+def _check(mention: Mention, slots: Slots, now: dt.datetime, zone: ZoneInfo) -> None:
+    mention.repeats = slots.get("repeats", False)
+    if not mention.date or mention.problem:
+        return
+    moment = dt.datetime.combine(mention.date, mention.time or END_OF_DAY)
+    if mention.time and "zone" in slots:
+        local = moment.replace(tzinfo=ZoneInfo(slots["zone"])).astimezone(zone).replace(tzinfo=None)
+        if local != moment:
+            mention.problem, mention.alternatives = "zone", [Moment(date=local.date(), time=local.time())]
+            return
+    if moment < now.replace(second=0, microsecond=0):
+        mention.problem, mention.alternatives = "past", [Moment(date=mention.date, time=mention.time)]

@@ -1,0 +1,71 @@
+"""What the deadline tools take and give."""
+
+import datetime as dt
+import re
+import unicodedata
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from .dates.mention import Clock
+
+MAX_TITLE = 200
+
+
+def one_line(text: str) -> str:
+    return " ".join(re.sub("[\x00-\x1f\x7f\ud800-\udfff]", " ", text).split())
+
+
+def comparable(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+Line = Annotated[str, AfterValidator(one_line)]
+
+
+class Deadline(BaseModel):
+    id: str
+    title: str
+    date: dt.date
+    time: Clock | None = Field(description="Null means by the end of the day")
+    course: str
+    company: str
+    done: bool
+    overdue: bool
+
+
+class Deadlines(BaseModel):
+    deadlines: list[Deadline]
+
+
+class Edit(BaseModel):
+    """`add` needs a title and a date; `undo` takes a change's id, or none for the latest; the rest a deadline's id."""
+
+    action: Literal["add", "update", "complete", "reopen", "delete", "undo"]
+    id: str | None = None
+    title: Line | None = None
+    date: dt.date | None = None
+    time: Clock | None = None
+    all_day: bool = Field(False, description="With `update`: remove the time")
+    course: Line | None = None
+    company: Line | None = None
+
+
+Outcome = Literal["added", "existing", "updated", "completed", "reopened", "deleted", "restored", "withdrawn"]
+
+
+class Effect(BaseModel):
+    outcome: Outcome
+    deadline: Deadline
+
+
+class Change(BaseModel):
+    id: str = Field(description="Give it to `undo`")
+    effects: list[Effect]
+    taken_back: list[Effect] = Field([], description="What an earlier wording of the request had done")
+    replayed: bool = Field(False, description="This request was carried out before; nothing was written now")
+
+
+class Standing(BaseModel):
+    deadlines: list[Deadline] = Field(description="Open and done, as they would be without an edited request's change")
+    change: Change | None = Field(description="What this very request did, if it ran before")

@@ -1,0 +1,34 @@
+"""Why a deadline tool refuses. The code leads the message, so that a page can say it in the user's language."""
+
+from fastmcp.exceptions import ToolError
+
+_MESSAGES = {
+    "no_title": "A deadline needs a title of 1 to 200 characters.",
+    "no_date": "A deadline needs a date between the years 1970 and 2199.",
+    "bad_now": "`now` must be an ISO date and time, such as 2026-04-01T09:30:00.",
+    "long_text": "The text is over 20,000 characters. Send only the part with the date.",
+    "missing": "That deadline no longer exists. List the deadlines again.",
+    "duplicate": "Another deadline already has that title and date. Choose another title or date.",
+    "too_many": "The limit of 5,000 deadlines is reached. Delete finished ones first.",
+    "too_large": "The calendar is over 5 MB. Export a shorter period.",
+    "empty": "There is nothing to import. Choose an .ics file, or paste a table or a feed address.",
+    "encoding": "The file is not text in UTF-8, UTF-16 or Shift_JIS. Export it again as .ics.",
+    "damaged": "The calendar is damaged or cut off. Download it again.",
+    "no_rows": "No calendar or table of deadlines was found. In manaba, copy the whole 未提出課題 table.",
+    "web_off": "Feeds cannot be fetched while MADOGUCHI_WEB is off. Import a downloaded .ics file instead.",
+    "bad_address": "That is not a feed address. It should start with https:// or webcal://.",
+    "private": "This server fetches feeds from public addresses only. Import a downloaded .ics file instead.",
+    "unreachable": "The feed's server could not be reached. Check the address and the connection.",
+    "slow": "The feed's server took too long. Try again later.",
+    "denied": "The server refused this address. Copy a new one from the calendar's export page.",
+    "server_error": "The feed's server answered with an error. Try again later.",
+    "not_calendar": "The address did not return a calendar. Copy a new one from the calendar's export page.",
+    "no_feed": "That feed no longer exists. Add its address again.",
+    "too_many_feeds": "The limit of 10 feeds is reached. Remove one first.",
+}
+
+
+class Refusal(ToolError):
+    def __init__(self, code: str) -> None:
+        self.code = code
+        super().__init__(f"[{code}] {_MESSAGES[code]}")

@@ -1,0 +1,52 @@
+"""Which deadlines need attention, and which of those the user has not been told about."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from .models import Deadline
+from .store import Book, Owner, reading, writing
+
+Stage = Literal["soon", "imminent", "overdue"]
+_IMMINENT = dt.timedelta(hours=3)
+
+
+class Reminder(BaseModel):
+    stage: Stage = Field(description="soon: due today or tomorrow; imminent: within three hours")
+    new: bool = Field(description="True once for each stage of each deadline")
+    deadline: Deadline
+
+
+class Reminders(BaseModel):
+    reminders: list[Reminder]
+
+
+def _stage(deadline: Deadline, now: dt.datetime) -> Stage | None:
+    if deadline.overdue:
+        return "overdue"
+    if dt.datetime.combine(deadline.date, deadline.time or dt.time.max) - now <= _IMMINENT:
+        return "imminent"
+    return "soon" if (deadline.date - now.date()).days <= 1 else None
+
+
+def _collect(book: Book) -> list[Reminder]:
+    reminders = []
+    for deadline in book.listed():
+        if stage := _stage(deadline, book.owner.now):
+            row = book.rows[deadline.id]
+            told = f"{stage} {row['date']} {row['time']}"
+            reminders.append(Reminder(stage=stage, new=row["reminded"] != told, deadline=deadline))
+            book.rows[deadline.id] = row | {"reminded": told}
+    return reminders
+
+
+def take(owner: Owner) -> Reminders:
+    """Open tabs ask every minute, so the write lock is taken only when there is something new."""
+    with reading(owner, only_open=True) as book:
+        reminders = _collect(book)
+    if any(reminder.new for reminder in reminders):
+        with writing(owner, only_open=True) as book:
+            reminders = _collect(book)
+            book.save()
+    return Reminders(reminders=reminders)

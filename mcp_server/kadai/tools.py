@@ -1,0 +1,104 @@
+"""The deadline tools."""
+
+import datetime as dt
+
+from fastmcp import FastMCP
+from pydantic import BaseModel, Field
+
+from .. import config
+from . import reminders, store
+from .dates import Mention, Moment, find_mentions, the_deadline
+from .dates.mention import Clock, Problem
+from .models import Change, Deadlines, Edit, Standing, comparable
+from .refusals import Refusal
+
+_MAX_TEXT = 20_000
+_QUESTIONS: dict[Problem | None, str] = {
+    None: "",
+    "ambiguous": "That can be read in more than one way. Which date is meant?",
+    "impossible": "There is no such date or time. Which is meant?",
+    "vague": "That names no single day. Which day is meant?",
+    "weekday": "The date and the weekday disagree. Which is meant?",
+    "past": "That has already passed. Is it the date meant?",
+    "lunar": "That is a date of the lunar calendar. Which Western date is it?",
+    "zone": "That time is in another time zone. Is the local time among the alternatives meant?",
+}
+
+
+class ParsedDeadline(BaseModel):
+    date: dt.date | None = None
+    time: Clock | None = None
+    question: str | None = Field(None, description="If set, ask the user this before relying on the date")
+    alternatives: list[Moment] = []
+
+
+class Mentions(BaseModel):
+    mentions: list[Mention]
+
+
+def _owner(now: str | None = None) -> store.Owner:
+    zone = config.current_timezone()
+    try:
+        moment = dt.datetime.fromisoformat(now) if now else dt.datetime.now(zone)
+    except ValueError:
+        raise Refusal("bad_now") from None
+    return store.Owner(config.current_user(), zone, moment.replace(tzinfo=None))
+
+
+def find_dates(text: str, now: str | None = None) -> Mentions:
+    """Every date and time in a text, each with its position. `now` is the local time, in ISO form."""
+    if len(text) > _MAX_TEXT:
+        raise Refusal("long_text")
+    owner = _owner(now)
+    return Mentions(mentions=find_mentions(text, owner.now, owner.zone))
+
+
+def parse_deadline(text: str, now: str | None = None) -> ParsedDeadline:
+    """The deadline in a Japanese, Chinese or English text, as an ISO date and time; null where absent.
+
+    `now` is the local time, in ISO form. Weeks start on Monday; a bare weekday or day is its next occurrence.
+    """
+    found = the_deadline(find_dates(text, now).mentions)
+    if not found:
+        return ParsedDeadline()
+    question = _QUESTIONS[found.problem] or None
+    return ParsedDeadline(date=found.date, time=found.time, question=question, alternatives=found.alternatives)
+
+
+def list_deadlines(company: str | None = None, include_done: bool = False, now: str | None = None) -> Deadlines:
+    """The user's deadlines, soonest first, in their time zone. `company` keeps those of one employer."""
+    with store.reading(_owner(now), only_open=not include_done) as book:
+        listed = book.listed()
+    return Deadlines(deadlines=[d for d in listed if not company or comparable(d.company) == comparable(company)])
+
+
+def add_deadline(title: str, date: dt.date, time: Clock | None = None, company: str | None = None) -> Change:
+    """Adds a deadline. The same title and date twice is one deadline."""
+    return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company)])
+
+
+def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "") -> Change:
+    """Adds, updates, completes, reopens or deletes deadlines, or undoes a change: all of the edits or none.
+
+    With a `key`, the same `request` is carried out once. Another `request` under that key is a correction, and
+    replaces what the first did, unless it begins with the first.
+    """
+    return store.change(_owner(), edits, key, request)
+
+
+def review_deadlines(key: str, request: str, now: str | None = None) -> Standing:
+    """What to read before `change_deadlines` with this key and request: the deadlines, and whether it ran before."""
+    return store.standing(_owner(now), key, request)
+
+
+def take_reminders(now: str | None = None) -> reminders.Reminders:
+    """Deadlines that are overdue or due by tomorrow. Each is marked `new` the first time only."""
+    return reminders.take(_owner(now))
+
+
+def register(server: FastMCP) -> None:
+    for reads in (parse_deadline, find_dates, list_deadlines, review_deadlines):
+        server.tool(reads, annotations={"readOnlyHint": True, "openWorldHint": False})
+    server.tool(add_deadline, annotations={"idempotentHint": True, "destructiveHint": False, "openWorldHint": False})
+    server.tool(change_deadlines, annotations={"openWorldHint": False})
+    server.tool(take_reminders, annotations={"destructiveHint": False, "openWorldHint": False})

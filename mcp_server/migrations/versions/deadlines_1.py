@@ -1,0 +1,47 @@
+"""Deadlines, the journal of changes to them, and calendar feeds."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "deadlines_1"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "deadlines",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("user_id", sa.String(256), nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("date", sa.String(10), nullable=False),
+        sa.Column("time", sa.String(5)),
+        sa.Column("zone", sa.String(64), nullable=False),
+        sa.Column("course", sa.Text, nullable=False),
+        sa.Column("company", sa.Text, nullable=False),
+        sa.Column("status", sa.String(16), nullable=False),
+        sa.Column("source", sa.String(64)),
+        sa.Column("imported", sa.JSON),
+        sa.Column("reminded", sa.String(64)),
+        sa.Index("deadlines_by_user", "user_id", "status"),
+    )
+    op.create_table(
+        "deadline_changes",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("user_id", sa.String(256), nullable=False),
+        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("key", sa.Text),
+        sa.Column("request", sa.Text, nullable=False),
+        sa.Column("steps", sa.JSON, nullable=False),
+        sa.Column("undoable", sa.Boolean, nullable=False),
+        sa.Index("deadline_changes_by_key", "user_id", "key"),
+        sa.Index("deadline_changes_in_order", "user_id", "position"),
+    )
+    op.create_table(
+        "deadline_feeds",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("user_id", sa.String(256), nullable=False),
+        sa.Column("address", sa.Text, nullable=False),
+        sa.Column("checked_at", sa.Double, nullable=False),
+        sa.Column("error", sa.String(32)),
+        sa.Index("deadline_feeds_by_user", "user_id"),
+    )
