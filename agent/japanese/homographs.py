@@ -1,0 +1,99 @@
+"""Where the dictionary's reading is not the everyday one, or depends on the words around it."""
+
+import re
+from dataclasses import dataclass
+
+from .morphs import Morph
+
+_FOOD = (
+    "カレー|料理|食|味|ラーメン|キムチ|スープ|ソース|鍋|唐辛子|わさび|麻婆|四川|麺|たれ|スパイス|胡椒|こしょう|甘|"
+    "おいし|美味|舌|火鍋|弁当|おかず|お菓子|ピリ|激辛"
+)
+_HARDSHIP = "仕事|就活|勉強|生活|毎日|別れ|経験|思い|気持ち|人生|練習|残業|バイト|寂し|悲し|泣|病気|[なる]のが|ないの"
+_OPENS = "ドア|戸|扉|窓|店|鍵|かぎ|穴|ふた|蓋|銀行|窓口|図書館|食堂|門|郵便局|スーパー|時"
+_PEOPLE = (
+    "担当|外国|海外|人事|受付|会社|社員|学生|男|女|女性|男性|初めて|地元|近所|年配|年上|目上|出身|在住|希望|お持ち|"
+    "お住まい|お越し|お急ぎ|担当者|店員|先輩|一般"
+)
+_PLACES = "道|通り|先|横|そば|前|上|下|中|右|左|ところ"
+_ACTIONS = "会|式|試験|実験|調査|面接|研究|研修|発表|説明|作業|活動|確認|分析|準備|開発|選考|授業|テスト|イベント|練習|議"
+_MONTH = r"(?:[0-9０-９一二三四五六七八九十来今先毎翌]月の?)"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """In a word that starts with `word`, the reading `wrong` becomes `right` when every given pattern is found."""
+
+    word: str
+    wrong: str
+    right: str
+    before: str = ""
+    """Must end where the word starts."""
+    after: str = ""
+    """Must start where the word ends."""
+    near: str = ""
+    """Anywhere in the sentence."""
+
+    def applies(self, morph: Morph, before: str, after: str) -> bool:
+        return bool(
+            morph.reading.startswith(self.wrong)
+            and re.match(self.word, morph.text)
+            and re.search(f"(?:{self.before})$", before)
+            and re.match(self.after, after)
+            and re.search(self.near, before + after)
+        )
+
+
+# A later rule sees what an earlier one did, so the narrower of two stands last.
+RULES = (
+    # The formal or literary reading, where people say another.
+    Rule("日本(?!銀行|放送|郵[便政船]|電[気信]|通運|生命|武道館|製鉄)", "にっぽん", "にほん"),
+    Rule("明後日", "みょうごにち", "あさって"),
+    Rule("一昨日", "いっさくじつ", "おととい"),
+    Rule("私$", "わたくし", "わたし"),
+    Rule("汚[れさしす]", "けが", "よご"),
+    Rule("身体$", "しんたい", "からだ", after="[をがにはの]"),
+    Rule("(?:十|10|１０)日", "とうか", "とおか"),
+    Rule("一歩$", "はじめ", "いっぽ", after="(?!さん|くん|君)"),
+    Rule("[0０]$", "ぜろ", "れい", after="時"),
+    # Decided by the subject or the object.
+    Rule("辛[いくかさそすけ]?", "つら", "から", near=_FOOD),
+    Rule("辛[いくかさそすけ]?", "つら", "から", after="(?:もの|物|の)[がはも](?:好き|大好き|苦手|得意|平気|大丈夫)"),
+    Rule("辛[いくかさそすけ]?", "から", "つら", before=f"(?:{_HARDSHIP})[がはも]?(?:とても|少し|本当に)?"),
+    Rule("開[いきくか]", "ひら", "あ", before=f"(?:{_OPENS})(?:が|は|も|に|まで|から)(?:まだ|もう)?", after="(?!れ)"),
+    Rule("開い", "ひら", "あ", before="(?:まで|から)", after="て(?:い|ま|る)"),
+    Rule("空[いきくか]", "す", "あ", before="(?:穴|席|手|時間|部屋|予定|日|午後|午前)[がはも]"),
+    Rule("空[いきくか]", "あ", "す", before="(?:腹|なか|道|道路|電車|バス)[がはも]"),
+    Rule("行っ", "い", "おこな", before=f"(?:{_ACTIONS})を"),
+    Rule("行っ", "おこな", "い", before=f"(?:{_PLACES})を|[へ]"),
+    Rule("通っ", "とお", "かよ", before="(?:学校|大学|大学院|塾|教室|病院|ジム|会社|高校|図書館)[にへ]"),
+    Rule("通っ", "かよ", "とお", before="を|(?:審査|選考|面接|試験|書類)[にが]"),
+    Rule("方$", "ほう", "かた", before=f"(?:{_PEOPLE})の", after="(?!が(?:いい|良|よ|多|少|高|安|好き|楽))"),
+    Rule("方$", "ほう", "かた", after="(?:は|が|も)?(?:いらっしゃ|おっしゃ|どなた)"),
+    Rule("市場$", "しじょう", "いちば", near="魚|野菜|果物|買い物|新鮮|朝|屋台"),
+    Rule("人気$", "にんき", "ひとけ", after="[のが](?:ない|少ない)(?:夜|道|場所|公園|路地|森|山)"),
+    Rule("空$", "そら", "から", after="の(?:箱|瓶|びん|缶|ボトル|ペットボトル|コップ|容器|袋)|っぽ"),
+    Rule("金$", "きん", "かね", after="(?:がない|がかか|を払|を貸|を借|を稼)"),
+    Rule("角$", "かく", "かど", after="[をにでの]"),
+    Rule("表$", "ひょう", "おもて", near="裏"),
+    # Decided by the next or the last word.
+    Rule("何$", "なに", "なん", after="曜|[時分秒年月日人回個本枚冊歳度階番杯匹台点社件]|で[すし]|だ"),
+    Rule("何$", "なん", "なに", after="色"),
+    Rule("色$", "しょく", "いろ", before="何"),
+    Rule("中$", "ちゅう", "じゅう", before="今年|来年|[一1１]晩|世界|日本|体|家|部屋|国"),
+    Rule("[一1１]日$", "いちにち", "ついたち", before=_MONTH, after="(?!中|間|[0-9０-９一二三四五六七八九]|あたり|だけ)"),
+    Rule("十分$", "じゅうぶん", "じゅっぷん", before="歩いて|徒歩|約|[0-9０-９一二三四五六七八九十]時(?:間)?"),
+    Rule("十分$", "じゅうぶん", "じゅっぷん", after="(?:も|ほど|くらい|ぐらい|だけ)?(?:待|かか|遅[れ刻]|おき|間|以[内上])"),
+)
+
+
+def correct(sentence: list[Morph], text: str) -> None:
+    """Apply the rules to a sentence of `text`."""
+    if not sentence:
+        return
+    first, last = min(morph.start for morph in sentence), max(morph.end for morph in sentence)
+    for morph in sentence:
+        before, after = text[first : morph.start], text[morph.end : last]
+        for rule in RULES:
+            if rule.applies(morph, before, after):
+                morph.read_as(rule.right + morph.reading[len(rule.wrong) :])
