@@ -40,7 +40,9 @@ def score(file: Path, *, rules: bool) -> tuple[Counter[str], Counter[str], list[
 
 
 def main() -> None:
-    for file in [Path(name) for name in sys.argv[1:]] or sorted((Path(__file__).parent / "data").glob("readings-*.tsv")):
+    for file in [Path(name) for name in sys.argv[1:]] or sorted(
+        (Path(__file__).parent / "data").glob("readings-*.tsv")
+    ):
         for rules in (False, True):
             right, total, misses = score(file, rules=rules)
             kinds = ", ".join(f"{kind} {right[kind]}/{count}" for kind, count in total.items())

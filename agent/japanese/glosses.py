@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from .analysis import tokenize
 from .morphs import KANJI, hiragana
 from .readings import Word
 
@@ -72,7 +73,13 @@ def _forms(word: Word) -> list[tuple[str, str]]:
         forms.append((base[:-2] + _POTENTIAL[base[-2]], reading[:-2] + _POTENTIAL[base[-2]]))
     if word.has_kanji:
         forms += [(base.removesuffix(end), reading.removesuffix(end)) for end in ("に", "の", "と", "で", "する")]
-    return forms
+    return [*forms, (_standard_spelling(word), reading)]
+
+
+def _standard_spelling(word: Word) -> str:
+    """聞く for 聴く, 全て for すべて."""
+    tokens = tokenize(word.base)
+    return tokens[0].normal if len(tokens) == 1 else word.base
 
 
 def _listed(spelling: str, reading: str) -> Gloss | None:

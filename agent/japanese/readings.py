@@ -50,7 +50,7 @@ class Word:
 
     def ruby(self) -> list[tuple[str, str]]:
         """The word in parts, each with what stands over it: 取り扱う is 取(と) り 扱(あつか) う."""
-        if not self.has_kanji or not self.reading:
+        if not (self.has_kanji or self.kind == "number") or not self.reading:
             return [(self.text, "")]
         parts = [part for part in _RUNS.split(self.text) if part]
         kana = [bool(_RUNS.fullmatch(part)) for part in parts]
@@ -101,8 +101,8 @@ def _continues(previous: Morph, morph: Morph) -> bool:
         return True
     if previous.text == "時" and morph.text == "間":
         return True
-    counting = previous.is_a("数") or bool(re.fullmatch(f"{_NUMERAL.pattern}+", previous.text))
-    return counting and (morph.is_a("数", "助数詞") or bool(_NUMERAL.match(morph.text)))
+    counting = previous.is_a("数") or bool(re.fullmatch(f"{_NUMERAL.pattern}+|[.．]", previous.text))
+    return counting and (morph.is_a("数", "助数詞") or bool(re.match(f"{_NUMERAL.pattern}|[.．]", morph.text)))
 
 
 def _word(text: str, members: list[Morph]) -> Word:
@@ -117,7 +117,9 @@ def _word(text: str, members: list[Morph]) -> Word:
         kind = "number"
     elif head.is_a("固有名詞"):
         kind = "name"
-    elif head.is_a("助詞", "助動詞", "フィラー") or (head.is_a("非自立", "接尾", "接頭詞") and not _KANJI.search(surface)):
+    elif head.is_a("助詞", "助動詞", "フィラー") or (
+        head.is_a("非自立", "接尾", "接頭詞") and not _KANJI.search(surface)
+    ):
         kind = "grammar"
-    inflects = len(members) == 1 and head.is_a("動詞", "形容詞") and head.base[:1] == surface[:1]
+    inflects = len(members) == 1 and head.is_a("動詞", "形容詞") and surface != "いい"
     return Word(start, surface, reading, head.base if inflects else surface, kind)
