@@ -1,0 +1,60 @@
+"""Rules for the classic mistakes of learners. Each keeps silent when a correct reading of the sentence exists."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+from ...phrase import Language, Phrase
+from ..analysis import sentences
+from . import adjectives, existence, honorifics, particles, tense, verbs
+from .register import casual_forms
+from .sentence import Fix, Sentence
+
+__all__ = ["Correction", "casual_forms", "check"]
+
+# Word forms come first: the rules after them need a sentence that parses.
+_RULES = (*adjectives.RULES, *verbs.RULES, *honorifics.RULES, *particles.RULES, *existence.RULES, *tense.RULES)
+_MOST_FIXES = 6
+_LONGEST_SENTENCE = 400
+_HIRAGANA = re.compile("[ぁ-ん]")
+_QUOTED = re.compile(r"[「『“\"]([^「」『』“”\"]*)[」』”\"]")
+_ASKS_IF_RIGHT = re.compile(
+    r"正しい|合って|あってます|自然|おかしい|変です|間違って|直して|添削|correct|right|natural|wrong|对吗|对不对|正确",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Correction:
+    original: str
+    corrected: str
+    """The whole sentence, with every mistake found in it mended."""
+    reason: Phrase
+
+    def to_json(self, language: Language) -> dict[str, str]:
+        """An item of a reply's `data.corrections`."""
+        return {"original": self.original, "corrected": self.corrected, "reason": self.reason[language]}
+
+
+def check(text: str) -> list[Correction]:
+    """One correction for each sentence with a mistake. It blocks while the dictionary opens."""
+    candidates = sentences(text)
+    if _ASKS_IF_RIGHT.search(text):
+        candidates += _QUOTED.findall(text)
+    checkable = (each for each in candidates if len(each) <= _LONGEST_SENTENCE and _HIRAGANA.search(each))
+    return [correction for each in dict.fromkeys(checkable) if (correction := _correct(each))]
+
+
+def _correct(original: str) -> Correction | None:
+    text, reasons = original, []
+    while len(reasons) < _MOST_FIXES and (fix := _first_fix(text)):
+        text = text[: fix.start] + fix.text + text[fix.end :]
+        reasons.append(fix.reason)
+    return Correction(original, text, reduce(add, dict.fromkeys(reasons))) if text != original else None
+
+
+def _first_fix(text: str) -> Fix | None:
+    # What is quoted is somebody else's wording, or a title.
+    sentence = Sentence(_QUOTED.sub(lambda quote: f"「{'＿' * len(quote[1])}」", text))
+    return next((fix for rule in _RULES for fix in rule(sentence)), None)

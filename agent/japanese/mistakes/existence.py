@@ -1,0 +1,62 @@
+"""ある for things, いる for people and animals."""
+
+import re
+from collections.abc import Iterator
+
+from ...phrase import Phrase
+from .conjugation import swap_verb
+from .meanings import POSITIONS, is_alive, is_place, is_thing
+from .sentence import Fix, Sentence
+
+ALIVE = Phrase(
+    "人や動物には「いる」を使います。「ある」は物に使います。",
+    "People and animals take いる. ある is for things.",
+    "人和动物用「いる」，「ある」用于物品。",
+)
+NOT_ALIVE = Phrase(
+    "物や出来事には「ある」を使います。「いる」は人や動物に使います。",
+    "Things, plants and events take ある. いる is for people and animals.",
+    "物品、植物和事情用「ある」，「いる」用于人和动物。",
+)
+_LIKENESS = re.compile("ぬいぐるみ|人形|置物|おもちゃ|柄|デザイン|種類|メニュー|スタンプ|選択肢|役|意味|単語")
+
+
+def _subject(s: Sentence, verb: int) -> int:
+    """The noun that exists: 猫 in 猫が二匹います and in 猫は机の下にいます. -1 when it is not said."""
+    at = verb - 1
+    while s[at].kind == "副詞" or s[at].pos[1] == "数詞" or _counts(s, at):
+        at -= 1
+    if s.particle(at, "が"):
+        return at - 1
+    if s.particle(at, "に") and (is_place(s, at - 1) or s[at - 1].normal in POSITIONS):
+        at -= 1
+        while s[at].kind in ("名詞", "代名詞", "接尾辞", "接頭辞", "連体詞") or s.particle(at, "の"):
+            at -= 1
+        at -= s[at].surface == "、"
+        # 田中さんは大阪にあります can answer "where is your family's house?", but a learner seldom means that.
+        if s.particle(at, "は", "が"):
+            return at - 1
+    return -1
+
+
+def _counts(s: Sentence, index: int) -> bool:
+    token = s[index]
+    counter = s[index - 1].pos[1] == "数詞" and token.kind in ("接尾辞", "名詞")
+    return counter or token.normal in ("一人", "二人", "沢山", "一杯", "大勢", "多く")
+
+
+def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
+    for i, token in s:
+        if token.lemma not in ("ある", "有る", "いる", "居る") or not s.is_main(i) or (noun := _subject(s, i)) < 0:
+            continue
+        if token.normal == "有る":
+            if is_alive(s, noun) and not _LIKENESS.search(s.text):
+                yield from swap_verb(s, token.start, i, "いる", ALIVE)
+        # Plain いる may be 要る, "to need".
+        elif s[i + 1].lemma in ("ます", "た", "ない") and token.surface in ("い", "居") and is_thing(s, noun):
+            # A part-timer is a バイト, and a cyclist in the way is a 自転車.
+            if s[noun].normal not in ("バイト", "アルバイト", "自転車", "飛行機"):
+                yield from swap_verb(s, token.start, i, "ある", NOT_ALIVE)
+
+
+RULES = (wrong_verb_of_being,)

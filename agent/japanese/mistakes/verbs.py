@@ -1,0 +1,182 @@
+"""Verb forms, and verbs carried over word for word from English or Chinese."""
+
+import re
+from collections.abc import Iterator
+
+from ...phrase import Phrase
+from .conjugation import form_of, swap_verb
+from .meanings import Words
+from .sentence import Fix, Sentence
+
+SOUND_CHANGE = Phrase(
+    "「{verb}」のて形・た形は「{te}」「{past}」です。",
+    "The て and た forms of {verb} are {te} and {past}.",
+    "「{verb}」的て形和た形是「{te}」「{past}」。",
+)
+STEM = Phrase(
+    "「ます」「たい」の前では、「{verb}」は「{stem}」になります。",
+    "Before ます or たい, {verb} becomes {stem}.",
+    "接「ます」「たい」时，「{verb}」要变成「{stem}」。",
+)
+MASU = Phrase(
+    "動詞を丁寧にするときは、「です」ではなく「ます」を使います。",
+    "A verb is made polite with ます, not です.",
+    "动词的礼貌体用「ます」，不用「です」。",
+)
+PAST_ONCE = Phrase(
+    "過去の形は一度だけ使います。",
+    "Mark the past only once: no でした after た.",
+    "过去式只用一次，「た」后面不再加「でした」。",
+)
+POLITE_PAST = Phrase(
+    "「ません」の過去形は「ませんでした」です。",
+    "The past of ません is ませんでした.",
+    "「ません」的过去式是「ませんでした」。",
+)
+PLAIN_BEFORE_TO = Phrase(
+    "「と思います」の前は普通形にします。", "Use the plain form before と思います.", "「と思います」前面要用简体。"
+)
+BEFORE = Phrase(
+    "「前に」の前は、過去のことでも辞書形です。",
+    "前に follows the dictionary form, even for the past.",
+    "「前に」前面用辞书形，即使说的是过去的事。",
+)
+AFTER = Phrase("「後で」の前はた形です。", "後で follows the た form.", "「後で」前面要用た形。")
+COMES_TO = Phrase(
+    "動詞と「なる」の間には「ように」が要ります。",
+    "A verb needs ように before なる.",
+    "动词接「なる」时要用「ようになる」。",
+)
+PLEASE_DONT = Phrase(
+    "しないように頼むときは「〜ないでください」です。",
+    "To ask someone not to do something, say ないでください.",
+    "请别人不要做某事时用「〜ないでください」。",
+)
+NOT_KNOW = Phrase(
+    "「知っています」の否定は「知りません」です。",
+    "The negative of 知っています is 知りません.",
+    "「知っています」的否定是「知りません」。",
+)
+EXTRA_SA = Phrase(
+    "五段動詞の使役形は「せる」です。「さ」は入れません。",
+    "A う-verb makes its causative with せる: there is no extra さ.",
+    "五段动词的使役形用「せる」，不要多加「さ」。",
+)
+COLLOCATION = Phrase(
+    "「{noun}」には「{verb}」を使います。",
+    "The verb that goes with {noun} is {verb}.",
+    "和「{noun}」搭配的动词是「{verb}」。",
+)
+
+_COLLOCATIONS = (
+    (Words("薬 お薬 風邪薬"), "食べる", "飲む"),
+    (Words("靴 靴下 ズボン スカート ジーンズ スニーカー ブーツ サンダル"), "着る", "はく"),
+    (Words("帽子 ヘルメット"), "着る", "かぶる"),
+    (Words("眼鏡 サングラス"), "着る", "かける"),
+    (Words("電気 テレビ エアコン"), "開ける", "つける"),
+    (Words("電気 テレビ エアコン"), "閉める", "消す"),
+    (Words("ピアノ ギター バイオリン"), "遊ぶ", "弾く"),
+    (Words("サッカー テニス 野球 バスケ バスケットボール 卓球 スポーツ"), "遊ぶ", "する"),
+    (Words("シャワー"), "取る", "浴びる"),
+)
+# The dictionary lists these as verbs of their own, and so sees nothing odd in 休まさせて.
+_SHORT_CAUSATIVES = Words(
+    "休ます 読ます 飲ます 行かす 書かす 働かす 聞かす 待たす 使わす 歌わす 帰らす 作らす 終わらす やらす"
+)
+_SET_PHRASES = (
+    (re.compile("(?<=ません)だった"), "でした", POLITE_PAST),
+    (re.compile("(?<=ました)でした"), "", PAST_ONCE),
+    (re.compile("知っていません(?!か)"), "知りません", NOT_KNOW),
+)
+
+
+def sound_change(s: Sentence) -> Iterator[Fix]:
+    """行きて, 読みた, 飲んて"""
+    for i, token in s:
+        ending = s[i + 1]
+        if not token.conjugation.startswith("五段") or not token.form.startswith("連用形"):
+            continue
+        if ending.surface not in ("て", "た") or ending.kind not in ("助詞", "助動詞") or ending.start != token.end:
+            continue
+        te, past = form_of(token, "te"), form_of(token, "past")
+        right = te if ending.surface == "て" else past
+        # 問うて keeps an old form, and 飲みてえ is rough speech for 飲みたい.
+        special = token.form == "連用形-ウ音便" or s.followed_by(
+            i + 1, "[えぇー〜]|な[あぁー。]|$" if right == te else "[ーぁ〜]"
+        )
+        if token.surface + ending.surface != right and not special and not token.lemma.endswith(("ゆく", "逝く")):
+            yield Fix(token.start, ending.end, right, SOUND_CHANGE.format(verb=token.lemma, te=te, past=past))
+
+
+def dictionary_form_misused(s: Sentence) -> Iterator[Fix]:
+    """食べるます, 行くです, 話せるになる, 食べる後で"""
+    for i, token in s:
+        if token.kind != "動詞" or token.surface != token.lemma or token.conjugation.startswith("文語"):
+            continue
+        stem = form_of(token, "stem")
+        if s[i + 1].lemma in ("ます", "たい") and s[i + 1].kind == "助動詞":
+            yield s.replace(i, stem, STEM.format(verb=token.lemma, stem=stem))
+        elif (match := s.followed_by(i, "で(す|した)")) and s.ends_clause(token.end + match.end()):
+            # 趣味は読むです wants こと, and 答えは行くです is a quotation.
+            if s[i - 1].pos[1] == "格助詞" or s[i - 1].pos[2] == "サ変可能":
+                yield Fix(token.start, token.end + match.end(), f"{stem}ま{match[1]}", MASU)
+        elif s.followed_by(i, "にな(?:りま|りたい|った)"):
+            yield Fix(token.end, token.end, "よう", COMES_TO)
+        elif s.followed_by(i, r"(?:後|あと)で、?\w") and s.polite:
+            yield s.replace(i, form_of(token, "past"), AFTER)
+
+
+def past_form_misused(s: Sentence) -> Iterator[Fix]:
+    """楽しかったでした, 寝た前に"""
+    for i, token in s:
+        word = s[i - 1]
+        if token.conjugation != "助動詞-タ" or token.surface not in ("た", "だ"):
+            continue
+        if s.followed_by(i, "でした(?!っけ|ら)"):
+            if word.kind == "動詞":
+                yield Fix(word.start, token.end + 3, form_of(word, "stem") + "ました", PAST_ONCE)
+            elif word.surface.endswith("かっ"):
+                yield Fix(token.end, token.end + 3, "です", PAST_ONCE)
+        elif word.kind == "動詞" and not s.particle(i - 2, "て", "で") and s.followed_by(i, "前に(?![もは])"):
+            yield Fix(word.start, token.end, word.lemma, BEFORE)
+
+
+def polite_before_think(s: Sentence) -> Iterator[Fix]:
+    """行きますと思います"""
+    for i, token in s:
+        word = s[i - 1]
+        if not s.followed_by(i, "と(?:思|おも)いま"):
+            continue
+        if token.surface == "ます" and word.kind == "動詞" and word.normal not in ("御座る", "致す"):
+            yield Fix(word.start, token.end, word.lemma, PLAIN_BEFORE_TO)
+        elif token.surface == "です":
+            yield s.replace(i, "" if word.kind in ("形容詞", "助動詞") else "だ", PLAIN_BEFORE_TO)
+
+
+def wrong_auxiliary(s: Sentence) -> Iterator[Fix]:
+    """行かなくてください, 読まさせていただく, 行きませんだった"""
+    for i, token in s:
+        if token.kind == "動詞" and token.form.startswith("未然形"):
+            if s.followed_by(i, "な[くい]て(?:ください|下さい)"):
+                yield Fix(token.end, token.end + 3, "ないで", PLEASE_DONT)
+            elif token.conjugation.startswith("五段") and s[i + 1].lemma == "させる":
+                yield Fix(token.end, token.end + 1, "", EXTRA_SA)
+            elif token.lemma in _SHORT_CAUSATIVES and s.followed_by(i, "せて"):
+                yield Fix(token.end - 1, token.end, "", EXTRA_SA)
+    for pattern, better, reason in _SET_PHRASES:
+        for match in pattern.finditer(s.text):
+            yield Fix(match.start(), match.end(), better, reason)
+
+
+def collocation(s: Sentence) -> Iterator[Fix]:
+    """薬を食べる, 靴を着る"""
+    for i, token in s:
+        if token.kind == "動詞" and s.particle(i - 1, "を") and s.is_main(i):
+            for nouns, wrong, right in _COLLOCATIONS:
+                if token.normal == wrong and s[i - 2].normal in nouns:
+                    yield from swap_verb(
+                        s, token.start, i, right, COLLOCATION.format(noun=s[i - 2].surface, verb=right)
+                    )
+
+
+RULES = (sound_change, dictionary_form_misused, wrong_auxiliary, past_form_misused, polite_before_think, collocation)
