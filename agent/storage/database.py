@@ -151,10 +151,10 @@ def _alembic() -> Config:
 
 def _migrate(engine: sa.Engine) -> None:
     config = _alembic()
-    scripts = ScriptDirectory.from_config(config)
+    newest = {script.revision for script in ScriptDirectory.from_config(config).get_revisions("heads")}
     with engine.connect() as connection:
         # Up to date is the usual case. It takes no write lock, so a full disk can still be read.
-        if set(MigrationContext.configure(connection).get_current_heads()) == set(scripts.get_heads()):
+        if set(MigrationContext.configure(connection).get_current_heads()) == newest:
             return
     with _alone(engine) as connection:
         if not revisions().issuperset(MigrationContext.configure(connection).get_current_heads()):

@@ -1,7 +1,7 @@
 """Stores what users have said about themselves. The newest statement on a topic is the fact."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -24,6 +24,8 @@ class Fact:
     seq: int
     stated_at: float
     edited: bool
+    replaces: str | None = None
+    """What the user had said on this topic before."""
 
 
 _STATEMENTS = (
@@ -58,7 +60,9 @@ def history(connection: sa.Connection, user_id: str) -> list[Fact]:
 def current(statements: list[Fact]) -> list[Fact]:
     newest: dict[str, Fact] = {}
     for statement in statements:
-        newest.setdefault(statement.topic, statement)
+        fact = newest.setdefault(statement.topic, statement)
+        if not fact.replaces and statement.text != fact.text:
+            newest[fact.topic] = replace(fact, replaces=statement.text)
     return list(newest.values())
 
 
@@ -92,6 +96,7 @@ def keep(connection: sa.Connection, user_id: str, thread_id: str, message_id: st
 
 def copy(connection: sa.Connection, user_id: str, copies: dict[int, list[int]]) -> None:
     """Gives a fork's messages the statements of their originals, so that either thread can be deleted."""
-    stated = connection.execute(sa.select(facts).filter_by(user_id=user_id)).mappings()
-    if rows := [{**row, "seq": seq} for row in stated for seq in copies.get(row["seq"], ())]:
+    stated = connection.execute(sa.select(facts).filter_by(user_id=user_id)).mappings().all()
+    done = {row["seq"] for row in stated}
+    if rows := [{**row, "seq": seq} for row in stated for seq in copies.get(row["seq"], ()) if seq not in done]:
         connection.execute(insert_new(connection, facts), rows)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .words import terms, weight
+from .words import terms
 
 Scores = NDArray[np.float32]
 _K1, _B = 1.2, 0.4
+_MOST_TERMS = 256
 
 
 def digest(message: Any) -> str:
@@ -106,12 +107,21 @@ class Index:
     def original(self, entry: Entry) -> Entry:
         return self.documents[self.position[entry.digest]]
 
+    def turn_of(self, seq: int) -> list[int]:
+        """The documents of a message and of the reply to it."""
+        if not (entry := self.entries.get(seq)):
+            return []
+        at = self.position[entry.digest]
+        reply = self.after[at]
+        return [at, reply] if reply >= 0 and self.documents[reply].turn == entry.turn else [at]
+
     def set_vector(self, seq: int, packed: bytes) -> None:
         if not (entry := self.entries.get(seq)):
             return
         entry.vector = packed
         self.unembedded.pop(seq, None)
         at = self.position[entry.digest]
+        self.documents[at].vector = packed
         if at >= len(self._matrix):
             grown = np.zeros((len(self.documents) * 5 // 4 + 16, len(packed)), np.float32)
             grown[: len(self._matrix), : self._matrix.shape[1]] = self._matrix
@@ -127,13 +137,13 @@ class Index:
             scores[:known] = np.einsum("ij,j->i", self._matrix[:known], query)
         return scores
 
-    def keywords(self, query: list[str]) -> list[tuple[float, NDArray[np.intc], Scores]]:
-        """For each term of the query: its importance, the documents that have it, and how strongly (BM25)."""
+    def keywords(self, query: list[str]) -> list[tuple[str, float, NDArray[np.intc], Scores]]:
+        """Each term of the query, its rarity, the documents that have it, and how strongly (BM25)."""
         lengths = np.array(self.lengths, np.float32)
         damping = _K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
         matches = []
-        for term in dict.fromkeys(query):
+        for term in list(dict.fromkeys(query))[:_MOST_TERMS]:
             found, counts = np.array(self._postings.get(term, ()), np.intc).reshape(-1, 2).T
             rarity = math.log(1 + (len(lengths) + 1) / (len(found) + 1))
-            matches.append((weight(term) * rarity, found, counts * (_K1 + 1) / (counts + damping[found])))
+            matches.append((term, rarity, found, counts * (_K1 + 1) / (counts + damping[found])))
         return matches

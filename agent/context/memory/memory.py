@@ -1,25 +1,39 @@
 """Search, recall and forgetting. Every method blocks and may be called from any thread."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import sqlalchemy as sa
 
+from ...errors import BadInput, NotFound
+from ...phrase import Phrase
 from ...storage.schema import messages
-from . import facts
+from . import facts, schema
 from .facts import Fact
 from .index import Index, Scores
 from .indexer import Embedder, Indexer
-from .ranking import rank
-from .rules import statements
-from .schema import forgotten
+from .ranking import Mask, Ranking, rank
+from .rules import LONGEST_FACT, statements
 from .shelf import Shelf
+from .words import terms
 
-_RECALLED_MESSAGES = 4
-_RECALLED_FACTS = 12
+RECALLED_MESSAGES = 4
+RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
+
+_GONE = Phrase(
+    "その記憶はもうありません。すでに忘れたか、元の会話が削除されています。",
+    "That is no longer in memory. It was forgotten, or its thread was deleted.",
+    "这条记忆已不存在：它已被忘记，或所在的会话已被删除。",
+)
+_FACT_LENGTH = Phrase(
+    "1〜{most}文字で書いてください。消すときは「忘れる」を使います。",
+    "Write between 1 and {most} characters. To remove the fact, use Forget.",
+    "请输入 1 到 {most} 个字符。如需删除，请使用“忘记”。",
+).format(most=LONGEST_FACT)
 
 
 @dataclass(frozen=True)
@@ -32,7 +46,8 @@ class Hit:
     name: str | None
     turn: int
     created_at: float
-    seq: int = 0  # unlike `id`, unique: what `forget_message` takes
+    seq: int = 0
+    """Unique, as `id` need not be: what `forget_message` takes."""
 
 
 @dataclass(frozen=True)
@@ -41,33 +56,48 @@ class Recalled:
     hits: list[Hit] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Totals:
+    messages: int
+    forgotten: int
+    unembedded: int
+
+
 class Memory:
     def __init__(self, db: sa.Engine, embedder: Embedder) -> None:
         self._db, self._embedder = db, embedder
         self._shelf = Shelf(db)
         self._indexer = Indexer(db, self._shelf, embedder)
 
-    def search(self, user_id: str, query: str, k: int = 10) -> list[Hit]:
+    def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
+        """The best `k` messages. `relevant_only` leaves out those that merely stand near a match."""
         vector = self._embed(query)
         with self._shelf.open(user_id) as (index, connection):
+            self._catch_up(user_id, index)
             if not index.documents or not query.strip():
                 return []
-            ranking = rank(index, query, vector)
-            allowed = self._remembered(connection, user_id, index) & (ranking.score > 0)
-            return self._best(connection, user_id, index, ranking.score, allowed, k)
+            ranking = rank(index, query, vector, _remembered(connection, user_id, index))
+            allowed = ranking.relevant if relevant_only and ranking.relevant.any() else ranking.related
+            return _hits(connection, user_id, index, ranking, _best_first(ranking, allowed)[: max(k, 0)])
 
     def recall(self, user_id: str, text: str, exclude_ids: Collection[str] = ()) -> Recalled:
+        """What a prompt about `text` should hold."""
         vector = self._embed(text)
         with self._shelf.open(user_id) as (index, connection):
             if not index.documents:
                 return Recalled()
-            ranking = rank(index, text, vector)
-            allowed = self._remembered(connection, user_id, index)
-            allowed &= (ranking.coverage > 0.4) | (ranking.similarity > 0.55)
+            ranking = rank(index, text, vector, _remembered(connection, user_id, index))
+            history = facts.history(connection, user_id)
+            known = {fact.topic: fact for fact in facts.current(history)}
+            allowed = ranking.relevant.copy()
             for message_id in exclude_ids:
                 allowed[index.by_id.get(message_id, [])] = False
-            known = facts.current(facts.history(connection, user_id))[:_RECALLED_FACTS]
-            return Recalled(known, self._best(connection, user_id, index, ranking.score, allowed, _RECALLED_MESSAGES))
+            for said in history:  # what has since changed would contradict the fact
+                if said.edited or said.text != known[said.topic].text:
+                    allowed[index.turn_of(said.seq)] = False
+            best = islice(_distinct(index, _best_first(ranking, allowed), text), RECALLED_MESSAGES)
+            hits = _hits(connection, user_id, index, ranking, best)
+            return Recalled(_fitting(list(known.values()), index, ranking), hits)
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
         """Keeps the lasting facts of a user's message, which must already be in the transcript."""
@@ -80,32 +110,105 @@ class Memory:
         if wait:
             self._indexer.finish(user_id, _LOADING_PATIENCE)
         with self._shelf.open(user_id) as (index, _):
-            if index.unembedded:
-                self._indexer.request(user_id)
+            self._catch_up(user_id, index)
+
+    def facts(self, user_id: str) -> list[Fact]:
+        """Newest first."""
+        with self._db.connect() as connection:
+            return facts.current(facts.history(connection, user_id))
+
+    def totals(self, user_id: str) -> Totals:
+        with self._shelf.open(user_id) as (index, connection):
+            self._catch_up(user_id, index)
+            kept = int(_remembered(connection, user_id, index).sum())
+            return Totals(kept, len(index.documents) - kept, len(index.unembedded))
+
+    def edit_fact(self, user_id: str, fact_id: str, text: str) -> None:
+        if not 0 < len(text := " ".join(text.split())) <= LONGEST_FACT:
+            raise BadInput(_FACT_LENGTH)
+        with self._db.begin() as connection:
+            edit = schema.facts.update().filter_by(user_id=user_id, id=fact_id).values(text=text, edited=True)
+            if not connection.execute(edit).rowcount:
+                raise NotFound(_GONE)
+
+    def forget_fact(self, user_id: str, fact_id: str) -> None:
+        """Also forgets its earlier versions, and the turns that told them: recall would bring it back."""
+        with self._shelf.open(user_id) as (index, connection):
+            history = facts.history(connection, user_id)
+            topic = next((said.topic for said in history if said.id == fact_id), None)
+            if topic is None:
+                raise NotFound(_GONE)
+            told = [at for said in history if said.topic == topic for at in index.turn_of(said.seq)]
+            _forget(connection, user_id, {index.documents[at].digest for at in told})
+            connection.execute(schema.facts.delete().filter_by(user_id=user_id, topic=topic))
+            connection.commit()
+
+    def forget_message(self, user_id: str, seq: int) -> None:
+        """It stays in its thread, but is never found or recalled again, and its facts go."""
+        with self._shelf.open(user_id) as (index, connection):
+            if not (entry := index.entries.get(seq)):
+                raise NotFound(_GONE)
+            _forget(connection, user_id, {entry.digest})
+            copies = [each.seq for each in index.entries.values() if each.digest == entry.digest]
+            connection.execute(schema.facts.delete().where(schema.facts.c.seq.in_(copies)))
+            connection.commit()
 
     def close(self) -> None:
         self._indexer.close()
+
+    def _catch_up(self, user_id: str, index: Index) -> None:
+        if index.unembedded:
+            self._indexer.request(user_id)
 
     def _embed(self, text: str) -> Scores | None:
         embedded = self._embedder.embed([text]) if text.strip() else None
         return None if embedded is None else embedded[0]
 
-    def _remembered(self, connection: sa.Connection, user_id: str, index: Index) -> np.ndarray:
-        allowed = np.ones(len(index.documents), bool)
-        marks = connection.scalars(sa.select(forgotten.c.digest).filter_by(user_id=user_id))
-        allowed[[index.position[mark] for mark in marks if mark in index.position]] = False
-        return allowed
 
-    def _best(
-        self, connection: sa.Connection, user_id: str, index: Index, score: Scores, allowed: np.ndarray, k: int
-    ) -> list[Hit]:
-        candidates = np.flatnonzero(allowed)[::-1]
-        best = candidates[np.argsort(-score[candidates], kind="stable")[: max(k, 0)]]
-        scores = {index.documents[at].seq: round(float(score[at]), 4) for at in best}
-        mine = sa.select(messages).where(messages.c.user_id == user_id, messages.c.seq.in_(scores))
-        rows = {row.seq: row for row in connection.execute(mine)} if scores else {}
-        return [
-            Hit(row.id, row.content, row.thread_id, scores[seq], row.role, row.name, row.turn, row.created_at, seq)
-            for seq in scores
-            if (row := rows.get(seq))
-        ]
+def _remembered(connection: sa.Connection, user_id: str, index: Index) -> Mask:
+    remembered = np.ones(len(index.documents), bool)
+    marks = connection.scalars(sa.select(schema.forgotten.c.digest).filter_by(user_id=user_id))
+    remembered[[index.position[mark] for mark in marks if mark in index.position]] = False
+    return remembered
+
+
+def _forget(connection: sa.Connection, user_id: str, digests: set[str]) -> None:
+    if rows := [{"user_id": user_id, "digest": digest} for digest in digests]:
+        connection.execute(facts.insert_new(connection, schema.forgotten), rows)
+
+
+def _best_first(ranking: Ranking, allowed: Mask) -> list[int]:
+    newest_first = np.flatnonzero(allowed)[::-1]
+    return list(newest_first[np.argsort(-ranking.score[newest_first], kind="stable")].tolist())
+
+
+def _distinct(index: Index, documents: list[int], query: str) -> Iterator[int]:
+    """Without repeats, of each other or of the question: they would fill the few places and tell nothing."""
+    seen = [set(terms(query))]
+    for at in documents[:200]:
+        words = set(index.documents[at].terms)
+        if all(len(words & other) < 0.8 * len(words | other) for other in seen):
+            seen.append(words)
+            yield at
+
+
+def _fitting(known: list[Fact], index: Index, ranking: Ranking) -> list[Fact]:
+    """When there are too many: those asked about, then who the user is, then the newest."""
+
+    def priority(fact: Fact) -> tuple[float, bool]:
+        asked = [float(ranking.score[at]) for at in index.turn_of(fact.seq)[:1] if ranking.relevant[at]]
+        return -max(asked, default=-np.inf), ":" in fact.topic and not fact.topic.startswith("allergy")
+
+    chosen = {fact.id for fact in sorted(known, key=priority)[:RECALLED_FACTS]}
+    return [fact for fact in reversed(known) if fact.id in chosen]
+
+
+def _hits(connection: sa.Connection, user_id: str, index: Index, ranking: Ranking, best: Iterable[int]) -> list[Hit]:
+    scores = {index.documents[at].seq: round(float(ranking.score[at]), 4) for at in best}
+    mine = sa.select(*(column for column in messages.c if column.name != "data")).where(messages.c.seq.in_(scores))
+    rows = {row.seq: row for row in connection.execute(mine) if row.user_id == user_id} if scores else {}
+    return [
+        Hit(row.id, row.content, row.thread_id, scores[seq], row.role, row.name, row.turn, row.created_at, seq)
+        for seq in scores
+        if (row := rows.get(seq))
+    ]

@@ -1,13 +1,66 @@
-"""Finds lasting facts in what a user says, by rules."""
+"""Finds lasting facts in what a user says, by rules and with no model. A fact is kept in the user's own words."""
 
+import hashlib
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
-_RULES = {
-    "name": r"my name is|名前は.+です|と申します|我叫",
-    "study": r"\bI study|my major is|専攻は.+です|我的专业是",
-    "home": r"\bI live in|に住んでいます|我住在",
-}
+from .patterns import CJK_ATTRIBUTE, EN_ATTRIBUTE, PATTERNS
+from .words import terms
+
+LONGEST_FACT = 300
+_LONGEST_MESSAGE = 4_000
+
+_SENTENCE_END = r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+|(?<=[!?])(?=[^\x00-\x7f])"
+_VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
+_CLAUSE_END = (
+    rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|,?\s+(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
+    rf"|(?:,|:| [-–—])\s+(?=(?:now )?{_VERBS}|(?:so |but |and )?(?:what|which|how|where|who|can|could|do|any|is|please)\b)"
+)
+_OPENER = (
+    r"^(?:(?:actually|well|oh|hi|hello|hey|by the way|btw|also|and|but|so|now|yes|no|yeah|ok|okay|fyi|these days"
+    r"|last (?:week|month|year)|recently|currently|sorry|correction)\b[,!]?\s*|実は|ちなみに|でも|あと|今は|現在は?"
+    r"|其实|对了|不过|但是|而且|另外)+"
+)
+_WRITTEN_OUT = {"i'm": "i am", "im": "i am", "i've": "i have", "don't": "do not", "can't": "cannot"}
+
+_ASKS = (
+    r"[?]$|(?:ですか|ますか|ましたか|のか|かな|っけ|吗|呢)$|^(?:what|where|who|when|why|how|which|do|did|am|is|are)\b"
+    r"|何(?!度|回|でも)|どこ|誰|だれ|どんな|什么|哪|谁|多少|几[岁月号]|是不是"
+)
+# The whole sentence is supposed, reported or being worked on as language.
+_NOT_MEANT = (
+    r"\b(?:if|suppose|imagine|pretend|wish|said|says|translate|translation|how do (?:i|you) say|for example"
+    r"|correct this|just kidding)\b|もし|仮に|としたら|と言っ|って言っ|そうです|らしい|訳して|訳すと|例文|例えば|添削|という意味|冗談"
+    r"|如果|假如|要是|假设|[他她]说|听说|翻译(?:成|一下)|怎么说|比如|例句|开玩笑"
+)
+_WORK_ON_THE_REST = r"(?:translate|correct|proofread|check|訳して|翻訳|添削|直して|翻译|修改)[^.。\n]{0,30}[:：\n]"
+_PASSING = (
+    r"\b(?:today|tonight|right now|at the moment|used to)\b|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
+)
+_QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』'
+_SOMEONE_ELSE = (
+    r"(?:友達|友だち|友人|彼女?|彼氏|[兄姉弟妹父母]|両親|家族|先生|先輩|後輩|さん|くん|君|ちゃん|あなた|夫|妻|息子|娘|の人|ルームメイト|主人公|猫|犬)"
+    r"(?:たち)?(?:[はがも](?!大?(?:好き|嫌い|苦手))|の(?:名前|専攻|専門|出身|趣味|夢|誕生日|好きな|母語))"
+    r"|^(?:he|she|they|we|you (?!can call)|my (?:\w+ )?(?:friend|sister|brother|mother|father|mom|dad|parents)s? )"
+    r"|^(?:[他她你]|我的?(?:朋友|[哥姐弟妹爸妈]|同学|老师|[男女]朋友))"
+)
+_MYSELF = r"^(?:i|my)\b|^(?:私|僕|俺|わたし)[はのも]|^我(?!们)"
+
+_REMEMBER = (
+    r"^(?:(?:please|also|and|oh|ok),? )*(?:(?:can|could) you (?:please )?(?=remember that)|i want you to )?"
+    r"(?:remember|keep in mind|don['’]t forget|note(?= that))(?! (?:to|when|me|what|how|where|who|the time)\b)"
+    r"(?: that| this)?(?:\s*[:,]\s*|\s+|[.!]?$)(?P<after>.*)"
+    r"|^(?:これを?|それを?)?(?:(?:覚えて|おぼえて)(?:おいて|いて|て|ください)|覚えといて|忘れないで)(?:ください|ほしい|ね|よ)*"
+    r"(?:[、,:：…。！!\s]+|$)(?P<ja_after>.*)"
+    r"|^(?P<before>.+?)(?:ということ|ってこと|こと|の)?(?:を|って|と|から|ので)?[、,]?"
+    r"(?:(?:覚えて|おぼえて)(?:おいて|いて|て|ください)|覚えといて)(?:ください|ほしい|ね|よ)*[。！!]*$"
+    r"|^(?:请你?|帮我|你要)*(?:记住(?!了)|记一下|别忘了)[，,:：。！!\s]*(?P<zh_after>.*)"
+    r"|^(?P<rest>.+?)[，,]\s*(?:(?:请你?|帮我)*记住[了哦吧]?|(?:please )?remember (?:that|this|it))[。！!.]*$"
+)
+_NAMED_VALUE = rf"^(?:the |my |私の|我的?)?(?P<key>.{{0,30}}?(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE}|password|パスワード|密码))(?: is |は|是)"
 
 
 @dataclass(frozen=True)
@@ -16,11 +69,86 @@ class Statement:
     text: str
 
 
-def statements(text: str) -> list[Statement]:
-    sentences = re.split(r"(?<=[.。!！?？\n])", text)
-    return [
-        Statement(topic, sentence.strip())
-        for sentence in sentences
-        for topic, rule in _RULES.items()
-        if re.search(rule, sentence, re.I) and not sentence.endswith(("?", "？"))
-    ]
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def _has(pattern: str, text: str) -> re.Match[str] | None:
+    return _compiled(pattern).search(text)
+
+
+def statements(message: str) -> list[Statement]:
+    """At most one statement a topic."""
+    message = message[:_LONGEST_MESSAGE]
+    if exercise := _has(_WORK_ON_THE_REST, message):
+        message = message[: exercise.start()]
+    sentences = [part.strip() for part in _compiled(_SENTENCE_END).split(message) if part.strip()]
+    found: dict[str, list[str]] = {}
+    for at, sentence in enumerate(sentences):
+        for topic, text in _noted(sentences, at) or _stated(sentence[: LONGEST_FACT * 2]):
+            if text not in found.setdefault(topic, []):
+                found[topic].append(text)
+    return [Statement(topic, " / ".join(texts)[:LONGEST_FACT]) for topic, texts in found.items()]
+
+
+def _noted(sentences: list[str], at: int) -> list[tuple[str, str]]:
+    """What the user asks us to remember. A bare "Remember this." means the sentence after it, or else before."""
+    asked = _has(_REMEMBER, sentences[at][: LONGEST_FACT * 2])
+    if not asked or (sentences[at].endswith(("?", "？")) and not _has("^(?:can|could) you", sentences[at])):
+        return []
+    body = next(filter(None, asked.groups()), "") or next(iter(sentences[at + 1 : at + 2] or sentences[:at][-1:]), "")
+    if len(body := body.strip(" .。!！?…")) < 3:
+        return []
+    stated = list(_stated(body))
+    if stated and len({text for _, text in stated}) == len(_clauses(body)):
+        return stated
+    if named := _has(_NAMED_VALUE, _plain(body)):
+        return [(_topic("detail", named["key"]), body)]
+    return [*stated, (f"note:{hashlib.blake2b(_plain(body).encode(errors='replace'), digest_size=8).hexdigest()}", body)]
+
+
+def _clauses(sentence: str) -> list[str]:
+    return [clause for clause in _compiled(_CLAUSE_END).split(sentence) if clause.strip()]
+
+
+def _stated(sentence: str) -> Iterator[tuple[str, str]]:
+    if _has(_NOT_MEANT, sentence):
+        return
+    subject = ""  # carried into clauses that have none: "I live in Kobe and study law"
+    # A quoted sentence is not the user's own; a quoted title or name is part of what they say.
+    own = _compiled(_QUOTED).sub(lambda quote: "" if any(_topics(_plain(quote[0][1:-1]))) else quote[0], sentence)
+    for clause in _clauses(own):
+        text, plain = _compiled(_OPENER).sub("", clause.strip()).strip(" .。!！"), _plain(clause)
+        other = _has(_SOMEONE_ELSE, plain)
+        if other:
+            subject = "other"
+        elif _has(_MYSELF, plain):
+            subject = "我" if plain.startswith("我") else "I " if plain[0].isascii() else ""
+        elif subject in ("我", "I ") and not _has("[ぁ-ゖ]", plain):
+            text, plain = subject + text, subject.lower() + plain
+        if _has(_ASKS, plain) or _has(_PASSING, plain):
+            continue
+        topics = list(_topics(plain))
+        general = [topic for topic in topics if not topic.startswith("detail:")]
+        # "友達の名前は…" is no fact about the user, but is a detail worth keeping.
+        for topic in sorted(set(topics) - set(general)) if subject == "other" else general or topics:
+            yield topic, text
+
+
+def _topics(plain: str) -> Iterator[str]:
+    for kind, patterns in PATTERNS.items():
+        if match := next(filter(None, (_has(pattern, plain) for pattern in patterns)), None):
+            yield _topic(kind, match.groupdict().get("key"))
+
+
+def _topic(kind: str, key: str | None) -> str:
+    if not key:
+        return kind
+    return f"{kind}:{' '.join(terms(key)) if key.isascii() else key}"[:100]
+
+
+def _plain(clause: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", clause).lower().replace("’", "'").split())
+    text = _compiled(r"\b(?:i'?m|i've|don't|can't)\b").sub(lambda word: _WRITTEN_OUT.get(word[0], word[0]), text)
+    return _compiled(_OPENER).sub("", text).strip(" .。!~〜")

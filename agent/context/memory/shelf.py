@@ -21,7 +21,7 @@ _COLUMNS = ("seq", "id", "thread_id", "turn", "role", "name", "content", "create
 _ROWS = sa.select(*(messages.c[name] for name in _COLUMNS), vectors.c.vector).outerjoin(vectors).where(_MINE)
 _ROWS_FROM = _ROWS.where(messages.c.seq >= sa.bindparam("seq")).order_by(messages.c.seq)
 # On Postgres a lower seq can commit after a higher one, so the highest alone would miss it.
-_TOTALS = sa.select(sa.func.count(), sa.func.coalesce(sa.func.sum(messages.c.seq), 0)).where(_MINE)
+_TOTALS = sa.select(sa.func.count(), sa.func.sum(messages.c.seq)).where(_MINE, messages.c.seq <= sa.bindparam("seq"))
 
 
 @dataclass
@@ -58,12 +58,13 @@ class Shelf:
 def _refresh(connection: sa.Connection, user_id: str, index: Index) -> Index:
     # The last known row is read again: if it is another message now, a backup has been restored.
     last = next(reversed(index.entries.values()), None)
-    rows = connection.execute(_ROWS_FROM, {"user_id": user_id, "seq": last.seq if last else 0}).all()
-    if not last or (rows and (rows[0].seq, rows[0].created_at) == (last.seq, last.created_at)):
-        added = [Entry.of(row) for row in rows[bool(last) :]]
+    rows = connection.execute(_ROWS_FROM, {"user_id": user_id, "seq": last.seq}).all() if last else []
+    if last and rows and (rows[0].seq, rows[0].created_at) == (last.seq, last.created_at):
+        added = [Entry.of(row) for row in rows[1:]]
         for entry in added:
             index.add(entry)
-        if tuple(connection.execute(_TOTALS, {"user_id": user_id}).one()) == (len(index.entries), index.seq_sum):
+        totals = connection.execute(_TOTALS, {"user_id": user_id, "seq": rows[-1].seq}).one()
+        if tuple(totals) == (len(index.entries), index.seq_sum):
             _share_facts(connection, user_id, index, added)
             return index
     return _rebuild(connection, user_id, index)

@@ -18,7 +18,13 @@ _STOP_WORDS = frozenset(
     wasn we were what when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
 )
 _STOP_CHARACTERS = frozenset("私僕俺何我你您他她它的了是在吗呢吧啊么什这那个们有和也都就很哪怎")
+# Words with which people ask about the past: "the cafe I mentioned earlier" is about a cafe.
+_ASKING = frozenset(["rememb", "recal", "remind", "mention", "told", "tell", "said", "say", "earlier", "pleas", *"覚记说言"])
+_ASKING |= {"记得", "上次", "之前", "以前"}
 _LONGEST = 20_000
+
+CONTENT = 0.5
+"""The least weight of a term that is about something."""
 
 
 def terms(text: str) -> list[str]:
@@ -38,11 +44,13 @@ def weight(term: str) -> float:
     """How much a term says about the subject. Grammar counts for little, but still finds a message on its own."""
     if term in _STOP_WORDS or term in _STOP_CHARACTERS:
         return 0.02
+    if term in _ASKING:
+        return 0.15
     if term.isascii():
         return 1.0
     if _HIRAGANA_ONLY(term) or _HAN_AND_KANA(term) or not _STOP_CHARACTERS.isdisjoint(term):
         return 0.15
-    return 0.5 if len(term) == 1 else 1.0
+    return CONTENT if len(term) == 1 else 1.0
 
 
 @lru_cache(maxsize=50_000)
