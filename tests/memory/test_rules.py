@@ -12,15 +12,42 @@ def topics(text):
 @pytest.mark.parametrize(
     ("topic", "sayings"),
     [
-        ("name", ["My name is Li Wei.", "Call me Sam", "はじめまして、グエンと申します。", "私の名前はアンです", "你好，我叫王芳。"]),
-        ("study", ["I study economics", "i’m majoring in CS", "I switched my major to law.", "経済学を専攻しています。"]),
-        ("study", ["大学で心理学を勉強しています", "専攻を法学に変えました", "我的专业是经济学", "我是学计算机的", "我转专业了"]),
-        ("study", ["I study economics, what jobs would suit me?", "経済学を専攻していますが、どんな仕事がいいですか？"]),
+        (
+            "name",
+            [
+                "My name is Li Wei.",
+                "Call me Sam",
+                "はじめまして、グエンと申します。",
+                "私の名前はアンです",
+                "你好，我叫王芳。",
+            ],
+        ),
+        (
+            "study",
+            ["I study economics", "i’m majoring in CS", "I switched my major to law.", "経済学を専攻しています。"],
+        ),
+        (
+            "study",
+            [
+                "大学で心理学を勉強しています",
+                "専攻を法学に変えました",
+                "我的专业是经济学",
+                "我是学计算机的",
+                "我转专业了",
+            ],
+        ),
+        (
+            "study",
+            ["I study economics, what jobs would suit me?", "経済学を専攻していますが、どんな仕事がいいですか？"],
+        ),
         ("home", ["I live in Kobe.", "Actually, I moved to Osaka last week", "I don't live in Kobe anymore"]),
         ("home", ["今は京都に住んでいます", "先月、大阪に引っ越しました。", "我住在东京", "我搬到大阪了"]),
         ("origin", ["I'm from Vietnam!", "ベトナムから来ました。", "出身は上海です", "我来自成都", "我是台湾人"]),
         ("school", ["I go to Waseda University", "早稲田大学に通っています", "我在京都大学读书"]),
-        ("work", ["I work part-time at a bakery", "コンビニでバイトしています", "バイトを辞めました", "我在便利店打工"]),
+        (
+            "work",
+            ["I work part-time at a bakery", "コンビニでバイトしています", "バイトを辞めました", "我在便利店打工"],
+        ),
         ("age", ["I am 22 years old", "２２歳です", "我今年22岁"]),
         ("jlpt", ["I passed N2", "N2に合格しました！", "我通过了N2"]),
         ("goal", ["My dream is to open a cafe", "将来は通訳になりたいです", "我的梦想是当翻译"]),
@@ -103,7 +130,23 @@ def test_questions_other_people_and_passing_remarks_are_no_facts(message):
     assert statements(message) == []
 
 
-PIECES = ["I live in ", "my ", " is ", "覚えておいて", "remember ", "、", "。", "我", "叫", "「", "」", "が好き", "?", "\n", "\0"]
+PIECES = [
+    "I live in ",
+    "my ",
+    " is ",
+    "覚えておいて",
+    "remember ",
+    "、",
+    "。",
+    "我",
+    "叫",
+    "「",
+    "」",
+    "が好き",
+    "?",
+    "\n",
+    "\0",
+]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

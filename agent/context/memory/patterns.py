@@ -8,9 +8,7 @@ the old. Where they can have many (likes, allergies), the group `key` tells them
 _I = r"^i (?:(?:now|currently|still|actually|also|just|recently|really|finally|already|have) )*"
 _AM = _I + r"am (?:(?:now|currently|still|actually|also|originally|really|very|severely) )*"
 _NO_MORE = r"^i (?:am )?(?:no longer|(?:do not|not)(?=.* any ?more)) "
-_NOT_A_THING = (
-    r"(?!(?:it|its|you|your|that|this|these|those|them|him|her|what|how|when|the|a|an|to (?:know|ask|hear|see))\b)"
-)
+_NOT_A_THING = r"(?!(?:it|its|me|and|to$|you|your|that|this|these|those|them|him|her|what|how|when|the|a|an|to (?:know|ask|hear|see))\b)"
 _EN_FIELD = (
     r"(?:\w+ ){0,2}(?:\w{3,}(?:ics|ology|istry|ineering)|sciences?|studies|law|medicine|business|history|literature"
     r"|philosophy|architecture|design|art|music|education|finance|accounting|marketing|management|nursing|pharmacy"
@@ -97,7 +95,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^my (?:university|school|college) is (?!(?:very|so|too|far|close|near|big|small|closed|in|on)\b)\w",
         rf"\w(?:大学院?|専門学校|語学校)(?:に通っ{_JA_DOING}|に(?:入学|編入|転校)し(?:まし)?た|に在[学籍]|の.{{0,8}}(?:学生|院生|年生){_JA_IS})",
         rf"[^\Wぁ-ゖ]大学院?で.*(?:勉強し|学ん|専攻し|研究し){_JA_DOING}",
-        _WO + r"(?:在\w+(?:大学|学院|学校)(?:读|学|上学|念|留学)|是\w+(?:大学|学院|学校)的?\w*生|就读于|转学?到\w+大学)",
+        _WO
+        + r"(?:在\w+(?:大学|学院|学校)(?:读|学|上学|念|留学)|是\w+(?:大学|学院|学校)的?\w*生|就读于|转学?到\w+大学)",
     ),
     "study": (
         rf"(?:{_I}major|{_AM}majoring) in \w",
@@ -106,7 +105,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         _I + rf"study (?!{_EN_LANGUAGE}|(?:at|in|on|for|with|every|hard|a|all|by|from|when|until|best|late|too|so|more"
         r"|better|alone|there|here|after|before|during|abroad|\w+ly|\d+)\b)\w",
         _AM + rf"studying (?!(?:for|at|in|with)\b){_EN_FIELD}",
-        _AM + rf"an? (?:{_EN_FIELD} student|[\w -]+ major\b|[\w' -]*student (?:in|of|studying|majoring in) {_EN_FIELD})",
+        _AM
+        + rf"an? (?:{_EN_FIELD} student|[\w -]+ major\b|[\w' -]*student (?:in|of|studying|majoring in) {_EN_FIELD})",
         _NO_MORE + rf"(?:study|studying|major in) {_EN_FIELD}",
         rf"専攻し{_JA_DOING}|(?:専攻|専門|学部)[はを](?!.*(?:難し|大変|楽し)).+(?:{_JA_IS}|に変更し)|.専攻{_JA_IS}",
         rf"{_FIELD}を(?:勉強し|学ん|研究し){_JA_DOING}|学部の.{{0,4}}(?:学生|年生){_JA_IS}",
@@ -122,7 +122,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
     ),
     "work": (
         rf"(?:{_I}work|{_AM}working) (?:(?:part|full)[- ]time )?(?:at (?!night|home|\d)|as |for (?!\d|hours|an hour)|in an? )\w",
-        _I + r"(?:work part[- ]time|(?:got |started |found )?an? (?:new |part[- ]time )+job|started working (?:at|as|for))",
+        _I
+        + r"(?:work part[- ]time|(?:got |started |found )?an? (?:new |part[- ]time )+job|started working (?:at|as|for))",
         _I + r"(?:quit|left|lost|changed) my (?:\S+ ){0,2}job",
         _AM + rf"an? (?:\w+ )?{_EN_JOB}",
         r"^my (?:part[- ]time )?job is (?:at|in|\w+ing \w)",
@@ -175,7 +176,10 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"(?:^|[はも])(?:もう|今)?(?![こそあ][れの])"
         + _JA_THING
         + r"[がは](?:とても|一番|もう|あまり)?大?(?:好き|嫌い|苦手)(?:です|だ(?!った)|で$|なん|なの|じゃ|では|にな|$)",
-        _WO + r"(?:很|非常|特别|最|超|不太|不再|不)*(?:喜欢|讨厌|爱(?=[吃喝看听]))(?!的)[吃喝看听]?" + _ZH_THING + "了?$",
+        _WO
+        + r"(?:很|非常|特别|最|超|不太|不再|不)*(?:喜欢|讨厌|爱(?=[吃喝看听]))(?!的)[吃喝看听]?"
+        + _ZH_THING
+        + "了?$",
     ),
     "pet": (
         _I + r"(?:an?|two|three|\d) (?:pet )?(?P<key>cat|dog|rabbit|hamster|bird|parrot|turtle|puppy|kitten)s?\b",

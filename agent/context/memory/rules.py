@@ -13,7 +13,9 @@ from .words import terms
 LONGEST_FACT = 300
 _LONGEST_MESSAGE = 4_000
 
-_SENTENCE_END = r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+|(?<=[!?])(?=[^\x00-\x7f])"
+_SENTENCE_END = (
+    r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+|(?<=[!?])(?=[^\x00-\x7f])"
+)
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
     rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|,?\s+(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
@@ -37,9 +39,7 @@ _NOT_MEANT = (
     r"|如果|假如|要是|假设|[他她]说|听说|翻译(?:成|一下)|怎么说|比如|例句|开玩笑"
 )
 _WORK_ON_THE_REST = r"(?:translate|correct|proofread|check|訳して|翻訳|添削|直して|翻译|修改)[^.。\n]{0,30}[:：\n]"
-_PASSING = (
-    r"\b(?:today|tonight|right now|at the moment|used to)\b|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
-)
+_PASSING = r"\b(?:today|tonight|right now|at the moment|used to)\b|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』'
 _SOMEONE_ELSE = (
     r"(?:友達|友だち|友人|彼女?|彼氏|[兄姉弟妹父母]|両親|家族|先生|先輩|後輩|さん|くん|君|ちゃん|あなた|夫|妻|息子|娘|の人|ルームメイト|主人公|猫|犬)"
@@ -105,7 +105,10 @@ def _noted(sentences: list[str], at: int) -> list[tuple[str, str]]:
         return stated
     if named := _has(_NAMED_VALUE, _plain(body)):
         return [(_topic("detail", named["key"]), body)]
-    return [*stated, (f"note:{hashlib.blake2b(_plain(body).encode(errors='replace'), digest_size=8).hexdigest()}", body)]
+    return [
+        *stated,
+        (f"note:{hashlib.blake2b(_plain(body).encode(errors='replace'), digest_size=8).hexdigest()}", body),
+    ]
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -127,9 +130,9 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
             subject = "我" if plain.startswith("我") else "I " if plain[0].isascii() else ""
         elif subject in ("我", "I ") and not _has("[ぁ-ゖ]", plain):
             text, plain = subject + text, subject.lower() + plain
-        if _has(_ASKS, plain) or _has(_PASSING, plain):
-            continue
-        topics = list(_topics(plain))
+        topics = [] if _has(_ASKS, plain) or _has(_PASSING, plain) else list(_topics(plain))
+        if subject == "I " and not topics:  # in "I felt joy and love for it", "love" is no verb
+            subject = ""
         general = [topic for topic in topics if not topic.startswith("detail:")]
         # "友達の名前は…" is no fact about the user, but is a detail worth keeping.
         for topic in sorted(set(topics) - set(general)) if subject == "other" else general or topics:

@@ -19,7 +19,9 @@ _STOP_WORDS = frozenset(
 )
 _STOP_CHARACTERS = frozenset("私僕俺何我你您他她它的了是在吗呢吧啊么什这那个们有和也都就很哪怎")
 # Words with which people ask about the past: "the cafe I mentioned earlier" is about a cafe.
-_ASKING = frozenset(["rememb", "recal", "remind", "mention", "told", "tell", "said", "say", "earlier", "pleas", *"覚记说言"])
+_ASKING = frozenset(
+    ["rememb", "recal", "remind", "mention", "told", "tell", "said", "say", "earlier", "pleas", *"覚记说言"]
+)
 _ASKING |= {"记得", "上次", "之前", "以前"}
 _LONGEST = 20_000
 
