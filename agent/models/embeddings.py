@@ -27,8 +27,8 @@ REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 DIMENSIONS = 384
-TOKENS = 512
-CHARACTERS = 480  # never more tokens than the model has positions
+TOKENS = 128  # what the model was trained on; llama.cpp also keeps a megabyte for each token of the longest text
+CHARACTERS = 1000
 BATCH = 4  # a turn's one sentence waits behind at most this many of a long job's
 REMEMBERED = 1024
 RESTARTS = 3
@@ -158,7 +158,7 @@ class Embedder:
         """Serve until the runtime ends, and say why it did."""
         threads = min(4, max(1, (os.cpu_count() or 2) // 2))
         runtime = Runtime(
-            self._path, threads, embedding=True, n_ctx=TOKENS, n_batch=TOKENS, n_ubatch=TOKENS, cache_ram_mib=0
+            self._path, threads, embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS, cache_ram_mib=0
         )
         with self._changed:
             if job.cancelled:
@@ -181,11 +181,20 @@ def _is_gguf(path: Path) -> bool:
 
 
 def _prepared(text: str) -> str:
-    whole = unicodedata.normalize("NFKC", text[: 4 * CHARACTERS]).encode(errors="ignore").decode()
+    whole = unicodedata.normalize("NFKC", text[:CHARACTERS]).encode(errors="ignore").decode()
     return " ".join(whole.replace("\0", " ").split())[:CHARACTERS] or "."
 
 
+def _fitted(client: httpx.Client, text: str) -> str | list[int]:
+    """The server refuses a long text, so that is sent as its first tokens and the closing one."""
+    if len(text) <= TOKENS - 8:
+        return text
+    tokens = client.post("/tokenize", json={"content": text, "add_special": True}).raise_for_status().json()["tokens"]
+    return [*tokens[:-1][: TOKENS - 1], tokens[-1]]
+
+
 def _request(client: httpx.Client, texts: list[str]) -> Vectors:
-    rows = client.post("/v1/embeddings", json={"input": texts}).raise_for_status().json()["data"]
+    inputs = [_fitted(client, text) for text in texts]
+    rows = client.post("/v1/embeddings", json={"input": inputs}).raise_for_status().json()["data"]
     vectors = np.array([row["embedding"] for row in sorted(rows, key=lambda row: row["index"])], np.float32)
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-9))

@@ -30,7 +30,7 @@ NO_AVX2 = Phrase(
     "此处理器不支持内置模型所需的 AVX2。请在设置中改用外部服务商。",
 )
 NO_LIBGOMP = Phrase(
-    "内蔵モデルには libgomp が必要です。インストール（Debian・Ubuntu では apt install libgomp1）して再起動してください。",
+    "内蔵モデルには libgomp が必要です。インストール（例：apt install libgomp1）して再起動してください。",
     "Embedded models need libgomp. Install it (apt install libgomp1 on Debian and Ubuntu) and restart.",
     "内置模型需要 libgomp。请安装（Debian、Ubuntu：apt install libgomp1）后重启。",
 )
