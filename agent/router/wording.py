@@ -7,22 +7,31 @@ from typing import Literal
 
 _BREAK = r"[\s,.!?、。…~〜;:]"
 _YES = (
-    r"うん+|はー?い|ええ|そう(?:です|だ|して|します|しよう)?|いい(?:よ|ね|ですね|ですよ|かも)|ぜひ|是非|もちろん|よろしく"
-    r"|(?:お願い|おねがい)(?:します|いたします|しようかな)?|頼む|たのむ|オッケー|おけ|了解|わかった|わかりました|どうぞ"
-    r"|(?:聴|聞|き)(?:きたい|いてみたい|いてみる|かせて)(?:です)?|やって(?:みる|みたい)?|やろう|やります|それで(?:いい|大丈夫)?(?:です)?"
+    r"うん+|はー?い|ええ|そう(?:です|だ|して|します|しよう)?|いい(?:よ|ね|ですね|ですよ|かも)"
+    r"|ぜひ|是非|もちろん|よろしく"
+    r"|(?:お願い|おねがい)(?:します|いたします|しようかな)?|頼む|たのむ"
+    r"|オッケー|おけ|了解|わかった|わかりました|どうぞ"
+    r"|(?:聴|聞|き)(?:きたい|いてみたい|いてみる|かせて)(?:です)?|やって(?:みる|みたい)?|やろう|やります"
+    r"|それで(?:いい|大丈夫)?(?:です)?"
     r"|好+的?|嗯+|行|可以|要|是的?|对+的?|當然|当然(?:可以)?|来|想听|没问题|麻烦你?了|拜托了?|请|听听看?|试试"
-    r"|y|ye[sapah]+|yup|sure(?: thing)?|ok(?:ay|ey)?|alright|all right|please(?: do)?|of course|why not|go (?:ahead|on|for it)"
-    r"|sounds (?:good|great|nice)|(?:that|it)(?:'d| would) be (?:great|nice|good|lovely)|i'?d (?:love|like) (?:that|to|one|it)"
+    r"|y|ye[sapah]+|yup|sure(?: thing)?|ok(?:ay|ey)?|alright|all right|please(?: do)?"
+    r"|of course|why not|go (?:ahead|on|for it)"
+    r"|sounds (?:good|great|nice)|(?:that|it)(?:'d| would) be (?:great|nice|good|lovely)"
+    r"|i'?d (?:love|like) (?:that|to|one|it)"
     r"|absolutely|definitely|do it|let'?s (?:do it|go|hear it)|(?:that's )?(?:right|correct)|👍|🙆"
 )
 _NO = (
-    r"ううん|いいえ|いえ|いや|(?:今は|今日は|もう|やっぱり?|別に)(?:いい|大丈夫|結構)(?:です|や|よ|かな)?|いい(?:です|や)(?![ねよ])"
+    r"ううん|いいえ|いえ|いや|(?:今は|今日は|もう|やっぱり?|別に)(?:いい|大丈夫|結構)(?:です|や|よ|かな)?"
+    r"|いい(?:です|や)(?![ねよ])"
     r"|(?:今は)?(?:大丈夫|だいじょうぶ|結構|けっこう|(?:い|要)らない|(?:い|要)りません)(?:です|だ)?|違う|違います|ちがう"
-    r"|(?:やっぱり?)?やめ(?:て|る|ます|とく|ておく|ておきます|ときます)|遠慮(?:します|しておきます|しとく)|また今度|あとで|後で"
+    r"|(?:やっぱり?)?やめ(?:て|る|ます|とく|ておく|ておきます|ときます)|遠慮(?:します|しておきます|しとく)"
+    r"|また今度|あとで|後で"
     r"|キャンセル|(?:なん|何)でもない|どれでもない"
     r"|(?:先|暂时|现在|还是)?(?:不|不用|不要|不必|不需要|不想听?)了?|不是|不对|都不是|(?:还是)?算了|免了|没事了?|下次|改天|取消"
-    r"|n|no+|nope|nah|not (?:now|right now|really|today|at the moment)|never ?mind|maybe (?:later|next time)|later|forget (?:it|that)"
-    r"|cancel(?: that| it)?|i'?m (?:good|fine|ok(?:ay)?)|no need|i'?d rather not|(?:i'll )?pass|neither|none(?: of (?:them|those))?|👎"
+    r"|n|no+|nope|nah|not (?:now|right now|really|today|at the moment)|never ?mind|maybe (?:later|next time)|later"
+    r"|forget (?:it|that)"
+    r"|cancel(?: that| it)?|i'?m (?:good|fine|ok(?:ay)?)|no need|i'?d rather not"
+    r"|(?:i'll )?pass|neither|none(?: of (?:them|those))?|👎"
 )
 _FILLER = (
     r"じゃあ?|では|あ+|えっと|うーん|まあ|ありがとう?(?:ございます)?|どうも|那就?|哦|呃|谢谢你?|谢了"
@@ -46,9 +55,11 @@ _SENTENCE = re.compile(
     r"|play|tell|show|list|add|find|look|search|compare|remind|recommend|delete|define)\b"
 )
 _DECLINES = re.compile(
-    r"なくて(?:も)?(?:いい|大丈夫|結構)|(?<!忘れ)ないで(?:ください|ね|よ)?$|(?:は|なら|とか)(?:もう)?(?:いい|いらない|要らない|結構)(?:から|ので|です|よ|や)?$"
+    r"なくて(?:も)?(?:いい|大丈夫|結構)|(?<!忘れ)ないで(?:ください|ね|よ)?$"
+    r"|(?:は|なら|とか)(?:もう)?(?:いい|いらない|要らない|結構)(?:から|ので|です|よ|や)?$"
     r"|(?:じゃ|では)なくて?$|^(?:先|我)?(?:别|不用|不要|不必|不想)(?!忘|让我忘|的|人)"
-    r"|^(?:please )?(?:(?:don'?t|do not)(?! forget| let me)|no need|no more|enough|forget (?:about )?the|never mind|i don'?t (?:want|need))\b"
+    r"|^(?:please )?(?:(?:don'?t|do not)(?! forget| let me)|no need|no more|enough|forget (?:about )?the"
+    r"|never mind|i don'?t (?:want|need))\b"
 )
 _CLAUSE = re.compile(r"(?<=[,、。!?;])|(?<=\. )|(?<=いいから)|(?<=じゃなくて)")
 
