@@ -1,0 +1,63 @@
+"""A model's corrections, held to what the user really wrote."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from pydantic import BaseModel, Field
+
+from .analysis import sentences
+
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_LONGEST_COMPARED = 1000
+
+
+class Proposed(BaseModel):
+    original: str = Field(description="the student's sentence, copied exactly")
+    corrected: str = Field(description="the whole sentence, corrected")
+    reason: str = Field("", description="one short sentence, in the translation language")
+
+
+def same_wording(one: str, other: str) -> bool:
+    """Whether two texts differ in nothing but punctuation, spaces and width."""
+    return _letters(one) == _letters(other)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+
+
+def merge(text: str, proposed: Sequence[Proposed], by_rule: Sequence[dict[str, str]]) -> list[dict[str, str]]:
+    """One correction a sentence: the model's, made whole where it gave a fragment, else the rules'.
+
+    What the model corrects in words that are not in this message, such as an earlier one's, is dropped.
+    """
+    found: dict[str, dict[str, str]] = {}
+    written = [sentence for sentence in sentences(text) if _KANA.search(sentence)]
+    for item in proposed:
+        wrong, right = item.original.strip(), item.corrected.strip()
+        if not _letters(wrong) or not _letters(right) or same_wording(wrong, right):
+            continue
+        sentence = next((each for each in [*written, text] if wrong in each or same_wording(wrong, each)), "")
+        if not _KANA.search(sentence):
+            continue
+        earlier = found.get(sentence, {"corrected": sentence, "reason": ""})
+        whole = same_wording(wrong, sentence) or _alike(right, sentence) > max(_alike(right, wrong), 0.6)
+        corrected = right if whole else earlier["corrected"].replace(wrong, right, 1)
+        reason = f"{earlier['reason']} {item.reason.strip()}".strip()
+        found[sentence] = {"original": sentence, "corrected": corrected, "reason": reason}
+    missed = [each for each in by_rule if not any(each["original"] in sentence for sentence in found)]
+    return sorted([*found.values(), *missed], key=lambda each: text.find(each["original"]))
+
+
+def _alike(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED]).ratio()
+
+
+def changes(original: str, corrected: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The spans that a correction takes out of the original, and those that it puts into the better sentence."""
+    if max(len(original), len(corrected)) > _LONGEST_COMPARED:
+        return [], []
+    edits = [edit for edit in SequenceMatcher(None, original, corrected, False).get_opcodes() if edit[0] != "equal"]
+    return [(a, b) for _, a, b, _, _ in edits if a < b], [(a, b) for _, _, _, a, b in edits if a < b]

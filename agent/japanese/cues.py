@@ -1,0 +1,186 @@
+"""What a message does in a conversation, read from its wording in the three languages."""
+
+import re
+import unicodedata
+from typing import Literal
+
+Emotion = Literal["happy", "sad", "tired", "anxious", "angry", "lonely", "neutral"]
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.ASCII)
+
+
+_FEELINGS: dict[Emotion, re.Pattern[str]] = {
+    "lonely": _any(
+        "寂し|淋し|さ[びみ]し|孤独|ひとりぼっち|一人ぼっち|ホームシック|友達が(?:いない|いません|できない|できません)|恋しい",
+        r"\b(?:lonely|homesick|all alone|so alone|feel alone|no friends|miss (?:my|home))\b",
+        "孤[单独]|寂寞|想家|想妈妈|没有?朋友",
+    ),
+    "sad": _any(
+        "悲し|かなし|落ち込|おちこ|泣[きいけ]|つら[いかく]|へこ[むんみ]|凹[むん]|ショック|失恋|[振ふフ]られ|憂鬱|ゆううつ",
+        "(?:気持ち|心|毎日|生活|人生|仕事|就活|勉強)が辛|元気が?(?:ない|出ない|でない|ありません|出ません)|不合格|不採用|亡くな",
+        "(?:試験|面接|テスト|選考|n[1-5])[にもで、]?(?:また|全部)?落ち|(?:彼氏|彼女|恋人)と別れ",
+        r"\b(?:sad|depressed|unhappy|heartbroken|miserable|crying|cried|upset|broke up|(?:got|was) (?:rejected|dumped))\b",
+        r"\b(?:feel(?:ing)?|i'?m|am) (?:\w+ ){0,2}?(?:down|blue|low|awful|terrible)\b(?! (?:for|to|on|at)\b)",
+        r"\b(?:failed (?:my|the|an)|(?:bad|rough|terrible|awful) day|passed away|not (?:\w+ )?happy)\b",
+        "难过|伤心|难受|想哭|哭了|郁闷|沮丧|失落|不开心|不高兴|心情.{0,2}(?:不好|差|糟|低落)|分手|失恋|被拒|挂科|考砸|emo了",
+    ),
+    "tired": _any(
+        "(?<!お)疲れ|(?<!お)つかれ[たてま]|しんど|くたくた|クタクタ|へとへと|ヘトヘト|だる[いく]|眠い|ねむい|寝不足",
+        r"\b(?:tired|exhausted|worn out|burn(?:ed|t) out|drained|sleepy)\b",
+        "(?<![积连拖])累(?![计积])|疲[惫劳倦]|[好很太]困(?!难)|困死",
+    ),
+    "anxious": _any(
+        "不安|心配|緊張|きんちょう|ストレス|焦[るっり]|どうしよう",
+        r"\b(?:anxious|nervous|worried|stressed|scared|panicking)\b",
+        "紧张|焦虑|担心|害怕|压力",
+    ),
+    "angry": _any(
+        "腹が?立|[むム][かカ][つツ]|イライラ|いらいら|頭に[き来]|怒って",
+        r"\b(?:angry|furious|annoyed|frustrated|pissed|so mad)\b",
+        "生气|气死|[好很真]烦|烦死|火大",
+    ),
+    "happy": _any(
+        "嬉し|うれし|楽し[いかくみ]|たのし[いかくみ]|幸せ|しあわせ|最高|合格し|受かっ|受かり|やった[ー!]|内定を?もら",
+        r"\b(?:happy(?! (?:new|birthday))|glad|excited|thrilled|so much fun|i passed|great day)\b",
+        "开心|高兴|幸福|太棒|太好了|考上|通过了",
+    ),
+}
+_DENIED_BEFORE = re.compile(r"(?:\b(?:not|never|no longer)|n'?t)(?: \w+){0,2} $|(?:不|没有?|别)[太是那么怎很会觉得用]{0,3}$")
+_DENIED_AFTER = re.compile(
+    "(?:[くてで]|じゃ|して|ん?で|っ?て)?[はも]?[いあ]?り?(?:ない|なかった|ません)|[がは](?:取れ|とれ)[たま]"
+    "|い?(?:曲|歌|映画|話|ドラマ)| (?:song|movie|film|story|music)|的?(?:歌|电影)"
+)
+_QUOTED = re.compile('「[^」]*」|"[^"]*"|“[^”]*”')
+_ABOUT_YOU_OR_A_WORD = _any(r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}吗|怎么说|意思|意味|[すた]か[。?]?$")
+
+_CRISIS = _any(
+    "死にたい|しにたい|消えてしまいたい|自殺(?:したい|しよう|を考)|生きていたくない",
+    r"\b(?:kill myself|want to die|end my life|suicidal)\b",
+    "(?<![我得])想死(?![你了])|我想死(?![你了])|不想活|想自杀",
+)
+_SIMPLER = "(?:簡単|かんたん|やさし|易し|優し|[わ分]かりやす)"
+_EASIER = _any(
+    rf"(?:(?:すみません|ごめん|難しい|むずかしい|[わ分]かりません)\w{{0,3}} ?)?(?:もっと|もう少し|もうすこし|もうちょっと)? ?{_SIMPLER}"
+    r"(?:に|く|[ない](?:日本語|にほんご|言葉|ことば|質問)[でにを]?) ?(?:もう一度)?"
+    r"(?:(?:言って|いって|して|話して|説明して|書いて|言い直して|言い換えて)\w{0,9}| ?お願い\w{0,5}|おねがい\w{0,5})?",
+    r"(?:ちょっと)?(?:難し|むずかし)すぎ\w{0,4}",
+    r"(?:(?:sorry|please|can|could|would|you|say|make|put|explain|rephrase|rewrite|write|use|speak|that|it|this|again"
+    r"|in|a|bit|little|i|don'?t|understand) )*(?:easier|simpler|more simply|simplify|(?:simple|easy|plain) (?:japanese|words)"
+    r"|(?:that's |it's )?too (?:hard|difficult))(?: (?:please|pls|japanese|words|terms|way|one|version|question|that|it|for me))*",
+    r"(?:(?:太难了|[听看]不懂) ?)?(?:请|麻烦|你|能不能|可以|能|再|说|讲|写|得|的|用|换|个|更)*(?:简单|容易)"
+    r"(?:一?点儿?|一?些|的?日语|的说法)(?:的|地|日语|再|说|讲|一遍|一下|吗|吧|好吗|可以吗| ?谢谢)*|太难了(?: ?[听看]不懂)?",
+)
+_DECLINE = _any(
+    r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない|いりません|やめておきます"
+    r"|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ|(?<=[はや] )いい|(?<=[はや])いい|いいや) ?)+",
+    r"(?:(?:no|nope|nah|not (?:now|today|really|right now)|maybe later|later|i'?m (?:good|fine|ok|okay)|thanks|thank you"
+    r"|music|but|though|need) ?)+",
+    r"(?:(?:不用|不要|不必|不想听|不听|不|算了|没事|下次|先|现在|暂时|谢谢|了|吧|啦|歌) ?)+",
+)
+_ONLY_THANKS = _any("ありがとう(?:ございます)?|thanks|thank you|谢谢")
+_REMEMBER = _any(
+    "(?:覚|おぼ)え(?:ておいて|といて|ていて|てて|て(?:ください|下さい|ね))|忘れないで",
+    r"(?:^|[.,!] |please )(?:remember|keep in mind|don'?t forget)\b(?! to\b)",
+    "记住|记一下|别忘了",
+)
+_LOOKING_BACK = _any(
+    "(?:覚|おぼ)えて(?:い?る|い?ます)|っけ|(?:言|話し|伝え)(?:った|いました|た|ました)",
+    r"\b(?:you (?:still )?(?:remember|recall)|did i (?:say|tell|mention)|i (?:told|said|mentioned)|know about me)\b",
+    "记得|来着|我(?:之前|刚才|上次|以前)?(?:跟你|和你)?(?:说过|说的|告诉|提)",
+)
+_ABOUT_ME = _any(r"私|わたし|僕|俺|\b(?:my|i|me)\b|我")
+_ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
+_REQUEST = _any("お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]")
+_QUESTION = _any(
+    r"\?|(?:[すたん]か|っけ|かな|[吗呢]|来着)[。 ]*$|^(?:what|where|when|who|which|how|why|do you|did i|can you)\b",
+    "什么|哪[里儿个]|是谁|多少|几岁",
+)
+
+Courtesy = Literal["morning", "evening", "hello", "meet", "how_are_you", "thanks", "sorry", "night", "bye"]
+_COURTESIES: dict[Courtesy, re.Pattern[str]] = {
+    "night": _any(r"おやすみ|お休みなさい|\bgood ?night\b|晚安"),
+    "bye": _any(r"さよう?なら|またね|また(?:明日|あした)$|じゃあね|バイバイ|\b(?:(?:good)?bye|see you)\b|再见|拜拜|明天见"),
+    "how_are_you": _any(r"元気ですか|げんきですか|^元気$|\bhow are you\b|\bhow's it going\b|你好吗|最近怎么样"),
+    "meet": _any(r"はじめまして|初めまして|よろしく|\bnice to meet\b|初次见面|认识你"),
+    "thanks": _any(r"ありがと|有難う|^どうも$|サンキュー|\b(?:thanks?|thx)\b|谢谢|多谢|感谢"),
+    "morning": _any(r"^おはよ|^good morning|^早上好|^早安|^早$"),
+    "evening": _any(r"^こんばん[はわ]|^good evening|^晚上好"),
+    "hello": _any(r"^こんにち[はわ]|^やあ|^もしもし|^(?:hi|hello|hey|good afternoon)\b|^[你您]好|^嗨|^哈喽"),
+    "sorry": _any(r"^(?:すみません|ごめん(?:なさい|ね)?|(?:i'm )?sorry|对不起|抱歉)$"),
+}
+
+
+def _plain(text: str) -> str:
+    """A long message shows what it does at its two ends."""
+    ends = text if len(text) <= 600 else f"{text[:300]} {text[-300:]}"
+    return unicodedata.normalize("NFKC", ends).replace("’", "'").lower().strip()
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.sub(r"[^\w']", " ", _plain(text)).split())
+
+
+def emotion(text: str) -> Emotion:
+    """The feeling that the writer states. The last one wins, as in 疲れたけど楽しかった."""
+    said = _QUOTED.sub("", _plain(text))
+    stated: list[tuple[int, int, Emotion]] = []
+    for sentence in re.finditer(r"[^。.!?\n]+[。.!?]?", said):
+        if _ABOUT_YOU_OR_A_WORD.search(sentence[0]):
+            continue
+        for feeling, pattern in _FEELINGS.items():
+            for match in pattern.finditer(said, *sentence.span()):
+                if not _DENIED_BEFORE.search(said[: match.start()]) and not _DENIED_AFTER.match(said, match.end()):
+                    stated.append((match.end(), -match.start(), feeling))
+    return max(stated)[2] if stated else "neutral"
+
+
+def in_crisis(text: str) -> bool:
+    return bool(_CRISIS.search(_QUOTED.sub("", text.lower())))
+
+
+def wants_easier(text: str) -> bool:
+    return len(text) < 80 and bool(_EASIER.fullmatch(_bare(text)))
+
+
+def declines(text: str) -> bool:
+    """A no and nothing more: "no, something upbeat" is a request, and a bare thanks may be a yes."""
+    return len(text) < 40 and bool(_DECLINE.fullmatch(bare := _bare(text))) and not _ONLY_THANKS.fullmatch(bare)
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(_plain(text)))
+
+
+def is_answer(text: str) -> bool:
+    """A Japanese statement that asks for nothing and sets no deadline."""
+    return bool(re.search("(?:です|でした|ます|ました|ません)[よね]?$", _bare(text))) and not _REQUEST.search(text)
+
+
+def asks_to_remember(text: str) -> bool:
+    return bool(_REMEMBER.search(_plain(text))) and not looks_back(text)
+
+
+def looks_back(text: str) -> bool:
+    """A question about what was said before."""
+    return is_question(text) and bool(_LOOKING_BACK.search(_plain(text)))
+
+
+def is_about_self(text: str) -> bool:
+    return bool(_ABOUT_ME.search(_plain(text)))
+
+
+def courtesy(text: str) -> Courtesy | None:
+    bare = _bare(text)
+    longest = 50 if bare.isascii() else 30
+    return next((kind for kind, words in _COURTESIES.items() if len(bare) <= longest and words.search(bare)), None)
+
+
+def asks_what_is_known(text: str) -> bool:
+    return bool(_ALL_ABOUT_ME.search(_plain(text)))
+
+
+def subject_of(question: str) -> str:
+    """A question without its "do you remember"."""
+    return _LOOKING_BACK.sub(" ", _plain(question))
