@@ -1,4 +1,4 @@
-"""Turns an openai/whisper folder (safetensors) into 8-bit CTranslate2, without torch: `convert_whisper.py FOLDER OUT`."""
+"""Turns an openai/whisper folder into 8-bit CTranslate2, without torch: `convert_whisper.py FOLDER OUT`."""
 
 import json
 import shutil
