@@ -21,7 +21,8 @@ _FEELINGS: dict[Emotion, re.Pattern[str]] = {
         "悲し|かなし|落ち込|おちこ|泣[きいけ]|つら[いかく]|へこ[むんみ]|凹[むん]|ショック|失恋|[振ふフ]られ|憂鬱|ゆううつ",
         "(?:気持ち|心|毎日|生活|人生|仕事|就活|勉強)が辛|元気が?(?:ない|出ない|でない|ありません|出ません)|不合格|不採用|亡くな",
         "(?:試験|面接|テスト|選考|n[1-5])[にもで、]?(?:また|全部)?落ち|(?:彼氏|彼女|恋人)と別れ",
-        r"\b(?:sad|depressed|unhappy|heartbroken|miserable|crying|cried|upset|broke up|(?:got|was) (?:rejected|dumped))\b",
+        r"\b(?:sad|depressed|unhappy|heartbroken|miserable|crying|cried|upset|broke up)\b",
+        r"\b(?:got|was|been) (?:rejected|dumped)\b",
         r"\b(?:feel(?:ing)?|i'?m|am) (?:\w+ ){0,2}?(?:down|blue|low|awful|terrible)\b(?! (?:for|to|on|at)\b)",
         r"\b(?:failed (?:my|the|an)|(?:bad|rough|terrible|awful) day|passed away|not (?:\w+ )?happy)\b",
         "难过|伤心|难受|想哭|哭了|郁闷|沮丧|失落|不开心|不高兴|心情.{0,2}(?:不好|差|糟|低落)|分手|失恋|被拒|挂科|考砸|emo了",
@@ -47,7 +48,9 @@ _FEELINGS: dict[Emotion, re.Pattern[str]] = {
         "开心|高兴|幸福|太棒|太好了|考上|通过了",
     ),
 }
-_DENIED_BEFORE = re.compile(r"(?:\b(?:not|never|no longer)|n'?t)(?: \w+){0,2} $|(?:不|没有?|别)[太是那么怎很会觉得用]{0,3}$")
+_DENIED_BEFORE = re.compile(
+    r"(?:\b(?:not|never|no longer)|n'?t)(?: \w+){0,2} $|(?:不|没有?|别)[太是那么怎很会觉得用]{0,3}$"
+)
 _DENIED_AFTER = re.compile(
     "(?:[くてで]|じゃ|して|ん?で|っ?て)?[はも]?[いあ]?り?(?:ない|なかった|ません)|[がは](?:取れ|とれ)[たま]"
     "|い?(?:曲|歌|映画|話|ドラマ)| (?:song|movie|film|story|music)|的?(?:歌|电影)"
@@ -62,21 +65,25 @@ _CRISIS = _any(
 )
 _SIMPLER = "(?:簡単|かんたん|やさし|易し|優し|[わ分]かりやす)"
 _EASIER = _any(
-    rf"(?:(?:すみません|ごめん|難しい|むずかしい|[わ分]かりません)\w{{0,3}} ?)?(?:もっと|もう少し|もうすこし|もうちょっと)? ?{_SIMPLER}"
+    rf"(?:(?:すみません|ごめん|難しい|むずかしい|[わ分]かりません)\S{{0,3}} ?)?"
+    rf"(?:もっと|もう少し|もうすこし|もうちょっと)? ?{_SIMPLER}"
     r"(?:に|く|[ない](?:日本語|にほんご|言葉|ことば|質問)[でにを]?) ?(?:もう一度)?"
-    r"(?:(?:言って|いって|して|話して|説明して|書いて|言い直して|言い換えて)\w{0,9}| ?お願い\w{0,5}|おねがい\w{0,5})?",
-    r"(?:ちょっと)?(?:難し|むずかし)すぎ\w{0,4}",
+    r"(?:(?:言って|いって|して|話して|説明して|書いて|言い直して|言い換えて)\S{0,9}| ?(?:お願い|おねがい)\S{0,5})?",
+    r"(?:ちょっと)?(?:難し|むずかし)すぎ\S{0,4}",
     r"(?:(?:sorry|please|can|could|would|you|say|make|put|explain|rephrase|rewrite|write|use|speak|that|it|this|again"
-    r"|in|a|bit|little|i|don'?t|understand) )*(?:easier|simpler|more simply|simplify|(?:simple|easy|plain) (?:japanese|words)"
-    r"|(?:that's |it's )?too (?:hard|difficult))(?: (?:please|pls|japanese|words|terms|way|one|version|question|that|it|for me))*",
+    r"|in|a|bit|little|i|don'?t|understand) )*(?:easier|simpler|more simply|simplify"
+    r"|(?:simple|easy|plain) (?:japanese|words)|(?:that's |it's )?too (?:hard|difficult))"
+    r"(?: (?:please|pls|japanese|words|terms|way|one|version|question|that|it|for me))*",
     r"(?:(?:太难了|[听看]不懂) ?)?(?:请|麻烦|你|能不能|可以|能|再|说|讲|写|得|的|用|换|个|更)*(?:简单|容易)"
-    r"(?:一?点儿?|一?些|的?日语|的说法)(?:的|地|日语|再|说|讲|一遍|一下|吗|吧|好吗|可以吗| ?谢谢)*|太难了(?: ?[听看]不懂)?",
+    r"(?:一?点儿?|一?些|的?日语|的说法)(?:的|地|日语|再|说|讲|一遍|一下|吗|吧|好吗|可以吗| ?谢谢)*",
+    "太难了(?: ?[听看]不懂)?",
 )
 _DECLINE = _any(
-    r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない|いりません|やめておきます"
-    r"|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ|(?<=[はや] )いい|(?<=[はや])いい|いいや) ?)+",
-    r"(?:(?:no|nope|nah|not (?:now|today|really|right now)|maybe later|later|i'?m (?:good|fine|ok|okay)|thanks|thank you"
-    r"|music|but|though|need) ?)+",
+    r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない"
+    r"|いりません|やめておきます|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ"
+    r"|(?<=[はや] )いい|(?<=[はや])いい|いいや) ?)+",
+    r"(?:(?:no|nope|nah|not (?:now|today|really|right now)|maybe later|later|i'?m (?:good|fine|ok|okay)"
+    r"|thanks|thank you|music|but|though|need) ?)+",
     r"(?:(?:不用|不要|不必|不想听|不听|不|算了|没事|下次|先|现在|暂时|谢谢|了|吧|啦|歌) ?)+",
 )
 _ONLY_THANKS = _any("ありがとう(?:ございます)?|thanks|thank you|谢谢")
@@ -92,7 +99,9 @@ _LOOKING_BACK = _any(
 )
 _ABOUT_ME = _any(r"私|わたし|僕|俺|\b(?:my|i|me)\b|我")
 _ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
-_REQUEST = _any("お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]")
+_REQUEST = _any(
+    "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]"
+)
 _QUESTION = _any(
     r"\?|(?:[すたん]か|っけ|かな|[吗呢]|来着)[。 ]*$|^(?:what|where|when|who|which|how|why|do you|did i|can you)\b",
     "什么|哪[里儿个]|是谁|多少|几岁",
@@ -101,7 +110,9 @@ _QUESTION = _any(
 Courtesy = Literal["morning", "evening", "hello", "meet", "how_are_you", "thanks", "sorry", "night", "bye"]
 _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
     "night": _any(r"おやすみ|お休みなさい|\bgood ?night\b|晚安"),
-    "bye": _any(r"さよう?なら|またね|また(?:明日|あした)$|じゃあね|バイバイ|\b(?:(?:good)?bye|see you)\b|再见|拜拜|明天见"),
+    "bye": _any(
+        r"さよう?なら|またね|また(?:明日|あした)$|じゃあね|バイバイ|\b(?:(?:good)?bye|see you)\b|再见|拜拜|明天见"
+    ),
     "how_are_you": _any(r"元気ですか|げんきですか|^元気$|\bhow are you\b|\bhow's it going\b|你好吗|最近怎么样"),
     "meet": _any(r"はじめまして|初めまして|よろしく|\bnice to meet\b|初次见面|认识你"),
     "thanks": _any(r"ありがと|有難う|^どうも$|サンキュー|\b(?:thanks?|thx)\b|谢谢|多谢|感谢"),

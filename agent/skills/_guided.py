@@ -35,9 +35,15 @@ _COURTESIES: dict[cues.Courtesy, Phrase] = {
 _SYMPATHY: dict[cues.Emotion, Phrase] = {
     "happy": Phrase("それはよかったですね！", "That's good to hear!", "那真是太好了！"),
     "sad": Phrase("それはつらいですね。", "That sounds hard.", "那一定很难受吧。"),
-    "tired": Phrase("お疲れさまです。少し休んでくださいね。", "You must be tired. Do get some rest.", "辛苦了，休息一下吧。"),
+    "tired": Phrase(
+        "お疲れさまです。少し休んでくださいね。", "You must be tired. Do get some rest.", "辛苦了，休息一下吧。"
+    ),
     "lonely": Phrase("それはさびしいですね。", "That does sound lonely.", "那一定很孤单吧。"),
-    "anxious": Phrase("それは心配ですね。一つずつ考えましょう。", "That is a worry. One thing at a time.", "确实让人担心。一件一件来吧。"),
+    "anxious": Phrase(
+        "それは心配ですね。一つずつ考えましょう。",
+        "That is a worry. One thing at a time.",
+        "确实让人担心。一件一件来吧。",
+    ),
     "angry": Phrase("それはいやでしたね。", "That must have been annoying.", "那真让人不舒服。"),
 }
 _LISTENING = (
@@ -62,7 +68,9 @@ _CANNOT_ANSWER = Phrase(
     "Sorry, I can't answer that without a chat model. Let me ask you one instead.",
     "抱歉，没有聊天模型我回答不了这个问题。换我来问你吧。",
 )
-_SEE_BELOW = Phrase("文を少し直しました。下を見てください。", "I have corrected the sentence below.", "我把句子改了一下，请看下面。")
+_SEE_BELOW = Phrase(
+    "文を少し直しました。下を見てください。", "I have corrected the sentence below.", "我把句子改了一下，请看下面。"
+)
 _NEW_TOPIC = Phrase("次は、{topic}の話をしましょう。", "Next, let's talk about {topic}.", "接下来聊聊{topic}吧。")
 _USED_UP = Phrase(
     "{level}までの質問は、この会話で全部使いました。設定でレベルを変えるか、新しい会話を始めてください。文のチェックは続けられます。",
@@ -70,7 +78,9 @@ _USED_UP = Phrase(
     "I can still check your sentences.",
     "{level}及以下的问题在这个对话里已经全部问完了。请在设置中更改级别，或开始新的对话。我仍然可以检查你的句子。",
 )
-_EASIER_QUESTION = Phrase("では、もっとやさしい質問にします。", "Here is an easier question instead.", "那换一个更简单的问题。")
+_EASIER_QUESTION = Phrase(
+    "では、もっとやさしい質問にします。", "Here is an easier question instead.", "那换一个更简单的问题。"
+)
 _NOTHING_TO_EASE = Phrase(
     "はい。むずかしいときは、いつでも言ってください。",
     "Of course. Tell me whenever a reply is too hard.",

@@ -41,11 +41,13 @@ REGISTERS = {
 
 MUSIC = "music.recommend"
 LOW = ("sad", "tired", "lonely")
-OFFER = Phrase("よかったら、音楽を一曲おすすめしましょうか。", "Would you like me to recommend a song?", "要不要我给你推荐一首歌？")
+OFFER = Phrase(
+    "よかったら、音楽を一曲おすすめしましょうか。", "Would you like me to recommend a song?", "要不要我给你推荐一首歌？"
+)
 CARE = Phrase(
     "話してくれて、ありがとうございます。一人でがまんしないで、近くの人や学校の相談室に話してください。"
     "よりそいホットライン（0120-279-338）は無料です。今すぐ危ないときは、119に電話してください。",
-    "Thank you for telling me. Please don't bear this alone: talk to someone near you, or to your school's counsellors. "
+    "Thank you for telling me. Please don't bear this alone: talk to someone near you, or your school's counsellors. "
     "In Japan the Yorisoi Hotline (0120-279-338) is free. If you are in danger now, call 119.",
     "谢谢你告诉我。请不要一个人扛着，和身边的人或学校的咨询室谈谈吧。"
     "在日本可以免费拨打 Yorisoi 热线（0120-279-338）。如果现在有危险，请拨打119。",
@@ -225,6 +227,8 @@ SKILL = Skill(
     run=run,
     state=[StateKey("practice_asked", Phrase("練習した質問", "Practice questions asked", "已练习的问题"), dict)],
     hint=hint,
-    starter=Phrase("週末に友達と映画を見ました。", "I saw a film with a friend at the weekend.", "周末我和朋友看了电影。"),
+    starter=Phrase(
+        "週末に友達と映画を見ました。", "I saw a film with a friend at the weekend.", "周末我和朋友看了电影。"
+    ),
     fallback=True,
 )

@@ -78,8 +78,8 @@ _NA_FOR_I = {
 _I_ENDING = re.compile("|".join(_NA_FOR_I))
 # Many な-adjectives take の as well (特別の, 最高の), and the dictionary does not say which. These never do.
 _ONLY_NA = Words(
-    """きれい 静か 有名 便利 不便 親切 にぎやか 簡単 大切 大事 大変 素敵 丁寧 真面目 複雑 立派 新鮮 残念 丈夫 上手 下手 好き
-    大好き 嫌い 大嫌い 苦手 重要 熱心 豊か 爽やか 穏やか ハンサム 変 楽 快適 正直 素直 優秀"""
+    """きれい 静か 有名 便利 不便 親切 にぎやか 簡単 大切 大事 大変 素敵 丁寧 真面目 複雑 立派 新鮮 残念 丈夫 上手
+    下手 好き 大好き 嫌い 大嫌い 苦手 重要 熱心 豊か 爽やか 穏やか ハンサム 変 楽 快適 正直 素直 優秀"""
 )
 _CLAUSE_NOUNS = Words("時 とき 頃 ころ 方 ほう 人 所 ところ 日 前 後 ため こと")
 _ADVERBIAL_NOUNS = Words("本当 ほんと 普通 絶対 実 最高 最悪 自分 気 一緒 反対 意味 逆 次 他 代わり")
@@ -217,13 +217,17 @@ def na_without_na(s: Sentence) -> Iterator[Fix]:
             yield s.replace(i + 1, "", NA_BEFORE_DESU.format(word=word))
         elif only_na and before_noun and link.surface in ("の", "い") and noun.surface not in ("気持ち", "秘訣", "横"):
             yield s.replace(i + 1, "な", NA_BEFORE_NOUN.format(word=word))
-        elif only_na and token.normal in ("奇麗", "綺麗", "静か", "賑やか") and s.polite:
-            if (
+        elif (
+            only_na
+            and token.normal in ("奇麗", "綺麗", "静か", "賑やか")
+            and s.polite
+            and (
                 link.pos[1] == "普通名詞"
                 and link.normal not in ("事", "好き", "目")
                 and s.followed_by(i + 1, "[でにをが]")
-            ):
-                yield Fix(token.end, token.end, "な", NA_BEFORE_NOUN.format(word=word))
+            )
+        ):
+            yield Fix(token.end, token.end, "な", NA_BEFORE_NOUN.format(word=word))
 
 
 RULES = (na_with_i_ending, i_kept_before_ending, i_with_copula, needless_da, particle_before_noun, na_without_na)

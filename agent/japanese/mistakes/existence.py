@@ -18,6 +18,8 @@ NOT_ALIVE = Phrase(
     "Things, plants and events take ある. いる is for people and animals.",
     "物品、植物和事情用「ある」，「いる」用于人和动物。",
 )
+# A part-timer is a バイト, and a cyclist in the way is a 自転車.
+_ALSO_PEOPLE = ("バイト", "アルバイト", "自転車")
 _LIKENESS = re.compile("ぬいぐるみ|人形|置物|おもちゃ|柄|デザイン|種類|メニュー|スタンプ|選択肢|役|意味|単語")
 
 
@@ -53,10 +55,8 @@ def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
             if is_alive(s, noun) and not _LIKENESS.search(s.text):
                 yield from swap_verb(s, token.start, i, "いる", ALIVE)
         # Plain いる may be 要る, "to need".
-        elif s[i + 1].lemma in ("ます", "た", "ない") and token.surface in ("い", "居") and is_thing(s, noun):
-            # A part-timer is a バイト, and a cyclist in the way is a 自転車.
-            if s[noun].normal not in ("バイト", "アルバイト", "自転車", "飛行機"):
-                yield from swap_verb(s, token.start, i, "ある", NOT_ALIVE)
+        elif token.surface in ("い", "居") and is_thing(s, noun) and s[noun].normal not in _ALSO_PEOPLE:
+            yield from swap_verb(s, token.start, i, "ある", NOT_ALIVE)
 
 
 RULES = (wrong_verb_of_being,)

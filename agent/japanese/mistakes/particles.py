@@ -160,10 +160,10 @@ def question_word_as_topic(s: Sentence) -> Iterator[Fix]:
 def shika_with_affirmative(s: Sentence) -> Iterator[Fix]:
     """百円しかあります"""
     for i, _ in s:
-        if s.particle(i, "しか") and s[i - 1].kind != "代名詞" and s.is_main(at := s.next_predicate(i)):
-            if match := s.followed_by(at, "ま(す|した)"):
-                negative = "ません" if match[1] == "す" else "ませんでした"
-                yield Fix(s[at].end, s[at].end + match.end(), negative, ONLY)
+        at = s.next_predicate(i) if s.particle(i, "しか") and s[i - 1].kind != "代名詞" else -1
+        if s.is_main(at) and (match := s.followed_by(at, "ま(す|した)")):
+            negative = "ません" if match[1] == "す" else "ませんでした"
+            yield Fix(s[at].end, s[at].end + match.end(), negative, ONLY)
 
 
 RULES = (

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ..analysis import sentences
+from .meanings import Words
 from .sentence import Sentence
 
-_CASUAL_WORDS = frozenset(
-    """俺 おれ 僕 ぼく あたし お前 めっちゃ めちゃ めちゃくちゃ むっちゃ マジ まじ ガチ やばい ヤバい やばかっ やばく すげえ すげー
-    すっごく ぶっちゃけ やっぱ やっぱり ちょっと いろんな あんまり あんま ほんと バイト うん ううん ごめん
-    こっち そっち あっち どっち 超""".split()
+_CASUAL_WORDS = Words(
+    """俺 おれ 僕 ぼく あたし お前 めっちゃ めちゃ めちゃくちゃ むっちゃ マジ まじ ガチ やばい ヤバい やばかっ
+    やばく すげえ すげー すっごく ぶっちゃけ やっぱ やっぱり ちょっと いろんな あんまり あんま ほんと バイト うん
+    ううん ごめん こっち そっち あっち どっち 超"""
 )
 _CONTRACTIONS = frozenset(["ちゃう", "じゃう", "てる", "でる", "とく", "っす"])
 _CASUAL_PARTICLES = frozenset(["けど", "じゃん", "っけ", "って"])

@@ -21,7 +21,10 @@ FUTURE = Phrase(
 
 _PAST = "一昨日|おととい|一昨年|おととし|昨日|きのう|昨夜|昨晩|ゆうべ|先々週|先週末?|先月|去年|昨年|先日"
 _FUTURE = "明後日|あさって|明日|あした|再来週|再来月|再来年|来週末?|来月|来年"
-_PART = r"の?(?:朝|昼|夜|晩|夕方|午前中?|午後|週末|[月火水木金土日]曜日?|[春夏秋冬](?:休み)?|[\d一二三四五六七八九十]+[月時日])"
+_PART = (
+    r"の?(?:朝|昼|夜|晩|夕方|午前中?|午後|週末|[月火水木金土日]曜日?|[春夏秋冬](?:休み)?"
+    r"|[\d一二三四五六七八九十]+[月時日])"
+)
 _TIME = re.compile(rf"(?:(?P<past>{_PAST})|{_FUTURE})(?:(?:{_PART})+に?)?")
 _OTHER_TIME = re.compile(
     rf"{_PAST}|{_FUTURE}|今|きょう|いま(?![すしせ])|これから|毎|いつも|さっき|もう|まだ|そういえば|確か|実は"
@@ -31,12 +34,13 @@ _NOT_ADVERBIAL = re.compile(
 )
 # Said now about something past: 昨日はありがとうございます.
 _SAID_NOW = Words(
-    "ござる 済む 分かる 違う 思う 知る 言う 覚える 助かる 失礼 感謝 恐れ入る 申し訳ない すまない ありがたい 無い 残念 恐縮"
+    """ござる 済む 分かる 違う 思う 知る 言う 覚える 助かる 失礼 感謝 恐れ入る 申し訳ない すまない ありがたい 無い
+    残念 恐縮"""
 )
 # An arrangement for tomorrow can be past (明日、面接が入りました), so only verbs for the event itself count.
 _EVENTS = Words(
-    """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る 着く 乗る
-    泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 電話 ある"""
+    """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る
+    着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 電話 ある"""
 )
 _DAY_STATES = Words("雨 雪 晴れ 曇り 休み 天気 暇 大変")
 
@@ -88,7 +92,8 @@ def present_for_past(s: Sentence) -> Iterator[Fix]:
         elif word.kind == "形容詞" and word.surface == word.lemma and s.followed_by(at, "(?:です)?。?$"):
             yield s.replace(at, adjective_stem(word.surface) + "かった", reason)
         elif word.surface == "です" and s.followed_by(at, "。?$") and s[at - 1].normal not in _SAID_NOW:
-            if s[at - 1].normal in _DAY_STATES or s[at - 1].pos[:2] == ("形状詞", "一般"):
+            describes_day = s[at - 1].normal in _DAY_STATES or s[at - 1].pos[:2] == ("形状詞", "一般")
+            if describes_day:
                 yield s.replace(at, "でした", reason)
 
 
