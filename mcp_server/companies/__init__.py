@@ -1,0 +1,1 @@
+"""Employers: who a name means, their published figures, and ratings computed from those."""

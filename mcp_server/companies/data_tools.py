@@ -1,0 +1,212 @@
+"""The tools that bring figures in, say what is loaded, and remove it."""
+
+import datetime as dt
+import re
+import shutil
+import time
+from typing import Annotated, Literal
+
+from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError
+from pydantic import BaseModel, Field
+
+from ..config import current_timezone, current_user, home, web_allowed
+from . import downloads, jobs, mentions, search, statements, store
+from .catalogue import METRICS, SOURCES, Record, Value
+from .importer import Report, import_file, own_figures
+from .jobs import Job, ServiceError
+from .names import one_employer
+from .registry import registry
+from .results import Company, Name
+from .schema import SHARED
+
+REFETCH_AFTER = 24 * 3600
+_fetched: dict[tuple[str, str], float] = {}
+
+
+def register(server: FastMCP) -> None:
+    for reading in (company_data_status, company_job):
+        server.tool(reading, annotations={"readOnlyHint": True, "openWorldHint": False})
+    for writing in (note_company_figures, set_jfinance, cancel_company_job, import_company_file):
+        repeatable = writing is not import_company_file
+        server.tool(
+            writing, annotations={"destructiveHint": False, "idempotentHint": repeatable, "openWorldHint": False}
+        )
+    for fetching in (download_company_data, fetch_company_pay):
+        server.tool(fetching, annotations={"destructiveHint": False, "idempotentHint": True, "openWorldHint": True})
+    server.tool(forget_company_figures, annotations={"destructiveHint": True, "idempotentHint": True})
+
+
+class Load(BaseModel):
+    source: str
+    family: str
+    origin: str
+    employers: int
+    newest: str
+    loaded_at: dt.datetime
+    shared: bool
+
+
+class Status(BaseModel):
+    list_date: str
+    listed_companies: int
+    loads: list[Load]
+    jobs: list[Job]
+    industries: list[str]
+    web: bool
+    edinet_key: bool
+    jfinance: bool
+
+
+def company_data_status(with_industries: bool = False) -> Status:
+    """Which figures on employers are loaded for this user, their imports and downloads, and which services are on."""
+    user, zone = current_user(), current_timezone()
+    return Status(
+        list_date=registry().date,
+        listed_companies=len(registry().by_ticker),
+        loads=[
+            Load(
+                **load._asdict(),
+                family=SOURCES[load.source],
+                loaded_at=dt.datetime.fromtimestamp(load.changed_at, zone),
+                shared=load.user_id == SHARED,
+            )
+            for load in store.loaded(user)
+        ],
+        jobs=jobs.of(user)[-10:],
+        industries=search.industries(user) if with_industries else [],
+        web=web_allowed(),
+        edinet_key=bool(downloads.edinet_key()),
+        jfinance=store.uses_jfinance(user),
+    )
+
+
+def import_company_file(ticket: str, shared: bool = False) -> Job:
+    """Starts importing a file that the Companies page or `madoguchi companies import` has handed in.
+
+    It takes their ticket and never a path. Only the operator can share the figures with every user.
+    """
+    user, now = current_user(), dt.datetime.now(current_timezone())
+    if shared and user != "local":
+        raise ToolError("Only the operator can share figures, with `madoguchi companies import --shared FILE`.")
+    folder = home() / "inbox" / ticket
+    path = next(folder.iterdir(), None) if re.fullmatch(r"[0-9a-f]{32}", ticket) and folder.is_dir() else None
+    if path is None:
+        raise ToolError(
+            "No file was handed in under this ticket. Use the Companies page or `madoguchi companies import FILE`; "
+            "the tool server must have the same MADOGUCHI_HOME."
+        )
+
+    def work(job: Job) -> Report:
+        try:
+            return import_file(SHARED if shared else user, path, path.name, now, job.reading)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    return jobs.start(user, "import", path.name, work)
+
+
+def download_company_data(
+    source: Literal["positivedb", "edinet"] = "positivedb",
+    companies: Annotated[tuple[Name, ...], Field(max_length=50)] = (),
+) -> Job:
+    """Starts a download of public figures, which every user then sees. Follow it with `company_job`.
+
+    positivedb: the ministry's overtime, leave and women's participation; no key.
+    edinet: pay, age and tenure of `companies`, or of all listed ones (over an hour); needs EDINET_API_KEY.
+    """
+    user, now = current_user(), dt.datetime.now(current_timezone())
+    if not web_allowed():
+        raise ToolError("MADOGUCHI_WEB is off, so nothing is downloaded. Import a file instead.")
+    if source == "positivedb":
+        return jobs.start(user, source, "女性の活躍推進企業データベース", lambda job: downloads.positivedb(job, now))
+    if not downloads.edinet_key():
+        raise ToolError("EDINET needs a key, which is free. Set EDINET_API_KEY, or switch on jfinance.")
+    wanted = [one_employer(user, name)[0] for name in companies]
+    if others := [employer.name for employer in wanted if not employer.edinet_code]:
+        raise ToolError(f"No reports are filed with EDINET by {', '.join(others)}.")
+    title = " ".join(["EDINET", *(employer.name for employer in wanted)])
+    return jobs.start(user, source, title, lambda job: downloads.edinet(job, now.date(), wanted))
+
+
+def company_job(id: str, wait_seconds: Annotated[float, Field(ge=0, le=20)] = 0) -> Job:
+    """An import's or download's progress and, once it is done, the rows taken and skipped."""
+    return jobs.get(current_user(), id).wait(wait_seconds)
+
+
+def cancel_company_job(id: str) -> Job:
+    """Stops an import or download."""
+    job = jobs.get(current_user(), id)
+    job.cancel()
+    return job.wait(2)
+
+
+class Changed(BaseModel):
+    records: int
+
+
+def fetch_company_pay(name: Name) -> Changed:
+    """Fetches an employer's pay, age and tenure from jfinance, at most once a day, if the user has switched it on."""
+    user = current_user()
+    if not store.uses_jfinance(user):
+        raise ToolError("jfinance is off. The user can switch it on in the Companies page.")
+    employer, _ = one_employer(user, name)
+    if not employer.edinet_code or time.time() - _fetched.get((user, employer.id), 0) < REFETCH_AFTER:
+        return Changed(records=0)
+    try:
+        changed = downloads.jfinance(user, employer)
+    except ServiceError as error:
+        raise ToolError(str(error)) from None
+    _fetched[user, employer.id] = time.time()
+    return Changed(records=changed)
+
+
+def set_jfinance(on: bool) -> Status:
+    """Lets pay figures be fetched from jfinance, a private server that then learns which employers are looked up."""
+    store.set_jfinance(current_user(), on)
+    return company_data_status()
+
+
+class Noted(BaseModel):
+    company: Company
+    metric: str
+    unit: str
+    value: float | None
+    problem: statements.Problem | None = Field(description="Why it was not kept.")
+
+
+class Notes(BaseModel):
+    figures: list[Noted]
+
+
+def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.datetime | None = None) -> Notes:
+    """Keeps the figures that the user states, such as "A社は初任給25万円、残業は月20時間", as their own.
+
+    `companies` maps each name as it stands in the text to the employer meant; the key "" is for a text without one.
+    """
+    user, text = current_user(), mentions.normalised(text)
+    employers = {written: one_employer(user, name)[0] for written, name in companies.items()}
+    names = "|".join(re.escape(written) for written in sorted(employers, key=len, reverse=True) if written) or "(?!)"
+    places = [(match.start(), employers[match[0]]) for match in re.finditer(names, text)]
+    first = places[0][1] if places else employers.get("")
+    noted, records = [], []
+    for said in statements.stated(re.sub(names, lambda match: "\0" * len(match[0]), text)):
+        if employer := next((employer for at, employer in reversed(places) if at <= said.at), first):
+            company, unit = Company.of(employer), METRICS[said.metric].unit
+            noted.append(Noted(company=company, metric=said.metric, unit=unit, value=said.value, problem=said.problem))
+            if said.value is not None:
+                records.append(Record(employer.id, "chat", [Value(said.metric, said.value)], name=employer.name))
+    # Dated by when it was said, so that replaying an old turn cannot undo a later correction.
+    store.save(user, "chat", "chat", own_figures(iter(records), said_at or dt.datetime.now(current_timezone())))
+    return Notes(figures=noted)
+
+
+def forget_company_figures(source: str = "own", name: Name | None = None) -> Changed:
+    """Removes what this user loaded from one source (`own` is their remarks and sheets), or only one employer's."""
+    user, sources = current_user(), ["chat", "sheet"] if source == "own" else [source]
+    if sources[0] not in SOURCES:
+        raise ToolError(f"There is no source {source!r}. The sources are: own, {', '.join(SOURCES)}.")
+    employer = one_employer(user, name)[0] if name else None
+    for key in [key for key in list(_fetched) if key[0] == user]:
+        _fetched.pop(key, None)
+    return Changed(records=sum(store.forget(user, each, employer) for each in sources))

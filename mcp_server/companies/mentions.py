@@ -1,0 +1,283 @@
+"""Finds employers' names inside a sentence, in Japanese, Chinese or English."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from . import store
+from .names import Resolution, resolve
+from .registry import registry
+from .spelling import JAPANESE_FORM, fold, short_name
+
+MAX_TEXT = 1500
+MAX_MENTIONS = 12
+
+_KATAKANA = "ァ-ヺー"
+_NAME = rf"[{_KATAKANA}一-鿿々A-Za-z0-9&・]"
+
+# Words of the question itself. Some are also the name of a listed company.
+_TOPICS_JA = (
+    "平均年収|平均年齢|平均|年収|初任給|給料|給与|月給|賃金|待遇|ボーナス|残業時間|残業代?|有給"
+    "|有休|休日|休み|福利厚生|評判|口コミ"
+    "|評価|将来性|安定性?|離職率|勤続年数|社風|雰囲気|職場|労働環境|働き|面接|説明会|選考|内定先?"
+    "|採用|就職先?|就活|転職先?|入社"
+    "|インターンシップ|インターン|エントリーシート|エントリー|ホワイト|ブラック|キャリア|エンジニア"
+    "|ワークライフバランス|企業研究"
+    "|従業員数?|社員数?|女性|管理職|情報|業績|比較|違い|志望"
+    "|リモートワーク|テレワーク|在宅勤務|勤務地|転勤|研修|ビザ|本社|資本金|業種|強み|弱み|長所|短所"
+)
+_OTHER_JA = (
+    "会社|企業|仕事|業界|職種|新卒|中途|外国人|留学生|日本人?|中国|海外|東京|大阪|外資系?|日系|大手"
+    "|中小|ベンチャー|スタートアップ"
+    "|メーカー|商社|銀行|金融|コンサル|公務員|IT|ES|SE|AI|OB|大学院?|理系|文系|営業|総合職|技術職"
+    "|自分|私|僕|俺|友達|先輩|今日|明日"
+    "|明後日|昨日|来週|今週|先週|来月|今度|来年|今年|最近|将来|今|前|次|他|別|方|一番|両方|両社"
+    "|[二三2-9]社|御社|貴社|弊社|同社"
+    "|[月火水木金土日]曜日?|[一二三]次|最終|第一|結局|正直|実際|本当|全部|何|中|上|下|表|点|面|所"
+    "|気|人|時間|おすすめ|オススメ"
+    "|アリ|ナシ|グラフ|チャート|データ|メリット|デメリット|ランキング|スコア|バイト|アルバイト"
+    "|オファー|ポイント|イメージ|リスト"
+)
+_TOPICS_ZH = (
+    "这家|这个公司|公司|怎么样|怎样|咋样|如何|好不好|到底|值得|适合|工资|薪资|薪水|待遇|年薪"
+    "|年收入?|起薪|加班|福利|前景|发展"
+    "|工作|面试|实习|校招|口碑|评价|氛围|稳定|那边|哪个|哪家|哪边|相比|比较|对比|offer|是不是|靠谱|平均"
+)
+_OTHER_ZH = "[我你他她它]们?|这.*|那.*|哪.*|什么|两.*|它们|大厂|外企|日企|国企|企业|明天|今天|后天|下周.?|前面.*|刚才.*|一下|一起|留学生|觉得"
+_WORDS_EN = (
+    "a about also am an and any anything apply applying are as at average be benefits best better between both but by "
+    "can career careers companies company compare comparison could culture did do does employer employers engineer "
+    "engineers english es february for friday from give good got graduate has have he hello help hey hi his hmm hours "
+    "how hr i i'd i'll i'm i've if in intern internship interview is it it's its january japan japanese job jobs "
+    "just keep let let's like look me monday more my new next no not now of offer ok okay on one or osaka other "
+    "overtime pay people pk place please pros put rate rating really review reviews salary saturday she should show "
+    "side so some starting sunday table tell than thanks that the their them then there these they think thinking "
+    "this those thoughts thursday to today tokyo tomorrow tuesday two us versus vs want was we wednesday well what "
+    "what's which who why will with work working workplace would yes you your first second last add china chinese "
+    "how's march april may june july august september october november december ai cs jpy yen"
+)
+_ENGLISH = frozenset(_WORDS_EN.split())
+_COMMON = re.compile(f"(?:{_TOPICS_JA}|{_OTHER_JA}|{_TOPICS_ZH}|{_OTHER_ZH}|[\\d.,万円年月日時]+)+")
+_LEADING = re.compile(
+    r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d+[月日時])+"
+)
+_TOPIC = re.compile(f"{_TOPICS_JA}|グループ")
+_TRAILING = re.compile(f"(?:{_TOPICS_JA})+$")
+
+# What makes a known name the start of another employer's: 楽天 in 楽天カード, Sony in Sony Bank.
+_BRANCH = re.compile(
+    rf"(?!{_TOPICS_JA}|グループ|ホールディングス|・)(?:[{_KATAKANA}]{{2,}}|銀行|银行|[証證]券|证券"
+    rf"|生命|損保|保険|信託|電機|電工|電子"
+    r"|電線|工業|化学|化成|金属|建設|建機|製薬|食品|不動産|物流|倉庫|商事|通商|産業|総研|技研|車体"
+    r"|情報システム|東日本|西日本|九州"
+    rf"|北海道|四国|貨物|興産|製紙|製鋼|鉱山|重工|精機)(?:(?!{_TOPICS_JA}){_NAME})*"
+    r"|(?i: (?:bank|card|securities|life|insurance|systems?|solutions?|mobile|chemicals?|electric|electronics|finance"
+    r"|financial|logistics|pictures|energy|steel|metals?|materials|communications?|technologies|high-tech|trust"
+    r"|industries|semiconductors?|healthcare|networks?|engineering(?= (?:co|inc)))\b)+"
+)
+_GROUP = re.compile(r"グループ|ホールディングス|集团|集団|(?i:HD\b| group\b| holdings\b)")
+_LEGAL = re.compile(
+    rf"(?:{JAPANESE_FORM}) ?(?:{_NAME}+|(?!って|[のはとをがでにも])[ぁ-ゖー]{{2,}}?{_NAME}*(?=って"
+    rf"|[のはとをがでにも、 ?]|$))"
+    rf"|{_NAME}+ ?(?:{JAPANESE_FORM})|(?<![A-Za-z])[A-Z](?:社(?![員会長内])|公司)"
+    r"|\b[Cc]ompany [A-HJ-Z]\b"
+)
+_LEGAL_BEFORE, _LEGAL_AFTER = re.compile(rf"(?:{JAPANESE_FORM}) ?$"), re.compile(rf" ?(?:{JAPANESE_FORM})")
+_TICKER = re.compile(
+    r"(?<![A-Za-z\d,.¥$/:第-])(?:E\d{5}|\d{13}|\d{3}[\dA-Z](?:\.T)?)"
+    r"(?![A-Za-z\d/:%-]|[,.]\d| ?(?:[年卒万円人名時字件元個回点号]|yen|people|staff|employees|hours))"
+)
+_QUOTED = re.compile(r"[「『“\"]([^「」『』“”\"]{2,40})[」』”\"]")
+_SUBJECT_JA = re.compile(
+    rf"({_NAME}{{2,}})(?=さん|って|とい[うっ]|について|(?:の|は|で|に|へ|を"
+    rf"|から)?、?(?:{_TOPICS_JA}|働|入[りるっ]|受け|どう|どんな|調べ|教え)"
+    r"|[とかや]"
+    + _NAME
+    + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]|(?:を|と|も|で)(?:比|迷|悩|加え)|、?どっち| ?vs)"
+)
+_LEAD_ZH = "说说|讲讲|聊聊|介绍|了解|评价|关于|对比|比较|一下|请问|觉得|想去|想进|拿到了?|收到了?|加上|还是|PK|vs|[和跟与、去在把比]"
+_SUBJECT_ZH = re.compile(
+    rf"(?:^|(?<=[,。!? ])|{_LEAD_ZH})(?!{_LEAD_ZH}|帮|请|[我你])((?:(?!{_LEAD_ZH}"
+    rf"|[的了吗呢吧是有很也都])[一-鿿]){{2,10}}?)"
+    rf"(?=的?(?:{_TOPICS_ZH})|[和跟与、]|还是|PK|vs|也加)"
+)
+_CAPITALS = re.compile(
+    r"(?<![A-Za-z\d'’])[a-z]?[A-Z][A-Za-z\d'’&-]*(?:\.(?:com|ai|io))?(?: (?:& )?[A-Z][A-Za-z\d'’&-]*)*"
+)
+_LOWER_CASE = re.compile(
+    r"(?:(?:\bat|\babout|\bjoin(?:ing)?|\brate|\bcompare|\bvs\.?|\bversus|\bapply(?:ing)? to|\bwork(?:ing)? for|^is) )"
+    r"([a-z][a-z\d&-]+)\b(?= ?(?:[?.,!]|$|a |an |and |or |vs|as |for |on |with |good|worth))"
+    r"|(?<![a-z\d'’ ])([a-z][a-z\d&-]+)(?=[^\x00-\x7f]| salary| overtime| vs)"
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: str
+    start: int
+    end: int
+    sure: bool
+    resolution: Resolution
+
+
+Span = tuple[int, int, bool]
+
+
+def normalised(text: str) -> str:
+    """Mentions' positions refer to this form of the text."""
+    return unicodedata.normalize("NFKC", text[:MAX_TEXT])
+
+
+def find(user: str, text: str, guess: bool = False) -> list[Mention]:
+    """With `guess`, the text is known to be about employers, so its subject is one even if no list holds it."""
+    text = normalised(text)
+    known = list(_known(text, store.own_name_keys(user)))
+    spans = [span for span in known if span[2]]
+    _add(spans, _legal(text))
+    guessed = list(_guessed(text)) if guess else []
+    # "Stripe Press" is not the listed "Press": a doubtful name gives way to a longer guess around it.
+    _add(spans, (s for s in known if not any(a <= s[0] and s[1] <= b and b - a > s[1] - s[0] for a, b, _ in guessed)))
+    _add(spans, guessed)
+    mentions: dict[object, Mention] = {}
+    for start, end, sure in sorted(spans)[: MAX_MENTIONS * 3]:
+        resolution = resolve(user, text[start:end])
+        key = resolution.employer.id if resolution.employer else resolution.candidates
+        mentions.setdefault(key, Mention(text[start:end], start, end, sure, resolution))
+    found = list(mentions.values())
+    if any(mention.sure for mention in found):
+        found = [mention for mention in found if mention.sure or _in_list(text, mention, found)]
+    return found[:MAX_MENTIONS]
+
+
+_JOINS = re.compile(
+    r"[\s、,・/「」\"]*(?:と|か|や|より|それとも|和|跟|与|比|还是|&|(?i:vs\.?|pk|and|or|versus|with|to|against|for|over"
+    r"|than(?: at)?|(?:stacks? up|compared?) (?:against|to|with)|(?:is )?(?:better|worse) than))?[\s「」\"]*"
+)
+
+
+def _in_list(text: str, mention: Mention, others: list[Mention]) -> bool:
+    """Beside a sure name, a doubtful one counts when they are joined, or when it has a topic of its own."""
+    gaps = [text[min(mention.end, o.end) : max(mention.start, o.start)] for o in others if o is not mention]
+    own_topic = re.match(f"[のは的](?:{_TOPICS_JA}|{_TOPICS_ZH})", text[mention.end :]) and mention.resolution.known
+    if not mention.resolution.known and not mention.text.isascii():
+        gaps = [gap for gap in gaps if gap.strip() != ","]  # In Chinese a comma ends the list.
+    return any(_JOINS.fullmatch(gap) for gap in gaps) or bool(own_topic)
+
+
+def _add(spans: list[Span], more: Iterator[Span] | list[Span]) -> None:
+    for start, end, sure in more:
+        if all(end <= other[0] or other[1] <= start for other in spans):
+            spans.append((start, end, sure))
+
+
+def _known(text: str, own: set[str]) -> Iterator[Span]:
+    """The longest name at each place that starts and ends on a word's edge."""
+    names, start = registry(), 0
+    own_starts = {key[:length] for key in own for length in range(1, len(key) + 1)}
+    while start < len(text):
+        best, key = None, ""
+        if fold(text[start]) and not _inside_word(text, start):
+            for end in range(start + 1, min(start + 60, len(text)) + 1):
+                if text[end - 1] in "、。?!\n":
+                    break
+                key += (letter := fold(text[end - 1]))
+                if not (key in own_starts or names.starts_a_name(key)):
+                    break
+                entry = names.entries.get(key)
+                if letter and (entry or key in own) and len(key) > 1:
+                    best = _accept(text, start, end, key in own or bool(entry and entry.sure)) or best
+        if best:
+            yield best
+        start = best[1] if best else start + 1
+    for match in _TICKER.finditer(text):
+        if names.lookup(match[0]) or len(match[0]) == 13:
+            alone = not text.replace(match[0], "").strip(" ?。.")
+            labelled = re.search(r"(?i)(?:コード|銘柄|ticker|code|代码)\W{0,2}$", text[: match.start()])
+            if alone or labelled or not re.fullmatch(r"20[1-3]\d|\d\d00", match[0]):
+                yield match.start(), match.end(), len(match[0]) > 4 or bool(labelled)
+
+
+def _script(letter: str) -> str:
+    if letter.isascii():
+        return "latin" if letter.isalnum() else ""
+    return "katakana" if "ァ" <= letter <= "ヺ" or letter == "ー" else "kanji" if "一" <= letter <= "鿿" else ""
+
+
+def _inside_word(text: str, at: int) -> bool:
+    return 0 < at < len(text) and _script(text[at - 1]) == _script(text[at]) in ("latin", "katakana")
+
+
+def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
+    written = text[start:end]
+    if before := _LEGAL_BEFORE.search(text, max(0, start - 12), start):
+        whole = not re.match(_NAME, text[end : end + 1]) or _TOPIC.match(text, end)
+        return (before.start(), end, True) if whole else None
+    if after := _LEGAL_AFTER.match(text, end):
+        return None if start and re.match(_NAME, text[start - 1]) else (start, after.end(), True)
+    if _inside_word(text, end) and written.isascii() and not _GROUP.match(text, end):
+        return None
+    if written.isascii() and written.islower() and all(word in _ENGLISH for word in written.split()):
+        return None
+    if sure and (branch := _BRANCH.match(text, end)):
+        # A short name that runs on in katakana is more often another word: パナマ, デルタ.
+        return (
+            None
+            if _inside_word(text, end) and len(written) <= 2
+            else (start, branch.end(), not _inside_word(text, end))
+        )
+    if _inside_word(text, end) and not (_TOPIC.match(text, end) or _GROUP.match(text, end)):
+        return None
+    if sure and re.match("大学|市|県|区|駅|時代|維新|さん|先生|くん|君|ちゃん|選手|[的家]な", text[end : end + 2]):
+        return None
+    if group := _GROUP.match(text, end):
+        end = group.end()
+    if sure:
+        return start, end, True
+    if re.fullmatch("[ぁ-ゖー]+", written):
+        alone = not re.match("[ぁ-ゖ]", text[max(0, start - 1) : start].strip("とかや"))
+        return (
+            (start, end, False) if alone and len(written) > 2 and re.match("[のはとかや?]|って|$", text[end:]) else None
+        )
+    in_compound = any(
+        0 < at < len(text) and _script(text[at - 1]) == _script(text[at]) == "kanji" for at in (start, end)
+    )
+    chinese = not re.search("[ぁ-ゖ]", text) and re.match(f"的?(?:{_TOPICS_ZH})|[和跟与]", text[end:])
+    if _is_common(written) or (in_compound and not chinese and not _TOPIC.match(text, end)):
+        return None
+    return None if written.isascii() and written.islower() and written != text.strip(" ?") else (start, end, False)
+
+
+def _is_common(written: str) -> bool:
+    return all(word in _ENGLISH for word in written.lower().split()) or bool(_COMMON.fullmatch(written))
+
+
+def _legal(text: str) -> Iterator[Span]:
+    for match in _LEGAL.finditer(text):
+        start, end = _trimmed(text, *match.span())
+        if not _is_common(short_name(text[start:end])) or end - start <= 3:
+            yield start, end, True
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    if leading := _LEADING.match(text, start, end):
+        start = leading.end()
+    trailing = _TRAILING.search(text, start, end)
+    return start, trailing.start() if trailing else end
+
+
+def _guessed(text: str) -> Iterator[Span]:
+    spans = [match.span(1) for match in _QUOTED.finditer(text)]
+    if re.search(f"[ぁ-ゖ{_KATAKANA}]", text):
+        spans += [_trimmed(text, *match.span(1)) for match in _SUBJECT_JA.finditer(text)]
+    else:
+        spans += [match.span(1) for match in _SUBJECT_ZH.finditer(text)]
+    for match in _CAPITALS.finditer(text):
+        words = [word for word in re.finditer(r"\S+", match[0]) if word[0].lower().replace("’", "'") not in _ENGLISH]
+        if words:
+            possessive = 2 * words[-1][0].endswith(("'s", "’s"))
+            spans.append((match.start() + words[0].start(), match.start() + words[-1].end() - possessive))
+    spans += [match.span(match.lastindex or 1) for match in _LOWER_CASE.finditer(text)]
+    for start, end in spans:
+        if end - start >= 2 and not _is_common(text[start:end]):
+            yield start, end, False

@@ -1,0 +1,120 @@
+"""Figures that the user states in a sentence: "A社は初任給25万円、残業は月20時間"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from . import cells
+from .catalogue import checked
+
+_LABELS = {
+    "starting_salary": r"初任給|初任给|月給|基本給|起薪|月薪|starting (?:salary|pay|wage)|monthly (?:salary|pay)",
+    "average_salary": r"年収|年俸|年收入?|年薪|平均給与|平均工资|(?:average |annual )?salary|(?:average |annual )pay",
+    "any_pay": r"給料|給与|工资|薪资|薪水|\bpays?\b",
+    "overtime_hours": r"残業(?![代手])|加班(?!费)|overtime(?! pay)",
+    "annual_holidays": r"年間休日|年休息日|annual holidays|holidays|days off",
+    "paid_leave": r"有給|有休|年假|带薪假|paid leave",
+    "average_age": r"平均年齢|平均年龄|average age",
+    "average_tenure": r"勤続|工龄|tenure",
+    "graduate_turnover": r"離職率|离职率|turnover",
+    "women_managers": r"女性管理職|女性管理[者层]|women managers",
+    "employees": r"従業員|社員数|员工|employees|staff",
+}
+_LABEL = re.compile("|".join(f"(?P<{metric}>{words})" for metric, words in _LABELS.items()), re.IGNORECASE)
+_QUANTITY = re.compile(
+    r"(?P<currency>[$€£]|usd ?|rmb ?)?¥?(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+) ?"
+    r"(?P<unit>日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?|歳|岁|years?|年|人|名|元|块|ドル|美[元金]|dollars?|usd|rmb"
+    r"|yuan|euros?|月|卒)?",
+    re.IGNORECASE,
+)
+_UNITS = {
+    "money": ("", "円", "日元", "日币", "yen", "jpy"),
+    "overtime_hours": ("", "時間", "小时", "个小时", "hour", "hours", "hr", "hrs", "h"),
+    "annual_holidays": ("", "日", "天", "day", "days"),
+    "paid_leave": ("%", "割", "日", "天", "day", "days"),
+    "average_age": ("", "歳", "岁", "year", "years"),
+    "average_tenure": ("年", "year", "years"),
+    "graduate_turnover": ("%", "割"),
+    "women_managers": ("%", "割"),
+    "employees": ("", "人", "名"),
+}
+_FOREIGN = ("元", "块", "ドル", "美元", "美金", "dollar", "dollars", "usd", "rmb", "yuan", "euro", "euros")
+_CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
+# A question, a wish or a bound is not a statement of what the employer pays.
+_NOT_STATED = re.compile(
+    r"(?i)\?$|以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是|想要|至少|超过"
+    r"|ではな|じゃな|不是|^\s*(?:is|does|do|are|if|can)\b|\b(?:want|hope|wish|over|under|least|than|not)\b|n't"
+)
+_OTHER_PERIOD = re.compile(
+    r"(?i)[1一毎]日|週|每[天周]|一[天周]|年間?\d|年に|(?:a|per|/) ?(?:day|week|year)|daily|weekly"
+)
+_RANGE = re.compile(r"\d[万円]* ?(?:[~〜–-]|から|到|to) ?¥?\d")
+
+Problem = Literal["implausible", "currency", "range", "period"]
+
+
+@dataclass(frozen=True)
+class Statement:
+    at: int
+    metric: str
+    value: float | None
+    problem: Problem | None = None
+
+
+def stated(text: str) -> Iterator[Statement]:
+    """`text` is normalised, with employers' names blanked out so that their digits are not read as figures."""
+    metric = ""
+    for clause in _CLAUSE.finditer(text):
+        if _NOT_STATED.search(clause[0]):
+            metric = ""
+            continue
+        labels = list(_LABEL.finditer(text, *clause.span()))
+        # "A社は年収500万円、B社は600万円": a clause without a label goes on with the last one.
+        if not labels and metric and "\0" in clause[0]:
+            yield from _read(metric, text, *clause.span())
+        for place, label in enumerate(labels):
+            metric = str(label.lastgroup)
+            before = labels[place - 1].end() if place else clause.start()
+            after = labels[place + 1].start() if place + 1 < len(labels) else clause.end()
+            # English may put the figure first: "20 hours of overtime".
+            leading = re.search(
+                r"(?i)(?:\band\b|\bwith\b|\bhas\b|\0|^)[^\d\0]*(\d[\d,.]* ?(?:[a-z%]+ ){0,4})$",
+                text[before : label.start()],
+            )
+            found = list(_read(metric, text, label.end(), after))
+            if not found and leading and label[0].isascii():
+                found = list(_read(metric, text, before + leading.start(1), after))
+            yield from found
+
+
+def _read(metric: str, text: str, start: int, end: int) -> Iterator[Statement]:
+    money = metric in ("starting_salary", "average_salary", "any_pay")
+    context = text[start:end]
+    for match in _QUANTITY.finditer(text, start, end):
+        unit = (match["unit"] or "").lower()
+        shown = "average_salary" if metric == "any_pay" else "paid_leave_rate" if metric == "paid_leave" else metric
+        if money and (match["currency"] or unit in _FOREIGN):
+            yield Statement(match.start(), shown, None, "currency")
+        elif unit not in _UNITS["money" if money else metric]:
+            continue
+        elif _RANGE.search(context):
+            yield Statement(match.start(), shown, None, "range")
+        elif metric == "overtime_hours" and _OTHER_PERIOD.search(text[max(0, start - 6) : end]):
+            yield Statement(match.start(), shown, None, "period")
+        else:
+            try:
+                value = (cells.number(match["number"].strip()) or 0) * (10 if unit == "割" else 1)
+            except cells.BadCell:
+                continue
+            if metric == "paid_leave" and unit not in ("%", "割"):
+                shown = "paid_leave_days"
+            if (
+                shown == "average_salary"
+                and value < 1_000_000
+                and (metric == "any_pay" or re.search("月|month", context))
+            ):
+                shown = "starting_salary"
+            believed = checked(shown, value)[0].value
+            yield Statement(match.start(), shown, believed, "implausible" if believed is None else None)
+        return

@@ -1,0 +1,163 @@
+"""Reads and writes records. A user sees their own rows and the shared ones, and changes only their own."""
+
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from ..config import setting
+from ..database import database
+from .catalogue import SOURCES, Record
+from .registry import Employer
+from .schema import SHARED, loads, options, records
+from .spelling import name_key
+
+BATCH = 500
+
+
+def batches(items: Iterable[Any], size: int = BATCH) -> Iterator[list[Any]]:
+    iterator = iter(items)
+    while batch := list(itertools.islice(iterator, size)):
+        yield batch
+
+
+def _upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+    insert = (postgresql if connection.dialect.name == "postgresql" else sqlite).insert(table)
+    values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    connection.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+
+
+def _row(owner: str, record: Record) -> dict[str, Any]:
+    def values(*metrics: str) -> list[float]:
+        return [figure.value for figure in record.figures if figure.metric in metrics and figure.value is not None]
+
+    return {
+        **{name: getattr(record, name) for name in Record.__slots__},
+        "user_id": owner,
+        "name_key": name_key(record.name)[:200],
+        "industry": record.industry[:128],
+        "salary": max(values("average_salary"), default=None),
+        "overtime": min(values("overtime_hours", "scheduled_overtime_hours"), default=None),
+    }
+
+
+def _replaces(new: Record, old: Record | None) -> bool:
+    if old is None:
+        return True
+    if new.updated < old.updated:
+        return False
+    # An undated sheet is dated by its import, and the same sheet a day later is no news.
+    return new.figures != old.figures or new.industry != old.industry if new.source == "sheet" else new != old
+
+
+def save(owner: str, source: str, origin: str, new: Iterable[Record]) -> int:
+    """All or nothing. Returns how many records were added or changed."""
+    mine = (records.c.user_id == owner) & (records.c.source == source)
+    changed = 0
+    with database().begin() as connection:
+        for batch in batches(new):
+            # Asked by employer alone, so that no planner prefers the index that covers a whole source.
+            rows = connection.execute(records.select().where(records.c.employer_id.in_({r.employer_id for r in batch})))
+            old = {
+                (row["employer_id"], row["slot"]): Record.from_row(row)
+                for row in rows.mappings()
+                if (row["user_id"], row["source"]) == (owner, source)
+            }
+            fresh = {(r.employer_id, r.slot): r for r in batch if _replaces(r, old.get((r.employer_id, r.slot)))}
+            if fresh:
+                _upsert(connection, records, [_row(owner, record) for record in fresh.values()])
+                changed += len(fresh)
+        if changed:
+            _note_load(connection, owner, source, origin, mine)
+    return changed
+
+
+def _note_load(connection: sa.Connection, owner: str, source: str, origin: str, mine: sa.ColumnElement[bool]) -> None:
+    totals = sa.select(sa.func.count(records.c.employer_id.distinct()), sa.func.max(records.c.as_of)).where(mine)
+    employers, newest = connection.execute(totals).one()
+    if employers:
+        row = {"origin": origin, "employers": employers, "newest": newest, "changed_at": time.time()}
+        _upsert(connection, loads, [{"user_id": owner, "source": source, **row}])
+    else:
+        connection.execute(loads.delete().where(loads.c.user_id == owner, loads.c.source == source))
+
+
+def forget(user: str, source: str, employer: Employer | None = None) -> int:
+    mine = (records.c.user_id == user) & (records.c.source == source)
+    with database().begin() as connection:
+        chosen = mine & records.c.employer_id.in_(employer.ids) if employer else mine
+        removed = connection.execute(records.delete().where(chosen)).rowcount
+        if removed:
+            origin = sa.select(loads.c.origin).where(loads.c.user_id == user, loads.c.source == source)
+            _note_load(connection, user, source, connection.scalar(origin) or "", mine)
+    return removed
+
+
+def visible(user: str) -> sa.ColumnElement[bool]:
+    # The concatenation keeps SQLite from walking the by-source index when a sharper condition stands beside this.
+    return (records.c.user_id + "").in_([SHARED, user])
+
+
+def _select(*conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Record]:
+    with database().connect() as connection:
+        rows = connection.execute(records.select().where(*conditions).limit(limit)).mappings()
+        return [Record.from_row(row) for row in rows]
+
+
+def records_of(user: str, employers: Sequence[Employer]) -> dict[str, list[Record]]:
+    """Each employer's records by its id, whichever of its numbers they were stored under."""
+    owner = {id: employer.id for employer in employers for id in employer.ids}
+    found: dict[str, list[Record]] = defaultdict(list)
+    for ids in batches(owner):
+        for record in _select(visible(user), records.c.employer_id.in_(ids)):
+            found[owner[record.employer_id]].append(record)
+    return found
+
+
+def records_named(user: str, key: str) -> list[Record]:
+    return _select(visible(user), records.c.name_key == key, limit=200) if key else []
+
+
+def records_with_ids(user: str, ids: Sequence[str]) -> list[Record]:
+    return _select(visible(user), records.c.employer_id.in_(ids))
+
+
+def records_in_industry(user: str, industry: str) -> list[Record]:
+    return _select(visible(user), records.c.industry == industry)
+
+
+def _own(user: str) -> sa.ColumnElement[bool]:
+    return (records.c.user_id == user) & records.c.source.in_([s for s, family in SOURCES.items() if family == "own"])
+
+
+def own_records(user: str) -> list[Record]:
+    return _select(_own(user))
+
+
+def own_name_keys(user: str) -> set[str]:
+    """The employers that only this user's own figures name."""
+    query = sa.select(records.c.name_key).where(_own(user), records.c.employer_id.startswith("name:")).limit(5000)
+    with database().connect() as connection:
+        return set(connection.scalars(query))
+
+
+def loaded(user: str) -> list[Any]:
+    """What this user sees. It changes whenever their figures do, in any process, so caches are keyed on it."""
+    query = loads.select().where(loads.c.user_id.in_([SHARED, user])).order_by(loads.c.user_id, loads.c.source)
+    with database().connect() as connection:
+        return list(connection.execute(query))
+
+
+def uses_jfinance(user: str) -> bool:
+    with database().connect() as connection:
+        chosen = connection.scalar(sa.select(options.c.jfinance).where(options.c.user_id == user))
+    return setting("MADOGUCHI_JFINANCE").lower() in {"1", "on", "true", "yes"} if chosen is None else bool(chosen)
+
+
+def set_jfinance(user: str, on: bool) -> None:
+    with database().begin() as connection:
+        _upsert(connection, options, [{"user_id": user, "jfinance": on}])

@@ -1,0 +1,76 @@
+"""The tools that look employers up. Those that bring figures in are in `data_tools`."""
+
+import threading
+from typing import Annotated
+
+from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError
+from pydantic import Field
+
+from ..config import current_user
+from . import comparison, data_tools, mentions, search
+from .names import Resolution, one_employer, resolve
+from .rating import profile
+from .registry import registry
+from .results import Company, Comparison, Mentioned, Mentions, Name, Named, Profile
+
+MAX_COMPARED = 6
+
+
+def register(server: FastMCP) -> None:
+    for tool in (find_companies, resolve_company, rate_company, compare_companies, search_companies):
+        server.tool(tool, annotations={"readOnlyHint": True, "openWorldHint": False})
+    data_tools.register(server)
+    # The list takes a third of a second to read, which the first question should not wait for.
+    threading.Thread(target=registry, name="companies-list", daemon=True).start()
+
+
+def _named(text: str, resolution: Resolution) -> Named:
+    return Named(
+        text=text,
+        company=Company.of(resolution.employer) if resolution.employer else None,
+        candidates=[Company.of(employer) for employer in resolution.candidates],
+        known=resolution.known,
+    )
+
+
+def find_companies(text: str, guess: bool = False) -> Mentions:
+    """The employers named in a sentence. With `guess`, also its likely subject when no list holds that name."""
+    return Mentions(
+        mentions=[
+            Mentioned(**dict(_named(found.text, found.resolution)), start=found.start, end=found.end, sure=found.sure)
+            for found in mentions.find(current_user(), text, guess)
+        ]
+    )
+
+
+def resolve_company(name: Name) -> Named:
+    """Which employer a name means, or the candidates to ask about."""
+    return _named(name, resolve(current_user(), name))
+
+
+def rate_company(name: Name) -> Profile:
+    """An employer's facts and figures, each with source and date, and its 1-5 scores from its rank in its industry.
+
+    Average salary is for all staff of the filing company, in yen, and is not starting pay.
+    """
+    return profile(current_user(), *one_employer(current_user(), name))
+
+
+def compare_companies(names: Annotated[list[Name], Field(min_length=2, max_length=MAX_COMPARED)]) -> Comparison:
+    """Employers' figures and scores side by side, with the strengths and weaknesses that the figures show."""
+    companies = {company.id: company for company in map(rate_company, names)}
+    if len(companies) < 2:
+        raise ToolError("These names all mean the same employer. Name two different ones.")
+    return comparison.compare(list(companies.values()))
+
+
+def search_companies(
+    name: Annotated[str, Field(max_length=200)] = "",
+    industry: Annotated[str, Field(description="In Japanese, such as 情報・通信業 or 輸送用機器.")] = "",
+    min_salary_yen: Annotated[int | None, Field(ge=0, le=10**9)] = None,
+    max_overtime_hours: Annotated[float | None, Field(ge=0, description="A month.")] = None,
+    limit: Annotated[int, Field(ge=1, le=300)] = 10,
+) -> search.Found:
+    """Employers that meet the conditions, best paid first. One without a figure that is filtered on is left out."""
+    return search.search(current_user(), name.strip(), industry.strip(), min_salary_yen, max_overtime_hours, limit)
