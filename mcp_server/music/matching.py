@@ -8,7 +8,8 @@ from .track import Track
 
 _EXTRA = re.compile(r"\s*[(\[【〈<][^()\[\]]*[)\]】〉>]|\s+[-–~〜]\s*\S.*|\s+(?:feat|ft)\.?\s.*", re.I)
 _IMITATION = re.compile(
-    r"karaoke|instrumental|off vocal|\bcover\b|tribute|music box|originally performed|カラオケ|オルゴール|カバー|伴奏|翻唱",
+    r"karaoke|instrumental|off vocal|\bcover\b|tribute|music box|originally performed"
+    r"|カラオケ|オルゴール|カバー|伴奏|翻唱",
     re.I,
 )
 _JOINERS = re.compile(r"\s*(?:[,&×、/()]|\s(?:feat\.?|ft\.?|featuring|with|x|and)\s)\s*", re.I)

@@ -1,0 +1,6 @@
+"""A list of well-known songs, what a request asks of it, and the rules against repeats."""
+
+from .choice import Pick, is_allowed, pick_from_list, remember, spellings
+from .wish import Wish, asks_for_another, read_wish
+
+__all__ = ["Pick", "Wish", "asks_for_another", "is_allowed", "pick_from_list", "read_wish", "remember", "spellings"]
