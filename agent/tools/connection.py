@@ -12,6 +12,7 @@ from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
+import anyio
 from mcp import ClientSession, McpError, types
 
 from .causes import explain, is_lost
@@ -97,15 +98,18 @@ class Connection:
         held = _Held(self.config)
         failure: BaseException | None = None
         try:
-            async with open_session(self.config, self._inherited, stderr, held.on_message) as held.session:
-                # Leaving the block without an exception lets the SDK stop the child in good order.
-                try:
-                    await self._start(held, opened)
-                    await self._watch(held)
-                except Exception as error:
-                    failure = error
-                    if opened.done():
-                        self._let_go(opened, held, error, stderr)
+            with anyio.CancelScope() as scope:
+                async with open_session(self.config, self._inherited, stderr, held.on_message) as held.session:
+                    # Leaving the block without an exception lets the SDK stop the child in good order.
+                    try:
+                        await self._start(held, opened)
+                        await self._watch(held)
+                    except Exception as error:
+                        failure = error
+                        if opened.done():
+                            self._let_go(opened, held, error, stderr)
+                        if self._closed and self.config.own and not held.since:
+                            scope.cancel()  # Ours has nothing to finish yet, so quitting need not wait for it.
         except Exception as error:
             failure = failure if isinstance(failure, Unavailable) else error
         finally:
@@ -205,10 +209,13 @@ class _Held:
                 await asyncio.sleep(PING_IN_CALL)
                 self.wake.set()
 
+        # The adapter's tool objects cannot send `_meta`, and `session.call_tool` checks the tool's output schema
+        # anew on each call, which takes longer than the call.
+        params = types.CallToolRequestParams.model_validate({"name": tool, "arguments": arguments, "_meta": meta})
+        request = types.ClientRequest(types.CallToolRequest(params=params))
         checking = asyncio.create_task(keep_checking())
         try:
-            # Straight on the session: the adapter's tool objects cannot send `_meta`.
-            return await self.request(self.session.call_tool(tool, arguments, meta=meta))
+            return await self.request(self.session.send_request(request, types.CallToolResult))
         finally:
             checking.cancel()
 

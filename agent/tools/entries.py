@@ -101,7 +101,10 @@ def _local(name: str, entry: Mapping[str, Any], variables: Variables) -> ServerC
     if isinstance(command, str):
         command = command.strip()
         # Cursor allows a whole command line here; a path with spaces must stay whole.
-        is_line = not args and " " in command and not re.match(r"[A-Za-z]:[\\/].*\.(exe|cmd|bat)$", command, re.I)
+        is_path = re.match(r"[A-Za-z]:[\\/].*\.(exe|cmd|bat)$", command, re.I) or (
+            "/" in command.split(" ")[0] and args == []
+        )
+        is_line = not args and " " in command and not is_path
         command = split_command(command) if is_line and not shutil.which(variables.expand(command)) else [command]
     words = [_home(variables.expand(_text(word, '"command" and "args"'))) for word in (*command, *(args or ()))]
     if not words[0]:

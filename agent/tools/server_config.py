@@ -17,6 +17,7 @@ _KEY_LIKE = re.compile(
     r"|(?=[\w+=.-]*\d)(?=[\w+=.-]*[A-Za-z])(?=[\w+=.-]*[A-Za-z0-9]{12})[\w+=.-]{20,}",
     re.ASCII,
 )
+_PLACE = re.compile(r"(?:[/~.]|[A-Za-z]:[\\/]|application/).*|https?://[^@?]*|(?:[a-z0-9-]+\.)+[a-z]{2,6}(?::\d+)?")
 _URL = re.compile(r"[a-z][a-z0-9+.-]{0,20}://(?:([^/\s]*)@)?[^/?#\s]*([^?#\s]*)(\S*)", re.I)
 _PAIR = re.compile(r"""([\w.-]{1,60})["']?\s*[=:]\s*(?!//)(?:"([^"]*)"|'([^']*)'|((?:Bearer |Basic )?[^\s;&]+))""")
 
@@ -48,15 +49,15 @@ class ServerConfig:
     def secrets(self) -> list[str]:
         """Values to keep out of state, logs and exports, longest first.
 
-        Short values and folders under harmless names are left out: hiding `production` or `/home/me`
-        everywhere would only garble results.
+        Short values, folders and plain addresses under harmless names are left out: hiding
+        `production` or `/home/me` everywhere would only garble results.
         """
         found = set(self._inline_secrets())
         for name, value in (*self.env.items(), *self.headers.items(), *self.substituted.items()):
-            harmless = self.own or len(value) < 12 or re.match(r"[/~.]|[A-Za-z]:[\\/]|application/", value)
-            if _SECRET_NAME.search(name) or not harmless:
+            if _SECRET_NAME.search(name) or not (self.own or len(value) < 12 or _PLACE.fullmatch(value)):
                 found |= {value, re.sub(r"^(Bearer|Basic|Token) +", "", value, flags=re.I)}
-            found.update(_secrets_in_urls(value))
+            if not self.own:
+                found.update(_secrets_in_urls(value))
         return sorted((value for value in found if len(value) >= 6), key=lambda value: (-len(value), value))
 
     def mask(self, text: str) -> str:
@@ -85,6 +86,7 @@ class ServerConfig:
     def _inline_secrets(self) -> Iterator[str]:
         """Keys written straight into the arguments or the address."""
         yield from _secrets_in_urls(self.url)
+        yield from (value for name, value in self.substituted.items() if _SECRET_NAME.search(name))
         words = [word for arg in (self.command, *self.args) for word in (arg.split() if " -" in arg else [arg])]
         for before, word in zip(["", *words], words, strict=False):
             if before.startswith("-") and "=" not in before and not word.startswith("-"):
@@ -102,7 +104,7 @@ class ServerConfig:
 
 def _secrets_in_urls(text: str) -> Iterator[str]:
     for user, path, query in _URL.findall(text):
-        password = user.partition(":")[2] or user
+        password = user.partition(":")[2] or (user if text.startswith("http") or len(user) >= 16 else "")
         yield from (password, unquote(password))
         yield from (part for part in path.split("/") if _KEY_LIKE.fullmatch(part) or _is_uuid(part))
         for name, value in re.findall(r"[?&#]([^=&#]*)=([^&#]*)", query):

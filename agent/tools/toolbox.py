@@ -36,6 +36,9 @@ class Toolbox:
 
     async def start(self) -> None:
         """Returns at once; the servers connect in the background."""
+        # These log addresses, which can hold keys, and tracebacks of failures that `health` explains.
+        logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
+        logging.getLogger("httpx").setLevel(logging.WARNING)
         await self.reload()
 
     async def ready(self, timeout: float = START_TIMEOUT) -> None:

@@ -33,6 +33,7 @@ class Variables:
             return place
         value = self._value(name)
         if has_default and not value:
+            self.used[name] = default
             return default
         if value is not None:
             self.used[name] = value
