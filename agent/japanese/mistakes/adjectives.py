@@ -79,10 +79,10 @@ _I_ENDING = re.compile("|".join(_NA_FOR_I))
 # Many な-adjectives take の as well (特別の, 最高の), and the dictionary does not say which. These never do.
 _ONLY_NA = Words(
     """きれい 静か 有名 便利 不便 親切 にぎやか 簡単 大切 大事 大変 素敵 丁寧 真面目 複雑 立派 新鮮 残念 丈夫 上手
-    下手 好き 大好き 嫌い 大嫌い 苦手 重要 熱心 豊か 爽やか 穏やか ハンサム 変 楽 快適 正直 素直 優秀"""
+    下手 好き 大好き 嫌い 大嫌い 苦手 重要 熱心 豊か 爽やか 穏やか ハンサム 快適 素直 優秀"""
 )
 _CLAUSE_NOUNS = Words("時 とき 頃 ころ 方 ほう 人 所 ところ 日 前 後 ため こと")
-_ADVERBIAL_NOUNS = Words("本当 ほんと 普通 絶対 実 最高 最悪 自分 気 一緒 反対 意味 逆 次 他 代わり")
+_ADVERBIAL_NOUNS = Words("本当 ほんと 普通 絶対 実 最高 最悪 自分 気 一緒 反対 意味 逆 次 他 代わり 基準 定義 一言")
 
 
 def _is_i_adjective(s: Sentence, index: int) -> bool:
@@ -109,15 +109,15 @@ def na_with_i_ending(s: Sentence) -> Iterator[Fix]:
     """きれいくない, 元気かった"""
     for match in _I_ENDING.finditer(s.text):
         before, start = s.text[: match.start()], match.start()
-        if any(token.conjugation == "形容詞" and token.start < start < token.end for token in s.tokens):
-            continue
-        if before.endswith("きれ"):
+        across = next((token for token in s.tokens if token.start < start < token.end), None)
+        if before.endswith("きれ") and not (across and across.conjugation == "形容詞"):
             yield Fix(start, match.end(), "い" + _NA_FOR_I[match[0]], NA_ENDINGS.format(word="きれい"))
         word = word_ending(before, "な人")
-        swallowed = any(token.start <= start - len(word.surface) and token.end > start for token in s.tokens)
-        # ソフトかった may be 買った.
+        # 暖かくない and 上手くない are い-adjectives that only look like な-adjectives, and ソフトかった may be 買った.
+        other_word = across and (across.start <= start - len(word.surface) or across.conjugation == "形容詞")
         bought = match[0].startswith("か") and word.kind == "名詞" and re.fullmatch("[ァ-ー]+", word.surface)
-        if _is_na_adjective(word) and not bought and (word.normal in _ONLY_NA or not swallowed):
+        certain = word.normal in _ONLY_NA and not before.endswith("上手")
+        if _is_na_adjective(word) and (certain or not (other_word or bought)):
             yield Fix(start, match.end(), _NA_FOR_I[match[0]], NA_ENDINGS.format(word=word.surface))
 
 
@@ -193,10 +193,12 @@ def particle_before_noun(s: Sentence) -> Iterator[Fix]:
         elif not adjective or token.kind == "助動詞":
             certain = s.polite and bool(s.followed_by(last, "[はがを]"))
         elif s.polite:
-            certain = bool(s.followed_by(last, "[はがをにでともへ]|じゃ|から"))
+            certain = bool(s.followed_by(last, "[はがをにでともへ]|の(?!で)|じゃ|から"))
         else:
             bare = i == 0 and link.surface == "の" and s.followed_by(last, "。?$")
-            certain = bool(bare or s.followed_by(last, r"[はがを]\w[^？?]*$|だ。?$"))
+            certain = bool(
+                bare or s.followed_by(last, r"[はがを]\w[^？?]*$|[にの]\w.*[^てよねの？?]。$|(?:だ|である|だった)。?$")
+            )
         if certain and token.lemma == "多い" and link.surface == "の" and head.normal not in ("時", "方"):
             yield s.replace(i, "多く", MANY)
         elif certain:

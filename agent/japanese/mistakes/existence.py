@@ -18,8 +18,7 @@ NOT_ALIVE = Phrase(
     "Things, plants and events take ある. いる is for people and animals.",
     "物品、植物和事情用「ある」，「いる」用于人和动物。",
 )
-# A part-timer is a バイト, and a cyclist in the way is a 自転車.
-_ALSO_PEOPLE = ("バイト", "アルバイト", "自転車")
+_SOMEWHERE = re.compile("の(?:上|下|中|前|横|隣)に(?!は)")
 _LIKENESS = re.compile("ぬいぐるみ|人形|置物|おもちゃ|柄|デザイン|種類|メニュー|スタンプ|選択肢|役|意味|単語")
 
 
@@ -28,7 +27,7 @@ def _subject(s: Sentence, verb: int) -> int:
     at = verb - 1
     while s[at].kind == "副詞" or s[at].pos[1] == "数詞" or _counts(s, at):
         at -= 1
-    if s.particle(at, "が"):
+    if s.particle(at, "が") or (s.particle(at, "は", "も") and s[at - 1].normal in ("誰", "兄弟", "姉妹", "ペット")):
         return at - 1
     if s.particle(at, "に") and (is_place(s, at - 1) or s[at - 1].normal in POSITIONS):
         at -= 1
@@ -55,7 +54,7 @@ def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
             if is_alive(s, noun) and not _LIKENESS.search(s.text):
                 yield from swap_verb(s, token.start, i, "いる", ALIVE)
         # Plain いる may be 要る, "to need".
-        elif token.surface in ("い", "居") and is_thing(s, noun) and s[noun].normal not in _ALSO_PEOPLE:
+        elif (token.surface in ("い", "居") or _SOMEWHERE.search(s.text)) and is_thing(s, noun):
             yield from swap_verb(s, token.start, i, "ある", NOT_ALIVE)
 
 

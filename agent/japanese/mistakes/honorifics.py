@@ -32,6 +32,8 @@ _TITLE_AND_SAMA = re.compile("(先生|部長|課長|社長|教授|各位)(様|�
 def doubled_respect(s: Sentence) -> Iterator[Fix]:
     """おっしゃられる, お読みになられる"""
     for i, token in s:
+        if token.surface == "なさ" and s[i + 1].lemma == "られる":
+            yield from swap_verb(s, token.start, i + 1, "なさる", DOUBLED.format(word="なさる"))
         if s[i + 1].lemma != "れる":
             continue
         if token.normal in _RESPECTFUL:

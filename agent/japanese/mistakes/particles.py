@@ -72,7 +72,7 @@ def wo_before_intransitive(s: Sentence) -> Iterator[Fix]:
         # With another phrase between, を may belong to a verb left unsaid: 地図を手に行く.
         if not all(s[k].kind == "副詞" or s[k].pos[2] in ("副詞可能", "サ変可能") for k in range(i + 1, at)):
             continue
-        action, polite = s.action(at), s[at + 1].lemma == "ます"
+        action, polite = s.action(at), s[at + 1].lemma == "ます" or s[i - 1].surface.endswith("語")
         word = s[at - 1].surface + "する" if s[at].normal == "為る" else s[at].lemma
         if s[at].normal == "為る" and at == i + 1:
             continue  # 結婚をする
@@ -98,7 +98,7 @@ def ni_for_place_of_action(s: Sentence) -> Iterator[Fix]:
         if not s.particle(i, "に") or s[i + 1].kind == "助詞" or not is_place(s, i - 1):
             continue
         at = s.next_predicate(i)
-        if not s.is_main(at):
+        if not s.is_main(at) and not (s[at].kind == "動詞" and s.followed_by(at, "[てで](?:から)?、(?![行来帰])")):
             continue
         action, between = s.action(at), range(i + 1, at)
         if any(s.particle(k, "で", "が", "は") or s[k].normal in ("近い", "留学", "滞在") for k in between):
@@ -106,11 +106,19 @@ def ni_for_place_of_action(s: Sentence) -> Iterator[Fix]:
         thing = next((s.noun(k - 1) for k in between if s.particle(k, "を")), "")
         if (
             action in ACTIVITIES
+            or (
+                action == "走る" and s.noun(i - 1) in ("公園", "運動場", "グラウンド") and not s.followed_by(at, "って")
+            )
             # 実家にお土産を買う is buying it for them.
             or (action == "買う" and is_shop(s, i - 1))
             or (action in ("見る", "聞く", "聴く") and thing in _WATCHED)
             or (action in ("作る", "受ける") and thing in _MADE_IN_PLACE)
-            or (action == "会う" and any(s.particle(k, "と", "に") and is_alive(s, k - 1) for k in between))
+            or (
+                action == "書く"
+                and thing in ("レポート", "作文", "日記", "論文")
+                and s.noun(i - 1) not in ("大学", "会社")
+            )
+            or (action in ("会う", "話す") and any(s.particle(k, "と", "に") and is_alive(s, k - 1) for k in between))
         ):
             yield s.replace(i, "で", PLACE_OF_ACTION)
 
@@ -131,7 +139,13 @@ def de_for_place_of_being(s: Sentence) -> Iterator[Fix]:
         if (
             (verb == "住む" and adjacent)
             or (verb == "居る" and s[at + 1].lemma == "ます" and (adjacent or (subject and is_alive(s, i + 1))))
-            or (verb == "有る" and thing and not re.search("事故|試合|イベント|パーティー|祭", s[i + 1].normal))
+            or (
+                verb == "有る"
+                and thing
+                and not re.search(
+                    "事|会$|試合|イベント|パーティー|祭|デモ|ライブ|コンサート|騒|音|地震", s[i + 1].normal
+                )
+            )
         ):
             yield s.replace(i, "に", PLACE_OF_BEING)
 

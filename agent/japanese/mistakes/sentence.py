@@ -10,7 +10,9 @@ from ..analysis import Token, tokenize
 
 _NOTHING = Token("", 0, "", "", "", ("",) * 6)
 _POLITE = re.compile("です|でした|ます|ました|ません|ましょう|ください")
-_CLAUSE_END = re.compile(r"(?:[かねよな]|よね)?(?:[\s。．.！!？?…〜]|$)|(?:が|から|けど|けれど|ので)、")
+_CLAUSE_END = re.compile(
+    r"(?:[かねよな]|よね)?(?:[\s。．.！!？?…〜]|$)|(?:が|から|けど|けれど|ので)、|(?:つもり|予定)です"
+)
 _ASPECTS = {"居る", "見る", "仕舞う", "下さる"}
 
 
@@ -63,6 +65,8 @@ class Sentence:
                 continue
             if token.kind == "助動詞" and (token.surface == "に" or (token.surface == "な" and describes)):
                 continue
+            if token.form == "連用形-一般" and self.particle(at + 1, "に") and self[at + 2].normal in ("行く", "来る"):
+                continue  # 見に行く
             if token.kind in ("動詞", "形容詞", "助動詞"):
                 return at
         return -1

@@ -19,7 +19,11 @@ FUTURE = Phrase(
     "「{word}」是将来的时间，不能用过去式。",
 )
 
-_PAST = "一昨日|おととい|一昨年|おととし|昨日|きのう|昨夜|昨晩|ゆうべ|先々週|先週末?|先月|去年|昨年|先日"
+_PAST = (
+    "一昨日|おととい|一昨年|おととし|昨日|きのう|昨夜|昨晩|ゆうべ|先々週|先週末?|先月|去年|昨年|先日"
+    # Not 三日前, nor 卒業の一年前: those can count back from something still to come.
+    r"|(?<![の\d])[\d二三四五六七八九十]+年前に?"
+)
 _FUTURE = "明後日|あさって|明日|あした|再来週|再来月|再来年|来週末?|来月|来年"
 _PART = (
     r"の?(?:朝|昼|夜|晩|夕方|午前中?|午後|週末|[月火水木金土日]曜日?|[春夏秋冬](?:休み)?"
@@ -40,9 +44,25 @@ _SAID_NOW = Words(
 # An arrangement for tomorrow can be past (明日、面接が入りました), so only verbs for the event itself count.
 _EVENTS = Words(
     """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る
-    着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 電話 ある"""
+    着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 訪問 伺う 発表 登山 出張
+    開く 電話 ある"""
 )
 _DAY_STATES = Words("雨 雪 晴れ 曇り 休み 天気 暇 大変")
+
+
+def _happens(s: Sentence, index: int) -> bool:
+    action = s.action(index)
+    return s[index].kind == "動詞" and (action in ACTIVITIES or action in MOVEMENTS or action in _EVENTS)
+
+
+def _end_of_sequence(s: Sentence, index: int) -> int:
+    """In 学校に行って、勉強します the last verb carries the tense of both."""
+    while _happens(s, index) and s.particle(index + 1, "て", "で") and s[index + 2].pos[1] != "非自立可能":
+        following = s.next_predicate(index + 1)
+        if not _happens(s, following) or s.action(following) == "有る" or s.followed_by(index, "[てで][もは]"):
+            break
+        index = following
+    return index
 
 
 def _predicates(s: Sentence) -> Iterator[tuple[re.Match[str], int]]:
@@ -53,9 +73,10 @@ def _predicates(s: Sentence) -> Iterator[tuple[re.Match[str], int]]:
         if first is None or i is None or _NOT_ADVERBIAL.match(s.text, match.end()):
             continue
         following = s[i + 1]
-        if following.kind in ("助詞", "助動詞", "接尾辞") and following.surface != "は":
+        if following.kind in ("助詞", "助動詞", "接尾辞") and following.surface not in ("は", "国"):
             continue
         at = s.next_predicate(i)
+        at = _end_of_sequence(s, at)
         if at < 0 or any(_OTHER_TIME.match(s.text, token.start) for k, token in s if not first <= k <= i):
             continue
         # In 昨日発売の本 the day belongs to the noun, and in 昨日は何の日か to a clause of its own.
@@ -77,7 +98,7 @@ def present_for_past(s: Sentence) -> Iterator[Fix]:
         if (
             not match["past"]
             or s.action(at) in _SAID_NOW
-            or re.search("申し訳|すみません|ありがと|お疲れ|おめでと", s.text)
+            or re.search("申し訳|すみません|ありがと|お疲れ|お世話|おめでと", s.text)
         ):
             continue
         if s.is_main(at):
@@ -103,7 +124,7 @@ def past_for_future(s: Sentence) -> Iterator[Fix]:
         if match["past"]:
             continue
         word, action, reason = s[at], s.action(at), FUTURE.format(word=match[0].removesuffix("に"))
-        if s.is_main(at) and (action in ACTIVITIES or action in MOVEMENTS or action in _EVENTS):
+        if s.is_main(at) and _happens(s, at):
             # 明日は試験がありましたね and 明日、試験があった！ are someone remembering.
             if ending := s.followed_by(at, "(ました|ませんでした)(?=。?$|か[。？?]?$)"):
                 if action != "有る" or not s.text.rstrip("。？?").endswith("か"):

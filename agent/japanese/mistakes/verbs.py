@@ -83,6 +83,7 @@ _COLLOCATIONS = (
 _SHORT_CAUSATIVES = Words(
     "休ます 読ます 飲ます 行かす 書かす 働かす 聞かす 待たす 使わす 歌わす 帰らす 作らす 終わらす やらす"
 )
+_OWN_FORMS = ("逝く", "いらっしゃる", "為さる", "下さる")
 _SET_PHRASES = (
     (re.compile("(?<=ません)だった"), "でした", POLITE_PAST),
     (re.compile("(?<=ました)でした"), "", PAST_ONCE),
@@ -96,6 +97,8 @@ def sound_change(s: Sentence) -> Iterator[Fix]:
         ending = s[i + 1]
         if not token.conjugation.startswith("五段") or not token.form.startswith("連用形"):
             continue
+        if s.followed_by(i, "たん?たる|たる"):
+            continue
         if ending.surface not in ("て", "た") or ending.kind not in ("助詞", "助動詞") or ending.start != token.end:
             continue
         te, past = form_of(token, "te"), form_of(token, "past")
@@ -104,7 +107,12 @@ def sound_change(s: Sentence) -> Iterator[Fix]:
         special = token.form == "連用形-ウ音便" or s.followed_by(
             i + 1, "[えぇー〜]|な[あぁー。]|$" if right == te else "[ーぁ〜]"
         )
-        if token.surface + ending.surface != right and not special and not token.lemma.endswith(("ゆく", "逝く")):
+        if (
+            token.surface + ending.surface != right
+            and not special
+            and not token.normal.endswith(_OWN_FORMS)
+            and token.lemma != "ゆく"
+        ):
             yield Fix(token.start, ending.end, right, SOUND_CHANGE.format(verb=token.lemma, te=te, past=past))
 
 
