@@ -1,9 +1,13 @@
-"""The server's own database: `tools.db` in the data folder, or the Postgres that the app uses."""
+"""The server's own database: `tools.db` in the data folder, or the Postgres that the app uses.
+
+The server runs without the agent, so it cannot share `agent/storage/database.py`.
+"""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+import re
+import sqlite3
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,58 +21,118 @@ from filelock import FileLock
 
 from . import config as settings
 
+# `madoguchi restore` runs our migrations under the same two names.
 _MIGRATION_LOCK = 0x746F6F6C
 _VERSIONS = {"version_table": "tools_alembic_version"}
+
+_SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
+_POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+# Postgres stores no NUL, and neither database half a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+_FULL = "The storage is full. Free some space and try again."
+_DAMAGED = "tools.db in the data folder is damaged. Move it aside; `madoguchi restore` brings back a backup."
+_UNWRITABLE = "tools.db in the data folder cannot be written. Check the free space and the permissions."
+_SQLITE_FAULTS = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_BUSY: "tools.db in the data folder is held by another program. Try again in a moment.",
+    **dict.fromkeys((sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB), _DAMAGED),
+    **dict.fromkeys((sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY), _UNWRITABLE),
+}
 
 metadata = sa.MetaData()
 
 
 def database() -> sa.Engine:
-    """Opened and migrated on first use."""
+    """Opened and migrated on first use. Its storage faults are raised as ToolError."""
     return _open(settings.database_url())
 
 
 @cache
 def _open(url: str) -> sa.Engine:
-    address = sa.make_url(url)
-    options: dict[str, Any] = {"json_serializer": partial(json.dumps, ensure_ascii=False), "hide_parameters": True}
-    if address.get_backend_name() == "sqlite":
-        Path(str(address.database)).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        engine = sa.create_engine(address, connect_args={"timeout": 30}, pool_size=10, max_overflow=-1, **options)
-        sa.event.listen(engine, "connect", _configure_sqlite)
-    else:
-        engine = sa.create_engine(address.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options)
+    options = {"json_serializer": lambda data: json.dumps(_storable(data), ensure_ascii=False), "hide_parameters": True}
+    engine = _sqlite(url, options) if url.startswith("sqlite") else _postgres(url, options)
+
+    @sa.event.listens_for(engine, "handle_error")
+    def name_the_cause(context: sa.engine.ExceptionContext) -> ToolError | None:
+        return None if context.is_pre_ping else _explain(context.original_exception)
+
+    @sa.event.listens_for(engine, "before_cursor_execute", retval=True)
+    def keep_storable(_connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any) -> tuple[str, Any]:
+        return statement, _storable(parameters)
+
     _migrate(engine)
     return engine
 
 
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    if connection.execute("PRAGMA page_count").fetchone()[0] == 0:
-        connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
-        connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA synchronous=NORMAL")
+def _sqlite(url: str, options: dict[str, Any]) -> sa.Engine:
+    path = Path(url.removeprefix("sqlite:///"))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(f"{path}.lock"), closing(sqlite3.connect(path, timeout=30)) as connection:
+            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                connection.executescript("PRAGMA auto_vacuum=FULL; PRAGMA journal_mode=WAL")
+    except (OSError, sqlite3.Error) as error:
+        raise _explain(error) or ToolError(_UNWRITABLE) from None
+    address = sa.URL.create("sqlite", database=str(path))
+    engine = sa.create_engine(address, connect_args={"timeout": 30}, pool_size=10, max_overflow=-1, **options)
+    sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(_SQLITE_PRAGMAS))
+    return engine
 
 
-@contextmanager
-def _alone(engine: sa.Engine) -> Iterator[sa.Connection]:
-    """One transaction, while no other process migrates."""
-    if engine.dialect.name == "sqlite":
-        with FileLock(f"{engine.url.database}.lock"), engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-    else:
-        with engine.begin() as connection:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            yield connection
+def _postgres(url: str, options: dict[str, Any]) -> sa.Engine:
+    try:
+        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+        defaults = {name: value for name, value in _POSTGRES_OPTIONS.items() if name not in address.query}
+        return sa.create_engine(address, connect_args=defaults, pool_pre_ping=True, **options)
+    except (sa.exc.ArgumentError, ValueError):
+        raise ToolError(
+            "MADOGUCHI_DATABASE_URL cannot be read. Write it as postgresql://user:password@host:5432/database."
+        ) from None
+    except ImportError:
+        raise ToolError('The Postgres driver is not installed. Run: pip install "madoguchi[postgres]"') from None
+
+
+def _explain(error: BaseException) -> ToolError | None:
+    """The driver's text is never repeated: it can quote the connection string."""
+    if isinstance(error, sqlite3.Error):
+        cause = _SQLITE_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        return ToolError(cause) if cause else None
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    if "DiskFull" in kinds:
+        return ToolError(_FULL)
+    if kinds & {"OperationalError", "InsufficientPrivilege"}:
+        return ToolError(
+            "Postgres cannot be reached or refused access. "
+            "Check that it runs and that MADOGUCHI_DATABASE_URL is right, then try again."
+        )
+    return None
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, dict):
+        return {_storable(key): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(_storable, value))
+    return value
 
 
 def _migrate(engine: sa.Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with _alone(engine) as connection:
-        if not known.issuperset(MigrationContext.configure(connection, opts=_VERSIONS).get_current_heads()):
-            raise ToolError("The database was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi.")
+    scripts = ScriptDirectory.from_config(config)
+    with engine.connect() as connection:
+        applied = set(MigrationContext.configure(connection, opts=_VERSIONS).get_current_heads())
+    if not applied <= {script.revision for script in scripts.walk_revisions()}:
+        raise ToolError("The database was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi.")
+    if applied == {script.revision for script in scripts.get_revisions("heads") if script}:
+        return
+    with engine.begin() as connection:  # one process at a time
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         config.attributes.update(connection=connection, **_VERSIONS)
         command.upgrade(config, "heads")

@@ -3,8 +3,8 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +16,27 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 
 from ..errors import ConfigError, StorageError
-from .faults import explain, missing_driver
+from .faults import FOREIGN, NEWER, NewerDatabase, explain, missing_driver
 
 SQLITE_WAIT = 30
 SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 # Without these, a server that vanishes holds a turn for as long as the system's TCP timeouts.
 POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
-_MIGRATION_LOCK = 0x6D61646F
 # Postgres stores no NUL, and neither database half a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A set of tables with its own migrations, and the Postgres lock under which they run."""
+
+    migrations: Path
+    version_table: str
+    lock: int
+
+
+AGENT = Schema(Path(__file__).with_name("migrations"), "alembic_version", 0x6D61646F)
 
 
 def parse_url(url: str, setting: str = "MADOGUCHI_DATABASE_URL") -> sa.URL:
@@ -53,18 +64,18 @@ def describe(address: sa.URL) -> str:
     return f"Postgres at {address.host or 'localhost'}:{address.port or 5432}/{address.database or ''}"
 
 
-def open_database(url: str) -> sa.Engine:
-    engine = connect(url)
+def open_database(url: str, schema: Schema = AGENT) -> sa.Engine:
+    """Its storage faults are raised as StorageError."""
+    engine = _connect(url)
     try:
-        _migrate(engine)
+        _migrate(engine, schema)
     except BaseException:
         engine.dispose()
         raise
     return engine
 
 
-def connect(url: str) -> sa.Engine:
-    """An engine whose storage faults are raised as StorageError. Its tables are left as they are."""
+def _connect(url: str) -> sa.Engine:
     address = parse_url(url)
     options: dict[str, Any] = {"json_serializer": _to_json, "hide_parameters": True}
     if address.get_backend_name() == "sqlite":
@@ -113,11 +124,6 @@ def reclaim(engine: sa.Engine) -> None:
             raise explain(error, describe(engine.url)) or error from None
 
 
-def revisions() -> set[str]:
-    """Every migration that this release knows."""
-    return {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
-
-
 def _storable(value: Any) -> Any:
     if isinstance(value, str):
         return _UNSTORABLE.sub("\ufffd", value) if _UNSTORABLE.search(value) else value
@@ -132,34 +138,32 @@ def _to_json(value: Any) -> str:
     return json.dumps(_storable(value), ensure_ascii=False)
 
 
-@contextmanager
-def _alone(engine: sa.Engine) -> Iterator[sa.Connection]:
-    """One transaction, while no other process migrates."""
+def _migrate(engine: sa.Engine, schema: Schema) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(schema.migrations).replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
+    options = {"version_table": schema.version_table}
+
+    def applied(connection: sa.Connection) -> set[str]:
+        heads = set(MigrationContext.configure(connection, opts=options).get_current_heads())
+        if not heads <= {script.revision for script in scripts.walk_revisions()}:
+            raise NewerDatabase(NEWER.format(place=describe(engine.url)))
+        return heads
+
+    with engine.connect() as connection:
+        # Up to date is the usual case. It takes no write lock, so a full disk can still be read.
+        if applied(connection) == {script.revision for script in scripts.get_revisions("heads") if script}:
+            return
     with engine.begin() as connection:
         if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        yield connection
-
-
-def _alembic() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
-
-
-def _migrate(engine: sa.Engine) -> None:
-    config = _alembic()
-    newest = {script.revision for script in ScriptDirectory.from_config(config).get_revisions("heads")}
-    with engine.connect() as connection:
-        # Up to date is the usual case. It takes no write lock, so a full disk can still be read.
-        if set(MigrationContext.configure(connection).get_current_heads()) == newest:
-            return
-    with _alone(engine) as connection:
-        if not revisions().issuperset(MigrationContext.configure(connection).get_current_heads()):
-            raise StorageError(
-                "The database was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi."
-            )
-        config.attributes["connection"] = connection
-        command.upgrade(config, "heads")
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(schema.lock)))
+        fresh = not applied(connection)
+        config.attributes.update(connection=connection, **options)
+        try:
+            command.upgrade(config, "heads")
+        except sa.exc.DBAPIError as error:
+            if fresh and "already exists" in str(error.orig):
+                raise StorageError(FOREIGN.format(place=describe(engine.url))) from None
+            raise

@@ -13,10 +13,10 @@ FULL = Phrase(
 )
 DAMAGED = Phrase(
     "{place} は壊れているか、Madoguchi のデータベースではありません。変更はしていません。"
-    "別の場所へ移してから `madoguchi restore` でバックアップを戻してください。",
+    "別の場所へ移してから起動し直してください。バックアップは `madoguchi restore` で戻せます。",
     "{place} is damaged or is not a Madoguchi database. It was left as it is. "
-    "Move it aside, then bring back a backup with `madoguchi restore`.",
-    "{place} 已损坏，或不是 Madoguchi 的数据库，未做任何改动。请先把它移走，再用 `madoguchi restore` 恢复备份。",
+    "Move it aside and start again; `madoguchi restore` brings back a backup.",
+    "{place} 已损坏，或不是 Madoguchi 的数据库，未做任何改动。请把它移走后重新启动；可用 `madoguchi restore` 恢复备份。",
 )
 UNWRITABLE = Phrase(
     "{place} に書き込めません。空き容量とアクセス権を確認してください。",
@@ -43,6 +43,16 @@ NO_DATABASE = Phrase(
     "{place} does not exist. Create the database with `createdb`.",
     "{place} 不存在。请用 `createdb` 创建该数据库。",
 )
+NEWER = Phrase(
+    "{place} は新しい版の Madoguchi が書いたものです。変更はしていません。Madoguchi を更新してください。",
+    "{place} was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi.",
+    "{place} 由更新版本的 Madoguchi 写入，未做任何改动。请升级 Madoguchi。",
+)
+FOREIGN = Phrase(
+    "{place} には別のプログラムの同名のテーブルがあります。変更はしていません。専用のデータベースを指定してください。",
+    "{place} has another program's tables under our names and was left as it is. Give Madoguchi its own database.",
+    "{place} 中有其他程序的同名数据表，未做任何改动。请为 Madoguchi 指定专用数据库。",
+)
 
 _SQLITE = {
     sqlite3.SQLITE_FULL: FULL,
@@ -53,6 +63,10 @@ _SQLITE = {
     sqlite3.SQLITE_READONLY: UNWRITABLE,
     sqlite3.SQLITE_BUSY: BUSY,
 }
+
+
+class NewerDatabase(StorageError):
+    pass
 
 
 def explain(error: BaseException, place: str) -> StorageError | None:

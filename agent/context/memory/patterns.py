@@ -25,7 +25,8 @@ _EN_NATION = (
     r"|burmese|mongolian|american|british|canadian|australian|french|german|italian|spanish|brazilian|mexican)"
 )
 _FIELD = (
-    r"(?:[^\W留大入進进通见見在退休开放上同小中ぁ-ゖ]学(?![校生习院期部])|経済|経営|法律|情報|建築|デザイン|歴史|会計|金融|教育|看護|観光"
+    r"(?:[^\W留大入進进通见見在退休开放上同小中ぁ-ゖ]学(?![校生习院期部])"
+    r"|経済|経営|法律|情報|建築|デザイン|歴史|会計|金融|教育|看護|観光"
     r"|国際関係|物理|心理|サイエンス|经济|计算机|建筑|设计|历史|会计|管理|工程|传媒|护理|艺术|音乐)"
 )
 _JA_IS = r"(?:です|だ|である|で$|でして|になりました|になった|に変わ|に変え)"
@@ -90,7 +91,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
     ),
     "school": (
         rf"(?:{_I}(?:study|attend|go to|transferred to|enrolled)|{_AM}(?:studying|enrolled|an? .*student)) "
-        rf"(?:.*\bat |in )?(?:the {_EN_SCHOOL} of|{_EN_SCHOOL} of|(?!(?:to|at|the|a|in|for|after|before)\b)\w+ (?:\w+ )?{_EN_SCHOOL})",
+        rf"(?:.*\bat |in )?(?:the {_EN_SCHOOL} of|{_EN_SCHOOL} of"
+        rf"|(?!(?:to|at|the|a|in|for|after|before)\b)\w+ (?:\w+ )?{_EN_SCHOOL})",
         _AM + r"an? (?:[\w'-]+ ){0,3}student at \w",
         r"^my (?:university|school|college) is (?!(?:very|so|too|far|close|near|big|small|closed|in|on)\b)\w",
         rf"\w(?:大学院?|専門学校|語学校)(?:に通っ{_JA_DOING}|に(?:入学|編入|転校)し(?:まし)?た|に在[学籍]|の.{{0,8}}(?:学生|院生|年生){_JA_IS})",
@@ -121,9 +123,10 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         _WO + r"[是读上]?(?:一名)?(?:大[一二三四]|研[一二三]|研究生|博士生?|硕士生?|交换生)(?:的?学生|了)?$",
     ),
     "work": (
-        rf"(?:{_I}work|{_AM}working) (?:(?:part|full)[- ]time )?(?:at (?!night|home|\d)|as |for (?!\d|hours|an hour)|in an? )\w",
-        _I
-        + r"(?:work part[- ]time|(?:got |started |found )?an? (?:new |part[- ]time )+job|started working (?:at|as|for))",
+        rf"(?:{_I}work|{_AM}working) (?:(?:part|full)[- ]time )?"
+        r"(?:at (?!night|home|\d)|as |for (?!\d|hours|an hour)|in an? )\w",
+        _I + r"(?:work part[- ]time|(?:got |started |found )?an? (?:new |part[- ]time )+job"
+        r"|started working (?:at|as|for))",
         _I + r"(?:quit|left|lost|changed) my (?:\S+ ){0,2}job",
         _AM + rf"an? (?:\w+ )?{_EN_JOB}",
         r"^my (?:part[- ]time )?job is (?:at|in|\w+ing \w)",
@@ -149,7 +152,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^我的?母语是.",
     ),
     "diet": (
-        rf"(?:{_AM}|{_NO_MORE})(?:an? )?(?:vegetarian|vegan|pescatarian|lactose intolerant)|{_I}(?:only )?eat (?:only )?halal",
+        rf"(?:{_AM}|{_NO_MORE})(?:an? )?(?:vegetarian|vegan|pescatarian|lactose intolerant)",
+        rf"{_I}(?:only )?eat (?:only )?halal",
         r"(?:ベジタリアン|ヴィーガン|ビーガン|菜食主義者?)(?:です|だ|で|なの|なん|じゃ|をやめ|にな)",
         _WO + r"(?:不再?)?(?:是素食|吃素|只吃清真)",
     ),

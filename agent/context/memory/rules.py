@@ -14,7 +14,8 @@ LONGEST_FACT = 300
 _LONGEST_MESSAGE = 4_000
 
 _SENTENCE_END = (
-    r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+|(?<=[!?])(?=[^\x00-\x7f])"
+    r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+"
+    r"|(?<=[!?])(?=[^\x00-\x7f])"
 )
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
@@ -35,11 +36,13 @@ _ASKS = (
 # The whole sentence is supposed, reported or being worked on as language.
 _NOT_MEANT = (
     r"\b(?:if|suppose|imagine|pretend|wish|said|says|translate|translation|how do (?:i|you) say|for example"
-    r"|correct this|just kidding)\b|もし|仮に|としたら|と言っ|って言っ|そうです|らしい|訳して|訳すと|例文|例えば|添削|という意味|冗談"
+    r"|correct this|just kidding)\b|もし|仮に|としたら"
+    r"|と言っ|って言っ|そうです|らしい|訳して|訳すと|例文|例えば|添削|という意味|冗談"
     r"|如果|假如|要是|假设|[他她]说|听说|翻译(?:成|一下)|怎么说|比如|例句|开玩笑"
 )
 _WORK_ON_THE_REST = r"(?:translate|correct|proofread|check|訳して|翻訳|添削|直して|翻译|修改)[^.。\n]{0,30}[:：\n]"
-_PASSING = r"\b(?:today|tonight|right now|at the moment|used to)\b|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
+_PASSING = r"\b(?:today|tonight|right now|at the moment|used to)\b"
+    r"|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』'
 _SOMEONE_ELSE = (
     r"(?:友達|友だち|友人|彼女?|彼氏|[兄姉弟妹父母]|両親|家族|先生|先輩|後輩|さん|くん|君|ちゃん|あなた|夫|妻|息子|娘|の人|ルームメイト|主人公|猫|犬)"
@@ -60,7 +63,10 @@ _REMEMBER = (
     r"|^(?:请你?|帮我|你要)*(?:记住(?!了)|记一下|别忘了)[，,:：。！!\s]*(?P<zh_after>.*)"
     r"|^(?P<rest>.+?)[，,]\s*(?:(?:请你?|帮我)*记住[了哦吧]?|(?:please )?remember (?:that|this|it))[。！!.]*$"
 )
-_NAMED_VALUE = rf"^(?:the |my |私の|我的?)?(?P<key>.{{0,30}}?(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE}|password|パスワード|密码))(?: is |は|是)"
+_NAMED_VALUE = (
+    rf"^(?:the |my |私の|我的?)?(?P<key>.{{0,30}}?(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE}|password|パスワード|密码))"
+    r"(?: is |は|是)"
+)
 
 
 @dataclass(frozen=True)
