@@ -13,10 +13,10 @@ FULL = Phrase(
 )
 DAMAGED = Phrase(
     "{place} は壊れているか、Madoguchi のデータベースではありません。変更はしていません。"
-    "別の場所へ移してから起動し直してください。バックアップは `madoguchi restore` で戻せます。",
+    "別の場所へ移してから再起動してください。`madoguchi restore` で復元できます。",
     "{place} is damaged or is not a Madoguchi database. It was left as it is. "
     "Move it aside and start again; `madoguchi restore` brings back a backup.",
-    "{place} 已损坏，或不是 Madoguchi 的数据库，未做任何改动。请把它移走后重新启动；可用 `madoguchi restore` 恢复备份。",
+    "{place} 已损坏或并非 Madoguchi 的数据库，未做改动。请把它移走后重新启动；可用 `madoguchi restore` 恢复备份。",
 )
 UNWRITABLE = Phrase(
     "{place} に書き込めません。空き容量とアクセス権を確認してください。",

@@ -37,6 +37,7 @@ class Entry:
     digest: str
     thread_id: str
     turn: int
+    role: str
     name: str
     created_at: float
     asks: bool
@@ -51,6 +52,7 @@ class Entry:
             digest(row),
             sys.intern(row.thread_id),
             row.turn,
+            sys.intern(row.role),
             sys.intern(row.name or ""),
             row.created_at,
             row.content.rstrip().endswith(("?", "？")),
@@ -75,6 +77,7 @@ class Index:
     after: "array[int]" = field(default_factory=lambda: array("i"))
     lengths: "array[int]" = field(default_factory=lambda: array("i"))
     asks: "array[int]" = field(default_factory=lambda: array("b"))
+    answers: "array[int]" = field(default_factory=lambda: array("b"))  # it follows another speaker's question
     _postings: dict[str, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("i")))
     _last_of_thread: dict[str, int] = field(default_factory=dict)
     _matrix: Scores = field(default_factory=lambda: np.zeros((0, 0), np.float32))
@@ -94,6 +97,8 @@ class Index:
             for term, count in Counter(entry.terms).items():
                 self._postings[term].extend((at, count))
             previous = self._last_of_thread.get(entry.thread_id, -1)
+            asker = self.documents[previous]
+            self.answers.append(previous >= 0 and asker.asks and (asker.role, asker.name) != (entry.role, entry.name))
             self.before.append(previous)
             self.after.append(-1)
             if previous >= 0 and self.after[previous] < 0:

@@ -8,7 +8,10 @@ the old. Where they can have many (likes, allergies), the group `key` tells them
 _I = r"^i (?:(?:now|currently|still|actually|also|just|recently|really|finally|already|have) )*"
 _AM = _I + r"am (?:(?:now|currently|still|actually|also|originally|really|very|severely) )*"
 _NO_MORE = r"^i (?:am )?(?:no longer|(?:do not|not)(?=.* any ?more)) "
-_NOT_A_THING = r"(?!(?:it|its|me|and|to$|you|your|that|this|these|those|them|him|her|what|how|when|the|a|an|to (?:know|ask|hear|see))\b)"
+_NOT_A_THING = (
+    r"(?!(?:it|its|me|and|to$|you|your|that|this|these|those|them|him|her|what|how|when|the|a|an"
+    r"|to (?:know|ask|hear|see))\b)"
+)
 _EN_FIELD = (
     r"(?:\w+ ){0,2}(?:\w{3,}(?:ics|ology|istry|ineering)|sciences?|studies|law|medicine|business|history|literature"
     r"|philosophy|architecture|design|art|music|education|finance|accounting|marketing|management|nursing|pharmacy"

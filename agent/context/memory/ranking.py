@@ -68,7 +68,7 @@ def rank(index: Index, query: str, vector: Scores | None, remembered: Mask) -> R
     prior = _LENGTH * _standard(np.log1p(np.append(index.lengths, 0)), present) - _QUESTION * asks
     score += min(1, size / 200) * prior + _NAMED_SPEAKER * named
 
-    answering = np.maximum(coverage, coverage[before] * asks[before]) * bool(least)
+    answering = np.maximum(coverage, coverage[before] * np.append(index.answers, 0)) * bool(least)
     relevant = np.where(embedded, answering + similarity >= _RELEVANT, answering >= _RELEVANT_BY_KEYWORDS)
     related = (keywords > 0) | (similarity > _SOMEWHAT_SIMILAR) | named
     return Ranking(score[:size], related[:size] & remembered, relevant[:size] & remembered)

@@ -20,7 +20,8 @@ _SENTENCE_END = (
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
     rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|,?\s+(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
-    rf"|(?:,|:| [-–—])\s+(?=(?:now )?{_VERBS}|(?:so |but |and )?(?:what|which|how|where|who|can|could|do|any|is|please)\b)"
+    rf"|(?:,|:| [-–—])\s+(?=(?:now )?{_VERBS}"
+    r"|(?:so |but |and )?(?:what|which|how|where|who|can|could|do|any|is|please)\b)"
 )
 _OPENER = (
     r"^(?:(?:actually|well|oh|hi|hello|hey|by the way|btw|also|and|but|so|now|yes|no|yeah|ok|okay|fyi|these days"
@@ -41,8 +42,10 @@ _NOT_MEANT = (
     r"|如果|假如|要是|假设|[他她]说|听说|翻译(?:成|一下)|怎么说|比如|例句|开玩笑"
 )
 _WORK_ON_THE_REST = r"(?:translate|correct|proofread|check|訳して|翻訳|添削|直して|翻译|修改)[^.。\n]{0,30}[:：\n]"
-_PASSING = r"\b(?:today|tonight|right now|at the moment|used to)\b"
+_PASSING = (
+    r"\b(?:today|tonight|right now|at the moment|used to)\b"
     r"|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
+)
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』'
 _SOMEONE_ELSE = (
     r"(?:友達|友だち|友人|彼女?|彼氏|[兄姉弟妹父母]|両親|家族|先生|先輩|後輩|さん|くん|君|ちゃん|あなた|夫|妻|息子|娘|の人|ルームメイト|主人公|猫|犬)"

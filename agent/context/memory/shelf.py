@@ -46,7 +46,8 @@ class Shelf:
 
     def _slot(self, user_id: str) -> _Slot:
         with self._lock:
-            slot = self._slots[user_id] = self._slots.pop(user_id, None) or _Slot()
+            slot = self._slots.setdefault(user_id, _Slot())
+            self._slots.move_to_end(user_id)
             while len(self._slots) > 1 and (
                 len(self._slots) > _MOST_USERS
                 or sum(len(held.index.entries) for held in self._slots.values()) > _MOST_MESSAGES
