@@ -1,5 +1,8 @@
 """Errors a person is meant to read: each names its cause and what to do."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from .phrase import Phrase
 
 
@@ -12,6 +15,16 @@ class MadoguchiError(Exception):
     def __init__(self, message: Phrase | str) -> None:
         self.phrase = Phrase.same(message) if isinstance(message, str) else message
         super().__init__(self.phrase.en)
+
+    def to_json(self) -> dict[str, Any]:
+        """The form kept in state and in turn records."""
+        return {"code": self.code, "status": self.status, "message": self.phrase.to_json()}
+
+    @staticmethod
+    def from_json(kept: Mapping[str, Any]) -> "MadoguchiError":
+        error = MadoguchiError(Phrase(**kept["message"]))
+        error.code, error.status = kept["code"], kept["status"]
+        return error
 
 
 class BadInput(MadoguchiError):

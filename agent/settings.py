@@ -60,6 +60,10 @@ class Settings:
         return self.text("MADOGUCHI_DATABASE_URL", f"sqlite:///{self.home / 'madoguchi.db'}")
 
     @property
+    def max_import_bytes(self) -> int:
+        return int(self.number("MADOGUCHI_MAX_IMPORT_MB", 64) * 10**6)
+
+    @property
     def timezone(self) -> ZoneInfo:
         name = self.text("MADOGUCHI_TIMEZONE", "Asia/Tokyo")
         try:

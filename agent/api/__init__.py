@@ -1,0 +1,29 @@
+"""The REST API, mounted on the UI's port under `PREFIX`."""
+
+from collections.abc import Callable, Sequence
+
+from fastapi import FastAPI
+
+from ..assistant import Assistant
+from . import chat, threads
+from .errors import RESPONSES, handle_errors
+from .guard import Guard
+
+PREFIX = "/api/langgraph"
+
+
+def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], Sequence[str]] = tuple) -> FastAPI:
+    """Both arguments are asked at each request, because the app opens the assistant after its routes are built."""
+    api = FastAPI(
+        title="Madoguchi",
+        summary="Chat, threads, turn records and memory. With MADOGUCHI_API_TOKEN set, send it as a Bearer token.",
+        responses=RESPONSES,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    api.state.assistant = assistant
+    api.include_router(chat.router)
+    api.include_router(threads.router)
+    handle_errors(api)
+    api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
+    return api

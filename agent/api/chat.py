@@ -1,0 +1,144 @@
+"""Routes that run a turn."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse, StreamingResponse
+from pydantic import BaseModel, Field
+
+from ..live import Live, Outcome
+from ..validation import MAX_MESSAGE
+from .caller import Body, From
+from .errors import problem, respond
+
+router = APIRouter(tags=["chat"])
+_KEEP_ALIVE = 15  # seconds; proxies close a silent stream
+
+
+class Said(Body):
+    user_input: str = Field(description=f"1 to {MAX_MESSAGE:,} characters", examples=["来週の水曜17時までにレポート"])
+    session_id: str | None = Field(None, description="The thread. An unknown one is started.")
+
+
+class Again(Body):
+    user_input: str | None = Field(None, description="The edited message")
+    intent: str | None = Field(None, description="Run as this intent, without asking the router")
+
+
+class Decision(Body):
+    action: Literal["approve", "edit", "reject"]
+    arguments: dict[str, Any] | None = Field(None, description="With `edit`: the arguments to use")
+
+
+class Answer(BaseModel):
+    type: str | None = Field(description="The intent")
+    data: dict[str, Any] = Field(description="`text` is the reply; `approval` is a tool call that awaits a decision")
+    session_id: str
+    turn: int
+    status: Literal["done", "waiting", "stopped"]
+
+
+class Health(BaseModel):
+    status: str
+    model: str | None
+    embeddings: Literal["ready", "loading", "unavailable"]
+    servers: dict[str, dict[str, Any]]
+
+
+@router.get("/health", response_model=Health)
+def health(caller: From) -> Any:
+    return caller.assistant.health()
+
+
+@router.post("/chat", response_model=Answer)
+async def chat(body: Said, caller: From) -> JSONResponse:
+    user_id = caller.user(body)
+    return await _answer(lambda: caller.assistant.send(user_id, body.user_input, body.session_id))
+
+
+@router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}})
+async def chat_stream(body: Said, caller: From) -> StreamingResponse:
+    """Events: `token` {text}, `state` {node, state}, `progress` {text}, then `done` (as /chat answers) or `error`.
+
+    Hanging up does not stop the turn.
+    """
+    live = await run_in_threadpool(caller.assistant.send, caller.user(body), body.user_input, body.session_id)
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return StreamingResponse(_events(live), media_type="text/event-stream", headers=headers)
+
+
+@router.post("/threads/{thread_id}/retry", response_model=Answer)
+async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONResponse:
+    """Answers the last message after it failed, was stopped or was interrupted."""
+    return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body)))
+
+
+@router.post("/threads/{thread_id}/approval", response_model=Answer)
+async def approval(thread_id: str, body: Decision, caller: From) -> JSONResponse:
+    """Decides on the tool call that a `waiting` turn asked about."""
+    return await _answer(lambda: caller.assistant.answer(caller.thread(thread_id, body), body.action, body.arguments))
+
+
+@router.post("/threads/{thread_id}/turns/{number}/replay", response_model=Answer)
+async def replay(thread_id: str, number: int, caller: From, body: Again | None = None) -> JSONResponse:
+    """Runs a turn again on a new branch, whose id is the answer's `session_id`."""
+    again = body or Again.model_validate({})
+    travel = caller.assistant.travel
+    return await _answer(
+        lambda: travel.replay(caller.thread(thread_id, body), number, text=again.user_input, intent=again.intent)
+    )
+
+
+@router.post("/threads/{thread_id}/stop")
+def stop(thread_id: str, caller: From, body: Body | None = None) -> dict[str, bool]:
+    return {"stopped": caller.assistant.stop(caller.thread(thread_id, body))}
+
+
+async def _answer(begin: Callable[[], Live]) -> JSONResponse:
+    live = await run_in_threadpool(begin)
+    outcome = await asyncio.wrap_future(live.outcome)
+    return respond(outcome.error, **_place(outcome)) if outcome.error else JSONResponse(_done(outcome))
+
+
+async def _events(live: Live) -> AsyncIterator[str]:
+    loop = asyncio.get_running_loop()
+    queue: asyncio.Queue[tuple[str, dict[str, Any]]] = asyncio.Queue()
+
+    def forward(kind: str, event: dict[str, Any]) -> None:
+        if kind != "node":
+            with suppress(RuntimeError):  # the server's loop has closed
+                loop.call_soon_threadsafe(queue.put_nowait, (kind, event))
+
+    live.subscribe(forward)
+    while True:
+        try:
+            async with asyncio.timeout(_KEEP_ALIVE):
+                kind, event = await queue.get()
+        except TimeoutError:
+            yield ": waiting\n\n"
+            continue
+        if kind == "end":
+            break
+        yield _event(kind, event)
+    outcome = live.outcome.result()
+    yield _event("error", problem(outcome.error) | _place(outcome)) if outcome.error else _event("done", _done(outcome))
+
+
+def _event(kind: str, event: dict[str, Any]) -> str:
+    data = json.dumps(event, ensure_ascii=False)
+    for separator in "\u0085\u2028\u2029":  # some clients split lines at these
+        data = data.replace(separator, f"\\u{ord(separator):04x}")
+    return f"event: {kind}\ndata: {data}\n\n"
+
+
+def _place(outcome: Outcome) -> dict[str, Any]:
+    return {"session_id": outcome.thread_id, "turn": outcome.turn}
+
+
+def _done(outcome: Outcome) -> dict[str, Any]:
+    return {"type": outcome.intent, "data": {"text": ""} | outcome.data, "status": outcome.status, **_place(outcome)}

@@ -1,0 +1,230 @@
+"""The one facade for pages, REST and the command line. Its methods block and may be called from any thread."""
+
+import threading
+import uuid
+from collections.abc import Coroutine, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import ValidationError
+
+from .engine import Engine, Result
+from .errors import BadInput, ToolError
+from .graph import initial_state, load_skills
+from .inspection import Inspection
+from .live import Live, Outcome
+from .notebook import Notebook
+from .phrase import Phrase
+from .preferences import Preferences
+from .rate import RateLimit
+from .runner import Runner
+from .services import Services
+from .settings import Settings
+from .state import State
+from .storage.threads import Message, Thread
+from .transfer.export import as_json, as_markdown
+from .transfer.reading import decode, read
+from .travel import Travel
+from .validation import check_message, check_thread_id, check_user_id, first_problem
+
+if TYPE_CHECKING:
+    from .models.speech import Speech
+
+_TITLE = Phrase(
+    "タイトルは1〜200文字で入力してください。", "A title is 1 to 200 characters.", "标题长度须为 1 到 200 个字符。"
+)
+
+
+class Assistant:
+    """`with Assistant(settings) as assistant: assistant.chat("local", "こんにちは")`
+
+    A Thread comes only from `thread` or `threads`, which check whose it is; other methods take that Thread.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings.load()
+        _ = self.settings.timezone, self.settings.web  # a bad value stops the start, not the first turn
+        self.skills = load_skills()
+        self._services = services = Services.open(self.settings)
+        self.db, self.models, self.embedder = services.db, services.models, services.embedder
+        self.memory, self.toolbox = services.memory, services.toolbox
+        self.rate_limit = RateLimit(self.settings.number("MADOGUCHI_RATE_LIMIT", 3000))
+        self.notebook = Notebook(self.db)
+        self.engine = Engine(services, self.skills)
+        self._runner = Runner(self.engine, self._observe)
+        self.inspection = Inspection(self.engine)
+        self.travel = Travel(self.engine, self._runner, self.inspection)
+
+    def start(self, *, download: bool = True) -> Self:
+        """Returns once turns can be taken; models and tool servers get ready in the background."""
+        try:
+            self.engine.start()
+            self.embedder.start(download=download)
+            self.models.start(download=download)
+        except BaseException:
+            self.close()
+            raise
+        threading.Thread(target=self._warm, name="madoguchi-warm", daemon=True).start()
+        return self
+
+    def close(self) -> None:
+        self._runner.stop_all()
+        self.engine.close()
+        self.memory.close()
+        self.models.close()
+        self.embedder.close()
+        self.db.dispose()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+        return self.engine.run(coroutine)
+
+    @cached_property
+    def speech(self) -> "Speech":
+        from .models.speech import Speech
+
+        return Speech(self.settings, self.models)
+
+    def health(self) -> dict[str, Any]:
+        endpoint, embeddings = self.models.current(), self.embedder.status
+        if embeddings == "ready" and not self.engine.router.uses_embeddings:
+            embeddings = "loading"
+        return {
+            "status": "ok",
+            "model": endpoint.name if endpoint else None,
+            "embeddings": embeddings,
+            "servers": self._services.redact(self.toolbox.health()),
+        }
+
+    # Turns
+
+    def send(self, user_id: str, text: str, thread_id: str | None = None) -> Live:
+        """Stores the message and starts its turn. An unknown `thread_id` starts that thread."""
+        thread_id = thread_id or uuid.uuid4().hex
+        check_message(text)
+        check_user_id(user_id)
+        check_thread_id(thread_id)
+        return self._runner.send(user_id, thread_id, self._services.redact(text))
+
+    def chat(self, user_id: str, text: str, thread_id: str | None = None) -> Outcome:
+        return self.send(user_id, text, thread_id).outcome.result()
+
+    def retry(self, thread: Thread) -> Live:
+        return self._runner.retry(thread.user_id, thread.id)
+
+    def answer(
+        self, thread: Thread, action: Literal["approve", "edit", "reject"], arguments: Mapping[str, Any] | None = None
+    ) -> Live:
+        """Decides on the tool call that the thread is waiting for."""
+        if action not in ("approve", "edit", "reject") or (action == "edit" and not isinstance(arguments, Mapping)):
+            raise BadInput("The action is approve, reject, or edit with the new arguments as a JSON object.")
+        decision = {"action": action, "arguments": self._services.redact(arguments)}
+        return self._runner.retry(thread.user_id, thread.id, decision)
+
+    def stop(self, thread: Thread) -> bool:
+        return self._runner.stop(thread.user_id, thread.id)
+
+    def live(self, thread: Thread) -> Live | None:
+        return self._runner.live(thread.user_id, thread.id)
+
+    # Threads
+
+    def thread(self, user_id: str, thread_id: str) -> Thread:
+        check_user_id(user_id)
+        check_thread_id(thread_id)
+        return self._services.threads.get(user_id, thread_id)
+
+    def threads(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:
+        return self._services.threads.page(user_id, self._services.redact(query), limit, offset)
+
+    def branches(self, thread: Thread) -> list[Thread]:
+        return self._services.threads.branches(thread)
+
+    def messages(self, thread: Thread, first_turn: int = 1, last_turn: int | None = None) -> list[Message]:
+        return self._services.threads.messages(thread, first_turn, last_turn)
+
+    def state(self, thread: Thread) -> State:
+        """The graph's own state; from the last turn record if its checkpoint has expired."""
+        state = self.run(self.engine.checkpointed_state(thread.id))
+        return state or self.engine.recorded_state(thread, thread.turn_count)
+
+    def initial_state(self) -> State:
+        return initial_state(self.skills)
+
+    def rename(self, thread: Thread, title: str) -> None:
+        title = self._services.redact(" ".join(title.split()))
+        if not 0 < len(title) <= 200:
+            raise BadInput(_TITLE)
+        self._services.threads.rename(thread, title)
+
+    def pin(self, thread: Thread, message_id: str, pinned: bool = True) -> None:
+        self._services.threads.pin(thread, self._services.redact(message_id), pinned)
+
+    def delete(self, thread: Thread) -> None:
+        self.stop(thread)
+        lease = self.engine.locks.acquire(thread.id)
+        try:
+            self.run(self.engine.checkpoints.delete(thread.id))
+            self._services.threads.delete(thread)
+        finally:
+            self.engine.locks.release(thread.id, lease)
+        self.memory.index(thread.user_id, False)
+
+    def export(self, thread: Thread, form: Literal["json", "markdown"] = "json") -> str:
+        return (as_json if form == "json" else as_markdown)(self._services, thread)
+
+    def import_thread(self, user_id: str, file: Any) -> tuple[Thread, int]:
+        """From a file's bytes or its parsed JSON. Gives the thread, searchable by now, and the messages skipped."""
+        check_user_id(user_id)
+        document = decode(file, self.settings.max_import_bytes) if isinstance(file, bytes) else file
+        try:
+            imported = read(self._services.redact(document), self.skills)
+        except RecursionError:
+            raise BadInput("The file is nested too deeply to be a thread.") from None
+        thread_id = uuid.uuid4().hex
+        self._services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns)
+        thread = self.thread(user_id, thread_id)
+        state = self.engine.recorded_state(thread, thread.turn_count)
+        self.run(self.engine.write_state(thread.id, state))
+        self.travel.adopt(thread, state)
+        for message in imported.messages:
+            if message["role"] == "user":
+                self.memory.observe(user_id, thread.id, message["id"], message["content"])
+        self.memory.index(user_id, True)
+        return thread, imported.skipped
+
+    # The user's own things
+
+    def preferences(self, user_id: str) -> Preferences:
+        return self._services.threads.preferences(user_id)
+
+    def save_preferences(self, user_id: str, **changes: Any) -> Preferences:
+        try:
+            chosen = Preferences.model_validate(self.preferences(user_id).model_dump() | changes)
+        except ValidationError as error:
+            raise BadInput(f"That setting cannot be used ({first_problem(error)}).") from None
+        self._services.threads.save_preferences(user_id, chosen)
+        return chosen
+
+    def call_tool(self, user_id: str, name: str, /, **arguments: Any) -> Any:
+        """A tool's structured result, outside any turn. Raises ToolError with the cause."""
+        timezone = self.preferences(user_id).timezone or self.settings.timezone.key
+        result = self.run(self.toolbox.call(name, arguments, user_id=user_id, timezone=timezone))
+        if not result.ok:
+            raise ToolError(self._services.redact(result.text))
+        return result.data
+
+    def _observe(self, thread: Thread, message_id: str, text: str, reply: dict[str, Any] | None) -> None:
+        self.memory.observe(thread.user_id, thread.id, message_id, text)
+        if reply:
+            self.notebook.observe(thread.user_id, thread.id, reply)
+
+    def _warm(self) -> None:
+        if endpoint := self.models.current():
+            self._services.chat.client(endpoint)
+        self.engine.router.warm()

@@ -1,0 +1,40 @@
+"""The `madoguchi` command. Each module here with `register(commands)` adds its own subcommands.
+
+A subcommand sets `run` as a default: a function from the parsed arguments to an exit code.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+
+from ..discovery import discover
+from ..failure import explain
+from ..settings import ROOT
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="madoguchi", description="With no command, opens the app.")
+    parser.set_defaults(run=_serve)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for register in discover(__name__, "register"):
+        register(commands)
+    argv = list(sys.argv[1:] if argv is None else argv)
+    # Streamlit's own flags, such as --server.port, pass through.
+    for_streamlit = bool(argv) and argv[0].startswith("--") and "." in argv[0]
+    arguments = parser.parse_args([] if for_streamlit else argv, argparse.Namespace(streamlit_flags=argv))
+    try:
+        return int(arguments.run(arguments) or 0)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        print(f"madoguchi: {explain(error)}", file=sys.stderr)
+        return 1
+
+
+def _serve(arguments: argparse.Namespace) -> int:
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py"), *arguments.streamlit_flags]
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    return subprocess.call(command)

@@ -1,0 +1,125 @@
+"""`madoguchi ask` and `madoguchi chat`."""
+
+import argparse
+import json
+import re
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ..errors import MadoguchiError
+from ..phrase import detect_language
+from ..settings import LOCAL_USER
+
+if TYPE_CHECKING:
+    from ..assistant import Assistant
+    from ..live import Live, Outcome
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a reply must not drive the terminal
+
+
+def register(commands: Any) -> None:
+    ask = commands.add_parser("ask", help="send one message and print the reply")
+    ask.add_argument("text")
+    ask.add_argument("--json", action="store_true", help="print {type, data, session_id}")
+    ask.set_defaults(run=_ask)
+    chat = commands.add_parser("chat", help="hold a conversation; /retry tries again, /exit ends it")
+    chat.set_defaults(run=_chat)
+    for parser in (ask, chat):
+        parser.add_argument("--thread-id", help="go on with this thread, or start it")
+        parser.add_argument("--user-id", default=LOCAL_USER)
+
+
+@contextmanager
+def _opened(download: bool) -> Iterator["Assistant"]:
+    from ..assistant import Assistant
+
+    assistant = Assistant().start(download=download)
+    try:
+        assistant.models.wait()
+        if not assistant.models.current():
+            print(f"No chat model. {assistant.models.status().message.en}", file=sys.stderr)
+        yield assistant
+    finally:
+        assistant.close()
+
+
+def _ask(arguments: argparse.Namespace) -> int:
+    from ..validation import check_message
+
+    check_message(arguments.text)
+    with _opened(download=False) as assistant:
+        live = assistant.send(arguments.user_id, arguments.text, arguments.thread_id)
+        outcome = live.outcome.result() if arguments.json else _follow(assistant, live, arguments.text)
+        print(f"Thread: {outcome.thread_id}", file=sys.stderr)
+    if outcome.error:
+        raise outcome.error
+    if arguments.json:
+        answer = {"type": outcome.intent, "data": outcome.data, "session_id": outcome.thread_id}
+        print(json.dumps(answer, ensure_ascii=False))
+    return 0
+
+
+def _chat(arguments: argparse.Namespace) -> int:
+    user_id, thread_id = arguments.user_id, arguments.thread_id or uuid.uuid4().hex
+    with _opened(download=sys.stdin.isatty()) as assistant:
+        print(f"Thread: {thread_id}. Type /exit to leave.", file=sys.stderr)
+        while (text := _read("> ")) not in (None, "/exit", "/quit"):
+            if not text:
+                continue
+            try:
+                if text == "/retry":
+                    live = assistant.retry(assistant.thread(user_id, thread_id))
+                else:
+                    live = assistant.send(user_id, text, thread_id)
+                if error := _follow(assistant, live, text).error:
+                    print(f"{error} (/retry)", file=sys.stderr)
+            except MadoguchiError as error:
+                print(error, file=sys.stderr)
+    return 0
+
+
+def _read(prompt: str) -> str | None:
+    try:
+        return input(prompt if sys.stdin.isatty() else "").strip()
+    except EOFError:
+        return None
+
+
+def _show(text: str, end: str = "\n") -> None:
+    print(_CONTROL.sub("", text), end=end, flush=True)
+
+
+def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
+    """Prints the reply as it arrives, and asks about any tool call that needs approval."""
+
+    try:
+        for kind, event in live.events():
+            if kind == "token":
+                _show(event["text"], end="")
+            elif kind == "progress":
+                print(_CONTROL.sub("", f"… {event['text']['en']}"), file=sys.stderr)
+    except KeyboardInterrupt:
+        assistant.stop(assistant.thread(live.user_id, live.thread_id))
+    outcome = live.outcome.result()
+    data = outcome.data
+    if live.text:
+        _show("")
+    if data and data["text"] != live.text:
+        _show(data["text"])
+    language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
+    for line in (data.get("translation", {}).get(language), (data.get("notice") or {}).get(language)):
+        if line:
+            _show(f"  {line}")
+    if outcome.status != "waiting":
+        return outcome
+    _show(json.dumps(data["approval"]["arguments"], ensure_ascii=False, indent=2))
+    answer = _read("Run it? [y/N] ")
+    if answer is None:
+        return outcome
+    thread = assistant.thread(live.user_id, live.thread_id)
+    return _follow(
+        assistant, assistant.answer(thread, "approve" if answer.lower() in ("y", "yes") else "reject"), asked
+    )

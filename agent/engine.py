@@ -1,0 +1,130 @@
+"""The one background event loop, and the compiled graph and checkpointer that live on it."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from typing import Any, TypeVar
+
+from langchain_core.runnables import RunnableConfig
+
+from .context.window import Said, fold, overflow, whole_turns
+from .failure import explain
+from .graph import build_graph, initial_state
+from .record import Record, add_step, new_record, states
+from .router import Router
+from .services import Services
+from .skill import Skill
+from .state import State, to_json, to_update
+from .storage.checkpoints import open_checkpoints
+from .storage.locks import Locks
+from .storage.threads import Message, Thread
+
+Result = TypeVar("Result")
+
+
+def config_for(thread_id: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread_id}}
+
+
+def said(message: Message) -> Said:
+    return Said(message.id, message.role, message.content, message.turn)
+
+
+class Engine:
+    def __init__(self, services: Services, skills: Sequence[Skill]) -> None:
+        self.services, self.skills = services, skills
+        self.locks = Locks(services.db)
+        self.router = Router(skills, services.embedder)
+        self.loop = asyncio.new_event_loop()
+        self.loop.set_default_executor(ThreadPoolExecutor(16, "madoguchi-worker"))
+        self._thread = threading.Thread(target=self.loop.run_forever, name="madoguchi-engine", daemon=True)
+        self._background: set[asyncio.Task[Any]] = set()
+        self._resources = AsyncExitStack()
+
+    def start(self) -> None:
+        self._thread.start()
+        self.run(self._open())
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self.run(self._close())
+            self.loop.call_soon_threadsafe(self.loop.stop)
+            self._thread.join()
+            self.loop.close()
+
+    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+        """Blocks the calling thread, which must not be the loop's own."""
+        return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result()
+
+    def spawn(self, coroutine: Coroutine[Any, Any, Any]) -> None:
+        """Background work, from any thread. A failure is logged, and closing cancels it."""
+
+        def begin() -> None:
+            task = self.loop.create_task(coroutine)
+            self._background.add(task)
+            task.add_done_callback(self._ended)
+
+        self.loop.call_soon_threadsafe(begin)
+
+    async def checkpointed_state(self, thread_id: str) -> State | None:
+        values = (await self.graph.aget_state(config_for(thread_id))).values
+        return initial_state(self.skills) | to_json(values) if values else None
+
+    def recorded_state(self, thread: Thread, turn: int) -> State:
+        """The state after a turn, without checkpoints. An unanswered turn leaves it as it was."""
+        number = self.services.turns.last_done(thread, turn)
+        if record := self.services.turns.record(thread, number):
+            state = states(record)[-1]
+            return {key: state.get(key, default) for key, default in initial_state(self.skills).items()}
+        return self._state_from_transcript(thread, number)
+
+    async def write_state(self, thread_id: str, state: State) -> str:
+        """Makes `state` the thread's newest checkpoint, and returns that checkpoint's id."""
+        written = await self.graph.aupdate_state(config_for(thread_id), to_update(state), as_node="remember")
+        return str(written["configurable"]["checkpoint_id"])
+
+    async def amend(self, thread: Thread, turn: int, step: str, state: State) -> None:
+        """Changes the state after a turn, as one more step of its record, so that inspector and graph agree."""
+
+        def record_step(checkpoint_id: str) -> None:
+            turns = self.services.turns
+            record: Record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
+            add_step(record, step, checkpoint_id, state)
+            turns.save_record(thread, turn, record)
+
+        await asyncio.to_thread(record_step, await self.write_state(thread.id, state))
+
+    def _state_from_transcript(self, thread: Thread, turn: int) -> State:
+        """For imported messages, which come with no records."""
+        state = initial_state(self.skills)
+        window: list[Said] = []
+        for messages in whole_turns([said(m) for m in self.services.threads.messages(thread, last_turn=turn)]):
+            window += messages
+            if leaving := overflow(window):
+                window = window[len(leaving) :]
+                state["history_summary"] = fold(state["history_summary"], leaving, model_follows=False)
+                state["summary_scope"] = {"through_turn": leaving[-1].turn, "written_by": "extracts"}
+        return state | {"messages": [vars(message) for message in window]}
+
+    async def _open(self) -> None:
+        services = self.services
+        await services.toolbox.start()
+        self._resources.push_async_callback(services.toolbox.close)
+        self._resources.push_async_callback(services.chat.close)
+        self.checkpoints = await self._resources.enter_async_context(open_checkpoints(services.settings))
+        self.graph = build_graph(self.skills, services, self.router).compile(checkpointer=self.checkpoints.saver)
+
+    async def _close(self) -> None:
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
+        await self._resources.aclose()
+        await self.loop.shutdown_asyncgens()
+        await self.loop.shutdown_default_executor()
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        self._background.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            explain(error)

@@ -1,0 +1,132 @@
+"""Answers "why did it say that?" from the turn records. It reads no checkpoints, so it never holds up a turn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .engine import Engine
+from .errors import NotFound
+from .phrase import Phrase
+from .record import new_record, states
+from .state import diff
+from .storage.threads import Message, Thread
+from .storage.turns import TurnRow
+
+_NO_TURN = Phrase(
+    "この会話にターン{number}はありません（全{count}ターン）。",
+    "This thread has no turn {number}. It has {count}, counted from 1.",
+    "该会话没有第 {number} 轮（共 {count} 轮）。",
+)
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What became of one message in one model call."""
+
+    message: Message
+    mark: str
+    """sent, summarised, pinned, recalled or dropped."""
+    reason: str
+
+
+def mark_of(call: Mapping[str, Any], summary_through: int, message_id: str | None, turn: int) -> tuple[str, str]:
+    """The assembler marks the messages it was offered; the rest of the thread follows from the summary's reach."""
+    if message_id in call["marks"]:
+        mark, reason = call["marks"][message_id]
+        return mark, reason
+    if call["purpose"] == "summary":
+        earlier = turn <= summary_through and "summary" in call["sections"]
+        return ("summarised", "summary") if earlier else ("dropped", "not_being_summarised")
+    if turn <= summary_through:
+        return ("summarised", "summary") if "summary" in call["sections"] else ("dropped", "budget")
+    return "dropped", "outside_window"
+
+
+class Inspection:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._services = engine, engine.services
+
+    def rows(self, thread: Thread, first: int = 1, last: int | None = None) -> list[TurnRow]:
+        """A turn left running by a process that died is `interrupted`."""
+        rows = self._services.turns.rows(thread, first, last)
+        if any(row.status == "running" for row in rows):
+            held = self._engine.locks.is_held(thread.id)
+            rows = self._services.turns.rows(thread, first, last)  # it may have ended since
+            newest = max(thread.turn_count, *(row.number for row in rows))
+            return [
+                replace(row, status="interrupted") if row.status == "running" and not alive else row
+                for row, alive in ((row, held and row.number == newest) for row in rows)
+            ]
+        return rows
+
+    def row(self, thread: Thread, number: int) -> TurnRow:
+        if 1 <= number <= thread.turn_count and (rows := self.rows(thread, number, number)):
+            return rows[0]
+        raise NotFound(_NO_TURN.format(number=number, count=thread.turn_count))
+
+    def turn(self, thread: Thread, number: int) -> dict[str, Any]:
+        """Everything known about one turn, as JSON."""
+        row = self.row(thread, number)
+        record = self._services.turns.record(thread, number)
+        recorded = bool(record and record["before"])
+        if not (record and recorded):
+            record = new_record(self._engine.recorded_state(thread, number - 1))
+        each = states(record)
+        state = each[-1] if recorded else self._engine.recorded_state(thread, number)
+        steps = [
+            {"node": step["node"], "checkpoint_id": step["checkpoint_id"], "state": new, "diff": diff(old, new)}
+            for step, old, new in zip(record["steps"], each, each[1:], strict=False)
+        ]
+        return {
+            "thread_id": thread.id,
+            "turn": number,
+            "status": row.status,
+            "recorded": recorded,
+            "asked_at": row.asked_at,
+            "route": state["route"] if recorded else None,
+            "state": state,
+            "diff": diff(record["before"], state),
+            "steps": steps,
+            "decisions": record.get("decisions", []),
+            **{
+                key: record[key]
+                for key in ("ms", "error", "approval", "nodes", "model_calls", "tool_calls", "progress")
+            },
+        }
+
+    def state_before(self, thread: Thread) -> dict[str, Any]:
+        """The state before the newest turn."""
+        return self._engine.recorded_state(thread, thread.turn_count - 1)
+
+    def summary_through(self, turn: Mapping[str, Any], call: Mapping[str, Any]) -> int:
+        """The last turn that the summary covered when this call was made."""
+        if call["purpose"] == "summary":
+            return int(call.get("summary_through", 0))
+        return int((turn["steps"][0]["state"] if turn["steps"] else turn["state"])["summary_scope"]["through_turn"])
+
+    def fates(
+        self, thread: Thread, turn: Mapping[str, Any], call: Mapping[str, Any], first: int = 1, last: int | None = None
+    ) -> list[Fate]:
+        """Each message that existed when the call was made, from turn `first` to turn `last`."""
+        number, through = turn["turn"], self.summary_through(turn, call)
+        return [
+            Fate(message, *mark_of(call, through, message.id, message.turn))
+            for message in self._services.threads.messages(thread, first, min(last or number, number))
+            if message.turn < number or message.role == "user" or call["purpose"] == "summary"
+        ]
+
+    def outline(self, thread: Thread, turn: Mapping[str, Any], call: Mapping[str, Any]) -> list[tuple[int, str]]:
+        """(turn, mark) of every message, without loading their text."""
+        number, through = turn["turn"], self.summary_through(turn, call)
+        return [
+            (said_in, mark_of(call, through, message_id, said_in)[0])
+            for message_id, said_in, role in self._services.threads.outline(thread, number)
+            if said_in < number or role == "user" or call["purpose"] == "summary"
+        ]
+
+    def stored_bytes(self, thread: Thread) -> dict[str, int | None]:
+        checkpoints = self._engine.run(self._engine.checkpoints.size(thread.id))
+        return {**self._services.turns.stored_bytes(thread), "checkpoints": checkpoints}
+
+    def edges(self) -> list[tuple[str, str]]:
+        return [(edge.source, edge.target) for edge in self._engine.graph.get_graph().edges]

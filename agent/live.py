@@ -1,0 +1,71 @@
+"""A turn under way, as any thread may watch it."""
+
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any
+
+from .errors import MadoguchiError
+from .record import Listener
+
+
+@dataclass(frozen=True)
+class Outcome:
+    thread_id: str
+    turn: int
+    status: str
+    """done, failed, stopped, or waiting for an approval."""
+    intent: str | None = None
+    data: dict[str, Any] = field(default_factory=dict)
+    error: MadoguchiError | None = None
+
+
+class Live:
+    """Poll its attributes, subscribe to its events, or wait for `outcome`."""
+
+    def __init__(self, user_id: str, thread_id: str, turn: int) -> None:
+        self.user_id, self.thread_id, self.turn = user_id, thread_id, turn
+        self.node: str | None = None
+        self.text = ""
+        self.progress: list[dict[str, Any]] = []
+        self.before: dict[str, Any] | None = None
+        self.state: dict[str, Any] | None = None
+        self.outcome: Future[Outcome] = Future()
+        self.outcome.set_running_or_notify_cancel()  # so a watcher that gives up cannot cancel it
+        self._events: list[tuple[str, dict[str, Any]]] = []
+        self._listeners: list[Listener] = []
+        self._lock = threading.Lock()
+
+    def emit(self, kind: str, event: dict[str, Any]) -> None:
+        """Kinds: node, state, token, progress, and end, which comes last."""
+        with self._lock:
+            if kind == "token":
+                self.text += event["text"]
+            elif kind == "node":
+                self.node = event["node"]
+            elif kind == "state":
+                self.state = event["state"]
+            elif kind == "progress":
+                self.progress = [*self.progress, event]
+            self._events.append((kind, event))
+            for listener in self._listeners:
+                listener(kind, event)
+
+    def subscribe(self, listener: Listener) -> None:
+        """The listener gets the events so far, then each new one. It must not block or raise."""
+        with self._lock:
+            for kind, event in self._events:
+                listener(kind, event)
+            self._listeners.append(listener)
+
+    def events(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Blocks for each event, until the turn ends."""
+        queue: SimpleQueue[tuple[str, dict[str, Any]]] = SimpleQueue()
+        self.subscribe(lambda kind, event: queue.put((kind, event)))
+        return iter(queue.get, ("end", {}))
+
+    def end(self, outcome: Outcome) -> None:
+        self.outcome.set_result(outcome)
+        self.emit("end", {})

@@ -1,0 +1,70 @@
+"""The record of one turn: its steps, model calls and tool calls. It is observation, and never reaches a model."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from langgraph.errors import GraphBubbleUp
+
+from .errors import MadoguchiError
+from .phrase import Phrase
+
+Record = dict[str, Any]
+Listener = Callable[[str, dict[str, Any]], None]
+
+
+def new_record(before: Mapping[str, Any]) -> Record:
+    """Each step holds only the keys it changed; `states` puts them together again."""
+    lists = ("steps", "nodes", "model_calls", "tool_calls", "progress")
+    return {"before": dict(before), "ms": 0.0, "error": None, "approval": None, **{name: [] for name in lists}}
+
+
+def states(record: Record) -> list[dict[str, Any]]:
+    """The state before the turn, then after each step."""
+    result = [record["before"]]
+    for step in record["steps"]:
+        result.append({**result[-1], **step["changes"]})
+    return result
+
+
+def add_step(record: Record, node: str, checkpoint_id: str | None, state: Mapping[str, Any]) -> None:
+    last = states(record)[-1]
+    changes = {key: value for key, value in state.items() if key not in last or last[key] != value}
+    record["steps"].append({"node": node, "checkpoint_id": checkpoint_id, "changes": changes})
+
+
+class Recorder:
+    """Times what happens in a turn and tells a listener as it happens."""
+
+    def __init__(self, record: Record, listener: Listener = lambda _kind, _event: None) -> None:
+        self.record = record
+        self.emit = listener
+        self._origin = time.perf_counter() - record["ms"] / 1000
+
+    @property
+    def elapsed_ms(self) -> float:
+        return round((time.perf_counter() - self._origin) * 1000, 1)
+
+    @contextmanager
+    def span(self, kind: str, **fields: Any) -> Iterator[dict[str, Any]]:
+        entry = {**fields, "start_ms": self.elapsed_ms, "ms": 0.0, "error": None}
+        self.record[kind].append(entry)
+        try:
+            yield entry
+        except GraphBubbleUp:
+            raise
+        except asyncio.CancelledError:
+            entry["error"] = "Stopped."
+            raise
+        except Exception as error:
+            entry["error"] = str(error) if isinstance(error, MadoguchiError) else type(error).__name__
+            raise
+        finally:
+            entry["ms"] = round(self.elapsed_ms - entry["start_ms"], 1)
+
+    def progress(self, phrase: Phrase) -> None:
+        step = {"text": phrase.to_json(), "start_ms": self.elapsed_ms}
+        self.record["progress"].append(step)
+        self.emit("progress", step)

@@ -1,0 +1,120 @@
+"""The long-lived parts that every turn uses."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from langchain_core.messages import AIMessage
+
+from .context.assemble import Sources, assemble, budget_for, reply_room
+from .context.memory import Memory
+from .context.tokens import estimate
+from .errors import Conflict
+from .models.chat import ChatClient, Unsupported
+from .models.embeddings import Embedder
+from .models.endpoint import Endpoint
+from .models.ladder import ChatModels
+from .phrase import Phrase
+from .record import Recorder
+from .secrets import Json, redact, secrets_in
+from .settings import Settings
+from .storage.database import open_database
+from .storage.threads import Threads
+from .storage.turns import Turns
+from .tools import Toolbox
+
+_NO_MODEL = Phrase(
+    "チャットモデルがありません。設定で選んでください。",
+    "There is no chat model. Choose one in Settings.",
+    "当前没有聊天模型。请在设置中选择。",
+)
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    db: sa.Engine
+    threads: Threads
+    turns: Turns
+    models: ChatModels
+    chat: ChatClient
+    embedder: Embedder
+    memory: Memory
+    toolbox: Toolbox
+
+    @classmethod
+    def open(cls, settings: Settings) -> "Services":
+        db = open_database(settings.database_url)
+        embedder = Embedder(settings)
+        return cls(
+            settings,
+            db,
+            Threads(db),
+            Turns(db),
+            ChatModels(settings),
+            ChatClient(settings),
+            embedder,
+            Memory(db, embedder),
+            Toolbox(settings),
+        )
+
+    def redact(self, value: Json) -> Json:
+        return redact(value, [*secrets_in(self.settings.env), *self.models.secrets(), *self.toolbox.secrets()])
+
+    def endpoint(self) -> Endpoint:
+        if endpoint := self.models.current():
+            return endpoint
+        raise Conflict(_NO_MODEL)
+
+    async def call_model(
+        self,
+        recorder: Recorder,
+        sources: Sources,
+        *,
+        purpose: str,
+        temperature: float,
+        schema: tuple[str, Mapping[str, Any]] | None = None,
+        tools: Sequence[Mapping[str, Any]] = (),
+        on_text: Callable[[str], None] | None = None,
+    ) -> AIMessage:
+        """The one way to a model: assemble within its budget, send, and record what was sent."""
+        endpoint = self.endpoint()
+        reserved = estimate(json.dumps(tools, ensure_ascii=False)) if tools else 0
+        prompt = assemble(sources, budget_for(endpoint.context_tokens), reserved)
+        while True:
+            parameters = self.chat.parameters(
+                endpoint,
+                temperature=temperature,
+                reply_tokens=reply_room(endpoint.context_tokens),
+                schema=schema,
+                tools=tools,
+            )
+            try:
+                with recorder.span(
+                    "model_calls",
+                    purpose=purpose,
+                    model=endpoint.name,
+                    messages=prompt.messages,
+                    parameters=parameters,
+                    budget=prompt.budget,
+                    estimate=prompt.tokens,
+                    sections=prompt.sections,
+                    marks=prompt.marks,
+                    window_limit=sources.window_limit,
+                    reply="",
+                    usage=None,
+                    cost=None,
+                ) as call:
+                    answer = await self.chat.complete(endpoint, prompt.messages, parameters, call, on_text)
+            except Unsupported:
+                continue
+            call["cost"] = _cost(endpoint, call["usage"])
+            return answer
+
+
+def _cost(endpoint: Endpoint, usage: Mapping[str, int] | None) -> float | None:
+    if not usage or endpoint.input_price is None or endpoint.output_price is None:
+        return None
+    return (usage["input_tokens"] * endpoint.input_price + usage["output_tokens"] * endpoint.output_price) / 1e6

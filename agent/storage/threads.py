@@ -1,0 +1,181 @@
+"""Threads and their transcripts. Every read names the user, so nobody sees another's."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from ..errors import NotFound
+from ..phrase import Phrase
+from ..preferences import Preferences
+from .schema import messages, preferences, threads, turns
+
+TITLE_LENGTH = 40
+NO_THREAD = Phrase(
+    "その会話は見つかりません。削除されたか、リンクが違います。",
+    "There is no such thread. It was deleted, or the link is wrong.",
+    "找不到该会话。它已被删除，或链接有误。",
+)
+
+
+@dataclass(frozen=True)
+class Thread:
+    id: str
+    user_id: str
+    title: str
+    created_at: float
+    updated_at: float
+    turn_count: int
+    parent_id: str | None
+    parent_turn: int | None
+    summary: str
+    summary_through: int
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    turn: int
+    role: str
+    name: str | None
+    content: str
+    intent: str | None
+    data: dict[str, Any] | None
+    pinned: bool
+    created_at: float
+
+
+_THREAD = sa.select(*(threads.c[field.name] for field in fields(Thread)))
+_MESSAGE = sa.select(*(messages.c[field.name] for field in fields(Message))).order_by(messages.c.turn, messages.c.seq)
+
+
+def title_from(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= TITLE_LENGTH else line[: TITLE_LENGTH - 1] + "…"
+
+
+def new_thread(user_id: str, thread_id: str, title: str, **columns: Any) -> sa.Insert:
+    now = time.time()
+    return threads.insert().values(
+        id=thread_id, user_id=user_id, title=title, created_at=now, updated_at=now, **columns
+    )
+
+
+class Threads:
+    def __init__(self, db: sa.Engine) -> None:
+        self._db = db
+
+    def find(self, user_id: str, thread_id: str) -> Thread | None:
+        found = self._threads(_THREAD.where(threads.c.id == thread_id, threads.c.user_id == user_id))
+        return found[0] if found else None
+
+    def get(self, user_id: str, thread_id: str) -> Thread:
+        if thread := self.find(user_id, thread_id):
+            return thread
+        raise NotFound(NO_THREAD)
+
+    def page(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:
+        """Newest first. Each word of `query` must stand in the title or in a message."""
+        select = _THREAD.where(threads.c.user_id == user_id)
+        for word in query.split()[:10]:
+            said = sa.exists().where(
+                messages.c.thread_id == threads.c.id, messages.c.content.icontains(word, autoescape=True)
+            )
+            select = select.where(threads.c.title.icontains(word, autoescape=True) | said)
+        return self._threads(select.order_by(threads.c.updated_at.desc()).limit(limit).offset(offset))
+
+    def branches(self, thread: Thread) -> list[Thread]:
+        select = _THREAD.where(threads.c.parent_id == thread.id, threads.c.user_id == thread.user_id)
+        return self._threads(select.order_by(threads.c.created_at))
+
+    def ancestors(self, thread: Thread) -> dict[str, int]:
+        """Each thread that this one branched from, and the last turn they share."""
+        found: dict[str, int] = {}
+        link: Thread | None = thread
+        while link and link.parent_id and link.parent_id not in found:
+            found[link.parent_id] = min([link.parent_turn or 0, *found.values()])
+            link = self.find(thread.user_id, link.parent_id)
+        return found
+
+    def messages(self, thread: Thread, first_turn: int = 0, last_turn: int | None = None) -> list[Message]:
+        select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.turn >= first_turn)
+        return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
+
+    def outline(self, thread: Thread, last_turn: int) -> list[tuple[str, int, str]]:
+        """Each message's id, turn and role."""
+        select = _MESSAGE.with_only_columns(messages.c.id, messages.c.turn, messages.c.role)
+        with self._db.connect() as connection:
+            rows = connection.execute(select.where(messages.c.thread_id == thread.id, messages.c.turn <= last_turn))
+            return [(row[0], row[1], row[2]) for row in rows]
+
+    def pinned(self, thread: Thread) -> list[Message]:
+        select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.pinned == sa.true())
+        return sorted(self._messages(select.order_by(None)), key=lambda m: (m.turn, m.role != "user"))
+
+    def pin(self, thread: Thread, message_id: str, pinned: bool) -> None:
+        which = (messages.c.thread_id == thread.id, messages.c.id == message_id)
+        if not self._write(messages.update().where(*which).values(pinned=pinned)):
+            raise NotFound("This thread has no message with that id.")
+
+    def rename(self, thread: Thread, title: str) -> None:
+        self._write(threads.update().where(threads.c.id == thread.id).values(title=title))
+
+    def set_summary(self, thread: Thread, summary: str, through: int) -> None:
+        older = (threads.c.id == thread.id, threads.c.summary_through <= through)
+        self._write(threads.update().where(*older).values(summary=summary, summary_through=through))
+
+    def delete(self, thread: Thread) -> None:
+        """Messages, turn records and what memory took from them go with it."""
+        self._write(threads.delete().where(threads.c.id == thread.id))
+
+    def copy(self, thread: Thread, new_id: str, through_turn: int) -> None:
+        lineage = {"parent_id": thread.id, "parent_turn": through_turn, "turn_count": through_turn}
+        with self._db.begin() as connection:
+            connection.execute(new_thread(thread.user_id, new_id, thread.title, **lineage))
+            for table, turn, order in ((messages, messages.c.turn, "seq"), (turns, turns.c.number, "number")):
+                kept = [column for column in table.c if column.name not in ("seq", "thread_id")]
+                rows = sa.select(sa.literal(new_id), *kept).where(table.c.thread_id == thread.id, turn <= through_turn)
+                names = ["thread_id", *(column.name for column in kept)]
+                connection.execute(table.insert().from_select(names, rows.order_by(table.c[order])))
+            # What is under way belongs to the original; the copy can ask again.
+            unfinished = (turns.c.thread_id == new_id, turns.c.status.in_(["running", "waiting"]))
+            connection.execute(turns.update().where(*unfinished).values(status="stopped"))
+
+    def insert(
+        self,
+        user_id: str,
+        thread_id: str,
+        title: str,
+        message_rows: Sequence[Mapping[str, Any]],
+        turn_rows: Sequence[Mapping[str, Any]],
+    ) -> None:
+        """A whole thread, or nothing."""
+        with self._db.begin() as connection:
+            connection.execute(new_thread(user_id, thread_id, title, turn_count=len(turn_rows)))
+            owner = {"thread_id": thread_id, "user_id": user_id}
+            connection.execute(messages.insert(), [{**row, **owner} for row in message_rows])
+            connection.execute(turns.insert(), [{**row, "thread_id": thread_id} for row in turn_rows])
+
+    def preferences(self, user_id: str) -> Preferences:
+        with self._db.connect() as connection:
+            data = connection.scalar(sa.select(preferences.c.data).where(preferences.c.user_id == user_id))
+        return Preferences.model_validate(data or {})
+
+    def save_preferences(self, user_id: str, chosen: Preferences) -> None:
+        data = chosen.model_dump(mode="json")
+        if not self._write(preferences.update().where(preferences.c.user_id == user_id).values(data=data)):
+            self._write(preferences.insert().values(user_id=user_id, data=data))
+
+    def _threads(self, select: sa.Executable) -> list[Thread]:
+        with self._db.connect() as connection:
+            return [Thread(*row) for row in connection.execute(select)]
+
+    def _messages(self, select: sa.Executable) -> list[Message]:
+        with self._db.connect() as connection:
+            return [Message(*row) for row in connection.execute(select)]
+
+    def _write(self, statement: sa.Executable) -> int:
+        with self._db.begin() as connection:
+            return connection.execute(statement).rowcount

@@ -1,0 +1,141 @@
+"""Turns: their status, their records, and the writes that begin and end one."""
+
+import json
+import time
+import uuid
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from ..errors import Conflict
+from .locks import BUSY
+from .schema import messages, threads, turns
+from .threads import Thread, new_thread, title_from
+
+
+@dataclass(frozen=True)
+class TurnRow:
+    number: int
+    status: str
+    """running, done, failed, stopped, or waiting for an approval."""
+    key: str
+    asked_at: float
+    intent: str | None
+    input_tokens: int
+    output_tokens: int
+    ms: float
+
+
+_ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
+
+
+def record_columns(record: Mapping[str, Any]) -> dict[str, Any]:
+    usage = [call["usage"] for call in record["model_calls"] if call["usage"]]
+    return {
+        "record": zlib.compress(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace")),
+        "input_tokens": sum(each["input_tokens"] for each in usage),
+        "output_tokens": sum(each["output_tokens"] for each in usage),
+        "ms": record["ms"],
+    }
+
+
+class Turns:
+    def __init__(self, db: sa.Engine) -> None:
+        self._db = db
+
+    def ensure_thread(self, user_id: str, thread_id: str, first_message: str) -> None:
+        with suppress(sa.exc.IntegrityError), self._db.begin() as connection:
+            connection.execute(new_thread(user_id, thread_id, title_from(first_message)))
+
+    def begin(self, thread: Thread, text: str, key: str | None, asked_at: float | None) -> tuple[TurnRow, str]:
+        """Stores the user's message before anything can fail. Returns the turn and the message's id."""
+        now, number, message_id = time.time(), thread.turn_count + 1, uuid.uuid4().hex
+        row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or now, None, 0, 0, 0)
+        with self._db.begin() as connection:
+            connection.execute(_turn(thread, number - 1).where(turns.c.status == "waiting").values(status="stopped"))
+            connection.execute(turns.insert().values(thread_id=thread.id, **vars(row)))
+            connection.execute(_message(thread, number, id=message_id, role="user", content=text))
+            connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
+        return row, message_id
+
+    def reopen(self, thread: Thread, number: int) -> None:
+        with self._db.begin() as connection:
+            connection.execute(_turn(thread, number).values(status="running"))
+
+    def finish(
+        self,
+        thread: Thread,
+        number: int,
+        lease: str,
+        status: str,
+        intent: str | None,
+        record: Mapping[str, Any],
+        reply: Mapping[str, Any] | None,
+    ) -> None:
+        """The reply and the record land together, and only while the lease is still ours."""
+        with self._db.begin() as connection:
+            ours = _thread(thread).where(threads.c.lock_owner == lease).values(updated_at=time.time())
+            if not connection.execute(ours).rowcount:
+                raise Conflict(BUSY)
+            connection.execute(_turn(thread, number).values(status=status, intent=intent, **record_columns(record)))
+            if reply:
+                connection.execute(_message(thread, number, role="assistant", intent=intent, **reply))
+
+    def rows(self, thread: Thread, first: int = 1, last: int | None = None) -> list[TurnRow]:
+        select = _ROW.where(turns.c.thread_id == thread.id, turns.c.number >= first)
+        if last is not None:
+            select = select.where(turns.c.number <= last)
+        with self._db.connect() as connection:
+            return [TurnRow(*row) for row in connection.execute(select.order_by(turns.c.number))]
+
+    def row(self, thread: Thread, number: int) -> TurnRow | None:
+        return next(iter(self.rows(thread, number, number)), None)
+
+    def last_done(self, thread: Thread, through: int) -> int:
+        """The newest answered turn up to `through`, or 0."""
+        select = sa.select(turns.c.number).where(
+            turns.c.thread_id == thread.id, turns.c.number <= through, turns.c.status == "done"
+        )
+        with self._db.connect() as connection:
+            return connection.scalar(select.order_by(turns.c.number.desc()).limit(1)) or 0
+
+    def record(self, thread: Thread, number: int) -> dict[str, Any] | None:
+        select = sa.select(turns.c.record).where(turns.c.thread_id == thread.id, turns.c.number == number)
+        with self._db.connect() as connection:
+            packed = connection.scalar(select)
+        return json.loads(zlib.decompress(packed)) if packed else None
+
+    def save_record(self, thread: Thread, number: int, record: Mapping[str, Any]) -> None:
+        with self._db.begin() as connection:
+            connection.execute(_turn(thread, number).values(**record_columns(record)))
+
+    def stored_bytes(self, thread: Thread) -> dict[str, int]:
+        def size(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+            if self._db.dialect.name == "sqlite":
+                return sa.func.coalesce(sa.func.length(sa.cast(column, sa.LargeBinary)), 0)
+            return sa.func.coalesce(sa.func.octet_length(sa.cast(column, sa.Text)), 0)
+
+        said = sa.select(sa.func.sum(size(messages.c.content) + size(messages.c.data)))
+        recorded = sa.select(sa.func.sum(sa.func.length(turns.c.record)))
+        with self._db.connect() as connection:
+            return {
+                "transcript": int(connection.scalar(said.where(messages.c.thread_id == thread.id)) or 0),
+                "records": int(connection.scalar(recorded.where(turns.c.thread_id == thread.id)) or 0),
+            }
+
+
+def _thread(thread: Thread) -> sa.Update:
+    return threads.update().where(threads.c.id == thread.id)
+
+
+def _turn(thread: Thread, number: int) -> sa.Update:
+    return turns.update().where(turns.c.thread_id == thread.id, turns.c.number == number)
+
+
+def _message(thread: Thread, number: int, **columns: Any) -> sa.Insert:
+    place = {"thread_id": thread.id, "user_id": thread.user_id, "turn": number}
+    return messages.insert().values(created_at=time.time(), **place, **columns)

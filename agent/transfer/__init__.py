@@ -1,0 +1,1 @@
+"""Threads as files: export as JSON or Markdown, and import."""

@@ -1,0 +1,81 @@
+"""Time travel. Every change happens on a new thread, so the original stays whole."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .context.assemble import budget_for
+from .context.tokens import estimate_message
+from .engine import Engine
+from .errors import BadInput, NotFound
+from .inspection import Inspection
+from .live import Live
+from .runner import Runner
+from .state import State
+from .storage.threads import Thread
+from .validation import check_message, edited_state
+
+
+class Travel:
+    def __init__(self, engine: Engine, runner: Runner, inspection: Inspection) -> None:
+        self._engine, self._services = engine, engine.services
+        self._runner, self._inspection = runner, inspection
+
+    def fork(self, thread: Thread, turn: int, edits: Mapping[str, Any] | None = None) -> Thread:
+        """A new thread as this one stood after `turn`; `edits` replaces whole state keys."""
+        if turn != 0:
+            self._inspection.row(thread, turn)
+        engine = self._engine
+        state = edited = engine.recorded_state(thread, turn)
+        if edits:
+            edited = edited_state(state, self._services.redact(edits), engine.skills, turn)
+        if edited != state and (turn == 0 or self._services.turns.last_done(thread, turn) != turn):
+            raise BadInput(f"Turn {turn} has no reply, so it left no state to edit. Choose a turn that was answered.")
+        new_id = uuid.uuid4().hex
+        self._services.threads.copy(thread, new_id, turn)
+        fork = self._services.threads.get(thread.user_id, new_id)
+        if edited != state:
+            engine.run(engine.amend(fork, turn, "edit", edited))
+        else:
+            engine.run(engine.write_state(fork.id, state))
+        self.adopt(fork, edited)
+        self._services.memory.index(fork.user_id, False)
+        return fork
+
+    def adopt(self, thread: Thread, state: State) -> None:
+        """Lets a copied or imported thread's summary go on from where it was."""
+        scope = state["summary_scope"]
+        if scope["written_by"] in ("model", "user"):
+            self._services.threads.set_summary(thread, state["history_summary"], scope["through_turn"])
+
+    def replay(self, thread: Thread, turn: int, *, text: str | None = None, intent: str | None = None) -> Live:
+        """Runs a turn again on a branch: as it was, with the message edited, or as another intent."""
+        row = self._inspection.row(thread, turn)
+        original = self._services.threads.messages(thread, turn, turn)[0]
+        if original.role != "user":
+            raise BadInput(f"Turn {turn} has no user message to answer again.")
+        intents = [skill.intent for skill in self._engine.skills]
+        if intent is not None and intent not in intents:
+            raise BadInput(f"There is no intent {intent!r}. Choose one of: {', '.join(intents)}.")
+        text = original.content if text is None else text
+        check_message(text)
+        branch = self.fork(thread, turn - 1)
+        # An edited message is said now; an unchanged one means the "tomorrow" that it meant then.
+        asked_at = row.asked_at if text == original.content else None
+        text = self._services.redact(text)
+        return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=row.key, asked_at=asked_at)
+
+    def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""
+        calls = self._inspection.turn(thread, turn)["model_calls"]
+        if not 0 <= call < len(calls):
+            raise NotFound(f"Turn {turn} made {len(calls)} model calls, counted from 0.")
+        endpoint, recorded = self._services.endpoint(), calls[call]["parameters"]
+        tokens, budget = sum(map(estimate_message, messages)), budget_for(endpoint.context_tokens)
+        if tokens > budget:
+            raise BadInput(f"The prompt is about {tokens:,} tokens and the model has room for {budget:,}. Shorten it.")
+        # An imported record could name any request field, the model among them.
+        parameters = {key: recorded[key] for key in ("temperature", "response_format", "tools") if key in recorded}
+        report: dict[str, Any] = {"model": endpoint.name}
+        self._engine.run(self._services.chat.complete(endpoint, messages, parameters, report))
+        return self._services.redact(report)
