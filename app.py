@@ -1,0 +1,49 @@
+"""Madoguchi: `streamlit run app.py`."""
+
+import asyncio
+import os
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import streamlit as st
+from starlette.routing import Mount
+
+from agent.api import PREFIX, create_api
+from agent.assistant import Assistant
+from agent.failure import explain
+from pages.widgets import access, shell
+
+
+def assistant() -> Assistant:
+    opened: Assistant = app.state["assistant"]
+    return opened
+
+
+def main() -> None:
+    shell.render(assistant())
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
+    try:
+        opened = await asyncio.to_thread(lambda: Assistant(access.checked_settings()).start())
+    except Exception as error:
+        print(f"Madoguchi cannot start: {explain(error)}", file=sys.stderr, flush=True)
+        os._exit(1)  # raising here would bury the message under the server's traceback
+    try:
+        yield {"assistant": opened}
+    finally:
+        await asyncio.to_thread(opened.close)
+
+
+app = st.App(
+    main,
+    routes=[Mount(PREFIX, create_api(assistant, access.allowed_hosts))],
+    lifespan=lifespan,
+    on_script_error=shell.show_error,
+)
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,95 @@
+"""This browser session: its user, its language and its open thread."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.errors import Forbidden
+from agent.phrase import Language, Phrase
+from agent.preferences import Preferences
+
+from . import access
+
+
+def begin(opened: Assistant) -> None:
+    """Called at the top of each run."""
+    st.session_state["_assistant"] = opened
+    user = access.current_user()
+    st.session_state["_preferences"] = opened.preferences(user) if user else Preferences()
+
+
+def assistant() -> Assistant:
+    opened: Assistant = st.session_state["_assistant"]
+    return opened
+
+
+def user_id() -> str:
+    if user := access.current_user():
+        return user
+    raise Forbidden(Phrase("サインインしてください。", "Sign in first.", "请先登录。"))
+
+
+def is_admin() -> bool:
+    return access.is_admin(assistant().settings)
+
+
+def preferences() -> Preferences:
+    chosen: Preferences = st.session_state.get("_preferences") or Preferences()
+    return chosen
+
+
+def save_preferences(**changes: Any) -> None:
+    st.session_state["_preferences"] = assistant().save_preferences(user_id(), **changes)
+
+
+def language() -> Language:
+    """The interface's language: the choice in Settings, else the browser's."""
+    chosen = preferences().interface
+    if chosen != "auto":
+        return chosen
+    browser = (st.context.locale or "en")[:2].lower()
+    return "ja" if browser == "ja" else "zh" if browser == "zh" else "en"
+
+
+def t(phrase: Phrase | Mapping[str, str]) -> str:
+    """A Phrase, or its JSON, in the interface's language."""
+    return phrase[language()]
+
+
+def tr(ja: str, en: str, zh: str) -> str:
+    return t(Phrase(ja, en, zh))
+
+
+def thread_id() -> str | None:
+    """The open thread. The URL says which; the session carries it across pages that have none in theirs."""
+    if "thread" in st.query_params:
+        st.session_state["_thread"] = st.query_params["thread"]
+    elif st.session_state.get("_thread"):
+        st.query_params["thread"] = st.session_state["_thread"]
+    return st.session_state.get("_thread") or None
+
+
+def set_thread(thread: str | None) -> None:
+    st.session_state["_thread"] = thread
+    st.query_params.from_dict({"thread": thread} if thread else {})
+
+
+def page(path: str) -> st.Page:
+    """For `st.page_link` and `st.switch_page`."""
+    found: st.Page = st.session_state["_pages"][path]
+    return found
+
+
+def open_thread(thread: str | None, path: str = "chat") -> NoReturn:
+    set_thread(thread)
+    if st.session_state.get("_path") == path:
+        st.rerun()
+    st.switch_page(page(path), query_params={"thread": thread} if thread else None)
+
+
+def send_to_chat(text: str) -> NoReturn:
+    """Sends a message in the open thread, as if the user had typed it, and shows the chat. Not for callbacks."""
+    st.session_state["_outbox"] = text
+    open_thread(st.session_state.get("_thread"))

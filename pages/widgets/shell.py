@@ -1,0 +1,67 @@
+"""What every page has around it: styles, sign-in, navigation and the sidebar."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.discovery import discover
+from agent.failure import explain
+
+from . import access, safe, session, sidebar
+from .page import Page
+from .session import t, tr
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def _pages() -> list[Page]:
+    return sorted(discover("pages", "PAGE"), key=lambda page: (page.path != "chat", page.order))
+
+
+@cache
+def _styles() -> str:
+    files = sorted((_HERE / "styles").glob("*.css"), key=lambda file: (file.stem != "base", file.stem))
+    return "<style>" + "\n".join(file.read_text("utf-8") for file in files) + "</style>"
+
+
+@cache
+def _script() -> str:
+    return (_HERE / "scripts" / "document.js").read_text("utf-8")
+
+
+def render(assistant: Assistant) -> None:
+    st.set_page_config(page_title="Madoguchi", page_icon=_HERE / "logo.svg", layout="wide")
+    st.html(_styles())
+    session.begin(assistant)
+    with st.container(key="mg-hidden"):
+        script = f"document.documentElement.lang = '{session.language()}';\n{_script()}"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    if not access.current_user():
+        st.navigation([st.Page(_sign_in, title="Madoguchi")], position="hidden").run()
+        return
+    pages = {
+        page.path: st.Page(page.render, title=t(page.title), icon=page.icon, url_path=page.path, default=index == 0)
+        for index, page in enumerate(_pages())
+    }
+    current = st.navigation(list(pages.values()), position="top")
+    st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
+    with st.sidebar:
+        sidebar.render()
+    current.run()
+
+
+def show_error(error: Exception) -> bool:
+    safe.alert(explain(error).phrase)
+    return True
+
+
+def _sign_in() -> None:
+    st.title("Madoguchi 窓口")
+    st.write(tr("サインインして続けてください。", "Sign in to go on.", "请登录后继续。"))
+    for provider in access.providers():
+        label = tr("サインイン", "Sign in", "登录") + (f" ({provider})" if provider else "")
+        if st.button(label, type="primary", icon=":material/login:"):
+            st.login(provider)

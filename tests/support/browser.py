@@ -1,0 +1,66 @@
+"""What a person does in the chat, for Playwright's `page`."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+expect.set_options(timeout=60_000)
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium(*flags):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*_FLAGS, *flags])
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def new_page(browser, **options):
+    """Options are Playwright's: color_scheme="dark", locale="ja-JP", viewport=…"""
+    page = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, "locale": "en-US", **options}).new_page()
+    page.set_default_timeout(60_000)
+    return page
+
+
+def box(page):
+    return page.get_by_test_id("stChatInputTextArea")
+
+
+def replies(page):
+    return page.locator('[class*="st-key-reply-"]')
+
+
+def turn(page, number):
+    return page.locator(f".st-key-turn-{number}")
+
+
+def settle(page):
+    """Waits until no reply is under way and the page has been drawn."""
+    expect(page.locator(".mg-live")).to_have_count(0)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def send(page, text):
+    box(page).fill(text)
+    box(page).press("Enter")
+
+
+def say(page, text):
+    """Sends a message and returns its finished reply."""
+    box(page).wait_for()
+    settle(page)
+    keys = page.locator('[class*="st-key-turn-"]').evaluate_all("all => all.map(each => each.className)")
+    number = 1 + max((int(key.split("st-key-turn-")[1].split()[0]) for key in keys), default=0)
+    send(page, text)
+    reply = turn(page, number).locator('[class*="st-key-reply-"]')
+    expect(reply.locator('a[href*="inspector"], textarea').first).to_be_visible()
+    settle(page)
+    return reply
