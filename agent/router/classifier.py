@@ -8,10 +8,9 @@ import numpy as np
 from .ngrams import Floats, NgramIndex
 
 PENALTY = 0.03
-STEPS = 150
-MEANING = 1.0
+STEPS = 120
 SHARPNESS = 2.0
-BALANCE = 0.5
+"""How quickly an example's say fades as its meaning grows distant."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Classifier:
 
     def _meaning(self, vectors: Floats) -> Floats:
         assert self._vectors is not None
-        return MEANING * (np.exp(SHARPNESS * (vectors @ self._vectors.T - 1)) - np.float32(np.exp(-SHARPNESS)))
+        return np.exp(SHARPNESS * (vectors @ self._vectors.T - 1)) - np.float32(np.exp(-SHARPNESS))
 
     def _train(self) -> Floats:
         kernel = np.array([self._index.similarity(example.text) for example in self._examples])
@@ -69,7 +68,8 @@ class Classifier:
             kernel += self._meaning(self._vectors)
         truth = self._members.astype(np.float32)
         sizes = truth @ truth.sum(axis=0)
-        weights = ((sizes.max() / sizes) ** BALANCE)[:, None]
+        # Every skill weighs the same in all, so that one with three examples is not outvoted by one with hundreds.
+        weights = (sizes.max() / sizes)[:, None]
         # Nesterov's method. The row sums bound the curvature, so each example gets a step that is safe for it.
         step = 1 / (weights * np.abs(kernel).sum(axis=1, keepdims=True) / 4 + PENALTY)
         votes = ahead = np.zeros_like(truth)

@@ -15,6 +15,7 @@ _TOKEN = re.compile(r"[a-zà-ɏ]+(?:'[a-z]+)?|\S")
 _SPACE_IN_JAPANESE = re.compile(r"(?<=[^\x00-ɏ]) | (?=[^\x00-ɏ])")
 # Voice transcripts have no punctuation, so it must not be what tells skills apart.
 _PUNCTUATION = re.compile(r"[^\w\s'/:]|_")
+_NAME = re.compile(r"[ァ-ー]{3,}|(?<=.)\b[A-Z][A-Za-z]+|[A-Z]{2,}")
 
 
 def normalise(text: str) -> str:
@@ -32,10 +33,16 @@ def _features(text: str) -> dict[int, float]:
             pieces = [word[start : start + 4] for start in range(len(word) - 3)]
             found.update(dict.fromkeys((f"#{piece}" for piece in pieces), len(pieces) ** -0.5))
         found[token] = 0.5 if "ぁ" <= token <= "ー" else 1.0  # one kana is a sound, one kanji a meaning
-    edged = ["^", *tokens, "$"] if tokens else []
-    for size, weight in ((2, 0.8), (3, 0.5)):
-        found.update((" ".join(edged[start : start + size]), weight) for start in range(len(edged) - size + 1))
+    found.update(dict.fromkeys(_runs(tokens, 2), 0.8) | dict.fromkeys(_runs(tokens, 3), 0.5))
+    # The frame around a name holds for names that no example has: "Ω or Ω", "ΩとΩ".
+    frame = _TOKEN.findall(normalise(_NAME.sub(" Ω ", text)))
+    found.update((run, 0.5) for size in (2, 3) for run in _runs(frame, size) if "ω" in run)
     return {zlib.crc32(feature.encode(errors="replace")): weight for feature, weight in found.items()}
+
+
+def _runs(tokens: list[str], size: int) -> list[str]:
+    edged = ["^", *tokens, "$"] if tokens else []
+    return [" ".join(edged[start : start + size]) for start in range(len(edged) - size + 1)]
 
 
 @dataclass(frozen=True)
