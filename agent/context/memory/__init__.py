@@ -2,5 +2,7 @@
 
 from .facts import Fact
 from .memory import Hit, Memory, Recalled
+from .rules import LONGEST_FACT
+from .words import matches
 
-__all__ = ["Fact", "Hit", "Memory", "Recalled"]
+__all__ = ["LONGEST_FACT", "Fact", "Hit", "Memory", "Recalled", "matches"]

@@ -62,3 +62,9 @@ def _stem(word: str) -> str:
     from snowballstemmer.english_stemmer import EnglishStemmer
 
     return str(EnglishStemmer().stemWord(word))  # a stemmer holds state, so threads cannot share one
+
+
+def matches(query: str, text: str) -> bool:
+    """Whether the text has every word of the query, or the query as typed."""
+    wanted = {term for term in terms(query) if weight(term) >= CONTENT}
+    return query.casefold() in text.casefold() or (bool(wanted) and wanted <= set(terms(text)))
