@@ -67,5 +67,5 @@ class Change(BaseModel):
 
 
 class Standing(BaseModel):
-    deadlines: list[Deadline] = Field(description="Open and done, as they would be without an edited request's change")
+    deadlines: list[Deadline] = Field(description="Open and done, as they would be without this request's own change")
     change: Change | None = Field(description="What this very request did, if it ran before")

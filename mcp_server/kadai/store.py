@@ -239,8 +239,7 @@ def _withdraw(book: Book, entries: list[sa.Row[Any]], edits: list[Edit]) -> None
 def standing(owner: Owner, key: str, request: str) -> Standing:
     with reading(owner) as book:
         same, edited = _history(book, key, request)
-        if not same:
-            _withdraw(book, edited, [])
+        _withdraw(book, [*book.connection.execute(book.journal(changes.c.id == same.id))] if same else edited, [])
         return Standing(deadlines=book.listed(), change=same)
 
 

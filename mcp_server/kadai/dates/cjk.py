@@ -160,7 +160,7 @@ RULES = [
     Rule("(?:今度|こんど|この|今週末)の?(?=[月火水木金土日]曜)", Slots(which="coming")),
     Rule("(?:次|つぎ)の?(?=[月火水木金土日]曜)", Slots(which="next")),
     Rule("(?:この前|前)の(?=[月火水木金土日]曜)", Slots(weeks=-1)),
-    Rule("[毎每](?:[个個]?(?=[周週星礼月])|[日天])|毎週", Slots(repeats=True)),
+    Rule("毎週|[毎每](?:[个個]?(?=[周週星礼])|[日天])", Slots(repeats=True)),
     Rule("[毎每][个個]?月", Slots(repeats=True)),
     Rule("週明け", Slots(weekday=0, which="coming")),
     Rule("[周週]末", Slots(weeks=0, end=True)),

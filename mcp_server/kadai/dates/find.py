@@ -36,6 +36,7 @@ _MARK_BEFORE = re.compile(
 _MARK_AFTER = re.compile(
     r"[ )]*(?:まで|迄|中に|[がにの]?(?:締め?切|〆|しめきり|期限|提出|必着)|[之以]?前|为止|截止|到期|要?提?交|(?:is (?:the )?)?(?:due|deadline)|ddl)"
 )
+_UP_TO = re.compile(r"\b(?:by|before|until|within|next \w+ days)\b|まで|[之以][前内]|[天日号]内|前.?$")
 _MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
 _CLAUSE_END = re.compile(r"[。;!?\n]|\. ")
 _RANGE = re.compile(r"\)? ?(?:から|より|~|-|到|至|to|through|thru|until|till|じゃなくて、?|ではなく、?) ?")
@@ -74,6 +75,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     for mention in mentions:
         mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
         mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
+        mention.up_to = bool(_UP_TO.search(folded[max(0, mention.start - 8) : mention.end + 2]))
     return mentions
 
 
@@ -182,7 +184,7 @@ def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
     if len(days) == len(times) == 1 and "hour" not in days[0].slots:
         first, second = sorted([days[0], times[0]], key=lambda group: group.start)
         if not _CLAUSE_END.search(text, first.end, second.start) or text[second.start - 1] != "\n":
-            days[0].slots = times[0].slots = days[0].slots | times[0].slots
+            days[0].slots = times[0].slots = days[0].slots | times[0].slots | Slots(shared=True)
     return groups
 
 

@@ -32,5 +32,8 @@ class Mention(BaseModel):
     problem: Problem | None = Field(None, description="Why the writer should be asked before this is relied on")
     alternatives: list[Moment] = Field([], description="Readings to offer with that question")
     period: list[dt.date] = Field([], description="First and last day, if a week, month or year was named")
+    up_to: bool = Field(False, description="'By Friday' or 'within three days', rather than 'on Friday'")
+    today: bool = Field(False, description="The day named is today or earlier")
+    shared: bool = Field(False, description="A day and a time that stand apart: both mentions have the whole value")
     morning: bool = Field(False, description="'In the morning', with no hour")
     repeats: bool = Field(False, description="'Every Friday'; the date is the next one")

@@ -184,6 +184,8 @@ def _add_time(mention: Mention, slots: Slots, now: dt.datetime) -> None:
         mention.morning = slots.get("part") in {"morning", "dawn"}
         if slots.get("part") == "noon":
             minutes = 12 * 60
+        elif slots.get("end") and mention.date and not mention.period:
+            minutes = 24 * 60
         else:
             return
     # Midnight ends the day that was named: moving it to the next would make a student a day late.
@@ -227,6 +229,8 @@ def _add_shift(mention: Mention, slots: Slots, now: dt.datetime) -> None:
 
 def _check(mention: Mention, slots: Slots, now: dt.datetime, zone: ZoneInfo) -> None:
     mention.repeats = slots.get("repeats", False)
+    mention.shared = slots.get("shared", False)
+    mention.today = bool(mention.date and mention.dated and mention.date <= now.date())
     if not mention.date or mention.problem:
         return
     moment = dt.datetime.combine(mention.date, mention.time or END_OF_DAY)

@@ -1,0 +1,69 @@
+"""Finds the deadlines that some words name. It would rather ask than guess."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from . import cues
+
+Item = dict[str, Any]
+_WORD = re.compile(r"[a-z]+|\d+|[ァ-ヺー]+|[㐀-鿿々]+|[ぁ-ゖ]{3,}|[^\W\d\x00-\x7fぁ-鿿]+")
+_SMALL_WORDS = {"the", "a", "an", "my", "of", "for", "to", "on", "in", "and"}
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _words(text: str) -> list[str]:
+    words = _WORD.findall(_fold(text).replace("的", " "))
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words if word not in _SMALL_WORDS]
+
+
+def _has(item: Item, word: str) -> bool:
+    """HW 1 is not HW 12, but 経済 is in 経済学."""
+    words = _words(f"{item['title']} {item['course']} {item['company']}")
+    return word in words if word.isascii() else any(word in each for each in words) or word in "".join(words)
+
+
+def named(words: str, items: Sequence[Item]) -> list[Item]:
+    """Those with exactly that title, else those that have every one of the words."""
+    exact = [item for item in items if _fold(item["title"]).split() == _fold(words).split()]
+    wanted = _words(words)
+    return exact or [item for item in items if wanted and all(_has(item, word) for word in wanted)]
+
+
+def resembling(words: str, items: Sequence[Item]) -> list[Item]:
+    """Near misses, to be offered and never acted on unasked."""
+    wanted = [word for word in _words(words) if not word.isdecimal()]
+
+    def resembles(item: Item) -> bool:
+        title = _fold(item["title"])
+        shares = any(_has(item, word) for word in wanted) or title in _fold(words)
+        return shares or SequenceMatcher(None, title, _fold(words)).ratio() >= 0.6
+
+    return [item for item in items if resembles(item)]
+
+
+def within(mention: Mapping[str, Any], items: Sequence[Item]) -> list[Item]:
+    """Those on the day or in the period mentioned, or up to it if it was "by Friday"."""
+    days = mention["period"] or [each["date"] for each in mention["alternatives"]] or [mention["date"]]
+    if not days[0]:
+        return []
+    if not mention["dated"]:
+        return [item for item in items if item["time"] == mention["time"]]
+    if mention["period"]:
+        return [item for item in items if days[0] <= item["date"] <= days[-1]]
+    return [item for item in items if item["date"] in days]
+
+
+def only_points(words: str) -> bool:
+    """ "これ", "that one", or nothing at all."""
+    return not _words(cues.GENERAL.sub(" ", cues.THAT.sub(" ", words))) and bool(not words or cues.THAT.search(words))
+
+
+def parts(words: str) -> list[str]:
+    """The names in "the essay and the quiz"."""
+    return [part.strip() for part in re.split(r"[と和、,&]|\band\b", words) if part.strip()]
