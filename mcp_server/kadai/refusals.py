@@ -28,7 +28,11 @@ _MESSAGES = {
 }
 
 
+def message(code: str) -> str:
+    return f"[{code}] {_MESSAGES[code]}"
+
+
 class Refusal(ToolError):
     def __init__(self, code: str) -> None:
         self.code = code
-        super().__init__(f"[{code}] {_MESSAGES[code]}")
+        super().__init__(message(code))

@@ -1,14 +1,19 @@
 """The deadline tools."""
 
+import asyncio
+import base64
+import binascii
 import datetime as dt
+from typing import Any
 
 from fastmcp import FastMCP
 from pydantic import BaseModel, Field
 
 from .. import config
-from . import reminders, store
+from . import feeds, ics, importing, reminders, store
 from .dates import Mention, Moment, find_mentions, the_deadline
 from .dates.mention import Clock, Problem
+from .fetch import fetch
 from .models import Change, Deadlines, Edit, Standing, comparable
 from .refusals import Refusal
 
@@ -34,6 +39,11 @@ class ParsedDeadline(BaseModel):
 
 class Mentions(BaseModel):
     mentions: list[Mention]
+
+
+class Export(BaseModel):
+    ics: str
+    count: int
 
 
 def _owner(now: str | None = None) -> store.Owner:
@@ -96,9 +106,70 @@ def take_reminders(now: str | None = None) -> reminders.Reminders:
     return reminders.take(_owner(now))
 
 
+def preview_deadline_import(text: str = "", file_base64: str = "", now: str | None = None) -> importing.Preview:
+    """Reads an .ics calendar or a manaba table, given as text or as a file, and saves nothing."""
+    try:
+        data = base64.b64decode(file_base64) if file_base64 else text.encode("utf-8", "replace")
+    except (binascii.Error, ValueError):
+        raise Refusal("encoding") from None
+    return importing.preview(_owner(now), data)
+
+
+async def preview_calendar_feed(address: str) -> importing.Preview:
+    """Fetches a calendar feed (https or webcal) and reads it like a file. The address is a secret: never repeat it."""
+    return await asyncio.to_thread(importing.preview, _owner(), await fetch(address))
+
+
+def import_deadlines(entries: list[importing.Previewed], follow_feed: str = "") -> Change:
+    """Saves the entries of a preview that have `take`. `follow_feed` is the address to keep refreshing them from."""
+    owner = _owner()
+    new_feed = bool(follow_feed) and feeds.check_room(owner, follow_feed)
+    change = importing.carry_out(owner, entries)
+    if new_feed:
+        feeds.follow(owner, follow_feed)
+    return change
+
+
+def list_calendar_feeds() -> feeds.Feeds:
+    """The feeds that the user follows, by host."""
+    return feeds.listed(_owner())
+
+
+async def refresh_calendar_feeds(older_than_hours: float = 0) -> feeds.Feeds:
+    """Imports new and changed deadlines from the user's feeds. A feed that fails is listed with its error."""
+    return await feeds.refresh(_owner(), older_than_hours * 3600)
+
+
+def remove_calendar_feed(feed_id: str) -> feeds.Feeds:
+    """Forgets a feed's address. Its deadlines stay."""
+    feeds.remove(_owner(), feed_id)
+    return feeds.listed(_owner())
+
+
+def export_deadlines() -> Export:
+    """The open deadlines as an .ics calendar with alarms."""
+    deadlines = list_deadlines().deadlines
+    return Export(ics=ics.write(deadlines, config.current_timezone()), count=len(deadlines))
+
+
 def register(server: FastMCP) -> None:
-    for reads in (parse_deadline, find_dates, list_deadlines, review_deadlines):
-        server.tool(reads, annotations={"readOnlyHint": True, "openWorldHint": False})
-    server.tool(add_deadline, annotations={"idempotentHint": True, "destructiveHint": False, "openWorldHint": False})
-    server.tool(change_deadlines, annotations={"openWorldHint": False})
-    server.tool(take_reminders, annotations={"destructiveHint": False, "openWorldHint": False})
+    reading = [
+        parse_deadline,
+        find_dates,
+        list_deadlines,
+        review_deadlines,
+        preview_deadline_import,
+        export_deadlines,
+        list_calendar_feeds,
+    ]
+    hints: list[tuple[dict[str, bool], list[Any]]] = [
+        ({"readOnlyHint": True}, reading),
+        ({"readOnlyHint": True, "openWorldHint": True}, [preview_calendar_feed]),
+        ({"idempotentHint": True, "destructiveHint": False}, [add_deadline]),
+        ({"idempotentHint": True}, [import_deadlines]),
+        ({"idempotentHint": True, "openWorldHint": True}, [refresh_calendar_feeds]),
+        ({}, [change_deadlines, take_reminders, remove_calendar_feed]),
+    ]
+    for annotations, tools in hints:
+        for tool in tools:
+            server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False} | annotations)
