@@ -102,12 +102,17 @@ class ChatModels:
             self._follow_file()
             return self._choice.model_copy(update={"api_key": ""})
 
+    @property
+    def stores_key(self) -> bool:
+        return bool(self._choice.api_key)
+
     def has_key(self, base_url: str) -> bool:
         """Whether an empty key field would do for this address."""
         try:
-            return bool(self._key_for(clean_url(base_url)))
+            choice = self._with_key(Choice(base_url=base_url))
         except BadInput:
             return False
+        return bool(choice.api_key or self._environment_key(choice.base_url))
 
     def choose(self, choice: Choice) -> None:
         """Store a choice and switch to it. An empty key keeps the stored one only if the address is the same."""
@@ -147,16 +152,6 @@ class ChatModels:
         with self._lock:
             self._follow_file()
             self._save(self._changed(download_cancelled=True))
-
-    def use_json_mode(self, endpoint: Endpoint) -> Endpoint:
-        """The endpoint refused a JSON schema: offer it none from now on."""
-        changed = replace(endpoint, json_schema=False)
-        with self._lock:
-            if self._remote == endpoint:
-                self._remote = changed
-            elif self._embedded and self._embedded.endpoint == endpoint:
-                self._embedded.endpoint = changed
-        return changed
 
     def _changed(self, **values: object) -> Choice:
         return self._choice.model_copy(update=values)
@@ -208,12 +203,8 @@ class ChatModels:
             name = provider.model if provider.base_url else OPENAI.model
         return Choice(kind="provider", base_url=url, model=name, api_key=key)
 
-    def _key_for(self, url: str) -> str:
-        """The stored key if this is its address. OPENAI_API_KEY is added later, so that it is never stored."""
-        stored = self._choice.api_key if url == self._choice.base_url else ""
-        return stored or self._environment_key(url)
-
     def _environment_key(self, url: str) -> str:
+        """OPENAI_API_KEY, if this is the address it was meant for. It is never stored."""
         try:
             own = clean_url(self.settings.text("OPENAI_BASE_URL", OPENAI.base_url))
         except BadInput:
