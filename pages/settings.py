@@ -148,4 +148,4 @@ def _zones() -> list[str]:
     return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
-PAGE = Page(title=TITLE, icon=":material/settings:", path="settings", order=90, render=render)
+PAGE = Page(title=TITLE, icon=":material/settings:", path="settings", order=8, render=render)

@@ -13,7 +13,7 @@ from ..models.embeddings import Embedder
 from ..skill import Hint, Skill
 from ..turn import Turn
 from .classifier import Classifier, Example, Verdict
-from .decide import Awaiting, Route, decide
+from .decide import Awaiting, Decision, Route, decide
 from .training import Trainer
 from .wording import read_answer, without_declined
 
@@ -63,16 +63,20 @@ class Router:
             self._upgrade()
 
     async def route(self, turn: Turn) -> Route:
+        decision = await self.decide(turn)
+        if decision.sure or not turn.has_model:
+            return decision.route
+        return await self._ask(turn, decision.route)
+
+    async def decide(self, turn: Turn) -> Decision:
+        """The local part alone, with whether it would ask a chat model."""
         text = turn.text if len(turn.text) <= 2 * ENDS else f"{turn.text[:ENDS]} {turn.text[-ENDS:]}"
         awaiting = None
         if turn.awaited in self._skills:
             awaiting = Awaiting(turn.awaited, turn.awaited != turn.state.get("intent"), read_answer(text))
             text = awaiting.answer.rest if awaiting.answer.stance and awaiting.answer.rest else text
         verdict, hints = await asyncio.gather(asyncio.to_thread(self._classify, text), self._hints(turn))
-        decision = decide(verdict, hints, awaiting, self._fallback)
-        if decision.sure or not turn.has_model:
-            return decision.route
-        return await self._ask(turn, decision.route)
+        return decide(verdict, hints, awaiting, self._fallback)
 
     def _prepare(self) -> Classifier:
         with self._preparing:
