@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,8 @@ from ..phrase import Phrase
 LEVELS = ("N5", "N4", "N3", "N2", "N1")
 _BANK = Path(__file__).parent / "data" / "questions.txt"
 # Below this a message is about nothing in the bank, like はい.
-_NEAR = 0.33
-_KEYWORD_BONUS = 0.2
+_NEAR = 0.24
+_KEYWORD_BONUS = 0.25
 
 Asked = Mapping[str, Sequence[int]]
 """Topic → the places of the questions that a conversation has had."""
@@ -53,8 +54,9 @@ def topics() -> dict[str, Topic]:
 
 
 def question_in(reply: str) -> Question | None:
-    """The question that a reply ends with."""
-    return next((q for topic in topics().values() for q in topic.questions if reply.endswith(q.text.ja)), None)
+    """The question that a reply ends with, even when it was spaced out to be easier."""
+    joined = reply.replace(" ", "")
+    return next((q for topic in topics().values() for q in topic.questions if joined.endswith(q.text.ja)), None)
 
 
 @cache
@@ -67,30 +69,31 @@ def _keywords(topic: str) -> re.Pattern[str]:
     return re.compile("|".join(map(pattern, topics()[topic].words)), re.IGNORECASE | re.ASCII)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _topic_vectors(embedder: Embedder) -> np.ndarray:
-    described = [
-        f"{topic.name.en}: {', '.join(word for word in topic.words if word.isascii())}" for topic in topics().values()
-    ]
-    vectors = embedder.embed(described)
-    if vectors is None:
-        raise LookupError  # which, unlike None, is not cached
-    return vectors
+    """Each topic's English words, averaged, less what all topics share. The model carries them across languages."""
+    centres = []
+    for topic in topics().values():
+        vectors = embedder.embed([topic.name.en, *(word for word in topic.words if word.isascii())])
+        if vectors is None:
+            raise LookupError  # which, unlike None, is not cached
+        centres.append(vectors.mean(axis=0))
+    return _unit(_unit(np.array(centres)) - _unit(np.array(centres)).mean(axis=0))
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
 def nearest_topic(text: str, embedder: Embedder) -> str | None:
-    """By meaning and keywords, or by keywords alone until embeddings are ready. It blocks."""
+    """By keywords, and by meaning where they name no topic or several and embeddings are ready. It blocks."""
     found = [set(_keywords(topic).findall(text[:2000])) for topic in topics()]
     # A longer keyword says more: 日本語 against 勉強.
     scores = np.array([sum(1 + min(len(word), 5) / 10 for word in words) for words in found], float)
-    threshold = 1.0
-    if (vector := embedder.embed([text])) is not None:
-        try:
+    if np.count_nonzero(scores) != 1 and (vector := embedder.embed([text])) is not None:
+        with suppress(LookupError):
             scores = _topic_vectors(embedder) @ vector[0] + _KEYWORD_BONUS * np.minimum(scores, 2)
-            threshold = _NEAR
-        except LookupError:
-            pass
-    return list(topics())[int(scores.argmax())] if scores.max() >= threshold else None
+    return list(topics())[int(scores.argmax())] if scores.max() >= _NEAR else None
 
 
 def next_question(topic: str | None, level: str, asked: Asked, seed: str) -> Question | None:

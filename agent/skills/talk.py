@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from ..japanese import cues, practice
 from ..japanese.corrections import Proposed, merge, same_wording
-from ..japanese.mistakes import Correction, check
+from ..japanese.mistakes import casual_forms, check
 from ..phrase import LANGUAGE_NAMES, Phrase
 from ..skill import Hint, Reply, Skill, StateKey
 from ..turn import Turn
@@ -39,6 +39,7 @@ REGISTERS = {
     "business": "business: 尊敬語 and 謙譲語, as to a client or interviewer",
 }
 
+MOST_CASUAL_FORMS = 8
 MUSIC = "music.recommend"
 LOW = ("sad", "tired", "lonely")
 OFFER = Phrase(
@@ -95,14 +96,16 @@ async def _converse(turn: Turn) -> Reply:
     said, by_rule = await asyncio.gather(
         turn.ask(Talk, INSTRUCTIONS + style, facts="\n".join(facts), stream="reply"), _check(turn)
     )
-    corrections = merge(turn.text, said.corrections, [found.to_json(turn.translation) for found in by_rule])
+    corrections = merge(turn.text, said.corrections, by_rule)
     suggestion, meaning = said.suggestion.strip(), said.suggestion_translation.strip()
     if not suggestion or same_wording(suggestion, turn.text):
         suggestion = _corrected(turn.text, corrections) or suggestion
     emotion = cues.emotion(turn.text) if said.emotion == "neutral" else said.emotion
     text = _translated(said)
-    if offers := _offers_music(turn, emotion):
-        text += Phrase("", "", "") if re.search("(?:音楽|曲).*(?:おすすめ|紹介)", text.ja) else OFFER
+    offers = _offers_music(turn, emotion)
+    # A model that has seen the offer earlier in the conversation may make it itself.
+    if offers and not re.search("(?:音楽|曲).*(?:おすすめ|紹介)", text.ja):
+        text += OFFER
     feedback = _feedback(turn, "model", corrections, suggestion, meaning)
     return _reply(turn, text, feedback, emotion=emotion, offers_music=offers)
 
@@ -110,9 +113,11 @@ async def _converse(turn: Turn) -> Reply:
 async def _practise(turn: Turn) -> Reply:
     emotion = cues.emotion(turn.text)
     offers = _offers_music(turn, emotion) and not cues.asks_to_remember(turn.text)
-    corrections = [found.to_json(turn.translation) for found in await _check(turn)]
+    corrections = await _check(turn)
     guided = await _guided.respond(turn, emotion, offers_music=offers, corrected=bool(corrections))
     feedback = _feedback(turn, "rules", corrections, _corrected(turn.text, corrections))
+    if turn.preferences.politeness == "business" and turn.language == "ja":
+        feedback["casual_forms"] = (await asyncio.to_thread(casual_forms, turn.text))[:MOST_CASUAL_FORMS]
     text = guided.text + OFFER if offers else guided.text
     return _with_practice(turn, _reply(turn, text, feedback, emotion=emotion, offers_music=offers), guided)
 
@@ -132,8 +137,8 @@ async def _easier(turn: Turn) -> Reply:
     return replace(reply, awaiting=turn.awaited, pending=turn.pending)
 
 
-async def _check(turn: Turn) -> list[Correction]:
-    return await asyncio.to_thread(check, turn.text)
+async def _check(turn: Turn) -> list[dict[str, str]]:
+    return [found.to_json(turn.translation) for found in await asyncio.to_thread(check, turn.text)]
 
 
 def _offers_music(turn: Turn, emotion: cues.Emotion) -> bool:
@@ -153,7 +158,7 @@ def _corrected(text: str, corrections: list[dict[str, str]]) -> str:
 
 
 def _feedback(
-    turn: Turn, checker: str, corrections: list[dict[str, str]], suggestion: str, meaning: str = ""
+    turn: Turn, checker: str | None, corrections: list[dict[str, str]], suggestion: str, meaning: str = ""
 ) -> dict[str, Any]:
     japanese = turn.language == "ja" or bool(corrections)
     return {
@@ -178,7 +183,7 @@ def _reply(
     data = {"reply": text.ja, "reply_translation": translation, "register": turn.preferences.politeness}
     return Reply(
         text.ja,
-        data={**data, **(feedback or {**_feedback(turn, "", [], ""), "checked_by": None}), "emotion": emotion},
+        data={**data, **(feedback or _feedback(turn, None, [], "")), "emotion": emotion},
         translation=translation,
         emotion=emotion,
         awaiting=MUSIC if offers_music else None,

@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..analysis import sentences
-from .meanings import Words
 from .sentence import Sentence
 
-_CASUAL_WORDS = Words(
-    """俺 おれ 僕 ぼく あたし お前 めっちゃ めちゃ めちゃくちゃ むっちゃ マジ まじ ガチ やばい ヤバい やばかっ
-    やばく すげえ すげー すっごく ぶっちゃけ やっぱ やっぱり ちょっと いろんな あんまり あんま ほんと バイト うん
-    ううん ごめん こっち そっち あっち どっち 超"""
+_CASUAL_WORDS = re.compile(
+    "俺|おれ|僕|ぼく|あたし|お前|[めむ]っ?ちゃ(?:くちゃ)?|マジ|まじ|ガチ|(?:やば|ヤバ)(?:い|かっ|く)|すげ[えー]|すっごく"
+    "|ぶっちゃけ|やっぱり?|ちょっと|いろんな|あんまり?|ほんと|バイト|うん|ううん|ごめん|[こそあど]っち|超"
 )
 _CONTRACTIONS = frozenset(["ちゃう", "じゃう", "てる", "でる", "とく", "っす"])
 _CASUAL_PARTICLES = frozenset(["けど", "じゃん", "っけ", "って"])
@@ -31,7 +29,9 @@ def _blank(quote: re.Match[str]) -> str:
 
 def _casual(s: Sentence) -> Iterator[str]:
     for i, token in s:
-        if token.surface in _CASUAL_WORDS and not (token.surface == "超" and s[i + 1].kind not in ("形容詞", "形状詞")):
+        if _CASUAL_WORDS.fullmatch(token.surface) and not (
+            token.surface == "超" and s[i + 1].kind not in ("形容詞", "形状詞")
+        ):
             yield token.lemma if token.kind == "形容詞" and token.lemma in s.text else token.surface
         elif (
             (token.kind == "助動詞" and (token.lemma in _CONTRACTIONS or token.surface == "っす"))

@@ -1,0 +1,143 @@
+"""The user's corrections and saved words, and their export for Anki."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from agent.errors import BadInput
+from agent.notebook import MAX_MEANING, MAX_WORD, Note
+from agent.phrase import Phrase
+
+from .widgets import correction, safe
+from .widgets.page import Page
+from .widgets.session import assistant, t, tr, user_id
+
+TITLE = Phrase("ノート", "Notebook", "笔记本")
+KINDS = {
+    "all": Phrase("すべて", "All", "全部"),
+    "correction": Phrase("添削", "Corrections", "纠错"),
+    "word": Phrase("単語", "Words", "单词"),
+}
+PAGE_SIZE = 30
+INTRO = Phrase(
+    "会話で直された文と、保存した単語がここに集まります。",
+    "Sentences corrected in your conversations, and the words you save, gather here.",
+    "对话中被纠正的句子和你保存的单词都会汇集在这里。",
+)
+EMPTY = Phrase(
+    "まだ何もありません。チャットで日本語を書くか、返事の中の単語をタップして保存してください。",
+    "Nothing here yet. Write some Japanese in the chat, or tap a word in a reply and save it.",
+    "还没有内容。请在聊天中写日语，或点按回复中的单词来保存。",
+)
+ANKI = Phrase(
+    "Ankiの「ファイル → 読み込む」で開きます。もう一度読み込んでも重複しません。",
+    "In Anki, choose File → Import. Importing again updates your cards and adds no duplicates.",
+    "在 Anki 中选择“文件 → 导入”。再次导入只会更新卡片，不会重复。",
+)
+
+
+def render() -> None:
+    notebook, user = assistant().notebook, user_id()
+    everything = notebook.notes(user)
+    with st.container(key="notebook"):
+        st.title(t(TITLE), anchor=False)
+        st.caption(t(INTRO))
+        with st.container(horizontal=True):
+            if st.button(tr("単語を追加", "Add a word", "添加单词"), icon=":material/add:"):
+                st.dialog(tr("単語を追加", "Add a word", "添加单词"))(_add)()
+            st.download_button(
+                tr("Anki用に書き出す", "Export for Anki", "导出到 Anki"),
+                partial(notebook.export, user),
+                "madoguchi-notebook.txt",
+                "text/plain",
+                icon=":material/download:",
+                help=t(ANKI),
+                disabled=not everything,
+                on_click="ignore",
+            )
+        # Always there, so that a message coming or going does not move, and so reset, the search box below.
+        with st.container():
+            _last_change()
+        if everything:
+            _browse(everything)
+        else:
+            safe.alert(EMPTY, "accent")
+
+
+def _browse(everything: list[Note]) -> None:
+    counts = {kind: sum(kind in ("all", note.kind) for note in everything) for kind in KINDS}
+    search = tr("検索", "Search", "搜索")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        query = st.text_input(
+            search, placeholder=search, icon=":material/search:", label_visibility="collapsed", key="notebook-query"
+        )
+        labels = {kind: t(title) for kind, title in KINDS.items()}
+        kind = st.segmented_control(
+            tr("種類", "Kind", "类型"),
+            list(KINDS),
+            default="all",
+            format_func=labels.__getitem__,
+            label_visibility="collapsed",
+            key="notebook-kind",
+        )
+    found = assistant().notebook.notes(user_id(), query=query) if query else everything
+    found = [note for note in found if kind in (None, "all", note.kind)]
+    total = tr(
+        "添削 {correction}・単語 {word}", "Corrections: {correction} · Words: {word}", "纠错 {correction} · 单词 {word}"
+    )
+    st.caption(
+        total.format(**counts) if found else tr("見つかりませんでした。", "No note matches.", "没有匹配的笔记。")
+    )
+    shown = st.session_state.get("_notes_shown", PAGE_SIZE)
+    for note in found[:shown]:
+        _note(note)
+    if len(found) > shown and st.button(tr("もっと見る", "Show more", "显示更多")):
+        st.session_state["_notes_shown"] = shown + PAGE_SIZE
+        st.rerun()
+
+
+def _note(note: Note) -> None:
+    with st.container(key=f"note-{note.id}", horizontal=True, vertical_alignment="center"):
+        if note.kind == "correction":
+            st.html(correction.pair(note.front, note.back, note.detail))
+        else:
+            word = f'<b class="mg-text" lang="ja">{escape(note.front)}</b>'
+            st.html(f'<div class="mg-entry">{word}{safe.text(note.back, "mg-muted")}{safe.text(note.detail)}</div>')
+        label = tr("削除", "Delete", "删除")
+        st.button(label, f"delete-{note.id}", icon=":material/delete:", type="tertiary", on_click=_delete, args=(note,))
+
+
+def _delete(note: Note) -> None:
+    assistant().notebook.delete(user_id(), note.id)
+    st.session_state["_note_deleted"] = note
+
+
+def _last_change() -> None:
+    if message := st.session_state.pop("_note_saved", None):
+        safe.alert(message, "good")
+    if note := st.session_state.pop("_note_deleted", None):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            safe.alert(tr("削除しました：", "Deleted: ", "已删除：") + note.front[:60], "accent")
+            restore = partial(assistant().notebook.restore, user_id(), note)
+            st.button(tr("元に戻す", "Undo", "撤销"), icon=":material/undo:", on_click=restore)
+
+
+def _add() -> None:
+    with st.form("add-word", border=False, enter_to_submit=False):
+        word = st.text_input(tr("単語", "Word", "单词"), max_chars=MAX_WORD, placeholder="面接")
+        reading = st.text_input(tr("読み", "Reading", "读音"), max_chars=MAX_WORD, placeholder="めんせつ")
+        meaning = st.text_input(tr("意味", "Meaning", "释义"), max_chars=MAX_MEANING)
+        if not st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
+            return
+    try:
+        new = assistant().notebook.save_word(user_id(), word, reading, meaning)
+    except BadInput as error:
+        safe.alert(error.phrase)
+        return
+    outcome = tr("保存しました：", "Saved: ", "已保存：") if new else tr("更新しました：", "Updated: ", "已更新：")
+    st.session_state["_note_saved"] = outcome + word
+    st.rerun()
+
+
+PAGE = Page(TITLE, ":material/book_2:", "notebook", 40, render)
