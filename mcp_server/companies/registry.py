@@ -19,7 +19,8 @@ from .spelling import as_hiragana, as_katakana, fold, name_key, plain, short_nam
 MAX_CANDIDATES = 6
 # A name that ends like this is hardly ever an ordinary word.
 _TRADE = re.compile(
-    ".{2}(?:工業|製作所|銀行|証券|商事|物産|電機|電気|電力|電鉄|鉄道|建設|化学|製薬|不動産|産業|食品|保険|自動車|ホールディングス)$"
+    ".{2}(?:工業|製作所|銀行|証券|商事|物産|電機|電気|電力|電鉄|鉄道|建設|化学|製薬|不動産|産業|食品|保険"
+    "|自動車|ホールディングス)$"
 )
 _loading = threading.Lock()
 

@@ -24,7 +24,8 @@ _LABELS = {
 _LABEL = re.compile("|".join(f"(?P<{metric}>{words})" for metric, words in _LABELS.items()), re.IGNORECASE)
 _QUANTITY = re.compile(
     r"(?P<currency>[$€£]|usd ?|rmb ?)?¥?(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+) ?"
-    r"(?P<unit>日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?|歳|岁|years?|年|人|名|元|块|ドル|美[元金]|dollars?|usd|rmb"
+    r"(?P<unit>日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?|歳|岁|years?|年|人|名|元|块"
+    r"|ドル|美[元金]|dollars?|usd|rmb"
     r"|yuan|euros?|月|卒)?",
     re.IGNORECASE,
 )
@@ -43,7 +44,8 @@ _FOREIGN = ("元", "块", "ドル", "美元", "美金", "dollar", "dollars", "us
 _CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
 # A question, a wish or a bound is not a statement of what the employer pays.
 _NOT_STATED = re.compile(
-    r"(?i)\?$|以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是|想要|至少|超过"
+    r"(?i)\?$|以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是"
+    r"|想要|至少|超过"
     r"|ではな|じゃな|不是|^\s*(?:is|does|do|are|if|can)\b|\b(?:want|hope|wish|over|under|least|than|not)\b|n't"
 )
 _OTHER_PERIOD = re.compile(

@@ -1,0 +1,1 @@
+"""What the company skills, cards, page and commands share."""
