@@ -146,7 +146,7 @@ async def run(turn: Turn) -> Reply:
 SKILL = Skill(
     intent=RATING,
     title=Phrase("企業評価", "Company rating", "企业评价"),
-    when="The user asks about one employer as a place to work, has an interview or briefing there, or states its figures.",
+    when="The user asks about one employer as a place to work, has an interview there, or states its figures.",
     examples=[
         "デンソーは就職先としてどうですか",
         "任天堂の平均年収と残業を教えて",
