@@ -10,6 +10,7 @@ from ..phrase import Phrase
 _WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 _MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _NAMED = 5
+_MARKUP = re.compile(r"[*`\\]|(?<![^\W_])_|\](?=\()|&(?=#?\w+;)|<(?=\S+[:@])")
 
 OUTCOMES = {
     "added": Phrase(
@@ -160,3 +161,8 @@ def names(items: Sequence[Mapping[str, Any]], today: dt.date) -> Phrase:
     if more := len(items[_NAMED:]):
         said.append(Phrase(f"ほか{more}件", f"and {more} more", f"另有{more}项"))
     return Phrase("、".join(s.ja for s in said), ", ".join(s.en for s in said), "、".join(s.zh for s in said))
+
+
+def literal(text: Phrase) -> Phrase:
+    """A reply is Markdown, and a title must stand in it as typed."""
+    return Phrase(*(_MARKUP.sub(r"\\\g<0>", words) for words in (text.ja, text.en, text.zh)))

@@ -1,6 +1,5 @@
 """Deadlines in plain words: add, list, change, complete and delete. No model is asked."""
 
-import datetime as dt
 import hashlib
 from collections.abc import Sequence
 from functools import reduce
@@ -48,7 +47,7 @@ KINDS = {
 async def run(turn: Turn) -> Reply:
     text = hide_feed_addresses(turn.text)
     if HIDDEN_FEED in text:
-        return _reply(FEED, await _deadlines(turn), shown=[])
+        return _reply(turn, FEED, await _deadlines(turn), shown=[])
     mentions = (await turn.call("find_dates", text=text, now=turn.now.isoformat()))["mentions"]
     pending = turn.pending.get(INTENT, {})
     question = questions.Question(**pending["question"]) if "question" in pending else None
@@ -61,9 +60,9 @@ async def run(turn: Turn) -> Reply:
         tasks = [*answered, *(Task(**task) for task in pending["waiting"])]
         key, wording_id = pending["key"], pending["request"] + wording_id
     if len(tasks) > MAX_TASKS:
-        return _reply(TOO_MANY, await _deadlines(turn), shown=[])
+        return _reply(turn, TOO_MANY, await _deadlines(turn), shown=[])
     if tasks and tasks[0].action == "list":
-        return _listing(tasks[0], await _deadlines(turn), turn.now.date())
+        return _listing(turn, tasks[0], await _deadlines(turn))
     return await _carry_out(turn, tasks, key, wording_id)
 
 
@@ -95,6 +94,7 @@ async def _carry_out(turn: Turn, tasks: Sequence[Task], key: str, wording_id: st
     offered = {option.get("id") for option in question.options} if question else set()
     items = await _deadlines(turn)
     return _reply(
+        turn,
         reduce(add, said or [NO_UNDO if change else UNCHANGED]),
         items,
         shown=[item for item in items if item["id"] in offered] if question else None,
@@ -119,7 +119,8 @@ async def _completed(turn: Turn, edit: dict[str, Any], items: Sequence[Item]) ->
     return edit
 
 
-def _listing(task: Task, items: Sequence[Item], today: dt.date) -> Reply:
+def _listing(turn: Turn, task: Task, items: Sequence[Item]) -> Reply:
+    today = turn.now.date()
     found = [i for i in items if i["done"] == (task.show == "done") and (i["overdue"] or task.show != "overdue")]
     kind = KINDS[task.show]
     if task.when and (last := task.when["date"] or (task.when["period"] or [None])[-1]):
@@ -154,7 +155,7 @@ def _listing(task: Task, items: Sequence[Item], today: dt.date) -> Reply:
     if late := sum(item["overdue"] and item not in found for item in items):
         text += Phrase(f"ほかに期限切れが{late}件あります。", f"Also overdue: {late}.", f"另有{late}项已过期。")
     return _reply(
-        text, items, shown=found, pending={"focus": [item["id"] for item in found] if len(found) == 1 else []}
+        turn, text, items, shown=found, pending={"focus": [item["id"] for item in found] if len(found) == 1 else []}
     )
 
 
@@ -168,6 +169,7 @@ async def _deadlines(turn: Turn) -> list[Item]:
 
 
 def _reply(
+    turn: Turn,
     text: Phrase,
     items: Sequence[Item],
     shown: Sequence[Item] | None,
@@ -179,9 +181,17 @@ def _reply(
     open_items = [item for item in items if not item["done"]]
     kadai_list = open_items[:IN_STATE]
     data = {"kadai_list": kadai_list, "open_count": len(open_items), "changed": pending.get("focus", [])}
+    data["today"] = turn.now.date().isoformat()
     data |= {} if shown is None else {"shown": shown[:IN_STATE]}
     awaiting = INTENT if "question" in pending else None
-    return Reply(text, data, state={"kadai_list": kadai_list}, awaiting=awaiting, pending={INTENT: pending}, **more)
+    return Reply(
+        wording.literal(text),
+        data,
+        state={"kadai_list": kadai_list},
+        awaiting=awaiting,
+        pending={INTENT: pending},
+        **more,
+    )
 
 
 async def hint(turn: Turn) -> Hint | None:

@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from agent.discovery import discover
 from agent.failure import explain
 
-from . import access, safe, session, sidebar
+from . import access, reminders, safe, session, sidebar
 from .page import Page
 from .session import t, tr
 
@@ -50,6 +50,7 @@ def render(assistant: Assistant) -> None:
     st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
     with st.sidebar:
         sidebar.render()
+    reminders.render()
     current.run()
 
 

@@ -1,0 +1,47 @@
+"""One deadline as HTML, and the calls to the deadline tools, for the card, the page and the reminders."""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from agent.deadlines import wording
+from agent.errors import ToolError
+
+from . import safe
+from .session import assistant, preferences, t, user_id
+
+Item = Mapping[str, Any]
+
+
+def zone() -> ZoneInfo:
+    return ZoneInfo(preferences().timezone) if preferences().timezone else assistant().settings.timezone
+
+
+def today() -> dt.date:
+    return dt.datetime.now(zone()).date()
+
+
+def call(tool: str, /, **arguments: Any) -> Any:
+    """Raises ToolError with the cause in the three languages."""
+    try:
+        return assistant().call_tool(user_id(), tool, **arguments)
+    except ToolError as error:
+        raise ToolError(wording.refusal(str(error))) from None
+
+
+def urgency(item: Item, day: dt.date) -> str:
+    """A chip that says how long is left."""
+    days = (dt.date.fromisoformat(item["date"]) - day).days
+    label = t(wording.remaining(item, day))
+    if item["done"]:
+        return safe.chip(label, "good")
+    return safe.chip(label, "bad" if item["overdue"] or days < 0 else "warn" if days < 2 else "")
+
+
+def line(item: Item, day: dt.date, chips: str, classes: str = "") -> str:
+    """The title over its date, course and company. `chips` is HTML."""
+    number = safe.text(item["number"], "mg-due-number") if "number" in item else ""
+    details = " · ".join(filter(None, [t(wording.when(item, day)), item.get("course"), item.get("company")]))
+    words = safe.text(item["title"], "mg-due-title") + safe.text(details, "mg-muted")
+    return f'<div class="mg-due {classes}">{number}<div>{words}</div>{chips}</div>'
