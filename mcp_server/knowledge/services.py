@@ -116,8 +116,8 @@ async def _request(service: str, method: str, url: str, **options: Any) -> dict[
     try:
         async with httpx.AsyncClient(verify=await asyncio.to_thread(_tls), timeout=None) as client:
             response = await client.request(method, url, **options)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise Unavailable(f"it could not be reached ({type(error).__name__})") from None
+    except (httpx.HTTPError, httpx.InvalidURL) as failure:
+        raise Unavailable(f"it could not be reached ({type(failure).__name__})") from None
     try:
         reply = response.json()
     except ValueError:

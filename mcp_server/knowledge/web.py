@@ -79,15 +79,17 @@ async def extract(urls: list[str], query: str, size: int) -> Extracted:
     wanted = {text.address_key(url): url for url in urls if text.is_web_address(url)}
     pages: dict[str, Page] = {}
     problems: list[str] = []
-    answered = None
+    answered: set[type] = set()
     for rung in _ladder():
         missing = [url for key, url in wanted.items() if key not in pages]
-        if not missing or type(rung) is type(answered):
+        if not missing or type(rung) in answered:
             continue
         read = await _attempt(rung.name, rung.extract(missing), problems)
         if read is not None:
-            answered = rung
+            answered.add(type(rung))
             pages |= {text.address_key(page.url): page for page in read if page.content}
+    if problems and not pages and Tavily not in answered:
+        raise ToolError(f"No service could read the pages. {'. '.join(problems)}.")
     why = f"The page could not be read. {'. '.join(problems)}".strip()
     failed = [Unread(url=url, error="Not an http or https address.") for url in urls if not text.is_web_address(url)]
     failed += [Unread(url=url, error=why) for key, url in wanted.items() if key not in pages]

@@ -102,6 +102,6 @@ async def test_extract_reports_each_address_and_quotes_what_matters(call, web):
 
 async def test_an_address_is_never_fetched_by_us(call, web):
     web.replies["keyless"] = (500, "", {})
-    read = await call("extract_urls", urls=[web.env["MADOGUCHI_TAVILY_URL"] + "/private"])
-    assert read["results"] == []
+    with pytest.raises(ToolError, match="HTTP 500"):
+        await call("extract_urls", urls=[web.env["MADOGUCHI_TAVILY_URL"] + "/private"])
     assert [request["path"] for request in web.requests] == ["/extract"]
