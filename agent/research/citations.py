@@ -19,7 +19,8 @@ _NUMBERS = r"\d{1,3}(?:\s*[-–~〜,、，]\s*\d{1,3})*"
 CITATION = re.compile(rf" ?[\[［【]\s*(?:\^|出典|来源|[Ss]ources?)?[\s:：]*({_NUMBERS})\s*[\]］】]")
 _CODE_OR_CITATION = re.compile(rf"{CITATION.pattern}|```.*?```|`[^`\n]+`", re.DOTALL)
 _SOURCE_LIST = re.compile(
-    r"\n[#*\s【]{0,8}(?:出典|参考(?:文献|資料)?|情報源|来源|Sources?|References?)[*:：】 ]*(?:\n+(?:[-*・\[]|\d+\.).*)+\s*\Z"
+    r"\n[#*\s【]{0,8}(?:出典|参考(?:文献|資料)?|情報源|来源|Sources?|References?)[*:：】 ]*"
+    r"(?:\n+(?:[-*・\[]|\d+\.).*)+\s*\Z"
 )
 
 

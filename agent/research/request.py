@@ -14,35 +14,43 @@ _NOTES = re.compile(
     r"|(?:私の)?(?:メモ|ノート)(?:から|の中(?:から|で|に)?|にある|の?一覧|(?=を(?:見せ|みせ|検索|探|さが)|[はが]?あ[るり])))"
     r"|(?:前|以前|今まで|これまで|最近)に?(?:何を)?調べた"
     r"|\b(?:(?:have|did) i (?:already )?(?:save|note|research|look(?:ed)? up)(?:e?d)?(?! (?:enough|money|up))"
-    r"|i(?: have|'ve)? (?:saved|looked up|researched)(?= (?:about|on|so far|earlier|before|recently|yesterday|last)|\W*$)"
+    r"|i(?: have|'ve)? (?:saved|looked up|researched)"
+    r"(?= (?:about|on|so far|earlier|before|recently|yesterday|last)|\W*$)"
     r"|(?:(?:in|from) )?(?:my (?:saved |research |recent )*notes|(?:my )?saved (?:notes|results|research|sources))"
     r"(?: say)?|notes (?:do|have) i(?: have| saved)?)\b"
-    r"|我?(?:之前|以前|最近)?(?:保存[过了的]+|查过的?)(?:哪些|什么)?(?:笔记|资料|内容)?|(?:我的笔记[里中]?|笔记[里中])",
+    r"|我?(?:之前|以前|最近)?(?:保?存[过了的]+(?=.*笔记)|保存[过了的]+|查过的?)(?:哪些|什么)?(?:笔记|资料|内容)?|(?:我的笔记[里中]?|笔记[里中])",
     re.IGNORECASE,
 )
 _LEADING = re.compile(
     r"^(?:(?:please|hey|hi|(?:can|could|would|will) you|help me|i(?: want| need| would like|'d like)(?: you)? to"
-    r"|look (?:up|into|for)|search(?: (?:the web|the internet|online))?(?: for)?|do some research|research(?! (?:student"
-    r"|proposal|plan))|find(?: out| me)?|investigate|google(?= (?:how|what|the|it))|check|tell me|show(?: me)?|know|more"
+    r"|look (?:up|into|for)|search(?: (?:the web|the internet|online))?(?: for)?|do some research"
+    r"|research(?! (?:student|proposal|plan))|find(?: out| me)?|investigate"
+    r"|google(?= (?:how|what|the|it))|check|(?:tell|give) me|describe|show(?: me)?|know|more"
     r"|(?:some )?info(?:rmation)?|about|on|regarding|look(?= .* up$))\b"
     r"|すみませんが?|ちょっと|もっと|もう少し|詳しく|(?:インター)?ネットで|ウェブで|について|に関して"
-    r"|请问|请你?|麻烦你?|你?(?:能不能|可以|能)(?=[帮给查])|[帮给替]我|帮忙|我想(?:知道|了解|查)|在?网上|上网"
-    r"|(?:查询|查找|搜索|调查|研究|了解|查|搜|找)一?下|查一?查|搜索|查询|查找|查(?!理)|一下|关于|有关)[\s,、:]*",
+    r"|请问|请你?|麻烦你?|你?(?:能不能|可以|能)(?=[帮给查告])|告诉我|[帮给替]我(?:查(?![一询找查下])|看看)?|帮忙"
+    r"|我想(?:知道|了解|查)|在?网上|上网"
+    r"|(?:查询|查找|搜索|调查|研究|了解|查|搜|找)一?下|查一?查|搜索|查询|查找|找到|一下|关于|有关)[\s,、:]*",
     re.IGNORECASE,
 )
-_ASKING = r"(?:て|で)(?:み|おい)?て?(?:ください|下さい|くれ(?:る|ない|ますか|ませんか)?|もらえ(?:る|ますか|ませんか)|いただけ(?:ますか|ませんか)|ほしい|欲しい)?"
+_ASKING = (
+    r"(?:て|で)(?:み|おい)?て?(?:ください|下さい|くれ(?:る|ない|ますか|ませんか)?"
+    r"|もらえ(?:る|ますか|ませんか)|いただけ(?:ますか|ませんか)|ほしい|欲しい)?"
+)
 _TRAILING = re.compile(
-    rf"(?:(?:調べ|しらべ|検索し|探し|さがし|調査し|リサーチし|ググっ|教え|おしえ|まとめ|見せ|みせ|保存し|読ん|要約し){_ASKING}(?:です|んですが)?[よね]?"
+    rf"(?:(?:調べ|しらべ|検索し|探し|さがし|調査し|リサーチし|ググっ|教え|おしえ|まとめ|見せ|みせ|保存し|読ん|要約し|見つけ|説明し)"
+    rf"{_ASKING}(?:です|んですが)?[よね]?"
     r"|(?:調べ|知り|検索し)たい(?:です|んですが)?|について(?:の情報)?|に関して|に関する(?:情報)?|のこと|を検索|[をは]|詳しく|ちょっと"
-    r"|(?:インター)?ネットで|ウェブで|お願いします|とは何?(?:ですか)?|って(?:何|なに)(?:ですか)?"
+    r"|(?:インター)?ネットで|ウェブで|[をは]?辞書で|お願いします|とは何?(?:ですか)?|って(?:何|なに|誰)(?:ですか)?"
+    r"|は(?:何|なに|誰|いつ|どこ)(?:ですか)?"
     r"|\b(?:please|for me|online|on the web|and save (?:it|them))|(?<=\bit )up|(?<=\bthat )up|(?<=\bthis )up"
-    r"|的?(?:相关)?(?:资料|信息)|是什么|好吗|可以吗|[吗吧呢]|[帮给]我查一?[下查]|查一?[下查])$",
+    r"|的?(?:相关)?(?:资料|信息)|是什么(?:意思)?|好吗|可以吗|[吗吧呢]|[帮给]我查一?[下查]|查一?[下查])$",
     re.IGNORECASE,
 )
 _ABOUT_NOTES = re.compile(
     r"\b(?:what(?:'s)?|which|how many|do(?:es)?|is|are|there|any(?:thing)?|everything|all|list|so far|earlier|before"
-    r"|recently|yesterday|say|notes?)\b|(?:何|なに)[かをが]?|[はが]?(?:ありますか|ある)(?=\W*$)|っけ|ですか|全部|一覧|最近の?|の?(?:メモ|ノート)"
-    r"|有没有|有?哪些|有?什么|给我看看?|看看|显示|列出|所有|的?(?:笔记|内容)",
+    r"|recently|yesterday|say|notes?)\b|は?(?:何件|いくつ)|(?:何|なに)[かをが]?|[はが]?(?:ありますか|ある)(?=\W*$)|っけ|ですか|全部|一覧|最近の?|の?(?:メモ|ノート)"
+    r"|有没有|(?<!\w)有(?!关)|是?怎么[写说]的|多少条?|有?哪些|有?什么|给我看看?|看看|显示|列出|所有|的?(?:笔记|内容)",
     re.IGNORECASE,
 )
 _LOOK_UP = re.compile(

@@ -49,7 +49,8 @@ def terms(query: str) -> list[str]:
         if re.fullmatch(_SPACED, word):
             found.append(f" {word} " if len(word) <= 3 else f" {word.removesuffix('s')}")
         elif len(word) > 2 and re.match("[㐀-鿿]", word):
-            found += [word[start : start + 2] for start in range(len(word) - 1)]
+            pairs = [word[start : start + 2] for start in range(len(word) - 1)]
+            found += [pair for pair in pairs if "的" not in pair] or pairs
         elif word:
             found.append(word)
     return list(dict.fromkeys(found))[:40]
