@@ -12,9 +12,8 @@ from .models.embeddings import Embedder, Vectors
 from .tools import ToolInfo
 from .turn import Turn
 
-CLOSE = 0.5
-"""The least similarity that counts as suiting a tool: see `benchmarks/tool_routing.py`."""
-SURE = 0.7
+# Scores at which a message may suit a tool, suits it, and surely asks for it: see benchmarks/tool_routing.py.
+NEAR, CLOSE, SURE = 0.3, 0.5, 0.7
 _NEW_A_TURN = 48
 """Descriptions embedded in one turn, so that a server with hundreds of tools delays no message by much."""
 _GENERIC = re.compile(
@@ -39,6 +38,11 @@ class Match:
     def score(self) -> float:
         return self.named + self.similarity
 
+    @property
+    def weight(self) -> float:
+        """For the router: little at NEAR, so that another skill's own requests stay with it, and deciding at SURE."""
+        return 1.0 if self.score >= SURE else min(0.9, max(0.0, 4 * (self.score - NEAR)))
+
 
 def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match]:
     """Best first. Blocks while embedding."""
@@ -58,10 +62,10 @@ def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match
 
 
 async def best_match(turn: Turn) -> Match | None:
-    """The tool of another server that the message names or clearly suits."""
+    """The tool of another server that the message names or comes nearest to, if any is near."""
     if tools := [tool for tool in turn.tools() if not tool.own]:
         best = (await asyncio.to_thread(rank, turn.text, tools, turn.embedder))[0]
-        return best if best.score >= CLOSE else None
+        return best if best.score > NEAR else None
     return None
 
 

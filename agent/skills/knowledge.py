@@ -11,7 +11,7 @@ from ..research.desk import Desk
 from ..research.request import asks_about_notes, read_request
 from ..skill import Hint, Reply, Skill
 from ..tool_loop import Outcome, once
-from ..tool_match import SURE, best_match
+from ..tool_match import CLOSE, SURE, best_match
 from ..turn import Turn
 
 INSTRUCTIONS = f"""You research questions for an international student in Japan.
@@ -27,7 +27,7 @@ async def run(turn: Turn) -> Reply:
     async def survey() -> list[Any]:
         match = await best_match(turn)
         # "調べて" asks for research, even if the topic sounds like a tool.
-        if match and (match.score >= SURE or not (request.notes_only or request.says_look_up)):
+        if match and match.score >= (SURE if request.notes_only or request.says_look_up else CLOSE):
             return [turn.has_model, {"server": match.tool.server, "tool": match.tool.tool}]
         return [turn.has_model, None]
 
@@ -59,10 +59,11 @@ async def run(turn: Turn) -> Reply:
 
 
 async def hint(turn: Turn) -> Hint | None:
+    hints = [Hint(0.5, "The message asks about saved notes.")] if asks_about_notes(turn.text) else []
     if match := await best_match(turn):
-        how = "names" if match.named else "suits"
-        return Hint(1 if match.score >= SURE else 0.6, f"The message {how} {match.tool.tool} on {match.tool.server}.")
-    return Hint(0.5, "The message asks about saved notes.") if asks_about_notes(turn.text) else None
+        how = "names" if match.named else "resembles"
+        hints.append(Hint(match.weight, f"The message {how} {match.tool.tool} on {match.tool.server}."))
+    return max(hints, key=lambda hint: hint.weight, default=None)
 
 
 SKILL = Skill(
