@@ -123,8 +123,10 @@ class ToolLoop:
             done += calls
         return Outcome("", done, at_limit=True)
 
-    async def _offer(self) -> list[ToolInfo]:
-        await self.turn.tools_ready(SERVER_WAIT)
+    async def _offer(self, step: int) -> list[ToolInfo]:
+        # Later steps wait only after a restart, so that a server which never starts delays a turn once.
+        if step == 1 or not any(tool.own for tool in self.turn.tools()):
+            await self.turn.tools_ready(SERVER_WAIT)
         tools = self.turn.tools()
         others = await most_relevant(self.turn, [tool for tool in tools if not tool.own], MAX_OTHER_TOOLS)
         return [
@@ -135,7 +137,7 @@ class ToolLoop:
     async def _propose(self, step: int, exchange: Sequence[BaseMessage]) -> dict[str, Any]:
         """Who must be asked is settled here, so that a permission given meanwhile cannot shift a resume's answers."""
         self.turn.progress(_THINKING.format(n=step, of=self.max_steps))
-        offered = await self._offer()
+        offered = await self._offer(step)
         instructions = f"{self.instructions.strip()}\n{DATA_RULE}"
         message = await self.turn.propose(instructions, exchange, offered, facts=self.facts)
         # Small models drop the server's prefix; that is harmless for our own tools only.
@@ -199,7 +201,7 @@ class ToolLoop:
 
 
 def _clip(text: str) -> str:
-    mark = f"\n… (cut from {len(text):,} characters)"
+    mark = "\n… (the rest is cut off)"
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - len(mark)] + mark
 
 

@@ -41,7 +41,7 @@ class Match:
     @property
     def weight(self) -> float:
         """For the router: little at NEAR, so that another skill's own requests stay with it, and deciding at SURE."""
-        return 1.0 if self.score >= SURE else min(0.9, max(0.0, 4 * (self.score - NEAR)))
+        return 1.0 if self.score >= SURE else min(0.9, max(0.0, 3 * (self.score - NEAR)))
 
 
 def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match]:

@@ -21,8 +21,7 @@ class Web:
     """Set `replies[rung]` to (status, body, headers) to replace the answer of "key", "keyless" or "wikipedia"."""
 
     def __init__(self):
-        self.requests, self.replies, self.pages = [], {}, dict(PAGES)
-        self.before_reply = lambda rung, body: None
+        self.reset()
         web = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -58,6 +57,10 @@ class Web:
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
         url = f"http://127.0.0.1:{self.server.server_port}"
         self.env = {"MADOGUCHI_WEB": "on", "MADOGUCHI_TAVILY_URL": url, "MADOGUCHI_WIKIPEDIA_URL": url + "/{language}"}
+
+    def reset(self):
+        self.requests, self.replies, self.pages = [], {}, dict(PAGES)
+        self.before_reply = lambda rung, body: None
 
     def close(self):
         self.server.shutdown()
