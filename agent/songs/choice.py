@@ -10,6 +10,7 @@ from .vocabulary import GENRES, MOODS, TAGS
 from .wish import Wish
 
 REMEMBERED = 10
+LONGEST_NAME = 200
 ARTIST_GAP = 5  # Songs before an artist may come again unasked.
 
 _OFFER = Phrase(
@@ -32,7 +33,9 @@ _USED_UP = Phrase(
 class Pick:
     artist: str
     song: str
-    description: Phrase
+    description: str
+    """In Japanese."""
+    translation: dict[str, str]
     matched: bool = True
     """False when it stands in for something that could not be had."""
 
@@ -42,6 +45,8 @@ def is_allowed(artist: str, song: str, wish: Wish, recent: list[dict[str, Any]],
 
     `asked_for` is a model's claim of how the user wrote the name. It counts only if the user did write it.
     """
+    if not all(name.strip() and len(name) <= LONGEST_NAME for name in (artist, song)):
+        return False
     if song_key(artist, song) in {song_key(track["artist"], track["song"]) for track in recent}:
         return False
     key = artist_key(artist)
@@ -68,12 +73,13 @@ def pick_from_list(wish: Wish, recent: list[dict[str, Any]], seed: str) -> Pick:
     genre = next(tag for tag in (*wish.tags, *best.tags) if tag in GENRES and tag in best.tags)
     text = _OFFER.format(artist=best.artist, song=best.title)
     text += _REASON.format(mood=MOODS[mood].label, genre=GENRES[genre].label)
+    matched = _meets(best, wish) and not wish.unknown
     if wish.unknown:
-        return Pick(best.artist, best.title, _NO_MATCH.format(wanted=wish.unknown) + text, matched=False)
-    if not _meets(best, wish):
+        text = _NO_MATCH.format(wanted=wish.unknown) + text
+    elif not matched:
         excuse = _USED_UP if any(_meets(song, wish) for song in wanted) else _NO_MATCH
-        return Pick(best.artist, best.title, excuse.format(wanted=_in_words(wish)) + text, matched=False)
-    return Pick(best.artist, best.title, text)
+        text = excuse.format(wanted=_in_words(wish)) + text
+    return Pick(best.artist, best.title, text.ja, {"en": text.en, "zh": text.zh}, matched)
 
 
 def remember(pick: Pick, wish: Wish, recent: list[dict[str, Any]]) -> list[dict[str, Any]]:

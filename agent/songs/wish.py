@@ -52,6 +52,7 @@ _SUBJECTS = [
     for pattern in (
         rf"({_NAME})の(?:\ue000+[いな]?|おすすめの?)?(?:曲|歌|うた|音楽|新曲|名曲)",
         rf"({_NAME})[をが]?(?:[聴聞]きたい|[聴聞]かせて|かけて|流して|再生)",
+        rf"({_NAME})(?:という|って(?:いう)?)(?:曲|歌)",
         r"^([ぁ-ゖー]{3,12})の(?:曲|歌)",
         r"\b(?:play|hear|put on) ([^,.!?]{1,60}?) by ",
         r"\b(?:by|from) ([^,.!?]{1,40})",
@@ -140,7 +141,8 @@ def _read(text: str) -> tuple[Wish, str]:
     for pattern, artist in _artist_patterns():
         take(pattern, artist, wish.artists)
     if named := _named_song(rest, wish.artists):
-        take(_spelling(named[1]), named[0].title, titles := [])
+        titles: list[str] = []
+        take(_spelling(named[1]), named[0].title, titles)
         wish.title, wish.artists = (titles[0], [named[0].artist]) if titles else ("", wish.artists)
     quoted = [q for q in _QUOTED.findall(rest) if _USED not in q] if wish.artists else []
     for name, pattern in _tag_patterns():
@@ -151,7 +153,8 @@ def _read(text: str) -> tuple[Wish, str]:
 
 def _named_song(text: str, artists: list[str]) -> tuple[Song, str] | None:
     """A short title such as Happy or 朋友 is also an ordinary word, so it needs its artist, quotes or "play"."""
-    pointed = {fold(found) for pattern in (_QUOTED, *_SUBJECTS) for found in pattern.findall(text)}
+    subjects = [text, *(found for pattern in (_QUOTED, *_SUBJECTS) for found in pattern.findall(text))]
+    pointed = {fold(form) for subject in subjects for form in (subject, _without_filler(subject))}
     folded = fold(text)
     titles = [(s, t) for s in songs() if not artists or s.artist in artists for t in s.titles if fold(t) in folded]
     for song, title in sorted(titles, key=lambda found: -len(found[1])):
@@ -166,13 +169,15 @@ def _named_song(text: str, artists: list[str]) -> tuple[Song, str] | None:
 def _not_understood(text: str) -> str:
     for pattern in (_QUOTED, *_SUBJECTS):
         for subject in pattern.findall(text):
-            subject = _CLAUSE.sub("", subject)
-            if _USED in subject:
-                continue
-            left = [piece.strip(" .'-・") for piece in _FILLER.split(subject.strip())]
-            if left := [piece for piece in left if len(piece) >= 2]:
-                return subject[subject.index(left[0]) : subject.rindex(left[-1]) + len(left[-1])]
+            if _USED not in _CLAUSE.sub("", subject) and (named := _without_filler(subject)):
+                return named
     return ""
+
+
+def _without_filler(subject: str) -> str:
+    subject = _CLAUSE.sub("", subject).strip()
+    pieces = [word for piece in _FILLER.split(subject) if len(word := piece.strip(" .'-・")) >= 2]
+    return subject[subject.index(pieces[0]) : subject.rindex(pieces[-1]) + len(pieces[-1])] if pieces else ""
 
 
 def _as_written(text: str, lowered: str) -> str:

@@ -154,7 +154,7 @@ def _path(entry: Mapping[str, Any], key: str, variables: Variables) -> Path:
 
 
 def _pairs(entry: Mapping[str, Any], variables: Variables, *keys: str) -> dict[str, str]:
-    pairs = {}
+    pairs: dict[str, str] = {}
     for key in keys:
         written = entry.get(key) or {}
         if not isinstance(written, dict):

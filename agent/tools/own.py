@@ -10,6 +10,8 @@ from .server_config import ServerConfig
 OWN = "madoguchi"
 USER_META = "madoguchi/user_id"
 TIMEZONE_META = "madoguchi/timezone"
+# -P keeps the working folder off the import path: it may hold another `mcp_server`.
+COMMAND = (sys.executable, "-P", "-m", "mcp_server")
 
 _PASSED = ("MADOGUCHI_", "SPOTIFY_", "TAVILY_", "EDINET_", "XDG_", "PYTHON", "PG")
 _WITHHELD = ("MADOGUCHI_API_", "MADOGUCHI_MODEL", "MADOGUCHI_MCP_", "MADOGUCHI_CHECKPOINT_")
@@ -34,6 +36,11 @@ def own_server(settings: Settings, entry: ServerConfig | None = None) -> ServerC
         return ServerConfig(OWN, "http", url=url, headers=headers, unresolved=unset, own=True)
     if entry and entry.url and entry.enabled:
         return replace(entry, own=True)
+    return ServerConfig(OWN, "stdio", command=COMMAND[0], args=COMMAND[1:], env=server_variables(settings), own=True)
+
+
+def server_variables(settings: Settings) -> dict[str, str]:
+    """What our server needs, and not the keys of the model or of REST."""
     env = {k: v for k, v in settings.env.items() if k.startswith(_PASSED) and not k.startswith(_WITHHELD)}
     env |= {
         "MADOGUCHI_HOME": str(settings.home),
@@ -43,5 +50,4 @@ def own_server(settings: Settings, entry: ServerConfig | None = None) -> ServerC
     }
     if settings.text("MADOGUCHI_API_TOKEN"):
         env["MADOGUCHI_MULTI_USER"] = "on"
-    # -P keeps the working folder off the import path: it may hold another `mcp_server`.
-    return ServerConfig(OWN, "stdio", command=sys.executable, args=("-P", "-m", "mcp_server"), env=env, own=True)
+    return env

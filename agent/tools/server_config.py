@@ -77,6 +77,10 @@ class ServerConfig:
         lists = {"always_allow": self.always_allow, "disabled_tools": self.disabled_tools}
         return shown | {name: list(values) for name, values in {**lists, "unresolved": self.unresolved}.items()}
 
+    def address(self) -> str:
+        """The command line or the URL, safe to print."""
+        return self._hide(self.url) or " ".join(map(self._hide, (self.command, *self.args)))
+
     def _hide(self, text: str) -> str:
         text = self.mask(text)
         for short in sorted(set(self._inline_secrets()) - {""}, key=len, reverse=True):

@@ -20,7 +20,9 @@ class Track(BaseModel):
     url: Link = Field(description="The track's page, or a search for it when it is unconfirmed.")
     album: str | None = None
     artwork_url: Link = None
-    preview_url: Link = Field(None, description="Thirty seconds of audio. Many tracks have none.")
-    credit: str | None = Field(None, description="Show this beside the artwork and the preview.")
-    reason: Literal["web_off", "not_found", "unavailable"] | None = Field(None, description="Why it is unconfirmed.")
+    preview_url: Link = Field(default=None, description="Thirty seconds of audio. Many tracks have none.")
+    credit: str | None = Field(default=None, description="Show this beside the artwork and the preview.")
+    reason: Literal["web_off", "not_found", "unavailable"] | None = Field(
+        default=None, description="Why it is unconfirmed."
+    )
     notes: list[str] = Field(default_factory=list, description="What went wrong with each store that was asked.")

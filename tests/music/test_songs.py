@@ -34,6 +34,22 @@ def test_every_song_and_artist_can_be_asked_for_in_every_spelling():
 
 
 @pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Play the song Billie Jean, please", "Billie Jean"),
+        ("Lemonって曲ある？", "Lemon"),
+        ("我想听晴天", "晴天"),
+        ("「群青」をかけて", "群青"),
+        ("I had a perfect day yesterday, any song?", ""),
+        ("给朋友推荐一首歌", ""),
+    ],
+)
+def test_a_title_counts_only_where_it_is_meant(text, title):
+    wish = read_wish(text, None, [])
+    assert (wish.title, wish.unknown) == (title, "")
+
+
+@pytest.mark.parametrize(
     ("text", "wanted"),
     [
         ("元気が出る曲が聴きたい", {"cheer"}),
@@ -66,7 +82,7 @@ def test_moods_and_genres(text, wanted):
 )
 def test_no_match_is_said(text, named):
     (pick,) = converse(text)
-    assert not pick.matched and "no match" in pick.description.en and named in pick.description.en
+    assert not pick.matched and "no match" in pick.translation["en"] and named in pick.translation["en"]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +112,7 @@ def test_another_one_can_change_the_mood_or_the_artist():
 def test_an_artist_who_runs_out_is_said_once():
     *theirs, out, after = converse("Adele please", *["another one"] * 3)
     assert [pick.artist for pick in theirs] == ["Adele"] * 2
-    assert "recently" in out.description.en and after.matched and "Adele" not in (out.artist, after.artist)
+    assert "recently" in out.translation["en"] and after.matched and "Adele" not in (out.artist, after.artist)
 
 
 def test_what_is_refused_stays_refused():

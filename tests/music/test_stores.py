@@ -1,11 +1,6 @@
 """`search_spotify_track` against loopback stand-ins for Spotify and iTunes."""
 
 import base64
-import json
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from fastmcp import Client, FastMCP
@@ -14,63 +9,15 @@ from fastmcp.exceptions import ToolError
 from mcp_server.music import tools
 from mcp_server.music.matching import best_match
 from mcp_server.music.track import Track
-
-
-def itunes(*tracks, **extra):
-    results = [
-        {"wrapperType": "track", "kind": "song", "artistName": artist, "trackName": song, "collectionName": "Album"}
-        | {"trackViewUrl": f"https://music.test/{number}", "previewUrl": "https://music.test/a.m4a", **extra}
-        for number, (artist, song) in enumerate(tracks)
-    ]
-    return 200, {"resultCount": len(results), "results": results}
-
-
-def spotify(*tracks):
-    items = [
-        {"name": song, "artists": [{"name": artist}], "album": {"name": "Album", "images": []}, "preview_url": None}
-        | {"external_urls": {"spotify": "https://open.spotify.test/track/1"}}
-        for artist, song in tracks
-    ]
-    return 200, {"tracks": {"items": items, "total": len(items), "next": None}}
-
-
-LEMON = ("米津玄師", "Lemon")
-
-
-class Stores(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url = urlsplit(self.path)
-        query = dict(parse_qsl(url.query or self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()))
-        self.server.seen.append((url.path, query, self.headers.get("Authorization")))
-        replies = self.server.replies[url.path]
-        status, body = replies.pop(0) if len(replies) > 1 else replies[0]
-        if status is None:
-            return time.sleep(body)
-        self.send_response(status)
-        self.send_header("Content-Type", "text/javascript")
-        self.send_header("Retry-After", "30")
-        self.end_headers()
-        return self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
-
-    do_POST = do_GET
-
-    def log_message(self, *_):
-        pass
+from tests.music.mock_stores import LEMON, itunes, mock_stores, spotify
 
 
 @pytest.fixture
 def stores(monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Stores)
-    server.seen = []
-    server.replies = {"/api/token": [(200, {"access_token": "t", "expires_in": 3600})], "/search": [itunes(LEMON)]}
-    for name in ("ITUNES", "SPOTIFY", "SPOTIFY_ACCOUNTS"):
-        monkeypatch.setenv(f"MADOGUCHI_{name}_URL", f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setenv("MADOGUCHI_WEB", "on")
-    monkeypatch.delenv("SPOTIFY_CLIENT_ID", raising=False)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    with mock_stores() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 @pytest.fixture
