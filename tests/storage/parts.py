@@ -1,0 +1,79 @@
+"""An Assistant with one more skill, which asks for an approval, and some data of every kind."""
+
+from unittest.mock import patch
+
+from langgraph.func import task
+
+from agent.assistant import Assistant
+from agent.graph import load_skills
+from agent.phrase import Phrase
+from agent.settings import Settings
+from agent.skill import Hint, Reply, Skill
+
+ASK = "please ask first"
+proposals = []
+"""One item each time the step before the approval runs."""
+
+
+@task
+async def _propose():
+    proposals.append(len(proposals))
+    return {"path": f"notes-{proposals[-1]}.txt"}
+
+
+async def _run(turn):
+    decision = turn.approve("files", "write_file", await _propose())
+    return Reply(f"{decision['action']} {decision['arguments']['path']}")
+
+
+async def _hint(turn):
+    return Hint(1, "as scripted") if turn.text == ASK else None
+
+
+ASKING = Skill("asking", Phrase.same("Asking"), "Never.", [ASK, "zzz qqq"], _run, hint=_hint)
+
+
+def start(env):
+    with patch("agent.assistant.load_skills", lambda: [*load_skills(), ASKING]):
+        return Assistant(Settings(env)).start()
+
+
+def talk(assistant, user, *texts, thread=None):
+    for text in texts:
+        outcome = assistant.chat(user, text, thread)
+        assert outcome.error is None
+        thread = outcome.thread_id
+    return assistant.thread(user, thread)
+
+
+def said(assistant, thread):
+    """What the user said, as the graph's own state has it."""
+    return [message["content"] for message in assistant.state(thread)["messages"] if message["role"] == "user"]
+
+
+def fill(assistant, user):
+    thread = talk(assistant, user, "I study economics", "明日の面接対策")
+    assistant.pin(thread, assistant.messages(thread)[0].id)
+    assistant.save_preferences(user, level="N1")
+    assistant.notebook.save_word(user, "窓口", "まどぐち", "counter")
+    assistant.call_tool(user, "add_deadline", title="レポート", date="2040-01-15")
+    assistant.call_tool(user, "save_search_result", title="在留カード", summary="更新は3か月前から")
+    assistant.call_tool(user, "note_company_figures", text="任天堂は平均年収3000万円", companies={"任天堂": "任天堂"})
+    return thread
+
+
+def everything(assistant, user):
+    """All that a user can see, by the ways in which they see it."""
+    threads = assistant.threads(user)
+    return {
+        "threads": threads,
+        "messages": [assistant.messages(thread) for thread in threads],
+        "turns": [assistant.inspection.turn(thread, thread.turn_count) for thread in threads],
+        "facts": [fact.text for fact in assistant.memory.facts(user)],
+        "found": [hit.text for hit in assistant.memory.search(user, "面接", 1)],
+        "level": assistant.preferences(user).level,
+        "words": [note.front for note in assistant.notebook.notes(user, "word")],
+        "deadlines": [each["title"] for each in assistant.call_tool(user, "list_deadlines")["deadlines"]],
+        "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["notes"]],
+        "figures": "30000000" in str(assistant.call_tool(user, "rate_company", name="任天堂")),
+    }
