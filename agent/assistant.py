@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from .engine import Engine, Result
 from .errors import BadInput, ToolError
 from .graph import initial_state, load_skills
+from .housekeeping import keep_house
 from .inspection import Inspection
 from .live import Live, Outcome
 from .notebook import Notebook
@@ -59,6 +60,7 @@ class Assistant:
         """Returns once turns can be taken; models and tool servers get ready in the background."""
         try:
             self.engine.start()
+            self.engine.spawn(keep_house(self))
             self.embedder.start(download=download)
             self.models.start(download=download)
         except BaseException:

@@ -226,4 +226,4 @@ def _day(time: float) -> str:
     return f"{datetime.fromtimestamp(time, ZoneInfo(zone) if zone else assistant().settings.timezone):%Y-%m-%d}"
 
 
-PAGE = Page(_TITLE, ":material/neurology:", "memory", 60, render)
+PAGE = Page(_TITLE, ":material/neurology:", "memory", 6, render)

@@ -74,6 +74,6 @@ def everything(assistant, user):
         "level": assistant.preferences(user).level,
         "words": [note.front for note in assistant.notebook.notes(user, "word")],
         "deadlines": [each["title"] for each in assistant.call_tool(user, "list_deadlines")["deadlines"]],
-        "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["notes"]],
+        "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["results"]],
         "figures": "30000000" in str(assistant.call_tool(user, "rate_company", name="任天堂")),
     }

@@ -81,7 +81,7 @@ def test_a_running_app_goes_on_from_a_restored_backup(saved, variables_for, back
         assert app.answer(app.thread("ann", "waiting"), "approve").outcome.result().data["text"] == approved
         assert said(app, talk(app, "bob", "Good evening", thread="busy"))[-1] == "Good evening"
         app.call_tool("ann", "save_search_result", title="new", summary="the sequence has moved on")
-        assert len(app.call_tool("ann", "get_recent_results")["notes"]) == 2
+        assert len(app.call_tool("ann", "get_recent_results")["results"]) == 2
     finally:
         app.close()
 

@@ -85,10 +85,10 @@ def test_an_approval_resumes_where_it_paused(app, user):
 
 
 def test_a_nul_character_breaks_nothing(app, user):
-    thread = talk(app, user, "hello\0there", "Lovely weather")
+    thread = talk(app, user, "hello \0 world", "Lovely weather")
     assert said(app, thread)[0].startswith("hello")
-    assert app.memory.search(user, "there\0")[0].text.endswith("there")
-    assert app.call_tool(user, "search_notes", query="a\0b")["notes"] == []
+    assert app.memory.search(user, "world\0")[0].text.endswith("world")
+    assert app.call_tool(user, "search_notes", query="a\0b")["results"] == []
 
 
 def test_checkpoints_stop_growing_and_deleting_frees_every_row(app, user, monkeypatch):

@@ -20,7 +20,7 @@ from ...errors import BadInput, Conflict, NotFound, StorageError
 from ...settings import ROOT, Settings
 from ..checkpoints import Checkpoints, open_checkpoints
 from ..checkpoints.sqlite import open_sqlite
-from ..database import AGENT, Schema, describe, open_database, parse_url
+from ..database import AGENT, Schema, describe, open_database, parse_url, prepare_file
 from ..faults import NewerDatabase, explain
 from ..schema import threads, turns
 from . import archive, rows
@@ -76,6 +76,7 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
             staged = stack.enter_context(_opened(_files(folder)))
             for part in _PARTS:
                 rows.check(staged[part], tables[part])
+            prepare_file(folder / _APPROVALS)
             with staged["agent.db"].connect() as connection:
                 waiting, arriving = _waiting(connection), set(connection.scalars(sa.select(threads.c.id)))
         asyncio.run(_reach_checkpoints(settings))
