@@ -1,10 +1,17 @@
-"""The chat box."""
+"""The chat box, and above it each recording until its transcript has been checked and sent."""
+
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from .session import tr
+from . import reading, safe
+from .session import assistant, tr, user_id
+
+if TYPE_CHECKING:
+    from agent.models.speech import Dictation
 
 _KEY = "composer"
+_LANGUAGES = {"ja": "日本語", "zh": "中文", "en": "English"}
 
 
 def render() -> str | None:
@@ -12,11 +19,94 @@ def render() -> str | None:
     if "_restored" in st.session_state:
         st.session_state[_KEY] = st.session_state.pop("_restored")
     placeholder = tr(
-        "日本語・中文・English でどうぞ", "Write in 日本語, 中文 or English", "可以用日本語、中文或 English"
+        "日本語・中文・English でどうぞ", "Write or speak 日本語, 中文 or English", "可以用日本語、中文或 English"
     )
-    return st.chat_input(placeholder, key=_KEY)
+    with st.bottom:
+        reading.word_card()
+        above = st.container(key="dictations")
+        entered = st.chat_input(placeholder, key=_KEY, accept_audio=True)
+    with above:
+        if entered and entered.audio:
+            with safe.errors_shown():
+                started = assistant().speech.dictate(user_id(), entered.audio.getvalue())
+                st.session_state[f"_typed-{started.id}"] = entered.text
+        waiting = assistant().speech.dictations(user_id())
+        spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
+    return spoken or (entered.text if entered and not entered.audio else None)
 
 
 def restore(text: str) -> None:
     """Puts a message that could not be sent back in the box, on the next run."""
     st.session_state["_restored"] = text
+
+
+def _dictation(dictation: "Dictation", more: int) -> str | None:
+    with st.container(key="dictation", gap="xsmall"):
+        if more:
+            safe.caption(
+                tr(f"ほかに録音が{more}件あります。", f"Recordings after this one: {more}", f"还有 {more} 段录音。")
+            )
+        if not dictation.finished.is_set():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.fragment(_progress, run_every=0.5)(dictation)
+                _discard_button(dictation, tr("キャンセル", "Cancel", "取消"))
+        elif dictation.error:
+            safe.alert(dictation.error.phrase)
+            with st.container(horizontal=True):
+                if dictation.worth_retrying:
+                    again = tr("もう一度", "Try again", "重试")
+                    st.button(again, type="primary", on_click=assistant().speech.retry, args=(user_id(), dictation))
+                _discard_button(dictation, tr("閉じる", "Dismiss", "关闭"))
+        else:
+            return _transcript(dictation)
+    return None
+
+
+def _progress(dictation: "Dictation") -> None:
+    if dictation.finished.is_set():
+        st.rerun()
+    progress = dictation.download.progress
+    if dictation.stage != "installing":
+        working = safe.text(tr("文字にしています ", "Transcribing ", "正在转写 "), "mg-muted")
+        st.html(f'<div role="status">{working}<span class="mg-dots"><i></i><i></i><i></i></span></div>')
+    elif progress.fraction < 1:
+        size = f"{progress.done / 1e6:,.0f} / {progress.total / 1e6:,.0f} MB"
+        fetching = tr(
+            f"初回のみ Whisper をダウンロードします（{size}）。録音は残っています。",
+            f"Downloading Whisper, this once ({size}). Your recording is kept.",
+            f"首次使用，正在下载 Whisper（{size}）。录音已保留。",
+        )
+        st.progress(progress.fraction, fetching)
+    else:
+        st.progress(1.0, tr("Whisper を準備しています。", "Getting Whisper ready.", "正在准备 Whisper。"))
+
+
+def _transcript(dictation: "Dictation") -> str | None:
+    heard = " ".join(filter(None, [st.session_state.get(f"_typed-{dictation.id}"), dictation.text]))
+    label = tr(
+        "聞き取った文です。直してから送れます。",
+        "This is what was heard. Correct it if need be.",
+        "这是识别出的内容，可以修改后再发送。",
+    )
+    with st.form(f"transcript-{dictation.id}", border=False):
+        with st.container(key=f"transcript-{dictation.language}"):
+            text = st.text_area(label, heard, height=68 if len(heard) < 120 else 160, key=f"heard-{dictation.id}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            send = st.form_submit_button(tr("送信", "Send", "发送"), type="primary", icon=":material/send:")
+            st.form_submit_button(tr("削除", "Discard", "删除"), on_click=_discard, args=(dictation,))
+            for code, name in _LANGUAGES.items():
+                if code != dictation.language:
+                    again = tr(f"{name}で聞き直す", f"Hear as {name}", f"按{name}识别")
+                    arguments = user_id(), dictation, code
+                    st.form_submit_button(again, type="tertiary", on_click=assistant().speech.retry, args=arguments)
+    return text if send and text.strip() and assistant().speech.discard(user_id(), dictation) else None
+
+
+def _discard_button(dictation: "Dictation", label: str) -> None:
+    st.button(label, key=f"discard-{dictation.id}", on_click=_discard, args=(dictation,))
+
+
+def _discard(dictation: "Dictation") -> None:
+    assistant().speech.discard(user_id(), dictation)
+    if typed := st.session_state.pop(f"_typed-{dictation.id}", None):
+        restore(typed)
