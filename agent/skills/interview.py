@@ -30,17 +30,16 @@ ABANDONED_AFTER = timedelta(hours=6)
 
 ASK = """You are a Japanese company's interviewer, meeting an international student. Ask exactly one short question, in
 polite Japanese at the student's level. Do not correct or assess the answer, and state no facts about the company."""
-REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and keigo of
-the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
+REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and
+keigo of the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
 
 ASKS_TO_START = re.compile(
-    r"模擬面接|面接の?(?:練習|れんしゅう)|面接官(?:役|になって|をして)|模拟面试|面试练习|练习?一?下?面试|mock (?:job )?interview"
-    r"|interview practice|practi[cs]e (?:\w+ ){0,3}interview|interview me",
+    r"模擬面接|面接の?(?:練習|れんしゅう)|面接官(?:役|になって|をして)|模拟面试|面试练习|练习?一?下?面试"
+    r"|mock (?:job )?interview|interview practice|practi[cs]e (?:\w+ ){0,3}interview|interview me",
     re.IGNORECASE,
 )
-NUMBERS = {
-    word: n for n, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)
-}  # noqa: SIM905
+_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+NUMBERS = {word: n for n, word in enumerate(_ENGLISH, 1)}
 NUMBERS |= {word: n for n, word in enumerate([*"一二三四五六七八九十", "十一", "十二"], 1)} | {"两": 2, "二十": 20}
 _NUMBER = rf"(\d{{1,4}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})"
 COUNT = re.compile(

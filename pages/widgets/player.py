@@ -12,9 +12,8 @@ from . import safe
 from .session import assistant, preferences, tr
 
 _CREDIT = (
-    '<a href="http://www.mmdagent.jp/" target="_blank" rel="noreferrer">HTS Voice “Mei”</a> © 2009–2013 Nagoya Institute '
-    'of Technology, <a href="https://creativecommons.org/licenses/by/3.0/" target="_blank" rel="noreferrer">CC BY 3.0</a>'
-    " · Open JTalk"
+    f"{safe.link('http://www.mmdagent.jp/', 'HTS Voice “Mei”')} © 2009-2013 Nagoya Institute of Technology, "
+    f"{safe.link('https://creativecommons.org/licenses/by/3.0/', 'CC BY 3.0')} · Open JTalk"
 )
 
 
