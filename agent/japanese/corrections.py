@@ -59,5 +59,12 @@ def changes(original: str, corrected: str) -> tuple[list[tuple[int, int]], list[
     """The spans that a correction takes out of the original, and those that it puts into the better sentence."""
     if max(len(original), len(corrected)) > _LONGEST_COMPARED:
         return [], []
-    edits = [edit for edit in SequenceMatcher(None, original, corrected, False).get_opcodes() if edit[0] != "equal"]
-    return [(a, b) for _, a, b, _, _ in edits if a < b], [(a, b) for _, _, _, a, b in edits if a < b]
+    edits: list[tuple[int, int, int, int]] = []
+    for kind, a, b, c, d in SequenceMatcher(None, original, corrected, False).get_opcodes():
+        if kind == "equal":
+            continue
+        # One kana that both endings happen to share, like the で of いでした and かったです, does not split a change.
+        if edits and _KANA.fullmatch(original, edits[-1][1], a):
+            a, _, c, _ = edits.pop()
+        edits.append((a, b, c, d))
+    return [(a, b) for a, b, _, _ in edits if a < b], [(c, d) for _, _, c, d in edits if c < d]

@@ -114,3 +114,4 @@ def test_english_is_not_corrected():
 def test_changes_are_the_smallest_spans():
     assert changes("猫を好きです", "猫が好きです") == ([(1, 2)], [(1, 2)])
     assert changes("大きいの犬", "大きい犬") == ([(3, 4)], [])
+    assert changes("面白いでした", "面白かったです") == ([(2, 6)], [(2, 7)])
