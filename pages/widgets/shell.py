@@ -51,6 +51,8 @@ def render(assistant: Assistant) -> None:
     with st.sidebar:
         sidebar.render()
     reminders.render()
+    if message := st.session_state.pop("_toast", None):  # left by the run before a switch of page
+        st.toast(message)
     current.run()
 
 

@@ -1,0 +1,63 @@
+"""The router's decision, and the tool calls."""
+
+from typing import Any
+
+import streamlit as st
+
+from agent.storage.threads import Thread
+
+from .. import safe
+from ..session import tr
+from ..state_panel import decider
+from .figures import duration
+
+_LONGEST = 20_000
+
+
+def routing(_: Thread, turn: dict[str, Any]) -> None:
+    if not (route := turn["route"]):
+        st.caption(tr("このターンは振り分けられていません。", "This turn was not routed.", "该轮未经过路由。"))
+        return
+    st.html(
+        f"<div>{safe.chip(route['intent'], 'accent')} {safe.text(decider(route['decided_by']), 'mg-muted')}"
+        f"<p>{safe.text(route['reason'])}</p></div>"
+    )
+    top = max([1, *route["scores"].values()])
+    bars = "".join(
+        f'<li class="{"node" if intent == route["intent"] else "other"}">{safe.text(intent)}'
+        f'<div><i style="width:{max(score, 0) / top:.1%}"></i></div><small>{score:.2f}</small></li>'
+        for intent, score in sorted(route["scores"].items(), key=lambda item: -item[1])
+    )
+    if bars:
+        st.html(f'<div class="mg-card"><ol class="mg-bars mg-scores">{bars}</ol></div>')
+        st.caption(
+            tr(
+                "スコアはローカルの判断です（分類器の確率と、各スキルの文脈の手がかり）。迷ったときだけモデルに聞きます。",
+                "Scores are local: the classifier's probability with each skill's hint from the context. "
+                "The model is asked only when they leave doubt.",
+                "分数来自本地：分类器的概率加上各技能的上下文提示。只有拿不准时才询问模型。",
+            )
+        )
+
+
+def tools(_: Thread, turn: dict[str, Any]) -> None:
+    for decided in turn["decisions"]:
+        st.html(f'<div class="mg-card">{safe.chip(tr("承認", "approval", "审批"), "warn")}{_json(decided)}</div>')
+    if not turn["tool_calls"]:
+        st.caption(tr("ツールは使われていません。", "No tool was called in this turn.", "该轮没有调用工具。"))
+    for call in turn["tool_calls"]:
+        failed = call["error"] is not None
+        outcome = tr("エラー", "Error", "错误") if failed else tr("結果", "Result", "结果")
+        st.html(
+            f'<div class="mg-card mg-tool"><div><b>{safe.text(call["tool"])}</b> {safe.chip(call["server"] or "?")} '
+            f"{safe.chip(duration(call['ms']), 'bad' if failed else 'good')}</div>"
+            f'<div class="mg-pair"><div><span class="mg-muted">{tr("引数", "Arguments", "参数")}</span>'
+            f'{_json(call["arguments"])}</div><div><span class="mg-muted">{outcome}</span>'
+            f"{_json(call['error'] if failed else call['result'])}</div></div></div>"
+        )
+
+
+def _json(value: Any) -> str:
+    text = value if isinstance(value, str) else safe.pretty(value)
+    more = tr("続きはJSONの書き出しにあります。", "The JSON export has the rest.", "其余内容见 JSON 导出。")
+    return safe.code(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}\n… {more}")

@@ -1,0 +1,62 @@
+"""The graph with this turn's path lit, and where the time went."""
+
+from collections.abc import Sequence
+from graphlib import TopologicalSorter
+from typing import Any
+
+import streamlit as st
+
+from .. import safe
+from ..session import assistant, t, tr
+from .figures import duration
+
+
+def render(turn: dict[str, Any]) -> None:
+    if turn["nodes"]:
+        st.html(f'<div class="mg-flow">{_graph(turn)}{_time_bars(turn)}</div>')
+
+
+def _layers(edges: Sequence[tuple[str, str]]) -> list[list[str]]:
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for source, target in edges:
+        sorter.add(target, source)
+    sorter.prepare()
+    layers = []
+    while ready := sorter.get_ready():
+        layers.append(sorted(ready))
+        sorter.done(*ready)
+    return layers
+
+
+def _graph(turn: dict[str, Any]) -> str:
+    ran = {span["node"]: "failed" if span["error"] else "lit" for span in turn["nodes"]}
+    ran |= {"__start__": "lit", "__end__": "lit" if "remember" in ran else ""}
+
+    def node(name: str) -> str:
+        label = "●" if name.startswith("__") else name
+        return f'<li class="{ran.get(name, "")}"><span title="{name}">{label}</span></li>'
+
+    columns = "".join(f"<ul>{''.join(map(node, layer))}</ul>" for layer in _layers(assistant().inspection.edges()))
+    return f'<div class="mg-graph mg-card">{columns}</div>'
+
+
+def _time_bars(turn: dict[str, Any]) -> str:
+    spans = [
+        *(("node", span["node"], span) for span in turn["nodes"]),
+        *(("model", f"{tr('モデル', 'model', '模型')}: {call['purpose']}", call) for call in turn["model_calls"]),
+        *(("tool", call["tool"], call) for call in turn["tool_calls"]),
+    ]
+    whole = max(turn["ms"], 1, *(span["start_ms"] + span["ms"] for _, _, span in spans))
+    rows = [
+        (
+            span["start_ms"],
+            f'<li class="{kind} {"failed" if span["error"] else ""}">{safe.text(label)}<div><i style="'
+            f'margin-left:{span["start_ms"] / whole:.2%};width:{span["ms"] / whole:.2%}"></i></div>'
+            f"<small>{duration(span['ms'])}</small></li>",
+        )
+        for kind, label, span in spans
+    ]
+    rows += [(step["start_ms"], f'<li class="step">{safe.text(t(step["text"]))}</li>') for step in turn["progress"]]
+    bars = "".join(row for _, row in sorted(rows, key=lambda row: row[0]))
+    total = f"{tr('返事まで', 'Reply after', '回复用时')} {duration(turn['ms'])}"
+    return f'<div class="mg-card"><span class="mg-muted">{total}</span><ol class="mg-bars">{bars}</ol></div>'
