@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
 from typing import Any, TypedDict, get_type_hints
 
+from langchain_core.messages import RemoveMessage
 from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -37,13 +38,22 @@ def initial_state(skills: Sequence[Skill]) -> State:
     return core_defaults() | {key.name: key.default() for skill in skills for key in skill.state}
 
 
-def build_graph(skills: Sequence[Skill], services: Services, router: Router) -> StateGraph[Any, Any]:
+def build_graph(
+    skills: Sequence[Skill], services: Services, router: Router, run_for: Callable[[State], Run] | None = None
+) -> StateGraph[Any, Any]:
+    """A turn's Run is the graph's runtime context. `run_for` makes one for a host that passes none."""
+
     async def route(run: Run, state: State) -> State:
+        update: State = {"output": None, "error": None}
+        if state["messages"] and "turn" not in (typed := state["messages"][-1]).additional_kwargs:
+            # A chat client of LangGraph's sends its message here. It returns with its reply, as a whole turn.
+            update |= {"user_input": typed.text, "messages": [RemoveMessage(id=typed.id)]}
+            state |= {"user_input": typed.text, "messages": state["messages"][:-1]}
         if run.intent:
             chosen = Route(intent=run.intent, reason="Chosen by the user.", scores={}, decided_by="user")
         else:
             chosen = await router.route(Turn(services, run, state))
-        return {"intent": chosen.intent, "route": _plain(asdict(chosen))}
+        return update | {"intent": chosen.intent, "route": _plain(asdict(chosen))}
 
     def answer(skill: Skill) -> Step:
         async def step(run: Run, state: State) -> State:
@@ -75,7 +85,7 @@ def build_graph(skills: Sequence[Skill], services: Services, router: Router) -> 
     graph: StateGraph[Any, Any] = StateGraph(TypedDict("State", channels, total=False))  # type: ignore[operator]
     steps = {"route": route, **{skill.intent: answer(skill) for skill in skills}, "remember": remember}
     for name, step in steps.items():
-        graph.add_node(name, _node(name, step, skills))
+        graph.add_node(name, _node(name, step, skills, run_for))
     graph.add_edge(START, "route")
     graph.add_conditional_edges("route", _after_route, [*(skill.intent for skill in skills), "remember"])
     for skill in skills:
@@ -88,11 +98,11 @@ def _after_route(state: Any) -> str:
     return "remember" if state.get("error") else str(state["intent"])
 
 
-def _node(name: str, step: Step, skills: Sequence[Skill]) -> Any:
+def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[State], Run] | None) -> Any:
     """Times the step, and turns its failure into the `error` channel."""
 
     async def node(state: Any, runtime: Runtime[Any]) -> State:
-        run: Run = runtime.context
+        run: Run = run_for(state) if run_for else runtime.context
         run.recorder.emit("node", {"node": name})
         try:
             with run.recorder.span("nodes", node=name):
