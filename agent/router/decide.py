@@ -51,15 +51,13 @@ def decide(verdict: Verdict, hints: Mapping[str, Hint], awaiting: Awaiting | Non
         return Decision(Route(intent, reason, _ranked(scores), "context"), sure=True)
 
     if awaiting:
-        if awaiting.intent in deciding:
-            return settled(awaiting.intent, reasons[awaiting.intent])
-        if answered := _answered(awaiting, verdict, fallback):
-            return settled(*answered)
         scores[awaiting.intent] = scores.get(awaiting.intent, 0) + (OFFER if awaiting.offered else QUESTION)
         reasons.setdefault(awaiting.intent, "It follows the question just asked.")
     if deciding:
         intent = max(deciding, key=lambda intent: (hints[intent].weight, scores[intent]))
         return settled(intent, reasons[intent])
+    if awaiting and (answered := _answered(awaiting, verdict, fallback)):
+        return settled(*answered)
 
     best, *others = sorted(scores, key=lambda intent: -scores[intent])
     lead = scores[best] - (scores[others[0]] if others else 0)

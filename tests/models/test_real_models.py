@@ -1,0 +1,140 @@
+"""The embedded runtime with real weights. They are downloaded once into the cache folder."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from typing import Literal
+
+import numpy as np
+import psutil
+import pytest
+from pydantic import BaseModel
+
+from agent.errors import ModelError
+from agent.models import runtime
+from agent.models.chat import ChatClient
+from agent.models.downloads import DownloadError
+from agent.models.embeddings import Embedder
+from agent.models.structured import parse, strict_schema
+from agent.settings import Settings
+from tests.models.smollm import smollm
+from tests.support.app import ROOT, eventually
+
+REAL = Settings({**os.environ, "MADOGUCHI_EMBEDDINGS": "on"})
+
+
+class Colour(BaseModel):
+    colour: Literal["blue", "green", "red"]
+    bright: bool
+
+
+def servers(parent=None):
+    return [
+        process
+        for process in psutil.process_iter(["ppid", "cmdline"])
+        if process.info["ppid"] == (parent or os.getpid()) and "serve.py" in " ".join(process.info["cmdline"] or ())
+    ]
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    others = servers()
+    embedder = Embedder(REAL)
+    embedder.start()
+    if not embedder.wait():
+        pytest.skip(embedder.problem.en)
+    yield embedder, next(server for server in servers() if server not in others)
+    embedder.close()
+
+
+def test_meaning_carries_across_languages(embedder):
+    vectors = embedder[0].embed(["猫が好きです", "I like cats", "我喜欢猫", "レポートの締切は金曜日"])
+    alike = vectors @ vectors[0]
+    assert vectors.dtype == np.float32
+    assert min(alike[:3]) > 0.9 > 0.3 > alike[3]
+
+
+def test_any_text_has_a_unit_vector(embedder):
+    vectors = embedder[0].embed(["", "\0", "\ud800", "ﷺ" * 500, "漢 " * 10_000, "a " * 60, "鬱" * 120, "</s>"])
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-4)
+    assert embedder[0].embed([]).shape == (0, 384)
+
+
+def test_a_killed_runtime_comes_back(embedder):
+    embedder[1].kill()
+    eventually(lambda: embedder[0].embed(["a text not seen before"]) is not None)
+    assert embedder[0].status == "ready"
+
+
+def test_the_runtime_does_not_outlive_a_killed_app(embedder):
+    program = (
+        "from agent.models.embeddings import *; e = Embedder(Settings({**os.environ, 'MADOGUCHI_EMBEDDINGS': 'on'}));"
+        "e.start(); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], cwd=ROOT, stdin=subprocess.PIPE) as app:
+        (server,) = eventually(lambda: servers(app.pid))
+        app.kill()
+
+    def ended():
+        try:
+            return server.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert eventually(ended)
+
+
+def test_without_the_model_there_are_no_vectors_and_a_reason(settings_with, hub):
+    for env, download in (({"MADOGUCHI_EMBEDDINGS": "off"}, True), ({}, False)):
+        idle = Embedder(settings_with(**env))
+        idle.start(download)
+        assert (idle.wait(), idle.embed(["text"]), hub.requests) == (False, None, [])
+    hub.status = 403
+    refused = Embedder(settings_with())
+    refused.start()
+    assert not refused.wait()
+    assert "403" in refused.problem.en
+
+
+@pytest.mark.parametrize(
+    ("program", "words"),
+    [
+        ("import signal, resource as r; r.setrlimit(r.RLIMIT_CORE, (0, 0)); signal.raise_signal(4)", "lacks AVX2"),
+        ("raise ImportError('libgomp.so.1: cannot open shared object file')", "apt install libgomp1"),
+        ("import signal; signal.raise_signal(9)", "lack of memory"),
+    ],
+)
+def test_a_runtime_that_cannot_load_is_explained(tmp_path, monkeypatch, program, words):
+    (tmp_path / "xllamacpp.py").write_text(program)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(ModelError, match=words):
+        runtime.Runtime(tmp_path / "model.gguf", 1).start()
+
+
+async def test_a_model_is_downloaded_loaded_streamed_and_held_to_a_schema(start_models, hub):
+    try:
+        hub.files["tests/smollm/smollm-Q8_0.gguf"] = await asyncio.to_thread(smollm, REAL)
+    except DownloadError as error:
+        pytest.skip(str(error))
+    others = servers()
+    models = start_models(MADOGUCHI_GGUF="tests/smollm", MADOGUCHI_CONTEXT_TOKENS="2048")
+    eventually(lambda: models.status().state in ("ready", "failed"), 200)
+    endpoint = models.current()
+    assert endpoint, models.status().message.en
+    assert (endpoint.embedded, endpoint.json_schema, endpoint.context_tokens) == (True, True, 2048)
+    assert endpoint.api_key in models.secrets()
+
+    client, pieces = ChatClient(models.settings), []
+    parameters = client.parameters(endpoint, temperature=0, reply_tokens=60, schema=("Colour", strict_schema(Colour)))
+    question = [{"role": "user", "content": "What colour is the sky?"}]
+    answer = await client.complete(endpoint, question, parameters, {}, pieces.append)
+    await client.close()
+    assert parse(Colour, answer.text).colour in ("blue", "green", "red")
+    assert len(pieces) > 1
+
+    models.close()
+    assert set(servers()) <= set(others)
+    hub.requests.clear()
+    assert start_models(download=False, MADOGUCHI_GGUF="tests/smollm").status().state == "loading"
+    assert hub.requests == []
