@@ -39,7 +39,7 @@ _FILLER = (
 )
 # A word counts only if it stands alone: 好 is a yes, 好累 is not.
 _OPENING = re.compile(
-    rf"{_BREAK}*(?:(?P<no>{_NO})|(?P<yes>{_YES})|{_FILLER})[ーっよねな啊呀吧啦哒滴]*"
+    rf"{_BREAK}*(?P<word>(?:(?P<no>{_NO})|(?P<yes>{_YES})|{_FILLER})[ーっよねな啊呀吧啦哒滴]*)(?P=word){{0,2}}"
     rf"(?=$|[,.!?、。…~〜;:]|\s*[^\w\s']|\s+[^\x00-\x7f]|\s+(?:{_YES}|{_NO}|{_FILLER})\b|お願い|ください|谢)"
     rf"|{_BREAK}*(?:(?P<plain_yes>yes|yeah|sure|ok(?:ay)?)\b|(?P<plain_no>nope|nah)\b|じゃあ)"
 )

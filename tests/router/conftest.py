@@ -5,11 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.graph import load_skills
 from agent.models.embeddings import Embedder
 from agent.phrase import Phrase
 from agent.router import Router
-from agent.settings import Settings
+from agent.settings import ROOT, Settings
 from agent.skill import Skill
 
 
@@ -23,7 +22,8 @@ def skill():
 
 @pytest.fixture(scope="session")
 def skills(skill):
-    return [skill(real.intent, *real.examples, fallback=real.fallback) for real in load_skills()]
+    files = sorted((ROOT / "agent/skills/data/examples").glob("*.txt"))
+    return [skill(file.stem, fallback=file.stem == "talk") for file in files]
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,67 @@
+import threading
+
+from playwright.sync_api import expect
+
+from tests.models.hub import Hub
+from tests.support.browser import settle
+from tests.support.endpoint import Answer
+
+KEY = "sk-typed-into-the-page"
+
+
+def select(page, label, option):
+    settle(page)
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
+    start_app, endpoint, page, tmp_path, request
+):
+    hub = Hub()
+    request.addfinalizer(hub.close)
+    hub.files["a/b/model.gguf"], hub.hold = bytes(4_000_000), threading.Event()
+    cache = tmp_path / "cache"
+    app = start_app(MADOGUCHI_MODEL="", MADOGUCHI_GGUF="a/b/model.gguf", MADOGUCHI_CACHE=cache, **hub.env)
+    page.goto(f"{app.url}/settings")
+    expect(page.get_by_text("2 / 4 MB")).to_be_visible()
+    press(page, "Cancel download")
+    expect(page.get_by_role("button", name="Download or resume")).to_be_visible()
+
+    select(page, "Provider", "Other")
+    page.get_by_label("Base URL", exact=True).fill(endpoint.url)
+    page.get_by_label("Model", exact=True).fill("**my-model**")
+    page.get_by_label("API key", exact=True).fill(KEY)
+    endpoint.queue(Answer(status=401))
+    press(page, "Test connection")
+    expect(page.get_by_text("The API key was refused")).to_be_visible()
+    press(page, "Test connection")
+    expect(page.get_by_text("**my-model** answered.")).to_be_visible()
+    press(page, "Save")
+    expect(page.get_by_text("Using **my-model**")).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("API key", exact=True)).to_have_value("")
+    assert app.api.get("/health").json()["model"] == "**my-model**"
+
+    page.get_by_text("N2", exact=True).click()
+    select(page, "Time zone", "Asia/Shanghai")
+    page.get_by_text("Speak slowly").click()
+    settle(page)
+    page.get_by_text("日本語", exact=True).click()
+    expect(page.get_by_role("heading", name="チャットモデル")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_role("combobox", name="タイムゾーン")).to_have_value("Asia/Shanghai")
+    expect(page.get_by_role("switch", name="ゆっくり読む")).to_be_checked()
+    app.chat("こんにちは")
+    assert "JLPT N2" in endpoint.requests[-1]["messages"][0]["content"]
+    holders = [file.name for file in app.folder.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
+    assert holders == ["model.json"]
+    assert KEY not in page.content()
