@@ -45,6 +45,7 @@ _NOT_AFTER = re.compile(
     r"[いな]?(?:の?(?:曲|歌)|の)?(?:以外|じゃな|ではな|[はが](?:嫌|いや|苦手|きらい|いらない|やめ|飽き|好きじゃな|好きではな))|くない(?:曲|歌|の)"
 )
 _QUOTED = re.compile(r"[「『《“\"]([^「『《“\"」』》”]{1,60})[」』》”\"]")
+_AFTER_ARTIST = re.compile(rf"{_USED}的([^,.!?。]{{2,20}})")
 _NAME = r"[a-z0-9ァ-ヶー一-鿿々\ue000][a-z0-9ァ-ヶー一-鿿々・&.'\ue000 -]{0,40}?"
 # Where a request names what it wants. Whatever stands there and was not understood is not in the list.
 _SUBJECTS = [
@@ -53,6 +54,7 @@ _SUBJECTS = [
         rf"({_NAME})の(?:\ue000+[いな]?|おすすめの?)?(?:曲|歌|うた|音楽|新曲|名曲)",
         rf"({_NAME})[をが]?(?:[聴聞]きたい|[聴聞]かせて|かけて|流して|再生)",
         rf"({_NAME})(?:という|って(?:いう)?)(?:曲|歌)",
+        r"([a-z][a-z' ]{1,30}|[ァ-ヶー・]{3,20})の\ue000",
         r"^([ぁ-ゖー]{3,12})の(?:曲|歌)",
         r"\b(?:play|hear|put on) ([^,.!?]{1,60}?) by ",
         r"\b(?:by|from) ([^,.!?]{1,40})",
@@ -68,9 +70,10 @@ _CLAUSE = re.compile(
 _FILLER = re.compile(
     r"\b(?:an?|the|some|any|me|us|my|of|or|and|in|by|from|one|another|other|different|more|else|next|something|anything|it|this|songs?|music"
     r"|tracks?|tunes?|playlist|please|pls|good|nice|great|cool|best|new|popular|famous|random|favou?rite|your|you|now|today|tonight|really"
-    r"|very|little|bit|few|artist|singer|band|someone|same|again|thanks|instead|just|too|not|no|but|except)\b|'s\b"
+    r"|all|every|hits|latest|greatest|very|little|bit|few|artist|singer|band|someone|same|again|thanks|instead|just|too|not|no|but|except)\b|'s\b"
     r"|おすすめ|オススメ|ミュージック|アーティスト|ソング|バンド|あなた|いつも|ほか|べつ|つぎ|なにか|なんか|お?勧め|音[楽乐樂]|歌[曲手]?|[一1]?曲|人気|有名"
-    r"|定番|最近|今日|今|気分|感じ?|系|一番|何|[別他次私僕君人時日用中]$|^[時日]|向け|好听|好聽|随便|什么|推荐|一?[首点些下个]|给我|别的|其他|喜欢|热门|现在|今天|时候?|听"
+    r"|定番|最近|今日|今|気分|感じ?|系|一番|何|[別他次私僕君人時日用中]$|^[時日]|向け|好听|好聽"
+    r"|随便|随机|最[新好火]?|什么|推荐|一?[首点些下个]|给我|别的|其他|喜欢|热门|现在|今天|时候?|听"
     r"|[请我你的吧吗呢啊呀了]"
 )
 
@@ -144,10 +147,12 @@ def _read(text: str) -> tuple[Wish, str]:
         titles: list[str] = []
         take(_spelling(named[1]), named[0].title, titles)
         wish.title, wish.artists = (titles[0], [named[0].artist]) if titles else ("", wish.artists)
-    quoted = [q for q in _QUOTED.findall(rest) if _USED not in q] if wish.artists else []
+    # 青花瓷 in 周杰伦的青花瓷: a title of a known artist that the list lacks.
+    theirs = _AFTER_ARTIST.search(rest)
     for name, pattern in _tag_patterns():
         take(pattern, name, wish.tags)
-    wish.unknown = _as_written(text, quoted[0] if quoted else _not_understood(rest))
+    title = _without_filler(theirs[1]) if theirs and _USED not in rest[theirs.start(1) : theirs.end(1)] else ""
+    wish.unknown = _as_written(text, title or _not_understood(rest))
     return wish, rest
 
 

@@ -49,8 +49,9 @@ def test_track_cards_and_the_tools_page(start_app, page, tmp_path):
     settle(page)
 
     runner = page.locator(".st-key-mcp-runner")
-    runner.get_by_role("combobox").fill("weather__mcp")
-    page.get_by_role("option").first.click()
+    runner.get_by_role("combobox").click()
+    page.keyboard.type("weather__mcp")
+    page.get_by_role("option", name="weather__mcp").click()
     runner.get_by_role("button", name="Run").click()
     expect(runner).to_contain_text("Fill in city.")
     runner.get_by_label("city").fill("京都")

@@ -77,6 +77,7 @@ def test_moods_and_genres(text, wanted):
         ("some polka music please", "polka"),
         ("play Anti-Hero by Taylor Swift", "Anti-Hero"),
         ("来一首薛之谦的歌", "薛之谦"),
+        ("播放周杰伦的青花瓷", "青花瓷"),
         ("Chinese reggae", "reggae"),
     ],
 )
