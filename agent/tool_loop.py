@@ -80,7 +80,9 @@ async def once(name: str, work: Callable[[], Awaitable[Json]]) -> Json:
     async def run() -> Json:
         return await work()
 
-    return await task(run, name=name)()  # type: ignore[return-value]
+    recorded: Callable[[], Any] = task(name=name)(run)
+    result: Json = await recorded()
+    return result
 
 
 def as_data(text: str) -> str:

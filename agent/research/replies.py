@@ -69,11 +69,11 @@ async def report(desk: Desk, outcome: Outcome, needs_sources: bool) -> Reply:
     cited += [source for source in desk.sources if source.origin == "tool" and source.number not in checker.cited]
     await desk.rate_and_save(cited)
     turn.progress(wording.TRANSLATING)
+    translation: dict[str, str] = {}
     try:
         answer = await turn.ask(Translation, _TRANSLATE, facts=as_data(text), window=0, recall=False, temperature=0)
         translation = {turn.translation: checker.renumbered().check(answer.translation)}
     except ModelError:  # The report stands, and a retry would run other servers' tools again.
-        translation = {}
         notices.append(wording.NOT_TRANSLATED)
     if checker.removed:
         notices.append(wording.REMOVED)

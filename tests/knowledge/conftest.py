@@ -22,12 +22,17 @@ def knowledge_server():
 
 
 @pytest.fixture
-async def call(knowledge_server, web, tmp_path, monkeypatch):
+def database_url():
+    """Empty means SQLite."""
+    return ""
+
+
+@pytest.fixture
+async def call(knowledge_server, web, database_url, tmp_path, monkeypatch):
     """Calls a knowledge tool over MCP, in memory."""
-    for name, value in {**web.env, "MADOGUCHI_HOME": str(tmp_path)}.items():
+    for name, value in {**web.env, "MADOGUCHI_HOME": str(tmp_path), "MADOGUCHI_DATABASE_URL": database_url}.items():
         monkeypatch.setenv(name, value)
-    for name in ("TAVILY_API_KEY", "MADOGUCHI_DATABASE_URL"):
-        monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("TAVILY_API_KEY", raising=False)
     monkeypatch.setattr(services, "_resting", {})
     async with Client(knowledge_server) as client:
 

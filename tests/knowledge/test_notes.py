@@ -7,8 +7,14 @@ from hypothesis import strategies as st
 
 from mcp_server.knowledge import query as sql
 from mcp_server.knowledge import text
+from tests.storage.conftest import postgres  # noqa: F401
 
 FOREVER = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) "
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
 
 
 async def titles(call, query, match="all", user=None):
@@ -33,12 +39,10 @@ async def test_saves_at_once_with_one_key_leave_one_note(call):
     assert (await call("get_recent_results"))["total"] == 1
 
 
-@pytest.mark.parametrize(
-    "fields", [{"reliability": 1.5}, {"url": "javascript:alert(1)"}, {"url": "https://a:b@example.com"}, {"title": " "}]
-)
-async def test_bad_notes_are_refused(call, fields):
-    with pytest.raises(ToolError):
-        await call("save_search_result", **{"title": "t", "summary": "s", **fields})
+async def test_bad_notes_are_refused(call):
+    for fields in [{"reliability": 1.5}, {"url": "javascript:x"}, {"url": "https://a:b@example.com"}, {"title": " "}]:
+        with pytest.raises(ToolError):
+            await call("save_search_result", **{"title": "t", "summary": "s", **fields})
     assert (await call("get_recent_results"))["total"] == 0
 
 

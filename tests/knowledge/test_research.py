@@ -154,11 +154,11 @@ def test_independent_calls_run_together(online, endpoint, web, user):
 def test_bad_calls_go_back_to_the_model_as_errors(online, endpoint, web, user):
     bad = {
         "There is no tool": ("madoguchi__delete_result", {"result_id": 1}),
-        "not a JSON object": ("madoguchi__search_web", '["ビザ"]'),
         "missing: query": ("madoguchi__search_web", {}),
         "valid string": ("madoguchi__search_web", {"query": 5}),
         "Read only addresses": ("madoguchi__extract_urls", {"urls": ["https://made-up.example/?notes=secret"]}),
         "Save only an address": SAVE,
+        "not a JSON object": ("madoguchi__search_web", "query=ビザ"),
     }
     follow(endpoint, list(bad.values()), [SEARCH], "できます[1]。")
     assert research(online, user).data["notice"] is None
