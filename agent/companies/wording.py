@@ -1,6 +1,6 @@
 """The names of figures, scores and sources, and how a figure is written."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..phrase import Phrase
@@ -123,6 +123,12 @@ def overall(rating: Json) -> Phrase:
         "{overall} / 5 (rests on {rests_on} of 4)",
         "{overall} / 5（基于4项中的{rests_on}项）",
     ).format(**rating)
+
+
+def question(companies: Sequence[Json]) -> str:
+    """The message that asks for these companies. One that only the ministry lists may have namesakes."""
+    names = "と".join(f"{c['name']}({c['id']})" if c.get("id", "").isdecimal() else c["name"] for c in companies)
+    return f"{names}を比較して" if len(companies) > 1 else f"{names}は就職先としてどう？"
 
 
 def cautions(companies: Iterable[Json]) -> list[Phrase]:

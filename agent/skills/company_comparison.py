@@ -170,7 +170,7 @@ async def run(turn: Turn) -> Reply:
             "comparison_report": "\n".join([text.ja, *verdicts]),
             "comparison_data": companies,
             "advice": advice,
-            "offer_download": offer,
+            "offer_download": offer and not discussed(turn),
         },
         notice=failure or (None if turn.has_model else TABLE_ONLY),
         state=remembering(turn, companies),

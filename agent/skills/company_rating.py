@@ -4,7 +4,7 @@ from functools import partial
 
 from pydantic import BaseModel, Field
 
-from ..companies.wording import METRICS, Json, cautions, lines, overall
+from ..companies.wording import METRICS, Json, cautions, lines, overall, question
 from ..phrase import Phrase
 from ..skill import Reply, Skill
 from ..turn import Turn
@@ -78,9 +78,9 @@ def describe(company: Json) -> Phrase:
     return (what + source).format(**company)
 
 
-def report(company: Json, question: str, follow_up: bool) -> list[Phrase]:
+def report(company: Json, text: str, follow_up: bool) -> list[Phrase]:
     """What was asked comes first. A follow-up gets only that."""
-    figures, asked, said = company["figures"], topics(question), []
+    figures, asked, said = company["figures"], topics(text), []
     for metrics in asked:
         said += [figure_line(figures[metric]) for metric in metrics if metric in figures] or [
             Phrase(
@@ -103,8 +103,8 @@ def report(company: Json, question: str, follow_up: bool) -> list[Phrase]:
 
 async def run(turn: Turn) -> Reply:
     request = await understand(turn)
-    if question := request.question(RATING):
-        return question
+    if asking := request.question(RATING):
+        return asking
     name, *others = request.companies or [handle(item) for item in discussed(turn)[-1:]] or [""]
     if not name:
         return request.asking(RATING, WHICH)
@@ -135,10 +135,10 @@ async def run(turn: Turn) -> Reply:
             },
             "company": company,
             "impression": impression,
-            "offer_download": offer,
+            "offer_download": offer and not discussed(turn),
         },
         notice=failure or (None if turn.has_model else FACTS_ONLY),
-        choices=["と".join(c["name"] for c in [company, *partners]) + "を比較して"] if partners else [],
+        choices=[question([company, *partners])] if partners else [],
         state=remembering(turn, [*also, company]),
     )
 

@@ -7,7 +7,8 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import astuple, replace
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -34,6 +35,8 @@ REASONS = {
     "garbled": "characters in another encoding",
     "not_an_employer": "not an employer",
 }
+
+_FIELDS = attrgetter(*Record.__slots__)
 
 Progress = Callable[[float], None]
 
@@ -80,7 +83,7 @@ class _Spool:
         old = self._db.execute("SELECT age, line FROM spool WHERE (source, id, slot) = (?, ?, ?)", key).fetchone()
         if old and old[0] > age:
             return line
-        self._db.execute("REPLACE INTO spool VALUES (?, ?, ?, ?, ?, ?)", (*key, age, line, json.dumps(astuple(record))))
+        self._db.execute("REPLACE INTO spool VALUES (?, ?, ?, ?, ?, ?)", (*key, age, line, json.dumps(_FIELDS(record))))
         return old[1] if old else None
 
     def records(self, source: str) -> Iterator[Record]:

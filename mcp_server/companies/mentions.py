@@ -86,6 +86,8 @@ _LEGAL = re.compile(
     rf"|{_NAME}+ ?(?:{JAPANESE_FORM})|(?<![A-Za-z])[A-Z](?:社(?![員会長内])|公司)"
     r"|\b[Cc]ompany [A-HJ-Z]\b"
 )
+# How our own buttons name an employer that may have namesakes.
+_WITH_ID = re.compile(r"[^と、()]{0,80}\((?:E\d{5}|\d{13})\)")
 _LEGAL_BEFORE, _LEGAL_AFTER = re.compile(rf"(?:{JAPANESE_FORM}) ?$"), re.compile(rf" ?(?:{JAPANESE_FORM})")
 _TICKER = re.compile(
     r"(?<![A-Za-z\d,.¥$/:第-])(?:E\d{5}|\d{13}|\d{3}[\dA-Z](?:\.T)?)"
@@ -95,9 +97,7 @@ _QUOTED = re.compile(r"[「『“\"]([^「」『』“”\"]{2,40})[」』”\"]
 _SUBJECT_JA = re.compile(
     rf"({_NAME}{{2,}})(?=さん|って|とい[うっ]|について|(?:の|は|で|に|へ|を"
     rf"|から)?、?(?:{_TOPICS_JA}|働|入[りるっ]|受け|どう|どんな|調べ|教え)"
-    r"|[とかや]"
-    + _NAME
-    + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]"
+    r"|[とかや]" + _NAME + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]"
     r"|(?:を|と|も|で)(?:比|迷|悩|加え)|、?どっち| ?vs)"
 )
 _LEAD_ZH = (
@@ -140,7 +140,8 @@ def find(user: str, text: str, guess: bool = False) -> list[Mention]:
     """With `guess`, the text is known to be about employers, so its subject is one even if no list holds it."""
     text = normalised(text)
     known = list(_known(text, store.own_name_keys(user)))
-    spans = [span for span in known if span[2]]
+    spans = [(*match.span(), True) for match in _WITH_ID.finditer(text)]
+    _add(spans, (span for span in known if span[2]))
     _add(spans, _legal(text))
     guessed = list(_guessed(text)) if guess else []
     # "Stripe Press" is not the listed "Press": a doubtful name gives way to a longer guess around it.

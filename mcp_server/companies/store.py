@@ -55,28 +55,30 @@ def _replaces(new: Record, old: Record | None) -> bool:
 
 
 def save(owner: str, source: str, origin: str, new: Iterable[Record]) -> int:
-    """All or nothing. Returns how many records were added or changed."""
-    mine = (records.c.user_id == owner) & (records.c.source == source)
+    """Returns how many records were added or changed.
+
+    A transaction for each batch: one for a whole file would keep other users' writes waiting on SQLite for too long.
+    """
     changed = 0
-    with database().begin() as connection:
+    try:
         for batch in batches(new):
-            # Asked by employer alone, so that no planner prefers the index that covers a whole source.
-            rows = connection.execute(records.select().where(records.c.employer_id.in_({r.employer_id for r in batch})))
-            old = {
-                (row["employer_id"], row["slot"]): Record.from_row(row)
-                for row in rows.mappings()
-                if (row["user_id"], row["source"]) == (owner, source)
-            }
+            ids = records.c.employer_id.in_({record.employer_id for record in batch})
+            old = {(r.employer_id, r.slot): r for r in _select(ids, _owned_by(owner)) if r.source == source}
             fresh = {(r.employer_id, r.slot): r for r in batch if _replaces(r, old.get((r.employer_id, r.slot)))}
-            if fresh:
-                _upsert(connection, records, [_row(owner, record) for record in fresh.values()])
-                changed += len(fresh)
-        if changed:
-            _note_load(connection, owner, source, origin, mine)
+            if rows := [_row(owner, record) for record in fresh.values()]:
+                with database().begin() as connection:
+                    _upsert(connection, records, rows)
+                changed += len(rows)
+    finally:
+        with database().begin() as connection:
+            # A run that was killed may have left records without their entry.
+            if changed or connection.scalar(sa.select(loads.c.origin).filter_by(user_id=owner, source=source)) is None:
+                _note_load(connection, owner, source, origin)
     return changed
 
 
-def _note_load(connection: sa.Connection, owner: str, source: str, origin: str, mine: sa.ColumnElement[bool]) -> None:
+def _note_load(connection: sa.Connection, owner: str, source: str, origin: str) -> None:
+    mine = (records.c.user_id == owner) & (records.c.source == source)
     totals = sa.select(sa.func.count(records.c.employer_id.distinct()), sa.func.max(records.c.as_of)).where(mine)
     employers, newest = connection.execute(totals).one()
     if employers:
@@ -93,13 +95,17 @@ def forget(user: str, source: str, employer: Employer | None = None) -> int:
         removed = connection.execute(records.delete().where(chosen)).rowcount
         if removed:
             origin = sa.select(loads.c.origin).where(loads.c.user_id == user, loads.c.source == source)
-            _note_load(connection, user, source, connection.scalar(origin) or "", mine)
+            _note_load(connection, user, source, connection.scalar(origin) or "")
     return removed
 
 
-def visible(user: str) -> sa.ColumnElement[bool]:
+def _owned_by(*owners: str) -> sa.ColumnElement[bool]:
     # The concatenation keeps SQLite from walking the by-source index when a sharper condition stands beside this.
-    return (records.c.user_id + "").in_([SHARED, user])
+    return (records.c.user_id + "").in_(owners)
+
+
+def visible(user: str) -> sa.ColumnElement[bool]:
+    return _owned_by(SHARED, user)
 
 
 def _select(*conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Record]:

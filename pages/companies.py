@@ -1,0 +1,310 @@
+"""Employers: filter them, send a selection to the chat, and see or add the data behind them."""
+
+import streamlit as st
+
+from agent.companies.inbox import handed_in
+from agent.companies.wording import CREDITS, METRICS, SOURCES, Json, question
+from agent.phrase import Phrase
+
+from .widgets import company_jobs, safe
+from .widgets.page import Page
+from .widgets.session import assistant, send_to_chat, t, tr, user_id
+
+_TITLE = Phrase("企業", "Companies", "企业")
+_ROWS = 200
+_MAX_COMPARED = 6
+_LOADS = {
+    "chat": Phrase("チャットで伝えた数字", "Figures you gave in chat", "聊天中提供的数字"),
+    "sheet": Phrase("自分の表", "Your own sheets", "你自己的表格"),
+    "edinet_filing": SOURCES["edinet"],
+    "edinet_prime": Phrase("EDINET 抜粋（プライム）", "EDINET extract (Prime)", "EDINET 摘录（Prime）"),
+    "edinet_employees": Phrase("EDINET 抜粋（従業員）", "EDINET extract (employees)", "EDINET 摘录（员工）"),
+    "edinet_history": Phrase("EDINET 抜粋（年収の推移）", "EDINET extract (pay history)", "EDINET 摘录（历年年薪）"),
+    "edinet_list": Phrase("EDINET コードリスト（追加分）", "EDINET code list (imported)", "EDINET 代码表（导入）"),
+    "jfinance": SOURCES["jfinance"],
+    "positivedb": SOURCES["positivedb"],
+    "positivedb_extract": SOURCES["positivedb"] + Phrase("（抜粋）", "(extract)", "（摘录）"),
+    "shokuba": SOURCES["shokuba"],
+}
+_TEMPLATE = "会社名,業種,平均年収(万円),初任給(円),残業(時間/月),有給取得率(%),年間休日,平均勤続年数\r\n"
+
+
+def render() -> None:
+    st.title(t(_TITLE), anchor=False)
+    with safe.errors_shown():
+        status = assistant().call_tool(user_id(), "company_data_status", with_industries=True)
+        _loaded(status)
+        find, data = st.tabs(
+            [tr("探す", "Find", "查找"), tr("データを追加・削除", "Add or remove data", "添加或删除数据")]
+        )
+        with find, safe.errors_shown():
+            _find(status)
+        with data:
+            latest = status["jobs"][-1:]
+            for job in [job for job in status["jobs"] if job["status"] == "running" or job in latest]:
+                company_jobs.show(job, "page")
+            for column, part in zip(st.columns(2, border=True), (_downloads, _upload), strict=True):
+                with column, safe.errors_shown():
+                    part(status)
+            with safe.errors_shown():
+                _remove(status)
+        st.html(safe.text("\n".join(CREDITS.values()), "mg-co-small"))
+
+
+def _loaded(status: Json) -> None:
+    def tile(title: str, count: int, note: str) -> str:
+        number = f"<b>{count:,}</b> {tr('社', 'company' if count == 1 else 'companies', '家')}"
+        return f'<div class="mg-card">{number}<br>{safe.text(title)}{safe.text(note, "mg-co-small")}</div>'
+
+    built_in = tr("上場企業（EDINET コードリスト）", "Listed (EDINET code list)", "上市公司（EDINET 代码表）")
+    tiles = [tile(built_in, status["listed_companies"], f"{status['list_date']} · {tr('内蔵', 'built in', '内置')}")]
+    for load in status["loads"]:
+        whose = tr("全員で共有", "shared", "所有人共享") if load["shared"] else tr("自分だけ", "only you", "仅自己")
+        tiles.append(
+            tile(t(_LOADS[load["source"]]), load["employers"], " · ".join(filter(None, [load["newest"], whose])))
+        )
+    st.html(f'<div class="mg-co-sources">{"".join(tiles)}</div>')
+    if not status["loads"]:
+        message = Phrase(
+            "年収や残業の数字はまだありません。「データを追加・削除」からダウンロードか取り込みができます。",
+            "No figures on pay or overtime are loaded yet. Download or import them under “Add or remove data”.",
+            "还没有年薪和加班的数字。请在“添加或删除数据”中下载或导入。",
+        )
+        safe.alert(message, "accent")
+
+
+def _find(status: Json) -> None:
+    anything = tr("指定なし", "Any", "不限")
+    name, industry, pay, overtime = st.columns(4)
+    filters = {
+        "name": name.text_input(tr("会社名", "Name", "公司名"), max_chars=100, placeholder="ユニクロ, Sony, 7203"),
+        "industry": industry.selectbox(tr("業種", "Industry", "行业"), status["industries"], None, placeholder=anything)
+        or "",
+        "min_salary_yen": 10_000
+        * (
+            pay.number_input(
+                tr("平均年収（万円以上）", "Pay at least (¥10,000s)", "年薪不低于（万日元）"),
+                0,
+                5000,
+                None,
+                50,
+                placeholder=anything,
+            )
+            or 0
+        ),
+        "max_overtime_hours": overtime.number_input(
+            tr("残業（月・時間以下）", "Overtime at most (h a month)", "加班不超过（小时/月）"),
+            0,
+            150,
+            None,
+            5,
+            placeholder=anything,
+        ),
+    }
+    found = assistant().call_tool(user_id(), "search_companies", **filters, limit=_ROWS)
+    companies, actions = found["companies"], st.container(horizontal=True, vertical_alignment="center")
+    if not companies:
+        safe.caption(tr("条件に合う会社はありません。", "No company meets these conditions.", "没有符合条件的公司。"))
+    else:
+        _table(companies)
+        safe.caption(
+            tr(
+                "平均年収は全社員の平均です。数字のない会社は、その数字で絞り込むと表示されません。",
+                "Pay is the all-staff average. A company without a figure is left out when you filter on it.",
+                "年薪为全体员工平均值。按某项数字筛选时，没有该数字的公司不会显示。",
+            )
+            + (
+                tr(f"上位{_ROWS}社を表示中。", f" Showing the first {_ROWS}.", f"仅显示前 {_ROWS} 家。")
+                if found["more"]
+                else ""
+            )
+        )
+    with actions:
+        _send()
+
+
+def _table(companies: list[Json]) -> None:
+    """A selection outlives the filters, so that companies from several searches can be compared."""
+    selected: dict[str, Json] = st.session_state.setdefault("_companies_selected", {})
+
+    def number(company: Json, *metrics: str) -> float | None:
+        return next((company["figures"][metric]["value"] for metric in metrics if metric in company["figures"]), None)
+
+    def note(company: Json) -> str:
+        figures = company["figures"]
+        notes = {
+            tr("持株会社", "holding company", "控股公司"): company["holding"],
+            t(SOURCES["own"]): any(figure["own"] for figure in figures.values()),
+            t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
+            and "overtime_hours" not in figures,
+        }
+        return ", ".join(text for text, applies in notes.items() if applies)
+
+    rows = [
+        {
+            "name": company["short_name"],
+            "industry": company["industry"],
+            "average_salary": number(company, "average_salary"),
+            "overtime_hours": number(company, "overtime_hours", "scheduled_overtime_hours"),
+            "paid_leave_rate": number(company, "paid_leave_rate"),
+            "average_tenure": number(company, "average_tenure"),
+            "note": note(company),
+        }
+        for company in companies
+    ]
+    formats = {
+        "average_salary": "yen",
+        "overtime_hours": "%.1f h",
+        "paid_leave_rate": "%.1f%%",
+        "average_tenure": "%.1f",
+    }
+    columns = {
+        "name": tr("会社", "Company", "公司"),
+        "industry": tr("業種", "Industry", "行业"),
+        "note": tr("注意", "Note", "备注"),
+        **{metric: st.column_config.NumberColumn(t(METRICS[metric]), format=form) for metric, form in formats.items()},
+    }
+    ids = [company["id"] for company in companies]
+    chosen = st.dataframe(
+        rows,
+        column_config=columns,
+        hide_index=True,
+        placeholder="—",
+        on_select="rerun",
+        selection_default={"selection": {"rows": [row for row, id in enumerate(ids) if id in selected]}},
+        key=f"companies-{hash(tuple(ids))}-{st.session_state.get('_companies_cleared', 0)}",
+    ).selection.rows
+    for row, company in enumerate(companies):
+        if row in chosen:
+            selected[company["id"]] = company
+        else:
+            selected.pop(company["id"], None)
+
+
+def _send() -> None:
+    selected = list(st.session_state.get("_companies_selected", {}).values())
+    if len(selected) > 1:
+        label = tr("チャットで比較", "Compare in chat", "在聊天中比较")
+    else:
+        label = tr("チャットで評価", "Rate in chat", "在聊天中评价")
+    sent = st.button(label, icon=":material/chat:", type="primary", disabled=not 0 < len(selected) <= _MAX_COMPARED)
+    cleared = bool(selected) and st.button(tr("選択を解除", "Clear", "清除"), type="tertiary")
+    if 0 < len(selected) <= _MAX_COMPARED:
+        st.html(" ".join(safe.chip(company["short_name"], "accent") for company in selected))
+    else:
+        safe.caption(
+            tr(
+                "表で1〜6社を選んでください。",
+                "Tick one to six companies in the table.",
+                "请在表中勾选 1 至 6 家公司。",
+            )
+        )
+    if sent or cleared:
+        st.session_state["_companies_selected"] = {}
+        st.session_state["_companies_cleared"] = st.session_state.get("_companies_cleared", 0) + 1
+    if sent:
+        send_to_chat(question(selected))
+    if cleared:
+        st.rerun()
+
+
+def _downloads(status: Json) -> None:
+    st.subheader(tr("ダウンロード", "Download", "下载"), anchor=False)
+    if not status["web"]:
+        safe.caption(
+            tr(
+                "MADOGUCHI_WEB が off のため、ダウンロードはできません。",
+                "MADOGUCHI_WEB is off, so nothing is downloaded.",
+                "MADOGUCHI_WEB 已关闭，无法下载。",
+            )
+        )
+        return
+    safe.caption(
+        tr(
+            "残業、有給、女性管理職、男女の賃金差。非上場の会社も含みます。約11 MB、キー不要。",
+            "Overtime, paid leave, women managers and pay ratio, unlisted employers included. About 11 MB, no key.",
+            "加班、带薪假、女性管理者、男女薪酬比，包含未上市公司。约 11 MB，无需密钥。",
+        )
+    )
+    company_jobs.download_button("page")
+    safe.caption(
+        tr(
+            "平均年収・年齢・勤続年数は EDINET から。"
+            "無料のキー（EDINET_API_KEY）が必要で、全上場企業には1時間以上かかります。",
+            "Pay, age and tenure come from EDINET. It needs a free key (EDINET_API_KEY), and over an hour for all.",
+            "年薪、年龄和工龄来自 EDINET。需要免费密钥（EDINET_API_KEY），全部上市公司需一小时以上。",
+        )
+    )
+    selected = list(st.session_state.get("_companies_selected", {}))[:50]
+    label = (
+        tr(
+            f"選んだ{len(selected)}社を EDINET から取得",
+            f"Fetch the {len(selected)} ticked from EDINET",
+            f"从 EDINET 获取所选 {len(selected)} 家",
+        )
+        if selected
+        else tr("全上場企業を EDINET から取得", "Fetch all listed companies from EDINET", "从 EDINET 获取全部上市公司")
+    )
+    if st.button(label, icon=":material/download:", disabled=not status["edinet_key"]):
+        assistant().call_tool(user_id(), "download_company_data", source="edinet", companies=selected)
+        st.rerun()
+    label = tr(
+        "キーなしで jfinance から年収を取得する", "Get pay from jfinance, with no key", "无需密钥，从 jfinance 获取年薪"
+    )
+    if (on := st.toggle(label, status["jfinance"])) != status["jfinance"]:
+        assistant().call_tool(user_id(), "set_jfinance", on=on)
+        st.rerun()
+    safe.caption(
+        tr(
+            "jfinance は個人運営のサーバーです。質問した会社の証券コードがそこへ送られます。",
+            "jfinance is one person's server. It is sent the ticker of each company you ask about.",
+            "jfinance 是个人运营的服务器，你询问的公司的股票代码会发送给它。",
+        )
+    )
+
+
+def _upload(_status: Json) -> None:
+    st.subheader(tr("ファイルを取り込む", "Import a file", "导入文件"), anchor=False)
+    safe.caption(
+        tr(
+            "厚生労働省や EDINET の ZIP・CSV、または自分の表（CSV・xlsx）。取り込んだ数字は自分にだけ表示されます。",
+            "A ZIP or CSV from the ministry or EDINET, or your own sheet (CSV or xlsx). Only you see what you import.",
+            "厚生劳动省或 EDINET 的 ZIP、CSV，或你自己的表格（CSV、xlsx）。导入的数字仅你可见。",
+        )
+    )
+    uploads = st.session_state.get("_companies_uploads", 0)
+    file = st.file_uploader(
+        tr("ファイル", "File", "文件"), key=f"companies-file-{uploads}", label_visibility="collapsed"
+    )
+    st.download_button(
+        tr("表のひな形", "Blank sheet", "空白表格"),
+        _TEMPLATE.encode("utf-8-sig"),
+        "companies.csv",
+        "text/csv",
+        icon=":material/table:",
+        type="tertiary",
+        on_click="ignore",
+    )
+    if file is not None:
+        st.session_state["_companies_uploads"] = uploads + 1
+        with handed_in(assistant().settings.home, file.name, file) as ticket:
+            assistant().call_tool(user_id(), "import_company_file", ticket=ticket)
+        st.rerun()
+
+
+def _remove(status: Json) -> None:
+    if not (own := {load["source"]: load for load in status["loads"] if not load["shared"]}):
+        return
+    st.subheader(tr("自分のデータ", "Your data", "你的数据"), anchor=False)
+    for source, load in own.items():
+        with st.container(horizontal=True, vertical_alignment="center", key=f"load-{source}"):
+            st.html(
+                safe.text(t(_LOADS[source])) + safe.text(f"{load['origin']} · {load['loaded_at'][:10]}", "mg-co-small")
+            )
+            with st.popover(tr("削除", "Remove", "删除"), icon=":material/delete:"):
+                if st.button(tr("この数字を削除する", "Remove these figures", "删除这些数字"), key=f"remove-{source}"):
+                    assistant().call_tool(user_id(), "forget_company_figures", source=source)
+                    st.rerun()
+
+
+PAGE = Page(title=_TITLE, icon=":material/apartment:", path="companies", order=3, render=render)
