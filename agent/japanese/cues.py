@@ -98,9 +98,18 @@ _LOOKING_BACK = _any(
     "记得|来着|我(?:之前|刚才|上次|以前)?(?:跟你|和你)?(?:说过|说的|告诉|提)",
 )
 _ABOUT_ME = _any(r"私|わたし|僕|俺|\b(?:my|i|me)\b|我")
+_OWN_FACT = _any(
+    r"^(?:what|when|where|who|which)(?:'s| is| was| are)? my\b|^(?:what|where) (?:do|did|am) i\b(?! (?:need|have to))",
+    "^(?:私|わたし|僕)の(?!.*(?:どう|正し|上手))|^我的(?!.*(?:怎么|对|好))|^我叫什么",
+)
+_IS_IT_RIGHT = _any(
+    "(?:正しい|合って|あって|自然|おかしい|変|間違って)い?(?:です|ます|る)?(?:か|\\?)|添削|直して",
+    r"\b(?:correct|natural|right|wrong)\?|\b(?:correct|check) (?:my|this)\b|对吗|对不对|正确吗|自然吗",
+)
 _ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
 _REQUEST = _any(
-    "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]"
+    "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]",
+    "(?:レポート|課題|宿題|テスト|試験|発表).{0,6}(?:あります|です|出します)|年収|評判|残業|気になり",
 )
 _QUESTION = _any(
     r"\?|(?:[すたん]か|っけ|かな|[吗呢]|来着)[。 ]*$|^(?:what|where|when|who|which|how|why|do you|did i|can you)\b",
@@ -176,6 +185,16 @@ def asks_to_remember(text: str) -> bool:
 def looks_back(text: str) -> bool:
     """A question about what was said before."""
     return is_question(text) and bool(_LOOKING_BACK.search(_plain(text)))
+
+
+def asks_own_fact(text: str) -> bool:
+    """A question that only the user's own earlier words could answer."""
+    return looks_back(text) or bool(_OWN_FACT.search(_plain(text)))
+
+
+def asks_if_right(text: str) -> bool:
+    """Asks for a check of some Japanese that stands in the message."""
+    return bool(_IS_IT_RIGHT.search(_plain(text)) and re.search("[ぁ-ん]", _IS_IT_RIGHT.sub("", text)))
 
 
 def is_about_self(text: str) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..context.memory.rules import statements
 from ..context.memory.words import terms, weight
 from ..japanese import cues, practice
 from ..japanese.simplify import simplify
@@ -57,6 +58,16 @@ _DECLINED = Phrase(
     "好的。想听的时候随时告诉我。",
 )
 _NOTED = Phrase("はい、覚えておきます。", "All right, I'll remember that.", "好的，我记住了。")
+_REMEMBER_WHAT = Phrase(
+    "何を覚えておきましょうか。「覚えておいて：」の後に書いてください。",
+    "What shall I remember? Write it after “Remember that”.",
+    "要我记住什么？请写在“记住：”后面。",
+)
+_NOTHING_FOUND = Phrase(
+    "私のルールでは、間違いは見つかりませんでした。ただ、ルールで全部の間違いがわかるわけではありません。",
+    "My rules found no mistake, but they do not catch every one.",
+    "按我的规则没有发现错误，不过规则并不能查出所有错误。",
+)
 _YOU_SAID = Phrase("前に「{said}」と言っていましたね。", "Earlier you said: “{said}”", "你之前说过：“{said}”")
 _NEVER_SAID = Phrase(
     "すみません、今までの話の中には見つかりませんでした。もう一度教えてください。",
@@ -107,17 +118,19 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corr
     if turn.awaited == "music.recommend" and cues.declines(text):
         return Guided(_DECLINED)
     if cues.asks_to_remember(text):
-        return Guided(_NOTED)
+        # Memory keeps what `statements` finds, after the turn. Promise nothing more.
+        return Guided(_NOTED if await asyncio.to_thread(statements, text) else _REMEMBER_WHAT)
+    if cues.asks_if_right(text):
+        return Guided(_SEE_BELOW if corrected else _NOTHING_FOUND)
     if offers_music:
         return Guided(_SYMPATHY[emotion])
     courtesy, asks = cues.courtesy(text), cues.is_question(text)
     if asks and courtesy != "how_are_you":
         if said := await _recollect(turn):
             return Guided(sum((_YOU_SAID.format(said=quote) for quote in said), _NOTHING), data={"recalled": said})
-        if cues.looks_back(text):
+        if cues.asks_own_fact(text):
             return Guided(_NEVER_SAID)
-        excuse = _SEE_BELOW if corrected else _CANNOT_ANSWER
-        return await _ask(turn, (_COURTESIES[courtesy] if courtesy else _NOTHING) + excuse)
+        return await _ask(turn, (_COURTESIES[courtesy] if courtesy else _NOTHING) + _CANNOT_ANSWER)
     if courtesy in ("night", "bye"):
         return Guided(_COURTESIES[courtesy])
     if courtesy:

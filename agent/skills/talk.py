@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from ..japanese import cues, practice
+from ..japanese import analysis, cues, practice
 from ..japanese.corrections import Proposed, merge, same_wording
 from ..japanese.mistakes import casual_forms, check
 from ..phrase import LANGUAGE_NAMES, Phrase
@@ -93,9 +93,9 @@ async def _converse(turn: Turn) -> Reply:
         facts.append(f"They wrote in {LANGUAGE_NAMES[turn.language]}: suggestion is how to say it in Japanese.")
     if turn.awaited == MUSIC and cues.declines(turn.text):
         facts.append("They declined your offer of music. Accept that kindly and do not offer again.")
-    said, by_rule = await asyncio.gather(
-        turn.ask(Talk, INSTRUCTIONS + style, facts="\n".join(facts), stream="reply"), _check(turn)
-    )
+    said = await turn.ask(Talk, INSTRUCTIONS + style, facts="\n".join(facts), stream="reply")
+    # The rules back up a small model, but are not worth the dictionary's memory unless reading help has opened it.
+    by_rule = await _check(turn) if analysis.is_open() else []
     corrections = merge(turn.text, said.corrections, by_rule)
     suggestion, meaning = said.suggestion.strip(), said.suggestion_translation.strip()
     if not suggestion or same_wording(suggestion, turn.text):
@@ -212,7 +212,7 @@ async def hint(turn: Turn) -> Hint | None:
     if turn.awaited == MUSIC and cues.declines(turn.text):
         return Hint(1, "Declines the offer of music.")
     if cues.is_answer(turn.text) and practice.question_in(_guided.last_reply(turn)):
-        return Hint(0.4, "Answers the practice question.")
+        return Hint(0.3, "Answers the practice question.")
     return None
 
 

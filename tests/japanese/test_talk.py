@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from agent.japanese import practice
+from agent.japanese import analysis, practice
 from agent.skills.talk import OFFER
 from tests.support.app import eventually
 from tests.support.endpoint import Answer
@@ -85,6 +85,12 @@ def test_a_crisis_gets_help_and_no_song(assistant, user):
     assert chat.context["awaiting"] is None
 
 
+def test_a_question_about_a_sentence_gets_the_rules_answer(assistant, user):
+    chat = Chat(assistant, user)
+    assert chat.say("「面白いでした」は正しいですか？")["corrections"][0]["corrected"] == "面白かったです"
+    assert "ルールでは" in chat.say("「面白かったです」は正しいですか？")["text"]
+
+
 def test_courtesies_are_returned(assistant, user):
     chat = Chat(assistant, user)
     assert chat.say("早上好")["text"].startswith("おはようございます")
@@ -95,7 +101,8 @@ def test_courtesies_are_returned(assistant, user):
 def test_earlier_words_are_quoted_and_nothing_is_made_up(assistant, user):
     chat = Chat(assistant, user)
     assert "覚えておきます" in chat.say("覚えておいて、私の猫の名前はタマです。")["text"]
-    chat.say("今日はいい天気ですね。")
+    assert "覚えておきます" not in chat.say("覚えておいて")["text"]
+    assert "見つかりませんでした" in chat.say("What's my blood type?")["text"]
     assert "タマ" in chat.say("私の猫の名前は何でしたっけ？")["text"]
     assert "タマ" in Chat(assistant, user).say("私の猫の名前、覚えてる？")["text"]
     assert "見つかりませんでした" in chat.say("私の血液型を覚えていますか？")["text"]
@@ -141,6 +148,7 @@ def test_one_streamed_call_gives_everything_and_follows_level_and_register(model
 
 
 def test_rules_catch_what_the_model_missed_and_loose_fields_do_not_lose_the_reply(model_assistant, endpoint, user):
+    analysis.tokenize("辞書")
     endpoint.queue({"reply": "いいですね。", "suggestion": None, "corrections": None, "emotion": "excited"})
     data = Chat(model_assistant, user).say("映画は面白いでした。")
     assert data["suggestion"] == data["corrections"][0]["corrected"] == "映画は面白かったです。"
