@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .analysis import tokenize
 from .morphs import KANJI, hiragana
-from .readings import Word
+from .readings import Word, words
 
 LEVELS = ("N5", "N4", "N3", "N2", "N1")
 _GLOSSARY = Path(__file__).parent / "data" / "glossary.tsv"
@@ -21,7 +21,7 @@ _POTENTIAL = dict(zip("えけげせてねべめれ", "うくぐすつぬぶむ�
 @dataclass(frozen=True)
 class Gloss:
     level: str = ""
-    """Empty for names, numbers, grammar and unlisted words in kana."""
+    """Empty for names, numbers, affixes, grammar and unlisted words in kana."""
     english: str = ""
     chinese: str = ""
     kanji: str = ""
@@ -45,20 +45,37 @@ class _Lists:
     kanji: dict[str, tuple[str, str]]
 
 
+def vocabulary(text: str) -> list[Word]:
+    """The words of `text`, with those joined that are listed as one: 自己 and 紹介, or 具体 and 的."""
+    lists = _lists()
+    found: list[Word] = []
+    for word in words(text):
+        last = found[-1] if found else None
+        if last and last.end == word.start and word.has_kanji and last.base == last.text and last.kind != "number":
+            base = last.text + word.base
+            if base in lists.own or base in lists.spelled:
+                found[-1] = Word(last.start, last.text + word.text, last.reading + word.reading, base, "word")
+                continue
+        found.append(word)
+    return found
+
+
 @lru_cache(maxsize=4096)
 def gloss(word: Word) -> Gloss:
-    if word.kind == "grammar":
+    if word.kind == "grammar" or (len(word.base) == 1 and not word.has_kanji):
         return Gloss()
-    for spelling, reading in _forms(word):
+    # As a word of its own, the 的 of 具体的 would be まと, a target.
+    for spelling, reading in () if word.kind == "affix" else _forms(word):
         if found := _listed(spelling, reading):
             return found if word.kind == "word" else Gloss("", found.english, found.chinese)
     characters = list(dict.fromkeys(_KANJI.findall(word.text)))
-    if word.kind != "word" or not characters:
+    if word.kind not in ("word", "affix") or not characters:
         return Gloss()
     known = _lists().kanji
     # The N5 and N4 lists are short and nearly complete, so an unlisted word is taken to be N3 at least.
     level = max(["N3", *(known[c][0] if c in known else "N1" for c in characters)], key=LEVELS.index)
-    return Gloss(level, kanji=" · ".join(f"{c} {known[c][1]}" for c in characters if c in known))
+    meanings = " · ".join(f"{c} {known[c][1]}" for c in characters if c in known)
+    return Gloss(level if word.kind == "word" else "", kanji=meanings)
 
 
 def _forms(word: Word) -> list[tuple[str, str]]:
@@ -88,9 +105,10 @@ def _listed(spelling: str, reading: str) -> Gloss | None:
         return lists.own[spelling]
     entries = lists.spelled.get(spelling, [])
     if _KANJI.search(spelling):
-        entries = [entry for entry in entries if reading in entry.readings] or entries
-        # Other okurigana, as in 申込み for 申し込み.
-        entries = entries or [e for e in lists.spelled.get(_skeleton(spelling), []) if reading in e.readings]
+        # One word may be listed again with other okurigana (終る, 終わる) or in kana, and at an easier level.
+        entries = [e for e in lists.spelled.get(_skeleton(spelling), []) if reading in e.readings] or entries
+        senses = {sense for entry in entries for sense in _senses(entry)}
+        entries = entries + [entry for entry in lists.spelled.get(reading, []) if senses & _senses(entry)]
         return _easiest(entries) if entries else None
     # A word in kana is often listed under its kanji, but so are its homophones: only a beginner's word or the one
     # word with that sound is taken for it.
@@ -102,6 +120,10 @@ def _listed(spelling: str, reading: str) -> Gloss | None:
     level = _easiest(candidates).level
     same_level = [entry.gloss.english for entry in candidates if entry.gloss.level == level]
     return Gloss(level, " / ".join(dict.fromkeys(same_level[:3])))
+
+
+def _senses(entry: _Entry) -> set[str]:
+    return set(re.findall("[a-z]{4,}", entry.gloss.english.lower()))
 
 
 def _easiest(entries: list[_Entry]) -> Gloss:

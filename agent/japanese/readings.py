@@ -8,13 +8,14 @@ from typing import Literal
 from . import homographs, morphs
 from .morphs import KANJI, Morph, hiragana
 
-Kind = Literal["word", "name", "number", "grammar"]
+Kind = Literal["word", "name", "number", "affix", "grammar"]
 
 _KANJI = re.compile(f"[{KANJI}]")
 _JAPANESE = re.compile(f"[{KANJI}ぁ-ゖァ-ヺ]")
 _NUMERAL = re.compile("[0-9０-９一二三四五六七八九十百千万億何]")
 # ヶ and the か of 六か月 belong to the counter; the digits of 3本 are read with it.
 _RUNS = re.compile("([ぁ-ゖァ-ヴー]+)")
+_COUNTED = re.compile("[0-9０-９]|[一二三四五六七八九十]+(?:[年月日時分回]|時間|日間)$")
 _SHORT_WEEKDAY = re.compile("[(（][月火水木金土日][)）]")
 
 
@@ -113,7 +114,8 @@ def _word(text: str, members: list[Morph]) -> Word:
     if _SHORT_WEEKDAY.fullmatch(surface):
         return Word(start + 1, surface[1], reading.removesuffix("ようび"), surface[1], "grammar")
     kind: Kind = "word"
-    if head.is_a("数") or re.match("[0-9０-９]", surface) or (len(members) > 1 and _NUMERAL.match(surface)):
+    counted = _COUNTED.match(surface) and reading != "じゅうぶん"
+    if head.is_a("数") or counted or (len(members) > 1 and _NUMERAL.match(surface)):
         kind = "number"
     elif head.is_a("固有名詞"):
         kind = "name"
@@ -121,5 +123,7 @@ def _word(text: str, members: list[Morph]) -> Word:
         head.is_a("非自立", "接尾", "接頭詞") and not _KANJI.search(surface)
     ):
         kind = "grammar"
+    elif head.is_a("接尾", "接頭詞"):
+        kind = "affix"
     inflects = len(members) == 1 and head.is_a("動詞", "形容詞") and surface != "いい"
     return Word(start, surface, reading, head.base if inflects else surface, kind)

@@ -56,14 +56,26 @@ NO_COMPANY = re.compile(
 
 class Exchange(BaseModel):
     topic: str
-    question: dict[str, str]
+    question: str
+    translation: dict[str, str] = {}
     follow_up: bool = False
     answer: str = ""
     characters: int = 0
     """Of the whole answer, of which only the beginning may be kept."""
 
+    @classmethod
+    def of(cls, topic: str, question: Phrase, *, follow_up: bool = False) -> "Exchange":
+        translation = {"en": question.en, "zh": question.zh}
+        return cls(topic=topic, question=question.ja, translation=translation, follow_up=follow_up)
+
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(self.question, self.translation.get("en", ""), self.translation.get("zh", ""))
+
 
 class Interview(BaseModel):
+    """`asked` is the state key. The rest travels from reply to reply in `pending`."""
+
     company: str
     total: int
     asked: list[Exchange]
@@ -112,7 +124,7 @@ def request_in(text: str) -> str | None:
 
 def running(turn: Turn) -> Interview | None:
     try:
-        interview = Interview.model_validate(turn.state.get("interview"))
+        interview = Interview.model_validate({**turn.pending, "asked": turn.state.get("interview")})
         usable = interview.asked and all(each.topic in bank()["questions"] for each in interview.asked)
         return interview if usable and turn.now - interview.touched < ABANDONED_AFTER else None
     except (ValidationError, TypeError):  # Empty, or edited out of shape in the inspector.
@@ -120,7 +132,7 @@ def running(turn: Turn) -> Interview | None:
 
 
 async def hint(turn: Turn) -> Hint | None:
-    if turn.state.get("interview") and running(turn):
+    if turn.awaited == INTENT and running(turn):
         return Hint(10, "An interview is running, so this is an answer.")
     return Hint(0.4, "The message names a mock interview.") if ASKS_TO_START.search(turn.text) else None
 
@@ -128,19 +140,19 @@ async def hint(turn: Turn) -> Hint | None:
 async def run(turn: Turn) -> Reply:
     interview, request = running(turn), request_in(turn.text)
     if not interview:
-        return Reply(say("not_running"), state={"interview": {}}) if request == "stop" else await begin(turn)
+        return Reply(say("not_running"), state={"interview": []}) if request == "stop" else await begin(turn)
     last = interview.asked[-1]
     if request == "help":
         tip = Phrase(*bank()["questions"][last.topic]["tip"])
-        return put(turn, interview, tip + Phrase(**last.question))
+        return put(turn, interview, tip + last.phrase)
     if not request:
         last.answer, last.characters = turn.text.strip()[:LONGEST_KEPT], len("".join(turn.text.split()))
     if request == "stop" or len(interview.asked) >= interview.total:
         return await close(turn, interview)
     lead_in, upcoming = plan(interview)
-    text = lead_in + Phrase(**upcoming.question)
+    text = lead_in + upcoming.phrase
     if turn.has_model and last.answer and (worded := await reword(turn, interview, upcoming)):
-        text, upcoming.question = worded, worded.to_json()
+        text, upcoming = worded, Exchange.of(upcoming.topic, worded, follow_up=upcoming.follow_up)
     interview.asked.append(upcoming)
     return put(turn, interview, text)
 
@@ -150,12 +162,12 @@ async def begin(turn: Turn) -> Reply:
     number = asked_for[1] or asked_for[2] if asked_for else ""
     wanted = (int(number) if number.isdecimal() else NUMBERS.get(number)) or USUAL_QUESTIONS
     company, total = await company_for(turn), min(wanted, MOST_QUESTIONS)
-    first = Exchange(topic="introduction", question=Phrase(*bank()["questions"]["introduction"]["ask"]).to_json())
+    first = Exchange.of("introduction", Phrase(*bank()["questions"]["introduction"]["ask"]))
     opening = say("opening_for" if company else "opening", company=literal(company), total=total)
     if wanted > total:
         opening += say("at_most", total=total)
     interview = Interview(company=company, total=total, asked=[first], touched=turn.now)
-    return put(turn, interview, opening + Phrase(**first.question))
+    return put(turn, interview, opening + first.phrase)
 
 
 async def company_for(turn: Turn) -> str:
@@ -169,8 +181,8 @@ async def company_for(turn: Turn) -> str:
             return str(mention["company"]["short_name"] if mention["company"] else mention["text"])
     if (named := UNLISTED_COMPANY.search(turn.text[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
         return name
-    discussed = turn.state.get("companies_discussed")
-    return str(discussed[-1]["name"]) if discussed else ""
+    discussed = turn.state.get("companies_discussed") or [{}]
+    return str(discussed[-1].get("name", "")).replace("株式会社", "").strip()
 
 
 def plan(interview: Interview) -> tuple[Phrase, Exchange]:
@@ -182,11 +194,11 @@ def plan(interview: Interview) -> tuple[Phrase, Exchange]:
         quote = excerpt(last.answer)
         quotable = in_japanese(last) and quote in last.answer and last.characters > 5
         lead_in = say("you_said", quote=literal(quote.rstrip("。"))) if quotable else say("thanks")
-        return lead_in, Exchange(topic=last.topic, question=follow_up.format(company=company).to_json(), follow_up=True)
+        return lead_in, Exchange.of(last.topic, follow_up.format(company=company), follow_up=True)
     covered = {each.topic for each in interview.asked}
     topic = "closing" if closing else next(name for name in questions if name not in covered)
     question = Phrase(*questions[topic]["ask"]).format(company=company)
-    return say("thanks" if last.answer else "moving_on"), Exchange(topic=topic, question=question.to_json())
+    return say("thanks" if last.answer else "moving_on"), Exchange.of(topic, question)
 
 
 def probe(exchange: Exchange, interview: Interview) -> Phrase | None:
@@ -196,7 +208,7 @@ def probe(exchange: Exchange, interview: Interview) -> Phrase | None:
         return say("in_japanese")
     if exchange.topic == "introduction" and exchange.characters >= 20:
         return None
-    asked = [each.question["ja"] for each in interview.asked]
+    asked = [each.question for each in interview.asked]
     for wanted in (checks[name] for name in question["wants"]):
         if "ask" in wanted and wanted["ask"][0] not in asked and not re.search(wanted["pattern"], exchange.answer):
             return Phrase(*wanted["ask"])
@@ -206,11 +218,11 @@ def probe(exchange: Exchange, interview: Interview) -> Phrase | None:
 async def reword(turn: Turn, interview: Interview, upcoming: Exchange) -> Phrase | None:
     """The model's wording of the next question, unless it is not one new question in Japanese."""
     task = "Ask a follow-up on something the student just said, such as" if upcoming.follow_up else "Move on and ask"
-    facts = f"Company: {interview.company or 'not named'}.\n{task}: {upcoming.question['ja']}"
+    facts = f"Company: {interview.company or 'not named'}.\n{task}: {upcoming.question}"
     worded = await turn.ask(Question, ASK, facts=facts, window=6, stream="question", recall=False)
     text = worded.question.strip()
     asks = [part for part in sentences(text) if re.search("(?:か|ください|お願い(?:いた)?します)[。！]?$|[?？]$", part)]
-    repeated = any(part in earlier.question["ja"] for part in asks for earlier in interview.asked)
+    repeated = any(part in earlier.question for part in asks for earlier in interview.asked)
     if len(asks) != 1 or repeated or len(text) > 250 or detect_language(text) != "ja":
         return None
     translation = worded.translation.strip()[:600]
@@ -224,12 +236,13 @@ def put(turn: Turn, interview: Interview, text: Phrase) -> Reply:
     data = {"company": interview.company or None, "finished": False, "follow_up": current.follow_up, **progress}
     return Reply(
         text.ja,
-        data | {"question": current.question["ja"]},
+        data | {"question": current.question},
         translation=translations(turn, text),
         notice=notice if turn.has_model or len(interview.asked) > 1 else notice + say("from_bank"),
         choices=["ヒント", "スキップ", "面接を終了する"],
-        state={"interview": interview.model_dump(mode="json")},
+        state={"interview": [each.model_dump() for each in interview.asked]},
         awaiting=INTENT,
+        pending=interview.model_dump(mode="json", exclude={"asked"}),
     )
 
 
@@ -237,7 +250,7 @@ async def close(turn: Turn, interview: Interview) -> Reply:
     answered = {number: each for number, each in enumerate(interview.asked, 1) if each.answer}
     data: dict[str, Any] = {"company": interview.company or None, "finished": True}
     if not answered:
-        return Reply(say("no_answers"), data, state={"interview": {}})
+        return Reply(say("no_answers"), data, state={"interview": []})
     report = {
         "content": [point(n, excerpt(each.answer), on_content(each)) for n, each in answered.items()],
         "length": [on_length(number, each) for number, each in answered.items()],
@@ -266,7 +279,8 @@ async def close(turn: Turn, interview: Interview) -> Reply:
         for found in report["keigo"]
         if found.get("better")
     ]
-    return Reply(text.ja, data, translations(turn, text), notice, ["もう一度面接の練習をする"], {"interview": {}})
+    again = f"{interview.company}の模擬面接をもう一度".removeprefix("の")
+    return Reply(text.ja, data, translations(turn, text), notice, [again], {"interview": []})
 
 
 def point(number: int, quote: str, comment: Phrase, **more: object) -> dict[str, Any]:
@@ -331,7 +345,7 @@ def without_faults(answered: dict[int, Exchange]) -> dict[str, Any]:
 async def review(turn: Turn, answered: dict[int, Exchange]) -> list[tuple[str, dict[str, Any]]]:
     """The model's points, less those that quote what the user never said."""
     room = 3000 // len(answered)
-    facts = "\n".join(f"Q: {each.question['ja']}\nA: {each.answer[:room]}" for each in answered.values())
+    facts = "\n".join(f"Q: {each.question}\nA: {each.answer[:room]}" for each in answered.values())
     written = await turn.ask(Review, REVIEW, facts=facts, window=0, temperature=0.3, recall=False)
     points = []
     for found in written.points[:6]:
@@ -371,7 +385,7 @@ SKILL = Skill(
     when="The user wants to practise a job interview now, with the assistant asking the questions.",
     examples=("面接の練習をしたいです", "模擬面接をお願いします", "Give me a mock interview", "我想练习面试"),
     run=run,
-    state=[StateKey("interview", Phrase("進行中の面接", "Interview in progress", "进行中的面试"), default=dict)],
+    state=[StateKey("interview", Phrase("面接の質問", "Interview questions", "面试问题"), show=("question",))],
     hint=hint,
     starter=Phrase("面接の練習をしたいです", "Let's practise a job interview", "我想练习面试"),
 )

@@ -24,7 +24,8 @@ def render() -> str | None:
     with st.bottom:
         reading.word_card()
         above = st.container(key="dictations")
-        entered = st.chat_input(placeholder, key=_KEY, accept_audio=True)
+    # Streamlit follows the newest message only when it has placed the box at the bottom itself.
+    entered = st.chat_input(placeholder, key=_KEY, accept_audio=True)
     with above:
         if entered and entered.audio:
             with safe.errors_shown():

@@ -11,8 +11,8 @@ import streamlit as st
 
 from agent.errors import MadoguchiError
 from agent.japanese import morphs
-from agent.japanese.glosses import gloss
-from agent.japanese.readings import Word, words
+from agent.japanese.glosses import gloss, vocabulary
+from agent.japanese.readings import Word
 from agent.phrase import detect_language
 
 from . import safe, session
@@ -63,7 +63,9 @@ def _draw_when_loaded(text: str, key: str) -> None:
 
 @cache
 def _load_in_background() -> None:
-    threading.Thread(target=lambda: [gloss(word) for word in words("辞書")], name="dictionary", daemon=True).start()
+    threading.Thread(
+        target=lambda: [gloss(word) for word in vocabulary("辞書")], name="dictionary", daemon=True
+    ).start()
 
 
 @lru_cache(maxsize=256)
@@ -71,7 +73,7 @@ def annotated(markdown: str, furigana: str, level: str) -> str:
     def on_text(run: str) -> str:
         parts, at = [], 0
         # A run in Chinese, such as a quotation, would get Japanese readings.
-        for word in () if detect_language(run) == "zh" else words(run):
+        for word in () if detect_language(run) == "zh" else vocabulary(run):
             parts += [escape(run[at : word.start]), _word(word, furigana, level)]
             at = word.end
         return "".join([*parts, escape(run[at:])])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.japanese.glosses import gloss
+from agent.japanese.glosses import gloss, vocabulary
 from agent.japanese.readings import words
 from benchmarks.readings import score
 
@@ -61,8 +61,14 @@ def test_the_meaning_follows_the_reading():
 
 
 def test_a_beginners_sentence_has_nothing_above_n5():
-    text = "こんにちは。私は学生です。今日はいい天気ですね。友達と日本語を3時間勉強しました。ありがとう。"
+    text = "こんにちは。私は学生です。今日はいい天気ですね。友達と日本語を3時間勉強しました。"
+    text += "父の面白い話は九時に終わります。ありがとうございます。"
     assert [word.text for word in words(text) if gloss(word).above("N5")] == []
+
+
+def test_a_listed_compound_is_one_word():
+    found = [(word.text, word.reading) for word in vocabulary("自己紹介は具体的に")]
+    assert found[::2] == [("自己紹介", "じこしょうかい"), ("具体的", "ぐたいてき")]
 
 
 def test_levels_are_ordered_and_names_have_none():
