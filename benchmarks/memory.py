@@ -66,9 +66,9 @@ def timed(name: str, call: Callable[[str], object], queries: Sequence[str]) -> N
 
 def speed(assistant: Assistant, talks: dict[str, list[dict[str, str]]], queries: list[str], size: int) -> None:
     said = [message for messages in talks.values() for message in messages]
-    start = time.perf_counter()
-    load(assistant, "many", [said[n % len(said)] | {"id": str(n)} for n in range(size)])
-    print(f"import of {size:,} messages: {time.perf_counter() - start:.0f} s")
+    # Repeats stand together, so that the embedder's cache shortens the import. Each is still searched on its own.
+    load(assistant, "many", [said[n * len(said) // size] | {"id": str(n)} for n in range(size)])
+    print(f"at {assistant.memory.totals('many').messages:,} messages")
     timed("search, embedding the query", lambda query: assistant.memory.search("many", query, 10), queries)
     timed("recall, query already embedded", lambda query: assistant.memory.recall("many", query), queries)
 

@@ -55,7 +55,7 @@ def render() -> None:
         )
         label = tr("記憶を検索", "Search memory", "搜索记忆")
         query = st.text_input(
-            label, placeholder=label, icon=":material/search:", label_visibility="collapsed", max_chars=500
+            label, placeholder=label, icon=":material/search:", label_visibility="collapsed"
         ).strip()
         _coverage()
         if query:

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.app import eventually
+
 ODD = "the code is **<b>7</b>** :red[x] $1~2$"
 
 
@@ -9,6 +11,8 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     for user, texts in (("local", said), ("bob", ["I study law", "面接は秘密です"])):
         body = {"user_id": user, "messages": [{"role": "user", "content": text} for text in texts]}
         app.api.post("/threads/import", json=body).raise_for_status()
+    # The page runs again when the tool server is up, which would close a dialog.
+    eventually(lambda: app.api.get("/health").json()["servers"]["madoguchi"]["status"] == "ready")
     page.goto(f"{app.url}/memory")
     facts, hits = (page.locator(f'[class*="st-key-memory-{kind}-"]') for kind in ("fact", "hit"))
     dialog = page.get_by_role("dialog")

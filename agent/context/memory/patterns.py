@@ -58,7 +58,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^(?:私は|僕は)?[^\sはをが]{1,12}と(?:いいます|言います)$",
         r"^(?:私のことは|私を)?[^\sはをが]{1,12}(?:と|って)呼んで",
         r"^我叫(?![了你他她外车])[\w· ]{1,12}$",
-        r"^我的名字[是叫].",
+        r"^我的名字[是叫].|^我是小(?![学孩偷白])\w$",
         r"^(?:请|你可以)叫我(?!起)\w{1,6}$",
     ),
     "age": (
@@ -74,7 +74,8 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^我的?生日[是在].*月",
     ),
     "origin": (
-        rf"(?:{_AM}|{_I}come )from \w",
+        rf"(?:{_AM}|{_I}come )from (?!now\b)\w",
+        _AM + r"(?:\w+, )?an? [\w' -]*student from \w",
         _I + r"(?:was born|grew up) in [a-z]",
         _AM + _EN_NATION + "$",
         r"^my (?:home ?town|home country|nationality) is \w",
@@ -112,6 +113,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         _AM + rf"studying (?!(?:for|at|in|with)\b){_EN_FIELD}",
         _AM
         + rf"an? (?:{_EN_FIELD} student|[\w -]+ major\b|[\w' -]*student (?:in|of|studying|majoring in) {_EN_FIELD})",
+        _AM + r"(?:doing|getting|pursuing) (?:an?|my) (?:master'?s|bachelor'?s|phd|degree)(?: degree)? in \w",
         _NO_MORE + rf"(?:study|studying|major in) {_EN_FIELD}",
         rf"専攻し{_JA_DOING}|(?:専攻|専門|学部)[はを](?!.*(?:難し|大変|楽し)).+(?:{_JA_IS}|に変更し)|.専攻{_JA_IS}",
         rf"{_FIELD}を(?:勉強し|学ん|研究し){_JA_DOING}|学部の.{{0,4}}(?:学生|年生){_JA_IS}",
@@ -191,7 +193,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
     "pet": (
         _I + r"(?:an?|two|three|\d) (?:pet )?(?P<key>cat|dog|rabbit|hamster|bird|parrot|turtle|puppy|kitten)s?\b",
         rf"(?P<key>[^\sはがもをにのでう]{{1,8}})を(?:[\d一二三]匹)?飼っ{_JA_DOING}",
-        _WO + r"(?:养了?|有)[一两三\d][只条](?:叫\w+的)?(?P<key>\w{1,3})$",
+        _WO + r"(?:养了?|有)[一两三\d][只条](?:叫\w+的)?(?P<key>\w{1,3}?)(?:叫\w+)?$",
     ),
     "detail": (
         rf"^my (?P<key>(?:[\w']+ ){{0,2}}{EN_ATTRIBUTE}) (?:is|changed to) "

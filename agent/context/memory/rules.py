@@ -55,12 +55,19 @@ _SOMEONE_ELSE = (
 )
 _MYSELF = r"^(?:i|my)\b|^(?:私|僕|俺|わたし)[はのも]|^我(?!们)"
 
+# "I'm Ken" gives a name only in an introduction, and only with its capital.
+_INTRODUCING = r"^(?:hi|hello|hey)\b|nice to meet|\bstudent\b|はじめまして|初めまして|よろしく|出身|留学生"
+_NAME = (
+    r"(?-i:\bI(?:['’]m| am) (?![A-Z][a-z]+(?:ese|ish)\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[,.!]|$| and | from )"
+    r"|(?:(?:私|僕)は|(?<=まして[、。！]))(?!ベジタリアン|エンジニア)[ァ-ヺー・]{2,15}です(?!か)"
+)
+
 _REMEMBER = (
     r"^(?:(?:please|also|and|oh|ok),? )*(?:(?:can|could) you (?:please )?(?=remember that)|i want you to )?"
     r"(?:remember|keep in mind|don['’]t forget|note(?= that))(?! (?:to|when|me|what|how|where|who|the time)\b)"
     r"(?: that| this)?(?:\s*[:,]\s*|\s+|[.!]?$)(?P<after>.*)"
     r"|^(?:これを?|それを?)?(?:(?:覚えて|おぼえて)(?:おいて|いて|て|ください)|覚えといて|忘れないで)(?:ください|ほしい|ね|よ)*"
-    r"(?:[、,:：…。！!\s]+|$)(?P<ja_after>.*)"
+    r"(?:[、,:：…。！!\s]+|$|(?=[^ぁ-ゖ]))(?P<ja_after>.*)"
     r"|^(?P<before>.+?)(?:ということ|ってこと|こと|の)?(?:を|って|と|から|ので)?[、,]?"
     r"(?:(?:覚えて|おぼえて)(?:おいて|いて|て|ください)|覚えといて)(?:ください|ほしい|ね|よ)*[。！!]*$"
     r"|^(?:请你?|帮我|你要)*(?:记住(?!了)|记一下|别忘了)[，,:：。！!\s]*(?P<zh_after>.*)"
@@ -98,6 +105,9 @@ def statements(message: str) -> list[Statement]:
         for topic, text in _noted(sentences, at) or _stated(sentence[: LONGEST_FACT * 2]):
             if text not in found.setdefault(topic, []):
                 found[topic].append(text)
+    name = _has(_INTRODUCING, message) and not _has(_NOT_MEANT, message) and _has(_NAME, message)
+    if name and not any(_topics(_plain(name[0]))):  # "I'm Korean" is no name
+        found.setdefault("name", [name[0]])
     return [Statement(topic, " / ".join(texts)[:LONGEST_FACT]) for topic, texts in found.items()]
 
 
@@ -109,6 +119,8 @@ def _noted(sentences: list[str], at: int) -> list[tuple[str, str]]:
     body = next(filter(None, asked.groups()), "") or next(iter(sentences[at + 1 : at + 2] or sentences[:at][-1:]), "")
     if len(body := body.strip(" .。!！?…")) < 3:
         return []
+    if _has(rf"(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE})$", body) and sentences[at + 1 :]:  # its value comes next
+        return [(_topic("detail", _plain(body)), f"{body}: {sentences[at + 1]}")]
     stated = list(_stated(body))
     if stated and len({text for _, text in stated}) == len(_clauses(body)):
         return stated
@@ -157,6 +169,7 @@ def _topics(plain: str) -> Iterator[str]:
 def _topic(kind: str, key: str | None) -> str:
     if not key:
         return kind
+    key = _compiled("^(?:my |the |私の|僕の|我的)|[「」『』]").sub("", key)
     return f"{kind}:{' '.join(terms(key)) if key.isascii() else key}"[:100]
 
 
