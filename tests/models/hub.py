@@ -79,5 +79,5 @@ class _Handler(BaseHTTPRequestHandler):
             hub.drops -= 1
             return
         if hub.hold and "/resolve/" in self.path:
-            hub.hold.wait(120)
+            hub.hold.wait(600)
         self.wfile.write(body[len(body) // 2 :])
