@@ -8,7 +8,7 @@ from ..skill import Hint
 from .classifier import Verdict
 from .wording import Answer, is_bare
 
-SURE = 0.3
+SURE = 0.4
 """The lead over the runner-up from which the chat model is not asked."""
 FAMILIAR = 0.75
 """Wording this close to an example is that example, however short."""
