@@ -25,6 +25,8 @@ MAX_STEPS = 6
 MAX_CALLS = 8
 """In one step."""
 MAX_OTHER_TOOLS = 20
+MAX_OTHER_TOKENS = 2400
+"""For their definitions: a model with a context of 8,000 tokens must have room left for results."""
 MAX_TEXT = 6000
 SERVER_WAIT = 10
 """Seconds to wait for servers that are still starting."""
@@ -130,10 +132,10 @@ class ToolLoop:
         if step == 1 or not any(tool.own for tool in self.turn.tools()):
             await self.turn.tools_ready(SERVER_WAIT)
         tools = self.turn.tools()
-        others = await most_relevant(self.turn, [tool for tool in tools if not tool.own], MAX_OTHER_TOOLS)
+        others = [replace(tool, description=tool.description[:600]) for tool in tools if not tool.own]
         return [
             *(_narrowed(tool, self.own[tool.tool]) for tool in tools if tool.own and tool.tool in self.own),
-            *(replace(tool, description=tool.description[:600]) for tool in others),
+            *await most_relevant(self.turn, others, MAX_OTHER_TOOLS, MAX_OTHER_TOKENS),
         ]
 
     async def _propose(self, step: int, exchange: Sequence[BaseMessage]) -> dict[str, Any]:

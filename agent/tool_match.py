@@ -1,6 +1,7 @@
 """Which tools of other servers a message asks for, by name or by meaning."""
 
 import asyncio
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .context.tokens import estimate
 from .models.embeddings import Embedder, Vectors
 from .tools import ToolInfo
 from .turn import Turn
@@ -20,10 +22,9 @@ _GENERIC = re.compile(
     "an?|and|are|at|by|can|could|do|for|from|get|i|in|is|it|mcp|me|my|of|on|or|please|server|that|the|this|to|tool|use"
     "|what|with|you|your"
 )
-_PATH = re.compile(
-    r"(?<![a-z0-9_:/.])(?:~|\.{1,2})?/[a-z_.][\w.-]*/[\w.-]|(?<![a-z])[a-z]:\\"
-    r"|\w\.(?:txt|md|csv|tsv|json|ya?ml|pdf|docx?|xlsx?|pptx?|log|py)(?![a-z0-9])"
-)
+_PATH = re.compile(r"(?<![a-z0-9_:/.])(?:~|\.{1,2})?/[a-z_.][\w.-]*/[\w.-]|(?<![a-z])[a-z]:\\")
+_FILE = re.compile(r"\w\.(?:txt|md|csv|tsv|json|ya?ml|pdf|docx?|xlsx?|pptx?|log|py)(?![a-z0-9])")
+_JAPANESE_REQUEST = r".*(?:[てで?]|ください|ますか|たい(?:です)?|お願い(?:します)?|ほしい|くれる)[。!?]*$"
 _vectors: dict[str, Vectors] = {}
 
 
@@ -48,13 +49,15 @@ def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match
     """Best first. Blocks while embedding."""
     text = _fold(text[:2000])
     servers = {server for server in {tool.server for tool in tools} if _names(text, server)}
-    has_path = bool(_PATH.search(re.sub(r"https?://\S+", "", text)))
+    local = re.sub(r"https?://\S+", "", text)
+    # A file's name alone may be said in passing, as in "essay.pdf is due on Friday".
+    for_files = SURE if _PATH.search(local) else CLOSE if _FILE.search(local) else 0
     summaries = [_summary(tool) for tool in tools]
     matches = []
     for tool, summary, meaning in zip(tools, summaries, _meanings(text, summaries, embedder), strict=True):
         similarity = max(meaning, _shared_words(text, summary))
-        if has_path and any("path" in name.lower() for name in tool.schema.get("properties") or ()):
-            similarity = CLOSE + (1 - CLOSE) * max(similarity, 0.5)
+        if for_files and any("path" in name.lower() for name in tool.schema.get("properties") or ()):
+            similarity = max(similarity, for_files + 0.2 * max(similarity, 0))
         if named := _names(text, tool.tool, spaced=False) or _fold(tool.name) in text:
             similarity = 1
         matches.append(Match(tool, named or tool.server in servers, similarity))
@@ -69,13 +72,19 @@ async def best_match(turn: Turn) -> Match | None:
     return None
 
 
-async def most_relevant(turn: Turn, tools: Sequence[ToolInfo], limit: int) -> Sequence[ToolInfo]:
-    """In their own order, which keeps the prompt's beginning stable."""
-    if len(tools) <= limit:
+async def most_relevant(turn: Turn, tools: Sequence[ToolInfo], count: int, tokens: int) -> Sequence[ToolInfo]:
+    """At most `count`, whose definitions fit in `tokens`; in their own order, which keeps the prompt stable."""
+    sizes = {t.name: estimate(json.dumps([t.name, t.description, t.schema], ensure_ascii=False)) for t in tools}
+    if len(tools) <= count and sum(sizes.values()) <= tokens:
         return tools
     # An answer to our question ("yes, that one") says nothing about tools without the request before it.
     text = f"{turn.text} {turn.pending.get('request', '')}"
-    kept = {match.tool.name for match in (await asyncio.to_thread(rank, text, tools, turn.embedder))[:limit]}
+    kept: set[str] = set()
+    for match in await asyncio.to_thread(rank, text, tools, turn.embedder):
+        asked_for = not kept and match.score >= CLOSE
+        if len(kept) < count and (asked_for or sizes[match.tool.name] <= tokens):
+            kept.add(match.tool.name)
+            tokens -= sizes[match.tool.name]
     return [tool for tool in tools if tool.name in kept]
 
 
@@ -95,9 +104,9 @@ def _names(text: str, name: str, spaced: bool = True) -> bool:
     word = rf"(?<![a-z0-9]){'[ _-]?'.join(parts)}(?![a-z0-9])"
     cues = [rf"{word}[」\"'`]?\s*(?:の|的)?(?:server|tool|mcp|サーバ|ツール|服务器|工具)", rf"@{word}"]
     if spaced:
-        cues += [rf"(?:\b(?:use|using|via) (?:the |my )?|用\s*|通过\s*){word}", rf"{word}\s*を(?:使|つか)"]
+        cues += [rf"(?:(?<!\bi )\b(?:use|using|via) (?:the |my )?|用\s*|通过\s*){word}", rf"{word}\s*を(?:使|つか)"]
         if name.isascii():  # A Latin word in a Japanese or Chinese sentence is a name already.
-            cues.append(rf"{word}\s*(?:で(?!す|し)|から|[にの].*(?:て|ください|ますか)[。!?]*$|[里上中])")
+            cues.append(rf"{word}\s*(?:(?:で(?!す|し)|から|[にの]){_JAPANESE_REQUEST}|[里上中])")
     return any(re.search(cue, text) for cue in cues)
 
 

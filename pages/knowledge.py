@@ -83,7 +83,7 @@ def _note(note: dict[str, Any]) -> None:
     facts = sources.site(note["url"]) + sources.reliability(note["reliability"])
     facts += safe.text(note["updated_at"][:10], "mg-muted")
     more = f"<blockquote>{safe.text(note['content'])}</blockquote>" if note["content"] not in note["summary"] else ""
-    with st.container(border=True, horizontal=True, key=f"saved-note-{note['id']}"):
+    with st.container(border=True, key=f"saved-note-{note['id']}"):
         st.html(
             f'<div class="mg-note">{sources.heading(note["title"], note["url"])}'
             f'<div class="mg-source-facts">{facts}</div><p>{safe.text(note["summary"])}</p>'

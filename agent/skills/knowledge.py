@@ -59,7 +59,7 @@ async def run(turn: Turn) -> Reply:
 
 
 async def hint(turn: Turn) -> Hint | None:
-    hints = [Hint(0.5, "The message asks about saved notes.")] if asks_about_notes(turn.text) else []
+    hints = [Hint(0.3, "The message asks about saved notes.")] if asks_about_notes(turn.text) else []
     if match := await best_match(turn):
         how = "names" if match.named else "resembles"
         hints.append(Hint(match.weight, f"The message {how} {match.tool.tool} on {match.tool.server}."))

@@ -66,8 +66,11 @@ def clip(text: str, size: int) -> str:
     return text if len(text) <= size else text[: size - 1] + "…"
 
 
-def passage(text: str, query: str, size: int) -> str:
-    """Up to `size` characters of the sentences that say most about `query`, word for word and in their order."""
+def passage(text: str, query: str, size: int, least: float = 0) -> str:
+    """Up to `size` characters of the sentences that say most about `query`, word for word and in their order.
+
+    `least` leaves out those that say less than this share of what the best one says.
+    """
     if len(text) <= size:
         return text
     sentences = list(dict.fromkeys(filter(None, map(str.strip, _SENTENCE_END.split(text)))))
@@ -83,7 +86,7 @@ def passage(text: str, query: str, size: int) -> str:
     chosen: list[int] = []
     room = size
     for index in sorted(range(len(sentences)), key=worth, reverse=True):
-        if chosen and len(sentences[index]) > room:
+        if chosen and (len(sentences[index]) > room or worth(index) < least * worth(chosen[0])):
             break
         chosen.append(index)
         room -= len(sentences[index]) + 3

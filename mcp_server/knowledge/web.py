@@ -99,7 +99,8 @@ async def extract(urls: list[str], query: str, size: int) -> Extracted:
 
 def _shorten(page: Page, query: str, size: int) -> Read:
     content = text.passage(page.content, query, size) if query else text.clip(page.content, size)
-    return Read(url=page.url, title=page.title, content=content, excerpt=text.passage(page.content, query, _EXCERPT))
+    excerpt = text.passage(page.content, query, _EXCERPT, least=0.3)
+    return Read(url=page.url, title=page.title, content=content, excerpt=excerpt)
 
 
 def _language(query: str) -> str:

@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from agent.tool_match import CLOSE, SURE, rank
+from agent.tool_match import CLOSE, SURE, most_relevant, rank
 from agent.tools import ToolInfo
 
 
@@ -30,7 +32,7 @@ class NoEmbeddings:
         ("用notion找一下会议记录", "notion-mcp"),
         ("天気ツールを使って", "天気"),
         ("read_text_fileを実行", "filesystem"),
-        ("memo.txtを見せて", "filesystem"),
+        ("~/docs/memo.txtを見せて", "filesystem"),
     ],
 )
 def test_a_name_or_a_file_decides(message, server):
@@ -40,10 +42,33 @@ def test_a_name_or_a_file_decides(message, server):
 
 @pytest.mark.parametrize(
     "message",
-    ["I have no time now", "いい天気ですね", "search for a job", "提出は 1/15/2027 です", "https://a.jp/b/c.pdf"],
+    [
+        "I have no time now",
+        "I use Notion every day",
+        "Notionで日記を書きました",
+        "いい天気ですね",
+        "search for a job",
+        "提出は 1/15/2027 です",
+        "https://a.jp/b/c.pdf",
+    ],
 )
 def test_an_ordinary_word_does_not(message):
     assert rank(message, TOOLS, NoEmbeddings())[0].score < CLOSE
+
+
+def test_a_files_name_alone_does_not_decide():
+    assert CLOSE <= rank("essay.pdf is due on Friday", TOOLS, NoEmbeddings())[0].score < SURE
+
+
+async def test_large_definitions_are_left_out_unless_asked_for():
+    tools = [tool("big", "make_page", "word " * 900), *TOOLS]
+
+    async def offered(text):
+        turn = SimpleNamespace(text=text, pending={}, embedder=NoEmbeddings())
+        return await most_relevant(turn, tools, 20, 500)
+
+    assert await offered("ビザを調べて") == TOOLS
+    assert await offered("run make_page") == tools[:1]
 
 
 def test_meaning_counts_across_languages():

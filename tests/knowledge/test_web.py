@@ -96,7 +96,7 @@ async def test_extract_reports_each_address_and_quotes_what_matters(call, web):
     urls = [OFFICIAL, ARTICLE, "https://example.com/gone", "not an address"]
     read = await call("extract_urls", urls=urls, query="留学生のアルバイト")
     assert [page["url"] for page in read["results"]] == [OFFICIAL, ARTICLE]
-    assert RULE in read["results"][0]["excerpt"]
+    assert read["results"][0]["excerpt"] == RULE
     assert {failure["url"] for failure in read["failed_results"]} == set(urls[2:])
 
 

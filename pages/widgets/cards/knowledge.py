@@ -61,11 +61,12 @@ def _source(source: dict[str, Any], report: str) -> str:
 
 
 def _opinion(opinion: dict[str, Any]) -> str:
-    rows = (
-        [safe.text(t(_SIGNALS[each["signal"]])), f"{each['effect']:+.2f}", safe.text(each["reason"], "mg-muted")]
-        for each in opinion["reasons"]
-    )
-    return safe.table([tr("信頼度の目安", "Rule of thumb", "可信度参考"), f"{opinion['reliability']:.2f}", ""], rows)
+    total = tr("信頼度の目安：{:.2f}", "Reliability by rule of thumb: {:.2f}", "可信度参考值：{:.2f}")
+    lines = [f"<b>{safe.text(total.format(opinion['reliability']))}</b>"]
+    for each in opinion["reasons"]:
+        signal = f"{t(_SIGNALS[each['signal']])} {each['effect']:+.2f}"
+        lines.append(f"{safe.text(signal)} {safe.text(each['reason'], 'mg-muted')}")
+    return "".join(f"<p>{line}</p>" for line in lines)
 
 
 CARD = Card(["knowledge.research"], render)
