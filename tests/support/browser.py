@@ -64,3 +64,13 @@ def say(page, text):
     expect(reply.locator('a[href*="inspector"], textarea').first).to_be_visible()
     settle(page)
     return reply
+
+
+def sidebar_thread(page, title):
+    return page.get_by_test_id("stSidebar").locator(".mg-option", has_text=title)
+
+
+def view(page, name):
+    """Opens one of the inspector's tabs."""
+    settle(page)
+    page.get_by_role("tab", name=name, exact=True).click()

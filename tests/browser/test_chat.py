@@ -1,0 +1,202 @@
+"""The chat page in Chromium."""
+
+import re
+import threading
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.app import App
+from tests.support.browser import box, new_page, replies, say, send, settle, sidebar_thread, turn
+from tests.support.endpoint import Answer, said
+
+LONG = "はじめの部分です。" * 12 + "おわりです。"
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, shared_endpoint):
+    app = App(tmp_path_factory.mktemp("chat"), **shared_endpoint.env).start()
+    yield app
+    app.stop()
+    assert "Traceback" not in app.log, app.log
+
+
+@pytest.fixture
+def app(running, endpoint):
+    for thread in running.api.get("/threads").json()["threads"]:
+        running.api.delete(f"/threads/{thread['thread_id']}")
+    return running
+
+
+def thread_in_url(page):
+    return parse_qs(urlsplit(page.url).query)["thread"][0]
+
+
+def panel(page, key):
+    return page.locator(f'.mg-state section[data-key="{key}"]')
+
+
+@pytest.mark.parametrize("with_model", [True, False], ids=["model", "no-model"])
+def test_five_skills_two_threads_and_a_restart(start_app, endpoint, page, with_model):
+    app = start_app(**(endpoint.env if with_model else {}))
+    endpoint.queue({"reply": "おつかれさまです。", "emotion": "tired"}, {"artist": "スピッツ", "song": "チェリー"})
+    page.goto(app.url)
+    expect(page.locator(".mg-options.tiles button").first).to_be_visible()
+    expect(page.get_by_text("Working without a chat model")).to_have_count(0 if with_model else 1)
+
+    for text, intent, key, shown in [
+        ("今日はとても疲れました", "talk", "context", "awaiting: music.recommend"),
+        ("うん", "music.recommend", "recommended_tracks", " · "),
+        ("トヨタってどんな会社？", "company.rating", "companies_discussed", "トヨタ"),
+        ("How is Sony as an employer?", "company.rating", "companies_discussed", "ソニー"),
+        ("どっちがいい？", "company.comparison", "messages", "10/20"),
+        ("作业ddl是明晚", "kadai.reminder", "kadai_list", "作业"),
+    ]:
+        expect(say(page, text).locator(".mg-translation").first).to_be_visible()
+        expect(panel(page, "intent").locator(".mg-chip.accent")).to_have_text(intent)
+        expect(panel(page, key)).to_contain_text(shown)
+        expect(panel(page, key)).to_have_class("changed")
+    expect(turn(page, 2).get_by_role("link", name=re.compile("Search|Spotify|Apple")).first).to_be_visible()
+    expect(turn(page, 5).locator("table").first).to_contain_text("ソニー")
+    assert bool(endpoint.requests) == with_model
+    first = thread_in_url(page)
+
+    page.get_by_role("button", name="New thread").click()
+    expect(replies(page)).to_have_count(0)
+    say(page, "こんにちは")
+    app.restart()
+    page.reload()
+    expect(replies(page)).to_have_count(1)
+    sidebar_thread(page, "今日はとても疲れました").click()
+    expect(replies(page)).to_have_count(6)
+    expect(panel(page, "companies_discussed")).to_contain_text("トヨタ")
+    assert thread_in_url(page) == first and "Traceback" not in app.log
+
+
+def test_text_stands_as_written_and_loads_nothing(app, endpoint, page):
+    typed = "やあ a -> b -- c :smile: :red[x] **d** $1 $2\n<b>e</b> &amp; <img src=x>"
+    image = f"{app.url}/never-fetched.png"
+    reply = f"これは**「敬語」**です。年収300~400万、残業10~20時間。![図]({image})"
+    endpoint.queue({"reply": reply, "reply_translation": f"![图]({image})"})
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(app.url)
+    shown = say(page, typed).locator(".mg-reply")
+
+    assert page.locator(".mg-asked").inner_text() == typed
+    expect(shown.locator("strong")).to_have_text("「敬語」")
+    expect(shown).to_have_text("これは「敬語」です。年収300~400万、残業10~20時間。図")
+    expect(shown.locator("a")).to_have_attribute("href", image)
+    expect(page.locator(".mg-options.list .mg-option")).to_contain_text("やあ a -> b -- c :smile: :red[x] **d** $")
+    assert [url for url in requested if "never-fetched" in url or url.endswith("/x")] == []
+    assert {urlsplit(url).hostname for url in requested if url.startswith("http")} == {"127.0.0.1"}
+
+    say(page, "你好，今天天气很好")
+    expect(shown).to_have_attribute("lang", "ja")
+    expect(turn(page, 2).locator(".mg-asked .mg-text")).to_have_attribute("lang", "zh")
+    expect(turn(page, 2).locator(".mg-translation").first).to_have_attribute("lang", "zh")
+
+    box(page).fill("かんじ")
+    for composing in ({"isComposing": True}, {"keyCode": 229}):
+        box(page).dispatch_event("keydown", {"key": "Enter", "bubbles": True, **composing})
+    say(page, "漢字は楽しいです")
+    expect(page.locator(".mg-asked")).to_have_text([re.compile("やあ"), re.compile("你好"), "漢字は楽しいです"])
+
+
+def test_a_reply_survives_clicks_switches_and_a_reload(app, endpoint, page):
+    other = app.chat("こんばんは")["session_id"]
+    hold = threading.Event()
+    endpoint.queue({"reply": "最初の返事です。"}, Answer({"reply": LONG}, hold=hold))
+    page.goto(app.url)
+    say(page, "こんにちは")
+    send(page, "元気です")
+    expect(page.locator(".mg-live")).to_contain_text("はじめの部分です。")
+    expect(page.locator(".mg-path")).to_contain_text("running: talk")
+    expect(page.locator(".mg-reply", has_text="最初の返事です。")).to_have_count(1)
+
+    turn(page, 1).get_by_role("button", name="Pin").first.click()
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    sidebar_thread(page, "こんばんは").click()
+    expect(page.locator(".mg-asked")).to_have_text(["こんばんは"])
+    sidebar_thread(page, "こんにちは").click()
+    expect(page.locator(".mg-live")).to_be_visible()
+    page.reload()
+    expect(page.locator(".mg-live")).to_contain_text("はじめの部分です。")
+    hold.set()
+    settle(page)
+    expect(page.locator(".mg-reply")).to_have_text(["最初の返事です。", LONG])
+    assert len(app.api.get(f"/threads/{other}").json()["messages"]) == 2
+    assert [said(request) for request in endpoint.asking_for("reply")].count("元気です") == 1
+
+
+def test_stop_retry_and_a_message_that_is_too_long(app, endpoint, page):
+    hold = threading.Event()
+    endpoint.queue(Answer({"reply": LONG}, hold=hold), Answer(status=401), {"reply": "三度目の正直です。"})
+    page.goto(app.url)
+    send(page, "こんにちは")
+    expect(page.locator(".mg-live")).to_contain_text("はじめの部分です。")
+    page.locator(".st-key-stop button").click()
+    expect(page.get_by_text("Stopped before it replied.")).to_be_visible()
+    hold.set()
+    page.get_by_role("button", name="Retry").click()
+    expect(turn(page, 1).get_by_role("alert")).to_contain_text("refused the API key")
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator(".mg-reply")).to_have_text(["三度目の正直です。"])
+    expect(page.locator(".mg-asked")).to_have_count(1)
+
+    settle(page)
+    send(page, "あ" * 20_001)
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 20,000")
+    expect(box(page)).to_have_value("あ" * 20_001)
+
+
+def test_ten_turns_in_two_tabs(app, endpoint, browser):
+    endpoint.script = lambda request: {"reply": f"返事：{said(request)}"}
+    tabs = [new_page(browser), new_page(browser)]
+    for tab in tabs:
+        tab.goto(app.url)
+    for number in range(10):
+        text = f"こんにちは、楽しいですね{number}"
+        expect(say(tabs[number % 2], text)).to_contain_text(f"返事：{text}")
+
+
+def test_fast_switching_rename_search_and_deleting_all(app, page):
+    threads = {title: app.chat(title)["session_id"] for title in ("おはよう", "こんばんは")}
+    page.goto(app.url)
+    for _ in range(10):
+        for title in threads:
+            sidebar_thread(page, title).click()
+    send(page, "元気です")
+    expect(page.locator(".mg-asked")).to_have_text(["こんばんは", "元気です"])
+    settle(page)
+    assert [len(app.api.get(f"/threads/{each}").json()["messages"]) for each in threads.values()] == [2, 4]
+
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_role("textbox", name="Title").fill("面接 :smile: *a*")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".mg-title")).to_have_text("面接 :smile: *a*")
+    titles = page.locator(".mg-options.list .mg-option")
+    for query, found in (("面接", ["面接 :smile: *a*"]), ("", ["面接 :smile: *a*", "おはよう"])):
+        page.get_by_placeholder("Search threads").fill(query)
+        page.get_by_placeholder("Search threads").press("Enter")
+        expect(titles).to_have_text(found)
+
+    for left in (1, 0):
+        titles.first.hover()
+        page.get_by_role("button", name="Delete", exact=True).first.click()
+        page.get_by_role("button", name="Delete thread").click()
+        expect(titles).to_have_count(left)
+    expect(page.get_by_text("No threads yet.")).to_be_visible()
+    say(page, "こんにちは")
+
+
+@pytest.mark.parametrize(("locale", "inspect"), [("ja-JP", "中を見る"), ("zh-CN", "查看过程")])
+def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
+    page = new_page(browser, locale=locale, viewport={"width": 390, "height": 800}, color_scheme="dark")
+    page.goto(f"{app.url}/?thread=gone")
+    expect(page.locator(".mg-alert.warn")).to_be_visible()
+    page.locator(".mg-options.tiles button").first.click()
+    expect(page.get_by_role("link", name=inspect)).to_be_in_viewport()
+    expect(page.locator("html")).to_have_attribute("lang", locale[:2])
+    assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
