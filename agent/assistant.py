@@ -72,6 +72,8 @@ class Assistant:
     def close(self) -> None:
         self._runner.stop_all()
         self.engine.close()
+        if "speech" in vars(self):
+            self.speech.close()
         self.memory.close()
         self.models.close()
         self.embedder.close()

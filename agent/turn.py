@@ -166,14 +166,22 @@ class Turn:
             known = {run.message_id, *(said.id for said in window_of(self.state))}
             found = await asyncio.to_thread(self._services.memory.recall, self.user_id, self.text, known)
             # A branch must not remember the future that it left behind.
-            hits = [hit for hit in found.hits if hit.turn <= run.forked_from.get(hit.thread_id, hit.turn)]
-            run.recalled = replace(found, hits=hits)
+            left = run.forked_from
+            run.recalled = Recalled(
+                facts=[fact for fact in found.facts if fact.turn <= left.get(fact.thread_id, fact.turn)],
+                hits=[hit for hit in found.hits if hit.turn <= left.get(hit.thread_id, hit.turn)],
+            )
         return run.recalled
 
     async def _sources(
         self, instructions: str, facts: str, window: int, recall: bool, exchange: Sequence[BaseMessage]
     ) -> Sources:
-        recalled = await self.recall() if recall else None
+        recalled = await self.recall() if recall else Recalled()
+
+        def dated(text: str, when: float) -> str:
+            """A remembered "tomorrow" misleads without its day."""
+            return f"(said {datetime.fromtimestamp(when, self.now.tzinfo):%Y-%m-%d}) {text}"
+
         profile = (
             f"Today is {self.now:%A %Y-%m-%d} ({self.now.tzinfo}). "
             f"The user's Japanese level is JLPT {self.preferences.level}. "
@@ -186,8 +194,8 @@ class Turn:
             window_limit=window,
             summary=self.state["history_summary"],
             pinned=self._run.pinned,
-            memory=[fact.text for fact in recalled.facts] if recalled else (),
-            recalled=[Said(h.id, h.name or h.role, h.text, h.turn) for h in recalled.hits] if recalled else (),
+            memory=[dated(fact.text, fact.stated_at) for fact in recalled.facts],
+            recalled=[Said(h.id, h.name or h.role, dated(h.text, h.created_at), h.turn) for h in recalled.hits],
             facts=facts,
             exchange=convert_to_openai_messages(list(exchange)),
         )

@@ -78,7 +78,7 @@ class ChatClient:
                 base_url=endpoint.base_url or None,
                 api_key=SecretStr(endpoint.api_key or "none"),
                 timeout=self._patience(endpoint),
-                stream_chunk_timeout=self._patience(endpoint),
+                stream_chunk_timeout=None,  # its wait_for can swallow a Stop on Python 3.11; `complete` keeps the time
                 max_retries=0,
                 stream_usage=True,
                 use_responses_api=False,
@@ -122,15 +122,18 @@ class ChatClient:
         sent: Any = list(messages)
         report.update(messages=llm._get_request_payload(sent)["messages"], reply="", usage=None)
         chunks: list[AIMessageChunk] = []
+        patience = self._patience(endpoint)
         try:
             # Through extra_body, the SDK neither walks the schemas nor parses the reply again at each chunk.
-            async for chunk in llm.astream(sent, extra_body=dict(parameters)):
-                chunks.append(chunk)
-                report["reply"] += chunk.text
-                if len(report["reply"]) > _LONGEST_REPLY:
-                    raise ModelError(_CUT_OFF)
-                if on_text and chunk.text:
-                    on_text(chunk.text)
+            async with asyncio.timeout(patience) as silence:
+                async for chunk in llm.astream(sent, extra_body=dict(parameters)):
+                    silence.reschedule(asyncio.get_running_loop().time() + patience)
+                    chunks.append(chunk)
+                    report["reply"] += chunk.text
+                    if len(report["reply"]) > _LONGEST_REPLY:
+                        raise ModelError(_CUT_OFF)
+                    if on_text and chunk.text:
+                        on_text(chunk.text)
         except ModelError:
             raise
         except Exception as error:
