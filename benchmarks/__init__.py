@@ -1,0 +1,1 @@
+"""Measurements. Each figure in docs/ names the one that gives it."""

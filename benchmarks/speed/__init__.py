@@ -1,0 +1,1 @@
+"""`make bench`: a bare model call, the usual design and Madoguchi, side by side."""

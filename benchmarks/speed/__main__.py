@@ -1,0 +1,27 @@
+"""`python -m benchmarks.speed [talk calls growth crowd start] [--intents FILE]`"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from . import length, start, turns
+
+MEASURES = {measure.__name__: measure for measure in (turns.talk, turns.calls, length.growth, turns.crowd, start.start)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench", description="docs/performance.md explains each measure.")
+    parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; all by default")
+    parser.add_argument("--intents", type=Path, help="JSON lines of {text, intent}, for `calls`")
+    parser.add_argument("--turns", type=int, default=1000, help="the long thread's length, for `growth`")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.measures) - set(MEASURES):
+        parser.error(f"no such measure: {', '.join(unknown)}")
+    for name in arguments.measures or MEASURES:
+        print(f"\n## {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            MEASURES[name](Path(folder), arguments)
+
+
+if __name__ == "__main__":
+    main()
