@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from .words import terms
 
 Scores = NDArray[np.float32]
+Positions = NDArray[np.intp]
 _K1, _B = 1.2, 0.4
-_MOST_TERMS = 256
 
 
 def digest(message: Any) -> str:
@@ -142,13 +142,13 @@ class Index:
             scores[:known] = np.einsum("ij,j->i", self._matrix[:known], query)
         return scores
 
-    def keywords(self, query: list[str]) -> list[tuple[str, float, NDArray[np.intc], Scores]]:
-        """Each term of the query, its rarity, the documents that have it, and how strongly (BM25)."""
+    def keywords(self, wanted: list[str]) -> tuple[Scores, Positions, Positions, Scores]:
+        """Each term's rarity; then for each match, in the terms' order, its term, document and BM25 strength."""
+        postings = [self._postings.get(term, b"") for term in wanted]
+        holders = np.array([len(posting) // 2 for posting in postings], np.intp)
+        found, counts = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2).T
+        found, counts = found.astype(np.intp), counts.astype(np.float32)
         lengths = np.array(self.lengths, np.float32)
         damping = _K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
-        matches = []
-        for term in list(dict.fromkeys(query))[:_MOST_TERMS]:
-            found, counts = np.array(self._postings.get(term, ()), np.intc).reshape(-1, 2).T
-            rarity = math.log(1 + (len(lengths) + 1) / (len(found) + 1))
-            matches.append((term, rarity, found, counts * (_K1 + 1) / (counts + damping[found])))
-        return matches
+        rarity = np.log1p((len(lengths) + 1) / (holders + 1)).astype(np.float32)
+        return rarity, np.repeat(np.arange(len(wanted)), holders), found, counts * (_K1 + 1) / (counts + damping[found])

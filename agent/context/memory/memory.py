@@ -23,6 +23,7 @@ from .words import terms
 RECALLED_MESSAGES = 4
 RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
+_MOST_REPEATED_TERMS = 3_000  # bounds the time spent skipping repeats
 
 _GONE = Phrase(
     "その記憶はもうありません。すでに忘れたか、元の会話が削除されています。",
@@ -184,12 +185,14 @@ def _best_first(ranking: Ranking, allowed: Mask) -> list[int]:
 
 def _distinct(index: Index, documents: list[int], query: str) -> Iterator[int]:
     """Without repeats, of each other or of the question: they would fill the few places and tell nothing."""
-    seen = [set(terms(query))]
-    for at in documents[:200]:
+    seen, compared = [set(terms(query))], 0
+    for at in documents:
         words = set(index.documents[at].terms)
-        if all(len(words & other) < 0.8 * len(words | other) for other in seen):
+        if all(2 * len(words & other) < 0.9 * (len(words) + len(other)) for other in seen):
             seen.append(words)
             yield at
+        elif (compared := compared + len(words)) > _MOST_REPEATED_TERMS:
+            return
 
 
 def _fitting(known: list[Fact], index: Index, ranking: Ranking) -> list[Fact]:

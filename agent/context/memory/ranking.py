@@ -4,11 +4,12 @@ The weights were chosen on the first three conversations of `benchmarks/memory.p
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .index import Index, Scores
+from .index import Index, Positions, Scores
 from .words import CONTENT, terms, weight
 
 Mask = NDArray[np.bool_]
@@ -20,6 +21,7 @@ _SCORE_BEFORE, _SCORE_AFTER = 0.1, 0.2
 _NAMED_SPEAKER = 4.0
 _EVERY_TERM = 3.0
 _LENGTH, _QUESTION = 0.5, 0.5
+_SHORT_QUERY, _MOST_TERMS = 24, 128
 _SOMEWHAT_SIMILAR = 0.15
 _RELEVANT, _RELEVANT_BY_KEYWORDS = 0.55, 0.22
 
@@ -40,22 +42,9 @@ def rank(index: Index, query: str, vector: Scores | None, remembered: Mask) -> R
     before, after = np.append(index.before, -1), np.append(index.after, -1)
     asks = np.append(index.asks, 0)
     present = np.append(remembered, False)
-    wanted, named = _speakers(index, terms(query))
+    wanted, named = _speakers(index, list(dict.fromkeys(terms(query))))
 
-    keywords, coverage = np.zeros(size + 1, np.float32), np.zeros(size + 1, np.float32)
-    least = CONTENT if any(weight(term) >= CONTENT for term in wanted) else 0.0
-    whole = 0.0
-    for term, rarity, found, strength in index.keywords(wanted):
-        importance = weight(term) * rarity
-        counts = weight(term) >= least
-        whole += importance * counts
-        found, strength = found[present[found]], strength[present[found]]
-        if not counts:
-            keywords[found] += importance * strength
-        elif len(found):
-            coverage[found] += importance
-            keywords += importance * _spread(found, strength, before, after)
-    coverage /= whole or 1
+    keywords, coverage = _keywords(index, wanted, present, before, after)
 
     similarity = np.zeros(size + 1, np.float32)
     if vector is not None:
@@ -68,7 +57,9 @@ def rank(index: Index, query: str, vector: Scores | None, remembered: Mask) -> R
     prior = _LENGTH * _standard(np.log1p(np.append(index.lengths, 0)), present) - _QUESTION * asks
     score += min(1, size / 200) * prior + _NAMED_SPEAKER * named
 
-    answering = np.maximum(coverage, coverage[before] * np.append(index.answers, 0)) * bool(least)
+    answering = np.maximum(coverage, coverage[before] * np.append(index.answers, 0)) * any(
+        weight(term) >= CONTENT for term in wanted
+    )
     relevant = np.where(embedded, answering + similarity >= _RELEVANT, answering >= _RELEVANT_BY_KEYWORDS)
     related = (keywords > 0) | (similarity > _SOMEWHAT_SIMILAR) | named
     return Ranking(score[:size], related[:size] & remembered, relevant[:size] & remembered)
@@ -86,9 +77,32 @@ def _speakers(index: Index, wanted: list[str]) -> tuple[list[str], Mask]:
     return [term for term in wanted if term not in names] or wanted, named
 
 
-def _spread(found: NDArray[np.intc], strength: Scores, before: NDArray[np.intc], after: NDArray[np.intc]) -> Scores:
-    own = np.zeros(len(before), np.float32)
-    own[found] = strength
+def _keywords(
+    index: Index, wanted: list[str], present: Mask, before: Positions, after: Positions
+) -> tuple[Scores, Scores]:
+    """BM25, and the share of what the query is about that each message has."""
+    content = [term for term in wanted if weight(term) >= CONTENT][:_MOST_TERMS] or wanted[:_MOST_TERMS]
+    # A long message brings its own context, and is on a turn's critical path.
+    short = len(content) <= _SHORT_QUERY
+    used = list(dict.fromkeys([*content, *(wanted[:_MOST_TERMS] if short else ())]))
+    rarity, term, found, strength = index.keywords(used)
+    importance = rarity * np.array([weight(each) for each in used], np.float32)
+    share = importance[term] * present[found]
+    starts = np.searchsorted(term, np.arange(len(content) + 1))
+
+    def total(matches: slice, values: Scores) -> Scores:
+        return np.bincount(found[matches], values[matches], len(present)).astype(np.float32)
+
+    coverage = total(slice(starts[-1]), share) / (importance[: len(content)].sum() or 1)
+    scores = share * strength
+    keywords = total(slice(starts[-1] if short else 0, None), scores)
+    for start, end in pairwise(starts if short else ()):
+        if start < end:
+            keywords += _spread(total(slice(start, end), scores), before, after)
+    return keywords, coverage
+
+
+def _spread(own: Scores, before: Positions, after: Positions) -> Scores:
     spread = own
     for neighbour, shares in ((before, _FROM_BEFORE), (after, _FROM_AFTER)):
         borrowed = own

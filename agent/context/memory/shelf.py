@@ -13,7 +13,7 @@ from . import facts
 from .index import Entry, Index
 from .schema import forgotten, vectors
 
-_MOST_MESSAGES = 40_000  # about 130 MB
+_MOST_MESSAGES = 30_000  # a few kilobytes each
 _MOST_USERS = 500
 
 _MINE = messages.c.user_id == sa.bindparam("user_id")

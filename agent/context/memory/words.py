@@ -42,6 +42,7 @@ def terms(text: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=50_000)
 def weight(term: str) -> float:
     """How much a term says about the subject. Grammar counts for little, but still finds a message on its own."""
     if term in _STOP_WORDS or term in _STOP_CHARACTERS:
