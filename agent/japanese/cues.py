@@ -56,7 +56,9 @@ _DENIED_AFTER = re.compile(
     "|い?(?:曲|歌|映画|話|ドラマ)| (?:song|movie|film|story|music)|的?(?:歌|电影)"
 )
 _QUOTED = re.compile('「[^」]*」|"[^"]*"|“[^”]*”')
-_ABOUT_YOU_OR_A_WORD = _any(r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}吗|怎么说|意思|意味|[すた]か[。?]?$")
+_ABOUT_YOU_OR_A_WORD = _any(
+    r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}(?:吗|什么)|让你|认识你|怎么说|意思|意味|[すた]か[。?]?$"
+)
 
 _CRISIS = _any(
     "死にたい|しにたい|消えてしまいたい|自殺(?:したい|しよう|を考)|生きていたくない",

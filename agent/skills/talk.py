@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator
 from ..japanese import analysis, cues, practice
 from ..japanese.corrections import Proposed, merge, same_wording
 from ..japanese.mistakes import casual_forms, check
-from ..phrase import LANGUAGE_NAMES, Phrase
+from ..phrase import LANGUAGE_NAMES, Language, Phrase
 from ..skill import Hint, Reply, Skill, StateKey
 from ..turn import Turn
 from . import _guided
@@ -178,7 +178,7 @@ def _reply(
     emotion: cues.Emotion | None = None,
     offers_music: bool = False,
 ) -> Reply:
-    languages = (turn.translation,) if turn.has_model else ("en", "zh")
+    languages: tuple[Language, ...] = (turn.translation,) if turn.has_model else ("en", "zh")
     translation: dict[str, str] = {language: text[language] for language in languages if text[language]}
     data = {"reply": text.ja, "reply_translation": translation, "register": turn.preferences.politeness}
     return Reply(

@@ -116,7 +116,8 @@ def na_with_i_ending(s: Sentence) -> Iterator[Fix]:
         # 暖かくない and 上手くない are い-adjectives that only look like な-adjectives, and ソフトかった may be 買った.
         other_word = across and (across.start <= start - len(word.surface) or across.conjugation == "形容詞")
         bought = match[0].startswith("か") and word.kind == "名詞" and re.fullmatch("[ァ-ー]+", word.surface)
-        certain = word.normal in _ONLY_NA and not before.endswith("上手")
+        sino = re.fullmatch("[一-龠]{2}", word.surface) and across and across.start == start - 1
+        certain = (word.normal in _ONLY_NA or sino) and not before.endswith("上手")
         if _is_na_adjective(word) and (certain or not (other_word or bought)):
             yield Fix(start, match.end(), _NA_FOR_I[match[0]], NA_ENDINGS.format(word=word.surface))
 

@@ -44,8 +44,8 @@ _SAID_NOW = Words(
 # An arrangement for tomorrow can be past (明日、面接が入りました), so only verbs for the event itself count.
 _EVENTS = Words(
     """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る
-    着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 訪問 伺う 発表 登山 出張
-    開く 電話 ある"""
+    着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 訪問 伺う 片付ける 運転
+    発表 登山 出張 開く 電話 ある"""
 )
 _DAY_STATES = Words("雨 雪 晴れ 曇り 休み 天気 暇 大変")
 
