@@ -18,12 +18,12 @@ def main() -> None:
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8765)
     options = parser.parse_args()
-    # httpx logs every address, and an address can hold a key.
+    # httpx logs every address, which can hold a key. FastMCP's warnings quote arguments, so they are off too.
     for name in ("httpx", "httpcore"):
         logging.getLogger(name).setLevel(logging.WARNING)
     if not options.http:
         threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-        build_server().run(show_banner=False, log_level="WARNING")
+        build_server().run(show_banner=False, log_level="ERROR")
         return
     token = setting("MADOGUCHI_MCP_TOKEN") or setting("MADOGUCHI_API_TOKEN")
     if len(token) < MIN_TOKEN_LENGTH or not token.isascii():
@@ -35,7 +35,7 @@ def main() -> None:
         parser.error("--port must be between 1 and 65535.")
     print(f"Serving MCP at http://{options.host}:{options.port}/mcp", flush=True)
     server = build_server(BearerToken(token))
-    server.run("http", show_banner=False, host=options.host, port=options.port, log_level="WARNING")
+    server.run("http", show_banner=False, host=options.host, port=options.port, log_level="ERROR")
 
 
 def _end_with_parent(parent: int) -> None:

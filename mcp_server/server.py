@@ -4,9 +4,13 @@ import hmac
 import importlib
 import pkgutil
 from pathlib import Path
+from typing import Any
 
+import pydantic
 from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError, ValidationError
 from fastmcp.server.auth import AccessToken, TokenVerifier
+from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 
 
 class BearerToken(TokenVerifier):
@@ -19,8 +23,21 @@ class BearerToken(TokenVerifier):
         return AccessToken(token=token, client_id="madoguchi", scopes=[]) if known else None
 
 
+class PlainArgumentErrors(Middleware):
+    """Names each wrong argument. Pydantic's own text also quotes the values, which can be private."""
+
+    async def on_call_tool(self, context: MiddlewareContext[Any], call_next: CallNext[Any, Any]) -> Any:
+        try:
+            return await call_next(context)
+        except ValidationError as error:
+            if not isinstance(error.__cause__, pydantic.ValidationError):
+                raise
+            wrong = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.__cause__.errors()[:5])
+            raise ToolError(f"Wrong arguments for {context.message.name}. {'; '.join(wrong)}.") from None
+
+
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    server = FastMCP("madoguchi", auth=auth, mask_error_details=True)
+    server = FastMCP("madoguchi", auth=auth, middleware=[PlainArgumentErrors()], mask_error_details=True)
     for package in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if package.ispkg:
             importlib.import_module(f"{__package__}.{package.name}.tools").register(server)

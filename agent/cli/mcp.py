@@ -48,13 +48,14 @@ def _list(arguments: argparse.Namespace) -> int:
 
     if arguments.json:
         described = {name: server.describe() for name, server in config.servers.items()}
-        print(json.dumps(described, ensure_ascii=False, indent=2))
+        print(json.dumps(described, ensure_ascii="utf" not in sys.stdout.encoding.lower(), indent=2))
     elif not config.servers:
         print("No servers.")
     else:
         width = max(map(len, config.servers))
         for name, server in config.servers.items():
-            print(f"{name:{width}}  {server.transport:5}  {'on ' if server.enabled else 'off'}  {server.address()}")
+            row = f"{name:{width}}  {server.transport:5}  {'on ' if server.enabled else 'off'}  {server.address()}"
+            print(row.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
     return 0
 
 

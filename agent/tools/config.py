@@ -119,6 +119,9 @@ def _json(text: str) -> Any:
 
         if not re.sub(r"//.*|/\*[\s\S]*?\*/", "", text).strip():
             return {}
+        # As copied from a README: inside a code fence, or `"name": {…}` with no braces around it.
+        text = re.sub(r"(?m)^[ \t]*```\w*", "", text)
+        text = f"{{{text}\n}}" if text.lstrip().startswith('"') else text
         return json5.loads(_keep_windows_paths(text))
 
 

@@ -136,6 +136,7 @@ def test_toml_and_env_files(tmp_path):
 def test_empty_and_broken_files():
     assert parse("", "f") == parse("// nothing yet\n", "f") == {}
     assert parse(r'{"a": "C:\Users\new", "b": "C:\\ok"}', "f") == {"a": r"C:\Users\new", "b": r"C:\ok"}
+    assert parse('```json\n{"a": {}}\n```', "f") == parse('"a": {},', "f") == {"a": {}}
     with pytest.raises(ConfigError, match="f has a syntax error at line 2") as error:
         parse('{"a": 1,\n "key": hunter2}', "f")
     assert "hunter2" not in str(error.value)

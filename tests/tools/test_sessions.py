@@ -243,6 +243,8 @@ async def test_our_server_runs_from_any_folder_and_gets_no_key_of_the_apps(toolb
     (child,) = children() - before
     env = psutil.Process(child).environ()
     assert keys.keys() & env.keys() == {"TAVILY_API_KEY"} and env["MADOGUCHI_MULTI_USER"] == "on"
+    wrong = await call(toolbox, "search_spotify_track", artist=["private"])
+    assert "song: Missing required argument" in wrong.text and "private" not in wrong.text
     assert "no tool named nothing" in (await call(toolbox, "nothing")).text
 
 

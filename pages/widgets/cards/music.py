@@ -37,7 +37,7 @@ def render(data: dict[str, Any], _key: str) -> None:
     if store:
         status = safe.chip(tr(f"{store}で確認済み", f"Confirmed on {store}", f"已在 {store} 核实"), "good")
         action = tr(f"{store}で聴く", f"Listen on {store}", f"在 {store} 收听")
-        small = [track.get("credit"), *track.get("notes", [])]
+        small = [*track.get("notes", []), track.get("credit")]
     else:
         status = safe.chip(tr("未確認", "Unconfirmed", "未核实"), "warn")
         action = tr("Spotifyで検索", "Search Spotify", "在 Spotify 搜索")
@@ -53,7 +53,7 @@ def render(data: dict[str, Any], _key: str) -> None:
         f"<div>{safe.text(data['song'], 'mg-track-title')}</div><div>{safe.text(by, 'mg-muted')}</div>"
         f'<div class="mg-track-links">{safe.link(url, action) if url else ""}{status}</div></div>'
         + (f'<audio controls preload="none" src="{escape(preview)}"></audio>' if preview else "")
-        + f'<div class="mg-track-small">{safe.text(" · ".join(filter(None, small)))}</div></div>'
+        + f'<div class="mg-track-small">{safe.text(" ".join(filter(None, small)))}</div></div>'
     )
 
 
