@@ -3,6 +3,7 @@
 import streamlit as st
 
 from agent.companies.inbox import handed_in
+from agent.companies.terms import term
 from agent.companies.wording import CREDITS, METRICS, SOURCES, Json, question
 from agent.phrase import Phrase
 
@@ -33,7 +34,8 @@ def render() -> None:
     st.title(t(_TITLE), anchor=False)
     with safe.errors_shown():
         status = assistant().call_tool(user_id(), "company_data_status", with_industries=True)
-        _loaded(status)
+        with st.container():  # One element whatever it holds, so that the open tab stays open after an import.
+            _loaded(status)
         find, data = st.tabs(
             [tr("探す", "Find", "查找"), tr("データを追加・削除", "Add or remove data", "添加或删除数据")]
         )
@@ -75,10 +77,17 @@ def _loaded(status: Json) -> None:
 
 def _find(status: Json) -> None:
     anything = tr("指定なし", "Any", "不限")
+    industries = {name: t(term(name)) for name in status["industries"]}
     name, industry, pay, overtime = st.columns(4)
     filters = {
         "name": name.text_input(tr("会社名", "Name", "公司名"), max_chars=100, placeholder="ユニクロ, Sony, 7203"),
-        "industry": industry.selectbox(tr("業種", "Industry", "行业"), status["industries"], None, placeholder=anything)
+        "industry": industry.selectbox(
+            tr("業種", "Industry", "行业"),
+            status["industries"],
+            None,
+            lambda name: industries[name],
+            placeholder=anything,
+        )
         or "",
         "min_salary_yen": 10_000
         * (
@@ -133,7 +142,7 @@ def _table(companies: list[Json]) -> None:
     def note(company: Json) -> str:
         figures = company["figures"]
         notes = {
-            tr("持株会社", "holding company", "控股公司"): company["holding"],
+            tr("持株会社", "holding co.", "控股公司"): company["holding"],
             t(SOURCES["own"]): any(figure["own"] for figure in figures.values()),
             t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
             and "overtime_hours" not in figures,
@@ -143,7 +152,7 @@ def _table(companies: list[Json]) -> None:
     rows = [
         {
             "name": company["short_name"],
-            "industry": company["industry"],
+            "industry": t(term(company["industry"])),
             "average_salary": number(company, "average_salary"),
             "overtime_hours": number(company, "overtime_hours", "scheduled_overtime_hours"),
             "paid_leave_rate": number(company, "paid_leave_rate"),

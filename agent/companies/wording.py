@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..phrase import Phrase
+from .terms import term
 
 Json = Mapping[str, Any]
 
@@ -108,13 +109,13 @@ def provenance(figure: Json) -> Phrase:
 
 
 def standing(rank: Json) -> Phrase:
-    if rank["industry"]:
-        return Phrase(
-            "{industry}{of}社中{position}位", "{position} of {of} in {industry}", "{industry}{of}家中第{position}"
-        ).format(**rank)
-    return Phrase(
-        "全業種{of}社中{position}位", "{position} of {of} in all industries", "全行业{of}家中第{position}"
-    ).format(**rank)
+    peers = term(rank["industry"]) if rank["industry"] else Phrase("全業種", "all industries", "全行业")
+    text = Phrase("{peers}{of}社中{position}位", "no. {position} of {of} in {peers}", "{peers}{of}家中第{position}")
+    return text.format(**rank, peers=peers)
+
+
+def named(company: Json) -> Phrase:
+    return Phrase(company["short_name"], company["english_name"] or company["short_name"], company["short_name"])
 
 
 def overall(rating: Json) -> Phrase:
@@ -138,7 +139,7 @@ def cautions(companies: Iterable[Json]) -> list[Phrase]:
         if (salary := company["figures"].get("average_salary")) and not salary["own"]:
             found.insert(0, ALL_STAFF)
         if company["holding"]:
-            found.append(HOLDING.format(name=company["short_name"]))
+            found.append(HOLDING.format(name=named(company)))
         if company["withheld"]:
             metrics = Phrase("{name}の{metrics}", "{name}, {metrics}", "{name}的{metrics}").format(
                 name=company["short_name"], metrics=joined(METRICS[metric] for metric in company["withheld"])

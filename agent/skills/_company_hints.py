@@ -23,6 +23,7 @@ _EMPLOYER = re.compile(
     r"|(?:the|its|their|average|starting) pay|pays? (?:well|more|better|less)|does \w+ pay|better off at"
     r"|tenure)\b|offer"
 )
+_COMPANY = re.compile(r"社|企業|公司|企业|两家|哪家|工作|仕事|\b(?:compan|firms?\b|jobs?\b|career|engineers?\b)")
 _MEETING = re.compile(
     r"面接|面談|説明会|選考|ob訪問|受け[るまて]|面试|宣讲会|说明会|\b(?:interview|briefing|info(?:rmation)? session)"
 )
@@ -52,10 +53,10 @@ _JUST_COMPARE = re.compile(
 )
 _ELSEWHERE = re.compile(
     "練習|模擬|ロールプレ|面接官|締め?切|〆切|期限|提出|までに|登録|リマインド|覚えて|忘れ|課題|宿題|レポート"
-    "|曲|音楽|(?:ネット|ウェブ)で|検索|ニュース"
-    "|练习|模拟|面试官|截止|ddl|提醒|记一下|别忘|作业|首歌|搜索|新闻"
+    "|曲|音楽|(?:ネット|ウェブ)で|検索|ニュース|株価"
+    "|练习|模拟|面试官|截止|ddl|提醒|记一下|别忘|作业|首歌|搜索|新闻|股价"
     r"|\b(?:practi[cs]e|mock|rehearse|role-?play|interview me|deadlines?|due|remind|forget|homework|songs?"
-    r"|search the web|news)\b"
+    r"|search the web|news|(?:stock|share) price)\b"
 )
 _PRODUCT = re.compile(
     r"買|カメラ|スマホ|ゲーム|イヤホン|テレビ[がをは]|美味|おいし|の車|买|手机|相机|游戏|好吃|好喝|的车"
@@ -68,6 +69,7 @@ _QUESTION = re.compile(
 _MYSELF = re.compile(r"私|僕|俺|バイト|今日|昨日|今天|昨天|打工|我[的在们]|\b(?:my|today|yesterday|part-time)\b")
 _CHAT = re.compile(r"[ぁ-ゖー\W]*|(?:hi|hello|hey|thanks?|thank you|yes|no|ok(?:ay)?|你好|谢谢|好的?|嗯+)\W*")
 
+_BOTH = "both"
 _searches: WeakKeyDictionary[Turn, "asyncio.Task[Any]"] = WeakKeyDictionary()
 
 
@@ -80,7 +82,7 @@ async def _mentions(turn: Turn) -> list[dict[str, Any]]:
 
 async def weigh(turn: Turn, intent: str) -> Hint | None:
     found = await _evidence(turn)
-    return found[1] if found and found[0] == intent else None
+    return found[1] if found and found[0] in (intent, _BOTH) else None
 
 
 async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
@@ -89,7 +91,7 @@ async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
     if asked and answers_question(turn):
         return asked, Hint(1, "It answers the question about which company.")
     if _ELSEWHERE.search(text):
-        return None
+        return None if _EMPLOYER.search(text) else (_BOTH, Hint(-0.3, "It asks for something else."))
     known, just_now = discussed(turn), turn.state.get("intent") in (RATING, COMPARISON)
     employer, meeting, comparing = _EMPLOYER.search(text), _MEETING.search(text), _COMPARING.search(text)
     if comparing and len(known) >= 2 and not _JUST_COMPARE.sub("", _EMPLOYER.sub("", text)):
@@ -103,8 +105,11 @@ async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
     working = bool(employer or meeting or stating)
     # A doubtful name counts when a list holds it and the message is about work, or when it is a ticker.
     named = [m for m in mentions if m["sure"] or (m["known"] and (working or just_now or m["text"][:3].isdecimal()))]
-    if _PRODUCT.search(text) and not working:
-        return None
+    about_work = working or asked or _COMPANY.search(text)
+    if _PRODUCT.search(text) and not about_work:
+        return _BOTH, Hint(-0.3, "It is about products, not about working there.")
+    if comparing and not (about_work or topic or named or just_now) and not any(m["text"].isascii() for m in mentions):
+        return _BOTH, Hint(-0.5, "What it compares are not employers.")
     if named and len(mentions) >= 2 and (comparing or employer or stating):
         sure = len(named) >= 2 and (stating or (comparing and (working or just_now or _PLAIN_COMPARING.search(text))))
         return COMPARISON, Hint(1 if sure else 0.6, "It sets employers side by side.")

@@ -45,8 +45,8 @@ _NEITHER = re.compile(r"(?i)どれでもない|どちらでもない|どれも�
 _YES = re.compile(r"(?i)(?:うん|はい|そう(?:です)?|それ(?:です)?|yes|yeah|yep|对|是的?|嗯)\W*")
 _ORDINALS = ["最初|一番上|first|第一", "二番|second|第二", "三番|third|第三", "四番|fourth|第四", "五番|fifth|第五"]
 _NOT_A_NAME = re.compile(
-    r"(?i)[?]|わから|分から|ない$|まだ|やめ|いいや|ありがと|教えて|不知道|没有|算了|谢谢"
-    r"|\b(?:i|you|know|nothing|never|thanks|any)\b"
+    r"(?i)[?]|わから|分から|ない$|まだ|やめ|いいや|ありがと|こんに?[ちば]|おはよ|你好|教えて|不知道|没有|算了|谢谢"
+    r"|\b(?:i|you|know|nothing|never|thanks|hello|hi|any)\b"
 )
 
 
@@ -102,7 +102,7 @@ class Request:
             "“{name}”指的是哪家公司？{options}",
         )
         labels = [candidate["label"] for candidate in slot["candidates"]]
-        choices = labels if slot["known"] else [*labels, _NONE_OF_THESE]
+        choices = labels if slot["known"] and len(labels) > 1 else [*labels, _NONE_OF_THESE]
         return self.asking(intent, text.format(name=slot["text"], options=" / ".join(labels)), choices)
 
     def asking(self, intent: str, text: Phrase, choices: Sequence[str] = ()) -> Reply:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from ..companies.terms import term
 from ..companies.wording import METRICS, Json, amount, joined, provenance
 from ..phrase import Phrase
 from ..turn import Turn
@@ -75,7 +76,7 @@ async def prepare(turn: Turn, companies: Sequence[str]) -> tuple[bool, Phrase | 
 
 
 def figure_line(figure: Json) -> Phrase:
-    scope = Phrase("{scope}。", "{scope}; ", "{scope}；").format(**figure) if figure["scope"] else ""
+    scope = Phrase("{scope}。", "{scope}; ", "{scope}；").format(scope=term(figure["scope"])) if figure["scope"] else ""
     return Phrase(
         "{metric}：{amount}（{scope}{source}）",
         "{metric}: {amount} ({scope}{source})",

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..companies.wording import METRICS, Json, amount, cautions, joined, lines, overall, standing
+from ..companies.wording import METRICS, Json, amount, cautions, joined, lines, named, overall, standing
 from ..phrase import Phrase
 from ..skill import Reply, Skill
 from ..turn import Turn
@@ -56,6 +56,8 @@ ACROSS_INDUSTRIES = Phrase(
     "Each score is a rank within the company's own industry, so across industries compare the figures too.",
     "分数是在各自行业内的排名；行业不同时，请同时比较数字本身。",
 )
+BEST = Phrase("(この中で最良)", "(best of these)", "(其中最好)")
+LAST = Phrase("(この中では劣る)", "(last of these)", "(其中最弱)")
 TABLE_ONLY = Phrase(
     "チャットモデルがないため、数字から言えることだけを示しています。",
     "Only what the figures show: there is no chat model to add advice.",
@@ -70,18 +72,18 @@ class Advice(BaseModel):
 
 def choose(turn: Turn, request: Request) -> list[str]:
     """The companies named; with fewer than two, those discussed make up the number."""
-    named, text = request.companies, unicodedata.normalize("NFKC", request.text).lower()
-    if len(named) >= 2:
-        return named
-    earlier = [name for item in discussed(turn) if (name := handle(item)) not in named]
+    given, text = request.companies, unicodedata.normalize("NFKC", request.text).lower()
+    if len(given) >= 2:
+        return given
+    earlier = [name for item in discussed(turn) if (name := handle(item)) not in given]
     if re.search(r"[3三] ?[社つ家个]|\bthree\b", text):
         count = 3
     elif re.search(r"どっち|どちら|両|[2二两] ?[社つ家个]|\b(?:two|both)\b", text):
         count = 2
     else:
         adding = re.search(r"加え|入れて|追加|也加|加[进上入]|\b(?:add|too|also|them|those)\b", text)
-        count = MAX_COMPANIES if adding or not named else 2
-    return [*earlier[len(named) - count :], *named]
+        count = MAX_COMPANIES if adding or not given else 2
+    return [*earlier[len(given) - count :], *given]
 
 
 def judged(company: Json, verdict: Json) -> dict[str, Any]:
@@ -90,6 +92,8 @@ def judged(company: Json, verdict: Json) -> dict[str, Any]:
         parts = [METRICS[point["metric"]], amount(figure)]
         if point["basis"] == "peers":
             parts.append(Phrase.same("({rank})").format(rank=standing(figure["rank"])))
+        else:
+            parts.append(BEST if point in verdict["strengths"] else LAST)
         if figure["own"]:
             parts.append(Phrase("(自分で入力)", "(your own figure)", "(自己提供)"))
         return {**point, **joined(parts, Phrase.same(" ")).to_json()}
@@ -114,7 +118,7 @@ def summary(company: Json, question: str) -> Phrase:
     if company["rating"]["overall"] is not None:
         parts.append(Phrase("総合 {score}", "overall {score}", "综合 {score}").format(score=overall(company["rating"])))
     return Phrase("{name}：{parts}", "{name}: {parts}", "{name}：{parts}").format(
-        name=company["short_name"], parts=joined(parts) if parts else Phrase("数字なし", "no figures", "没有数字")
+        name=named(company), parts=joined(parts) if parts else Phrase("数字なし", "no figures", "没有数字")
     )
 
 
@@ -152,7 +156,7 @@ async def run(turn: Turn) -> Reply:
         advice = opinion(turn, answer.advice, answer.translation, companies)
 
     opening = Phrase("{names}を比べました。", "Here is how {names} compare.", "{names}的比较如下。")
-    said = [*noted, opening.format(names=joined(Phrase.same(company["short_name"]) for company in companies))]
+    said = [*noted, opening.format(names=joined(map(named, companies)))]
     if len(names) > MAX_COMPANIES:
         said.append(Phrase("一度に比べられるのは6社までです。", "I can compare six at a time.", "一次最多比较六家。"))
     if any(company["figures"] for company in companies):

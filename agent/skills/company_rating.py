@@ -4,6 +4,7 @@ from functools import partial
 
 from pydantic import BaseModel, Field
 
+from ..companies.terms import term
 from ..companies.wording import METRICS, Json, cautions, lines, overall, question
 from ..phrase import Phrase
 from ..skill import Reply, Skill
@@ -75,7 +76,9 @@ def describe(company: Json) -> Phrase:
     source = Phrase(
         "（{facts_source} {facts_date}）", "({facts_source} {facts_date})", "（{facts_source} {facts_date}）"
     )
-    return (what + source).format(**company)
+    name = Phrase(company["name"], company["english_name"] or company["name"], company["name"])
+    terms = {field: term(company[field]) for field in ("industry", "facts_source")}
+    return (what + source).format(**{**company, **terms, "name": name})
 
 
 def report(company: Json, text: str, follow_up: bool) -> list[Phrase]:

@@ -104,8 +104,8 @@ def corporate_number(text: str) -> str:
     if is_blank(text):
         return ""
     digits = re.sub(r"[-,' ]|^T|\.0+$|^=|\"", "", plain(text))
-    if re.fullmatch(r"[0-9]{13}", digits):
-        return digits
+    if whole := re.fullmatch(r"(?i)([0-9]{13})|([0-9]\.[0-9]{12})e\+?12|([0-9](?:\.[0-9]{3}){4})", digits):
+        return whole[whole.lastindex or 0].replace(".", "")
     if re.search(r"(?i)e\+?\d", digits):
         raise BadCell(f"a spreadsheet shortened the corporate number to {text[:40]}; use the original file")
     raise BadCell(f"{text[:40]!r} is not a 13-digit corporate number")

@@ -35,13 +35,14 @@ def verdict(company: Profile, others: Sequence[Profile]) -> Verdict:
         if not (figure := company.figures.get(metric)):
             continue
         leads = [_merit(figure) - _merit(other.figures[metric]) for other in others if metric in other.figures]
+        standing = figure.rank.percentile if figure.rank else 0.5
         if leads and min(leads) >= 0 and max(leads) >= margin:
             strengths.append(Point(metric=metric, basis="compared"))
         elif leads and max(leads) <= 0 and min(leads) <= -margin:
             weaknesses.append(Point(metric=metric, basis="compared"))
-        elif figure.rank and figure.rank.percentile >= 0.75:
+        elif standing >= 0.75:
             strengths.append(Point(metric=metric, basis="peers"))
-        elif figure.rank and figure.rank.percentile <= 0.25:
+        elif standing <= 0.25:
             weaknesses.append(Point(metric=metric, basis="peers"))
 
     def foremost(points: list[Point]) -> list[Point]:

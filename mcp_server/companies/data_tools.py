@@ -63,7 +63,7 @@ def company_data_status(with_industries: bool = False) -> Status:
     user, zone = current_user(), current_timezone()
     return Status(
         list_date=registry().date,
-        listed_companies=len(registry().by_ticker),
+        listed_companies=len({employer.id for employer in registry().by_id.values() if employer.listed}),
         loads=[
             Load(
                 **load._asdict(),

@@ -183,6 +183,8 @@ def _reader(
     if not sheets:
         return None
     sheet, way, at = max(sheets, key=lambda found: len(found[0].columns))
+    titles = heading("".join(cell for row in table.openings[way][:at] for cell in row)[-200:])
+    sheet.pay_unit = unit[1] if (unit := re.search(r"単位:?((?:百万|万|千)円)", titles)) else ""
 
     def read() -> Iterator[tuple[int, Record]]:
         yield from _records(_body(table, way, at, sheet.columns, report, progress), sheet.read, report)

@@ -7,6 +7,7 @@ from functools import cache
 
 from . import cells
 from .catalogue import METRICS, Record, Value, checked
+from .files import BadFile
 from .registry import filer, registry
 from .spelling import plain
 
@@ -43,7 +44,7 @@ class Cells:
         self, metric: str, text: str, scope: str = "", group: bool = False, fraction: bool = False
     ) -> list[Value]:
         try:
-            value = cells.number(text, ",." if METRICS[metric].unit in ("yen", "people") else "")
+            value = cells.number(text, ",." if METRICS[metric].unit.startswith(("yen", "people")) else "")
         except cells.BadCell as error:
             self.problems.append(f"{metric}: {error}")
             return []
@@ -199,6 +200,10 @@ def _positivedb(row: Cells) -> Record:
     figures = row.figure("overtime_hours", row.text(_OVERTIME), row.text(_OVERTIME_SCOPE))
     figures += row.figures(paid_leave_rate=_LEAVE, women_managers=_MANAGERS, women_pay_ratio=_PAY_RATIO)
     for metric, first in (("overtime_hours", _OVERTIME_GROUPS), ("paid_leave_rate", _LEAVE_GROUPS)):
+        # These headings repeat, so the values are known only by standing where the ministry puts them.
+        start, fifth = (row.columns.get(_known_heading(name)) for name in (first, f"{first[:-1]}5"))
+        if start is not None and fifth not in (None, start + 8):
+            raise BadFile("The columns are not in the ministry's order. Import the file as it was downloaded.")
         pairs = [row.text(first, offset) for offset in range(10)]
         figures += _groups(row, metric, pairs[::2], pairs[1::2])
     return _reported(row, "positivedb", figures, "企業名", "法人番号", _AS_OF, "データの最終更新日")

@@ -65,6 +65,7 @@ _COMMON = re.compile(f"(?:{_TOPICS_JA}|{_OTHER_JA}|{_TOPICS_ZH}|{_OTHER_ZH}|[\\d
 _LEADING = re.compile(
     r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d+[月日時])+"
 )
+_DATE_BEFORE = re.compile(f"{_LEADING.pattern}$")
 _TOPIC = re.compile(f"{_TOPICS_JA}|グループ")
 _TRAILING = re.compile(f"(?:{_TOPICS_JA})+$")
 
@@ -77,9 +78,10 @@ _BRANCH = re.compile(
     rf"|北海道|四国|貨物|興産|製紙|製鋼|鉱山|重工|精機)(?:(?!{_TOPICS_JA}){_NAME})*"
     r"|(?i: (?:bank|card|securities|life|insurance|systems?|solutions?|mobile|chemicals?|electric|electronics|finance"
     r"|financial|logistics|pictures|energy|steel|metals?|materials|communications?|technologies|high-tech|trust"
-    r"|industries|semiconductors?|healthcare|networks?|engineering(?= (?:co|inc)))\b)+"
+    r"|industries|semiconductors?|healthcare|networks?|engineering(?= (?:co|inc)))(?![a-z]))+"
 )
-_GROUP = re.compile(r"グループ|ホールディングス|集团|集団|(?i:HD\b| group\b| holdings\b)")
+_REGION = re.compile(r"(?:北海道|東北|東京|中部|関西|大阪|九州|沖縄|[東西]?日本)$")
+_GROUP = re.compile(r"グループ|ホールディングス|集团|集団|(?i:(?:HD|FG| group| holdings)(?![a-z]))")
 _LEGAL = re.compile(
     rf"(?:{JAPANESE_FORM}) ?(?:{_NAME}+|(?!って|[のはとをがでにも])[ぁ-ゖー]{{2,}}?{_NAME}*(?=って"
     rf"|[のはとをがでにも、 ?]|$))"
@@ -223,6 +225,8 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
         return (before.start(), end, True) if whole else None
     if after := _LEGAL_AFTER.match(text, end):
         return None if start and re.match(_NAME, text[start - 1]) else (start, after.end(), True)
+    if sure and (region := _REGION.search(text, max(0, start - 3), start)):
+        return region.start(), end, True
     if _inside_word(text, end) and written.isascii() and not _GROUP.match(text, end):
         return None
     if written.isascii() and written.islower() and all(word in _ENGLISH for word in written.split()):
@@ -250,6 +254,10 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
     in_compound = any(
         0 < at < len(text) and _script(text[at - 1]) == _script(text[at]) == "kanji" for at in (start, end)
     )
+    after_a_date = (
+        _DATE_BEFORE.search(text, max(0, start - 4), start) and _script(text[end : end + 1] or " ") != "kanji"
+    )
+    in_compound = in_compound and len(written) < 5 and not after_a_date
     chinese = not re.search("[ぁ-ゖ]", text) and re.match(f"的?(?:{_TOPICS_ZH})|[和跟与]", text[end:])
     if _is_common(written) or (in_compound and not chinese and not _TOPIC.match(text, end)):
         return None

@@ -60,6 +60,13 @@ def _stored(user: str, name: str) -> list[Employer]:
     return employers_in(store.records_named(user, name_key(name)))
 
 
+def _longer(user: str, key: str) -> list[Employer]:
+    """アフラック for アフラック生命保険. A short or English word begins too many names to mean any."""
+    if key.isascii() or len(key) < 4:
+        return []
+    return sorted(employers_in(store.records_beginning(user, key)), key=lambda e: len(e.name))[:MAX_CANDIDATES]
+
+
 def _one_of(employers: Iterable[Employer]) -> Resolution:
     found = tuple(employers)
     return Resolution(found[0]) if len(found) == 1 else Resolution(candidates=found[: MAX_CANDIDATES * 2])
@@ -87,7 +94,7 @@ def resolve(user: str, name: str, suggest: bool = True) -> Resolution:
     # A little-known filer has no better claim to a name than its namesakes in the ministry's lists.
     if found := dict.fromkeys([*(entry.employers if entry else ()), *_stored(user, name)]):
         return _one_of(found)
-    if suggest and (similar := registry().similar(name)):
+    if suggest and (similar := registry().similar(name) or _longer(user, name_key(name))):
         return Resolution(candidates=tuple(similar), known=False)
     return Resolution(Employer(name[:100]), known=False)
 

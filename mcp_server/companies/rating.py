@@ -126,8 +126,11 @@ def rate(figures: dict[str, Figure]) -> Rating:
 def is_holding(employer: Employer, records: Sequence[Record], chosen: Chosen) -> bool:
     if any(record.holding for record in records) or _HOLDING_NAME.search(employer.name):
         return True
+    if any(record.holding is False for record in records):
+        return False
+    # Trading houses and makers with factories abroad come down to about 4%.
     parent, group = chosen.figures.get("employees"), chosen.figures.get("group_employees")
-    return bool(parent and group and parent.value < group.value * 0.05)
+    return bool(parent and group and parent.value < group.value * 0.03)
 
 
 def profile(user: str, employer: Employer, known: bool = True) -> Profile:

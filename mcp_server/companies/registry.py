@@ -108,6 +108,7 @@ class Registry:
                 self.by_industry[employer.industry].append(employer)
             name, english, kana = name_key(employer.name), name_key(employer.english_name), name_key(row[8])
             forms = [(0, name), (1, stem(name)), (1, english), (2, stem(english)), (3, kana), (3, stem(kana))]
+            forms.append((3, re.sub("(?<=.{4})(?:工業|製作所|保険|コーポレーション)$", "", name)))
             for rank, key in forms:
                 rank += 0 if employer.listed else 4 if rank else 1
                 if len(key) > 1 and (key not in claims or rank < claims[key][0]):
@@ -116,7 +117,10 @@ class Registry:
                     claims[key][1].append(employer)
         for key, (rank, employers) in claims.items():
             sure = rank <= 1 and not key.isascii() and bool(_TRADE.search(short_name(employers[0].name)))
-            self.entries[key] = Entry(tuple(employers), sure and key == name_key(employers[0].name), len(employers) > 1)
+            itself = key == name_key(employers[0].name)
+            # A short English word is as likely to be a foreign employer: Zoom is also a maker of recorders.
+            ask = len(employers) > 1 or (key.isascii() and len(key) <= 5 and not itself)
+            self.entries[key] = Entry(tuple(employers), sure and itself, ask)
 
     def _read_aliases(self, path: Path) -> None:
         for section, left, right in _alias_lines(path):

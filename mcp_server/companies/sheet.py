@@ -51,6 +51,8 @@ class Sheet:
     headings: dict[str, str]
     columns: dict[str, int]
     notes: list[str]
+    pay_unit: str = ""
+    """From a title such as 単位：千円, for columns whose heading has no unit."""
 
     @classmethod
     def recognise(cls, user: str, header: Sequence[str]) -> "Sheet | None":
@@ -114,7 +116,8 @@ class Sheet:
         if not value:
             return row.figure(metric, text)
         if unit.startswith("yen") and not cells.has_magnitude(text) and not re.search("[円¥]|yen", text):
-            scale = next((scale for pattern, scale in _SCALES.items() if re.search(pattern, title)), 1)
+            stated = title if re.search("[円万]|yen|jpy|00", title) else title + self.pay_unit
+            scale = next((scale for pattern, scale in _SCALES.items() if re.search(pattern, stated)), 1)
             # No one is paid 650 yen a year, and read as 千円 it would be implausible too.
             if scale == 1 and "円" not in title and METRICS[metric].low <= value * 10**4 < METRICS[metric].low * 10:
                 scale = self._assume(10**4, f"Numbers such as {text} under {title!r} were read as 万円.")

@@ -128,6 +128,12 @@ def records_named(user: str, key: str) -> list[Record]:
     return _select(visible(user), records.c.name_key == key, limit=200) if key else []
 
 
+def records_beginning(user: str, key: str) -> list[Record]:
+    """The range is for the index; Postgres's collations may put other names inside it."""
+    within = records.c.name_key.between(key, key + "龥") & records.c.name_key.startswith(key, autoescape=True)
+    return _select(visible(user), within, limit=50)
+
+
 def records_with_ids(user: str, ids: Sequence[str]) -> list[Record]:
     return _select(visible(user), records.c.employer_id.in_(ids))
 

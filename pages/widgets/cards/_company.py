@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from agent.companies.terms import term
 from agent.companies.wording import SOURCES, Json, amount, credits, provenance, question, standing
 from agent.phrase import Phrase
 
@@ -23,7 +24,7 @@ def rests_on(count: int) -> str:
 
 def value(figure: Json) -> str:
     own = safe.chip(t(SOURCES["own"]), "accent") if figure["own"] else ""
-    scope = safe.text(figure["scope"], "mg-muted") if figure["scope"] else ""
+    scope = safe.text(t(term(figure["scope"])), "mg-co-scope") if figure["scope"] else ""
     return f"{safe.text(t(amount(figure)), 'mg-co-value')} {scope} {own}"
 
 

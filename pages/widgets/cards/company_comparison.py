@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from agent.companies.weights import weighted
+from agent.companies.terms import term
 from agent.companies.wording import ADVICE, DIMENSIONS, METRICS, OVERALL, Json, amount
 
 from .. import safe
@@ -109,7 +110,9 @@ def _table(companies: Sequence[Json]) -> str:
 
     def listing(company: Json) -> str:
         holding = safe.chip(tr("持株会社", "Holding company", "控股公司"), "warn") if company["holding"] else ""
-        return f"{safe.text(' '.join(filter(None, [company['industry'], company['ticker']])) or '—')} {holding}"
+        return (
+            f"{safe.text(' '.join(filter(None, [t(term(company['industry'])), company['ticker']])) or '—')} {holding}"
+        )
 
     headers = ["", *(company["short_name"] for company in companies)]
     metrics = [metric for metric in METRICS if any(metric in company["figures"] for company in companies)]

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from agent.companies.terms import term
 from agent.companies.wording import DIMENSIONS, METRICS, UNVERIFIED, Json
 
 from .. import safe
@@ -26,7 +27,7 @@ def render(data: dict[str, Any], key: str) -> None:
 
 
 def _head(company: Json) -> str:
-    chips = [safe.chip(label) for label in (company["ticker"], company["industry"]) if label]
+    chips = [safe.chip(label) for label in (company["ticker"], t(term(company["industry"]))) if label]
     if company["holding"]:
         chips.append(safe.chip(tr("持株会社", "Holding company", "控股公司"), "warn"))
     rating, score = company["rating"], ""
@@ -90,7 +91,7 @@ def _facts(company: Json) -> str:
         tr("決算日", "Year end", "决算日"): company["year_end"],
         tr("法人番号", "Corporate number", "法人编号"): company["corporate_number"],
         "EDINET": company["edinet_code"],
-        tr("出典", "Source", "来源"): f"{company['facts_source']} {company['facts_date']}",
+        tr("出典", "Source", "来源"): f"{t(term(company['facts_source']))} {company['facts_date']}",
     }
     return _fold(tr("会社概要", "Company facts", "公司概况"), safe.value({k: v for k, v in facts.items() if v}))
 
