@@ -10,7 +10,7 @@ import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langgraph.func import task
@@ -82,8 +82,8 @@ async def once(name: str, work: Callable[[], Awaitable[Json]]) -> Json:
     async def run() -> Json:
         return await work()
 
-    recorded: Callable[[], Any] = task(name=name)(run)
-    result: Json = await recorded()
+    run.__name__ = name
+    result: Json = await cast(Any, task(run))()
     return result
 
 

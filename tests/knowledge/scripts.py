@@ -29,6 +29,12 @@ def results(endpoint):
     return [message["content"] for message in loop_requests(endpoint)[-1]["messages"] if message["role"] == "tool"]
 
 
+def tools_used(turn):
+    """From the first step of research on: other skills' hints may call tools while a message is routed."""
+    tools = [call["tool"] for call in turn["tool_calls"]]
+    return tools[tools.index("search_notes") :]
+
+
 def diary_config(folder):
     """The environment that adds the diary server, and the file that it writes."""
     diary, config = folder / "diary.txt", folder / "servers.json"

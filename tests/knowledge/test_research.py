@@ -11,7 +11,7 @@ from agent.assistant import Assistant
 from agent.research import export
 from agent.settings import Settings
 from agent.tool_loop import MAX_STEPS
-from tests.knowledge.scripts import follow, loop_requests, results
+from tests.knowledge.scripts import follow, loop_requests, results, tools_used
 from tests.knowledge.web_mock import ARTICLE, BLOG, OFFICIAL, RULE, Web
 from tests.support.app import environment
 from tests.support.endpoint import Answer
@@ -67,7 +67,7 @@ def test_with_no_model_the_steps_run_in_order_and_a_replay_saves_nothing_twice(n
     assert f"{RULE} [1]" in outcome.data["report"]
     assert [(source["number"], source["url"]) for source in outcome.data["sources"]] == [(1, OFFICIAL), (2, BLOG)]
     turn = record(no_model, user, outcome)
-    tools = [call["tool"] for call in turn["tool_calls"]]
+    tools = tools_used(turn)
     assert tools[:3] == ["search_notes", "search_web", "extract_urls"]
     assert len(turn["progress"]) == len(tools)
     assert no_model.travel.replay(no_model.thread(user, outcome.thread_id), 1).outcome.result().status == "done"
