@@ -191,6 +191,7 @@ def _form(item: Item | None) -> None:
         time = right.text_input(
             tr("時刻（任意）", "Time (optional)", "时间（可选）"), old["time"] or "", placeholder="17:00", max_chars=20
         )
+        left, right = st.columns(2)
         course = left.text_input(tr("授業（任意）", "Course (optional)", "课程（可选）"), old["course"], max_chars=200)
         company = right.text_input(
             tr("企業（任意）", "Company (optional)", "公司（可选）"), old["company"], max_chars=200

@@ -120,6 +120,12 @@ def _chips(entry: dict[str, Any]) -> str:
     )
 
 
+def _tick_deadlines(pending: dict[str, Any]) -> None:
+    for entry in pending["entries"]:
+        entry["take"] |= entry["kind"] == "deadline"
+    pending["id"] = uuid.uuid4().hex  # new boxes, or they would keep their ticks
+
+
 def _preview(pending: dict[str, Any], imported: Callable[[Phrase, str | None], None]) -> None:
     entries, day = pending["entries"], deadline.today()
     count = len(entries)
@@ -133,6 +139,9 @@ def _preview(pending: dict[str, Any], imported: Callable[[Phrase, str | None], N
         )
     else:
         safe.alert(tr("取り込める予定はありません。", "It holds nothing to import.", "没有可导入的条目。"), "warn")
+    if any(not entry["take"] and entry["kind"] == "deadline" for entry in entries):
+        label = tr("過去の締め切りなども選ぶ", "Tick every deadline, past ones too", "勾选所有截止事项（含已过去的）")
+        st.button(label, type="tertiary", icon=":material/done_all:", on_click=_tick_deadlines, args=(pending,))
     for index, entry in enumerate(entries[: pending["shown"]]):
         with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{index}"):
             label = tr(f"{index + 1}件目を取り込む", f"Import item {index + 1}", f"导入第{index + 1}项")

@@ -3,6 +3,8 @@
 An idle tab costs one indexed query a minute.
 """
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import streamlit as st
@@ -29,7 +31,9 @@ def render() -> None:
     side = st.sidebar.container(key="reminders-side")
     side.empty()
     with st.container(key="reminders"):
-        st.fragment(_watch, run_every=_WHILE_STARTING if starting else seconds)(side, starting)
+        st.fragment(_watch, run_every=_WHILE_STARTING if starting else seconds)(
+            side, itertools.count() if starting else None
+        )
 
 
 def _server() -> str:
@@ -48,11 +52,12 @@ def _refresh_feeds() -> None:
         opened.engine.spawn(refresh())
 
 
-def _watch(side: Any, was_starting: bool) -> None:
+def _watch(side: Any, polls: Iterator[int] | None) -> None:
+    """`polls` counts the runs while the tool server starts. The first is part of the page's own run."""
+    if polls and next(polls) and _server() != "starting":
+        st.rerun()  # only a whole run can slow the timer down
     if _server() != "ready":
         return
-    if was_starting:
-        st.rerun()  # only a whole run can slow the timer down
     try:
         reminders = deadline.call("take_reminders")["reminders"]
     except MadoguchiError:

@@ -48,9 +48,9 @@ def render(assistant: Assistant) -> None:
     }
     current = st.navigation(list(pages.values()), position="top")
     st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
+    reminders.render()
     with st.sidebar:
         sidebar.render()
-    reminders.render()
     if message := st.session_state.pop("_toast", None):  # left by the run before a switch of page
         st.toast(message)
     current.run()

@@ -16,7 +16,7 @@ _CHINESE = re.compile("[交截业报论试记请们这个为时间题]|完成|�
 
 _DAYS = {
     0: "今日 本日 きょう 今天 今儿个? 当日 当天 その日 この日",
-    1: "明日 あした あす(?![かけ]) 明天 明儿个? 听日 翌日 次の日 次日 第二天",
+    1: "明日 あした あす(?![かけ]) みょうにち 明天 明儿个? 听日 翌日 次の日 次日 第二天",
     2: "明後日 あさって 翌々日 [后後]天 [后後]日(?=[上下朝晏夜]|$) 明日の次の日",
     3: "明[々明]後日 しあさって 大[后後][天日]",
     4: "大大[后後]天",
@@ -36,7 +36,7 @@ _PARTS: dict[Part, str] = {
     "morning": "午前中?|ごぜん|早?朝(?![鮮鲜日食礼ご])(?:早|一番?|イチ)?|上午|早上|早晨|清晨|一早|上昼|早(?=[\\d六七八九十])",
     "noon": "お?昼(?![食ご飯])(?:休み|間)?|中午",
     "afternoon": "午後|ごご|夕方|下午|午后|傍晚|[下晏]昼",
-    "night": "深夜|真?夜中|半夜|午夜|夜[里间裡晚間]?|晩|晚[上间]|晚(?=[\\d六七八九十])",
+    "night": "深夜|夜中|半夜|午夜|夜[里间裡晚間]?|晩|晚[上间]|晚(?=[\\d六七八九十])",
 }
 _WEEK = "(?:[周週]|星期|礼拜)"
 _WEEKS = {
@@ -56,6 +56,9 @@ _YEARS = {0: "今年|本年|ことし", 1: "来年|明年|翌年", 2: "再来年
 _JAPANESE_WEEKDAYS = "月火水木金土日"
 _KANA_WEEKDAYS = ["げつ", "か", "すい", "もく", "きん", "ど", "にち"]
 _CHINESE_WEEKDAY = r"([一二三四五六日天]|[1-7](?![\d点时時号日月:/]))"
+_KANA_DIGITS = {"いち": "一", "に": "二", "さん": "三", "よん": "四", "よ": "四", "し": "四", "ご": "五", "ろく": "六", "なな": "七", "しち": "七", "はち": "八", "きゅう": "九", "く": "九", "じゅう": "十"}  # fmt: skip
+_KANA_DIGIT = either(_KANA_DIGITS.keys() - {"じゅう"})
+_KANA_NUMBER = f"(?:(?:に|さん)?じゅう(?:{_KANA_DIGIT})?|{_KANA_DIGIT})"
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _UNITS = {
     "年": Shift(months=12),
@@ -63,6 +66,7 @@ _UNITS = {
     "週間?|[个個]?(?:周|星期|礼拜)": Shift(days=7),
     "[个個]?(?:営業日|工作日)|日間?|天": Shift(days=1),
     "時間|[个個]?(?:小[时時]|钟头)|[个個]钟": Shift(minutes=60),
+    "刻钟": Shift(minutes=15),
     "分[钟間]?": Shift(minutes=1),
 }
 _UNIT = "|".join(_UNITS)
@@ -81,6 +85,10 @@ def number(text: str) -> int:
         else:
             digits = digits * 10 + _DIGITS[character]
     return total + digits
+
+
+def _kana_number(text: str) -> int:
+    return number(re.sub(either(_KANA_DIGITS), lambda digit: _KANA_DIGITS[digit[0]], text))
 
 
 def _length(text: str, sign: int = 1) -> Slots:
@@ -111,7 +119,9 @@ def _clock(match: re.Match[str]) -> Slots | None:
     hour, unit, fraction, minutes, before, letter = match.groups()
     minute = {"半": 30, "一刻": 15, "1刻": 15, "三刻": 45, "3刻": 45}.get(fraction, 0)
     if minutes:
-        minute = number(minutes) * (5 if re.search("[个個]字", match[0]) else 1)
+        # Cantonese counts the numerals on the dial: 三點三 and 三點三個字 are 3:15.
+        dial = re.search("[个個]字|[踏搭]|点[一二三四五六七八九]$", match[0])
+        minute = number(minutes) * (5 if dial else 1)
     slots = with_half(Slots(hour=number(hour), minute=minute), letter)
     if before:
         slots.update({"minute": -minute})
@@ -134,6 +144,11 @@ def _nth(text: str) -> int:
     return LAST if re.search("最[後后終]", text) else number(found[0]) if found else 1
 
 
+def _starts_a_word(match: re.Match[str]) -> bool:
+    """金 is Friday in レポートは金まで, and not in 奨学金."""
+    return match.start() == 0 or match.string[match.start() - 1] in " 、は"
+
+
 def _weekday_after_week(match: re.Match[str]) -> Slots | None:
     """In 下周五 the week and the weekday share 周."""
     follows_week = re.search(f"{_WEEK}$", match.string[max(0, match.start() - 2) : match.start()])
@@ -149,7 +164,7 @@ RULES = [
     *(Rule(words, Slots(weeks=weeks)) for weeks, words in _WEEKS.items()),
     # Weekdays.
     Rule("([月火水木金土日])(?:曜[日ひび]?|ようび?)", lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1]))),
-    Rule(f"({either(_KANA_WEEKDAYS)})ようび", lambda m: Slots(weekday=_KANA_WEEKDAYS.index(m[1]))),
+    Rule(f"({either(_KANA_WEEKDAYS)})ようび?(?![いじ])", lambda m: Slots(weekday=_KANA_WEEKDAYS.index(m[1]))),
     Rule(r"\(([月火水木金土日])(?:・?祝)?\)", lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1]))),
     Rule(
         r"(?:(?<=週)|(?<=週の))([月火水木金土])(?=まで|[ \dにの]|$)",
@@ -162,8 +177,16 @@ RULES = [
     Rule("(?:この前|前)の(?=[月火水木金土日]曜)", Slots(weeks=-1)),
     Rule("毎週|[毎每](?:[个個]?(?=[周週星礼])|[日天])", Slots(repeats=True)),
     Rule("[毎每][个個]?月", Slots(repeats=True)),
+    Rule(
+        "([月火水木金土])(?=まで|に$|$)",
+        lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1])) if _starts_a_word(m) else None,
+    ),
+    Rule(
+        rf"{N}(?:つ|回)[後先]の(?=.曜)",
+        lambda m: Slots(which="coming", shift=Shift(days=7 * number(m[1]) - 7), anchored=True),
+    ),
     Rule("週明け", Slots(weekday=0, which="coming")),
-    Rule("[周週]末", Slots(weeks=0, end=True)),
+    Rule("[周週]末", Slots(weekend=True, end=True)),
     Rule(
         rf"(?:第{_NUMBER}[个個の]?|{_NUMBER}(?:番|回|つ)目の|最初の|最[後終]の?|最[后後]一[个個])(?=.曜|{_WEEK}[一二三四五六日天])",
         lambda m: Slots(nth=_nth(m[0])),
@@ -178,6 +201,10 @@ RULES = [
         rf"({either(_ERAS)})(元|{_NUMBER})年",
         lambda m: Slots(year=_ERAS[m[1]] + (1 if m[2] == "元" else number(m[2]))),
     ),
+    Rule(
+        r"(?<![a-z])r(\d\d?)[./](\d\d?)[./](\d\d?)",
+        lambda m: Slots(year=_ERAS["令和"] + int(m[1]), month=int(m[2]), day=int(m[3])),
+    ),
     Rule(N + "月份?(?![曜号])", lambda m: Slots(month=number(m[1]))),
     Rule(
         rf"{N}月份?[の的]? ?({_NUMBER})(?: ?[日号]|(?![\d{_HAN}点时時:つ番回个個週周]))",
@@ -186,6 +213,12 @@ RULES = [
     Rule(N + "日(?![間间目分曜本语語中坊ご]|おき|あたり|に?\\d回)", lambda m: Slots(day=number(m[1]))),
     Rule(rf"{N}日(?=中[にま])", lambda m: Slots(day=number(m[1])) if number(m[1]) > 1 else None),
     Rule(N + "号(?![館室楼线線館棟車机教馆任作])", lambda m: Slots(day=number(m[1]))),
+    Rule(f"({_KANA_NUMBER})がつ", lambda m: Slots(month=_kana_number(m[1]))),
+    Rule(f"({_KANA_NUMBER})にち(?!よう|じょう)", lambda m: Slots(day=_kana_number(m[1]))),
+    Rule(
+        f"(?:(?<=ごご)|(?<=ごぜん)|(?<=[の ]))({_KANA_NUMBER})じ(はん)?(?=まで|に|$)",
+        lambda m: Slots(hour=_kana_number(m[1]), minute=30 if m[2] else 0),
+    ),
     Rule("ついたち", Slots(day=1)),
     Rule("月[末底]日?|月の(?:終わり|最終日|最後の日)", Slots(day=LAST)),
     Rule("年[末底内](?![年調])", Slots(month=12, day=LAST)),
@@ -205,16 +238,20 @@ RULES = [
         "そのうち|近いうち|近日中|[数何]日[か後]+|年明け|学期末|[过这]几天|几天[后内]|改天|过两天再", Slots(vague=True)
     ),
     # Lengths of time.
+    Rule("来週の今日|下周的?今天", Slots(days=7)),
+    Rule("来年の今日|明年的?今天", Slots(shift=Shift(months=12))),
     Rule(_LENGTH + "(?:[之以过]?[后後]|[之以]?内|たったら|経ったら|したら|先(?![生輩]))", lambda m: _length(m[1])),
     Rule(
-        rf"(?:あと|残り|还有|還有|还剩|再?过|から)(?!{_NUMBER}日(?:まで|に|へ)){_LENGTH}(?:[之以]?[后後]|以内)?",
+        rf"(?:あと|残り|还有|還有|还剩|再?过|から|起)(?!{_NUMBER}日(?:まで|に|へ)){_LENGTH}(?:[之以]?[后後]|以内)?",
         lambda m: _length(m[1]),
     ),
     Rule(_LENGTH + "[之以]?前", _ago),
+    Rule("(?<![そあこ])[の的](?:翌日|次の日|第二天|后一天)", Slots(shift=Shift(days=1), anchored=True)),
+    Rule("[の的]?(?:前日|前の日|前一天)", Slots(shift=Shift(days=-1), anchored=True)),
     # Times.
     Rule(
-        rf"{N}([時时点])(?![間间代限期点数個个セ]|的[なに]|[建意]|内容)(?:钟|整|正(?!式)|ちょうど)?"
-        rf"(?:(半|[一三13]刻)|过? ?({_NUMBER})(?:(?:分钟?|[个個]字)(?:{_NUMBER}秒)?(前(?=[にでのは]|$))?|(?<=[\d{_HAN}]{{2}})(?![\d月日号/])|(?<=十)))?"
+        rf"{N}([時时点])(?![間间代限期点数個个セ]|的[なに]|建议|意见|内容|总结|要求|想法|感想|问题)(?:钟|整|正(?!式)|ちょうど)?"
+        rf"(?:[踏搭]?(半|[一三13]刻)|[过踏搭]? ?({_NUMBER})(?:(?:分钟?|[个個]字)(?:{_NUMBER}秒)?(前(?=[にでのは]|$))?|(?<=[\d{_HAN}]{{2}})(?![\d月日号/])|(?<=十)|(?<=点[一二三四五六七八九])$|(?<=[踏搭].)))?"
         rf"{MERIDIEM}?",
         _clock,
     ),
@@ -222,6 +259,7 @@ RULES = [
     Rule(rf"差一刻({_NUMBER})点", lambda m: Slots(hour=number(m[1]), minute=-15)),
     Rule(rf"{N}点差(?:一刻|({_NUMBER})分?)", lambda m: Slots(hour=number(m[1]), minute=-number(m[2] or "15"))),
     Rule("正午", Slots(hour=12, minute=0, half="exact")),
+    Rule(rf"(?:真夜中|午夜)(?!の? ?[\d{_HAN}])", Slots(hour=24, minute=0)),
     Rule("日付が変わる", Slots(hour=24, minute=0)),
     Rule("の終わり|结束(?=前|之前|时)", Slots(end=True)),
 ]

@@ -35,7 +35,7 @@ _WEEKDAY = (
 _NOT_A_DAY = r"(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| (?:pages?|words?|people|min|hours?|days?|weeks?))"
 _DAY = rf"({_ORDINAL}|\d\d?|{_SPELLED})\b{_NOT_A_DAY}"
 _SPELLED_YEAR = rf"two thousand(?: (?:and )?{_SPELLED})?|(?:nineteen|twenty) (?:(?:oh|zero) )?{_SPELLED}"
-_YEAR = rf"(?:(?:[ ,./-]{{1,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d|(?<=[/-])\d\d)\b{_NOT_A_DAY})?"
+_YEAR = rf"(?:(?:[ ,./-]{{0,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d|(?:(?<=/)|(?<=[a-z]-)|(?<=[a-z]-\d-)|(?<=[a-z]-\d\d-))\d\d)\b{_NOT_A_DAY})?"
 _OFFSETS = {"this": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "upcoming": 1, "last": -1, "previous": -1}
 _RELATIVE = rf"(?:the |this )?({either(_OFFSETS)})"
 _UNITS = {
@@ -49,7 +49,7 @@ _UNITS = {
 }
 _UNIT = "|".join(_UNITS)
 _AMOUNT = rf"(half an?|(?:a )?couple(?: of)?|\d+\.\d|{_NUMBER}|another|an?)( and a half)? ?(?:more )?({_UNIT})\b( and a half)?"
-_LENGTH = rf"(?P<length>(?:{_AMOUNT}(?:,? (?:and )?(?=\w))??){{1,4}})"
+_LENGTH = rf"(?P<length>(?:{_AMOUNT}(?:,? (?:and )?(?={_NUMBER} ?(?:{_UNIT})\b))?){{1,4}})"
 _PARTS: dict[str, Part] = {"morning": "morning", "afternoon": "afternoon", "evening": "night", "night": "night"}
 _DAYS = {
     0: "today|tdy|this day|the day(?! (?:after|before|of))",
@@ -87,6 +87,11 @@ def _day_first(match: re.Match[str]) -> Slots | None:
     if not match[3] and re.match(rf"\.? ?\d\d?(?:st|nd|rd|th)?\b{_NOT_A_DAY}| (?:be|have|not|take|need)\b", rest):
         return None
     return _date(match[2], match[1], match[3])
+
+
+def _ends_a_range(match: re.Match[str]) -> bool:
+    """The 8 of Jan 5-8."""
+    return bool(re.search(rf"\b{_MONTH}\.? \d\d?-$", match.string[max(0, match.start() - 16) : match.start()]))
 
 
 def _length(match: re.Match[str], sign: int = 1) -> Slots:
@@ -139,7 +144,9 @@ RULES = [
     _rule(f"(?:in the |at )?(?:early |late )?({either(_PARTS)})", lambda m: Slots(part=_PARTS[m[1]])),
     # Weekdays. Sat, sun and wed are also ordinary words.
     _rule(rf"({_WEEKDAY})(?:\.(?= ?\w)|s)?", lambda m: Slots(weekday=_weekday(m[1]), weak=m[1] in {"sat", "sun"})),
-    _rule(f"{_RELATIVE} ({_WEEKDAY})", _relative_weekday),
+    _rule(
+        f"(?!(?:the )?last \\w+ (?:of|in) (?!the [mea]\\w+(?:ing|noon)))(?:{_RELATIVE}) ({_WEEKDAY})", _relative_weekday
+    ),
     _rule(f"({_WEEKDAY}) after next", lambda m: Slots(weekday=_weekday(m[1]), weeks=2)),
     _rule(
         f"({_NUMBER}) ({_WEEKDAY})s? (?:from now|later)",
@@ -152,9 +159,11 @@ RULES = [
     _rule(f"(?:the )?({_ORDINAL}|last) week(?= (?:of|in) )", lambda m: Slots(nth_week=number(m[1]) or LAST)),
     _rule("every|each", Slots(repeats=True)),
     # Weeks, months and years.
-    _rule(f"{_RELATIVE} (week|month|year)", lambda m: _relative(m[2], _OFFSETS[m[1]])),
+    _rule(f"{_RELATIVE} (week|wk|month|year)", lambda m: _relative(m[2].replace("wk", "week"), _OFFSETS[m[1]])),
     _rule("(?:the )?(week|month|year) after next", lambda m: _relative(m[1], 2)),
-    _rule("(?:the |this )?(next )?weekend", lambda m: Slots(weeks=1 if m[1] else 0, end=True)),
+    _rule(
+        "(?:the |this )?(next )?weekend", lambda m: Slots(weeks=1, end=True) if m[1] else Slots(weekend=True, end=True)
+    ),
     _rule("(?:the )?(?:end|last day) of", Slots(end=True)),
     _rule("(?:the )?(?:end|last day) of (?:the )?(week|month|year)", lambda m: _relative(m[1], 0) | Slots(end=True)),
     _rule("(month|year)[ -]end", lambda m: _relative(m[1], 0) | Slots(end=True)),
@@ -174,11 +183,18 @@ RULES = [
         rf"(?:(?<=\bon )|(?<=\bthe )|(?<=[^or]day )|(?<=urday ))(\d\d?){_NOT_A_DAY}(?![/-]\d)",
         lambda m: Slots(day=int(m[1]), weak=True) if 0 < int(m[1]) < 32 else None,
     ),
+    _rule(rf"(?<=\d-)(\d\d?){_NOT_A_DAY}", lambda m: Slots(day=int(m[1])) if _ends_a_range(m) else None),
     # Lengths of time.
     _rule(rf"(?:in|within|after) (?:the next |about )?{_LENGTH}(?:'? time| from now)?", _length),
     _rule(rf"{_LENGTH} (?:from now|later|left|hence)", _length),
     _rule(rf"{_LENGTH} (?:ago|earlier)", lambda m: _length(m, -1)),
-    _rule(rf"(?:in )?{_LENGTH} (?:from|after|on)(?! now)", lambda m: _length(m) | Slots(anchored=True)),
+    _rule(
+        rf"(?:in )?{_LENGTH} (?:from|after|(?:(?<=week )|(?<=weeks ))on)(?! now)",
+        lambda m: _length(m) | Slots(anchored=True),
+    ),
+    _rule(
+        "(?:the )?day (before|after)", lambda m: Slots(shift=Shift(days=1 if m[1] == "after" else -1), anchored=True)
+    ),
     _rule(rf"{_LENGTH} before", lambda m: _length(m, -1) | Slots(anchored=True)),
     # Times.
     _rule("(?:12(?::00)? ?)?(?:noon|mid-? ?day)", Slots(hour=12, minute=0, half="exact")),

@@ -20,7 +20,7 @@ _NOT_DATES = re.compile(
     rf"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
     r"|\b(?:ch(?:apters?)?|sec(?:tions?)?|problems?|questions?|ex(?:ercises?)?|pp?|pages?|units?|lessons?|rooms?|no"
     rf"|v(?:ersion)?|q|parts?|slides?|fig(?:ure)?)\.? ?(?!\d+/\d\d| ?\d+ ?[ap]m){_RUN}"
-    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]|限|単位|倍|枚|人|文字|字|万|円|元|pages?\b|of the\b)"
+    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
     r"|明日香|朝日|(?:有|快|慢|早|晚|多|少|好|差|这|那)一点|一点[儿点也都]|一時(?:帰国|停止|保存|中断)|[一1]日中(?![にま])",
     re.ASCII,
 )
@@ -43,6 +43,9 @@ _RANGE = re.compile(r"\)? ?(?:から|より|~|-|到|至|to|through|thru|until|ti
 _CHOICE = re.compile(r"\)?,? ?(?:か、?|または|もしくは|或者?是?|还是|or(?: on)?) ?")
 _AT = re.compile(r"(?:\b(?:at|by|around|about|before|until|till)|@) ?$")
 _ON = re.compile(r"(?:\b(?:on|in|at|for|to|from|is|back|of)|[在于到は是]) ?$")
+_TITLED = re.compile(
+    r"(?:課題|宿題|作业|homework|hw|assignment|quiz|lab|essay|report|test|exam|draft|set|week|sheet) ?$"
+)
 _ENDS_HERE = re.compile(
     r" ?(?:$|[,.;!?)\n]|(?:at|on|in|by|and|or|for|to|with|please|sharp|this|next|tonight|today|tomorrow|i)\b)"
 )
@@ -119,13 +122,13 @@ def _supported(text: str, pieces: list[Piece], at: int) -> bool:
     if "hour" in slots:
         lone_word = text[piece.start : piece.end] == "one" and not beside
         after_date = bool(left) and not left.get("weak") and "shift" not in left
-        before_part = "part" in right and not re.search(r"[a-z] $", before)
+        before_part = "part" in right and not _TITLED.search(before) and not lone_word
         introduced = bool(_AT.search(before)) and not lone_word
         return slots["hour"] <= 24 and ((introduced and (ends or bool(right))) or (after_date and ends) or before_part)
     if "year" in slots:
         return bool(beside & {"month", "holiday"})
     if "month" in slots and "day" in slots:
-        titled = bool(re.search(r"(?:課題|宿題|作业|homework|hw|assignment|quiz|lab) ?$", before))
+        titled = bool(_TITLED.search(before))
         if titled and "-" in text[piece.start : piece.end]:
             return False
         timed = bool(right.keys() & {"hour", "part"}) and not right.get("weak")

@@ -47,6 +47,12 @@ def _year_last(match: re.Match[str]) -> Slots | None:
 
 def _no_year(match: re.Match[str]) -> Slots | None:
     first, second = int(match[1]), int(match[3])
+    if (
+        match[2] == "."
+        and len(match[3]) == 2
+        and re.search(r"(?:day|tomorrow|tonight) at $", match.string[: match.start()][-12:])
+    ):
+        return None  # Thursday at 10.30
     unlikely = min(first, second) > 12 or max(first, second) > 31 or 0 in (first, second)
     if unlikely and match[2] != "/":
         return None
@@ -64,14 +70,24 @@ def _hour(match: re.Match[str]) -> Slots:
     return with_half(Slots(hour=int(match[1]), minute=int(match[2] or 0)), match[3])
 
 
+def _range_start(match: re.Match[str]) -> Slots:
+    """The 3 of 3-5pm. In 11-1pm the start is still in the morning."""
+    slots = Slots(hour=int(match[1]), minute=int(match[2] or 0))
+    end = re.search(r"\d+", match.string[match.end() :])
+    return with_half(slots, match[3] if end and slots["hour"] % 12 <= int(end[0]) % 12 else None)
+
+
 RULES = [
     Rule(_START + r"([12]\d{3}) ?[-/.\\ ] ?(\d\d?) ?[-/.\\ ] ?(\d\d?)(?![\d:])[日号]?", _year_first),
     Rule(r"(?<![\da-z])(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?!\d)", _year_first),
     Rule(_START + r"(\d\d?) ?([-/.]) ?(\d\d?) ?(?:\2|, ?(?=\d{4})) ?([12]\d{3}|\d\d)" + _END, _year_last),
-    Rule(_START + r"(\d\d?)([-/.])(\d\d?)(?![\d%]|[/.:]\d|-\d+(?![\d/])| ?[ap]\.?m\b|[時点月])", _no_year),
+    Rule(_START + r"(\d\d?)([-/.·])(\d\d?)(?![\d%]|[/.:]\d|-\d+(?![\d/])| ?[ap]\.?m\b|[時点月])", _no_year),
     Rule(r"(?<=\d-)(\d\d?)(/)(\d\d?)" + _END, _no_year),
     Rule(_START + r"(\d\d?)[-/.](\d\d?)[日号]", lambda m: Slots(month=int(m[1]), day=int(m[2]))),
     Rule(rf"(?:(?<=\d)t|(?<![\d:]))(\d\d?) ?: ?(\d\d)(:\d\d(?:\.\d+)?)?(?!\d)(?:{MERIDIEM}|([ap])\b|分)?", _clock),
+    Rule(r"(?<![\d:.])(\d\d?)(?:[.:](\d\d))?(?=(?:-| - | to |~)\d\d?(?:[.:]\d\d)? ?([ap])\.?m\b)", _range_start),
+    Rule(r"(?<=\bat )(\d\d?)() ?([ap])\b(?!\.m| [a-z]{3})", _hour),
     Rule(rf"(?<![\d:.])(\d\d??)(?:[. ]?([0-5]\d))?{MERIDIEM}", _hour),
+    Rule(r"(?<=\b(?:at|by) )(\d\d?)h(\d\d)?\b", lambda m: Slots(hour=int(m[1]), minute=int(m[2] or 0), half="exact")),
     *(Rule(rf"(?<![a-z])(?:{names})(?![a-z+])", Slots(zone=zone)) for zone, names in ZONES.items()),
 ]

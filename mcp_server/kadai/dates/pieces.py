@@ -39,6 +39,7 @@ class Slots(TypedDict, total=False):
     half: Literal["am", "pm", "exact"]
     zone: str
     end: bool  # the end of the week, month or year beside it
+    weekend: bool
     span: tuple[int, int]  # 上旬: days of the month
     swappable: bool  # 3/4 may be either way round
     shared: bool  # joined with a day or time elsewhere in the sentence

@@ -13,7 +13,20 @@ from .mention import Mention, Moment, Problem
 from .pieces import LAST, Slots
 
 END_OF_DAY = dt.time(23, 59)
-DAY_SLOTS = {"year", "month", "day", "years", "months", "weeks", "days", "weekday", "holiday", "span", "nth_week"}
+DAY_SLOTS = {
+    "year",
+    "month",
+    "day",
+    "years",
+    "months",
+    "weeks",
+    "days",
+    "weekday",
+    "holiday",
+    "weekend",
+    "span",
+    "nth_week",
+}
 _DAY = dt.timedelta(days=1)
 # 12/20 written on 25 December may be last week's or next year's.
 _JUST_PASSED = dt.timedelta(days=45)
@@ -61,7 +74,7 @@ def _days(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
     if "weekday" in slots and "nth_week" in slots:
         return _next(slots, today, lambda year, month: _week_of(year, month, slots) + slots["weekday"] * _DAY)
     if "weekday" in slots and not slots.keys() & {"month", "months"}:
-        return _weekday(slots, today)
+        return _weekday(slots, now)
     if slots.keys() & DAY_SLOTS:
         return _period(slots, today)
     return Mention(problem="vague") if slots.get("vague") else Mention(date=today, dated=False)
@@ -121,7 +134,8 @@ def _day_of_month(slots: Slots, today: dt.date, day_may_lead: bool) -> Mention:
     return mention
 
 
-def _weekday(slots: Slots, today: dt.date) -> Mention:
+def _weekday(slots: Slots, now: dt.datetime) -> Mention:
+    today = now.date()
     this_week = _monday(today) + slots["weekday"] * _DAY
     week = 7 * _DAY
     coming = this_week if this_week > today else this_week + week
@@ -135,13 +149,17 @@ def _weekday(slots: Slots, today: dt.date) -> Mention:
     if this_week == today and slots.get("which") == "this":
         return Mention(date=today)
     if this_week == today and "which" not in slots and not slots.get("repeats"):
-        return _ask("ambiguous", coming, today)
+        minutes = _minutes(slots)
+        if minutes is not None and minutes < now.hour * 60 + now.minute:
+            return Mention(date=coming)
+        still_to_come = minutes is not None or now.time() == dt.time()
+        return _ask("ambiguous", today if still_to_come else coming, today, coming)
     return Mention(date=coming)
 
 
 def _period(slots: Slots, today: dt.date) -> Mention:
-    if "weeks" in slots:
-        first = _monday(today) + 7 * slots["weeks"] * _DAY
+    if "weeks" in slots or "weekend" in slots:
+        first = _monday(today) + 7 * slots.get("weeks", 0) * _DAY
         last = first + 6 * _DAY
     elif slots.keys() & {"month", "months", "span", "nth_week"}:
         start, end = slots.get("span", (1, 31))
@@ -201,10 +219,16 @@ def _add_time(mention: Mention, slots: Slots, now: dt.datetime) -> None:
     mention.time = dt.time(*divmod(minutes, 60))
     mention.date = mention.date and mention.date + days * _DAY
     mention.alternatives = [Moment(date=each.date + days * _DAY, time=mention.time) for each in mention.alternatives]
-    if mention.problem == "ambiguous" and "weekday" in slots and days == 0 and minutes < past:
-        mention.alternatives = [each for each in mention.alternatives if each.date != now.date()]
-        if len(mention.alternatives) == 1:
-            mention.problem, mention.alternatives = None, []
+    if (
+        slots.get("part") == "morning"
+        and slots.get("hour") == 12
+        and "half" not in slots
+        and mention.date
+        and not mention.problem
+    ):
+        # 午前12時 is noon by law and midnight on a digital clock.
+        mention.problem = "ambiguous"
+        mention.alternatives = [Moment(date=mention.date, time=mention.time.replace(hour=hour)) for hour in (0, 12)]
 
 
 def _add_shift(mention: Mention, slots: Slots, now: dt.datetime) -> None:

@@ -1,0 +1,158 @@
+"""The skill, through the router and the real tool server, with no chat model."""
+
+import datetime as dt
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from agent.feed_address import HIDDEN_FEED
+
+
+class Chat:
+    def __init__(self, assistant, user):
+        self.assistant, self.user, self.thread_id = assistant, user, None
+
+    def _answered(self, outcome):
+        assert (outcome.status, outcome.intent) == ("done", "kadai.reminder"), outcome
+        self.thread_id = outcome.thread_id
+        return outcome.data
+
+    def say(self, *texts):
+        return [self._answered(self.assistant.chat(self.user, text, self.thread_id)) for text in texts][-1]
+
+    @property
+    def thread(self):
+        return self.assistant.thread(self.user, self.thread_id)
+
+    def replay(self, turn, text=None):
+        return self._answered(self.assistant.travel.replay(self.thread, turn, text=text).outcome.result())
+
+    def add(self, *titles):
+        for day, title in enumerate(titles, 1):
+            self.assistant.call_tool(self.user, "add_deadline", title=title, date=f"2099-01-{day:02}")
+
+    def open(self, field="title"):
+        return [item[field] for item in self.assistant.call_tool(self.user, "list_deadlines")["deadlines"]]
+
+
+@pytest.fixture
+def chat(assistant, user):
+    return Chat(assistant, user)
+
+
+def test_a_deadline_is_added_changed_renamed_completed_and_brought_back(chat):
+    reply = chat.say("2099年1月9日17時までに経済学のレポートを出さなきゃ")
+    assert "2099年1月9日(金) 17:00" in reply["text"]
+    assert "Fri 9 Jan 2099 17:00" in reply["translation"]["en"]
+    assert chat.assistant.state(chat.thread)["kadai_list"] == reply["kadai_list"] != []
+    chat.say("レポートを2099/1/12に変更", "レポートを1週間延長して", "名前を期末レポートに変更")
+    assert (chat.open(), chat.open("date"), chat.open("time")) == (["期末レポート"], ["2099-01-19"], ["17:00"])
+    assert chat.say("これ終わった")["kadai_list"] == []
+    chat.say("元に戻して")
+    assert chat.open() == ["期末レポート"]
+
+
+def test_tomorrow_is_tokyos_when_the_server_is_still_on_yesterday(chat):
+    utc_evening = dt.datetime(2099, 1, 9, 15, 30, tzinfo=dt.UTC)
+    live = chat.assistant._runner.send(
+        chat.user, f"night-{chat.user[-8:]}", "明日までにレポート", asked_at=utc_evening.timestamp()
+    )
+    assert live.outcome.result().data["kadai_list"][0]["date"] == "2099-01-11"
+
+
+def test_it_asks_for_a_missing_or_impossible_date_and_keeps_the_rest(chat):
+    reply = chat.say("レポートは2099年2月30日まで、小テストは2099年1月5日")
+    assert "ありません" in reply["text"]
+    assert chat.open() == ["小テスト"]
+    assert "When is “essay” due?" in chat.say("2099年2月28日", "add an essay to my deadlines")["translation"]["en"]
+    chat.say("March 3, 2099")
+    assert chat.open() == ["小テスト", "レポート", "essay"]
+
+
+def test_an_ambiguous_date_is_offered_both_ways(chat):
+    reply = chat.say("essay due 03/04/2099 5pm")
+    assert (reply["choices"], chat.open()) == (["Wed 4 Mar 2099 17:00", "Fri 3 Apr 2099 17:00", "Cancel"], [])
+    chat.say(reply["choices"][1])
+    assert (chat.open("date"), chat.open("time")) == (["2099-04-03"], ["17:00"])
+
+
+def test_a_weekday_answers_which_day_of_next_week(chat):
+    chat.say("論文の締め切りは再来週まで", "水曜")
+    today = dt.datetime.now(ZoneInfo("Asia/Tokyo")).date()
+    assert chat.open("date") == [str(today + dt.timedelta(16 - today.weekday()))]
+
+
+def test_it_never_guesses_what_to_delete(chat):
+    chat.add("数学のレポート", "英語のレポート", "HW 12")
+    for text in (
+        "2番の課題を削除",
+        "レポートを削除して",
+        "delete HW 1",
+        "物理のレポートを削除して",
+        "課題を全部削除して",
+    ):
+        assert chat.say(text)["choices"]
+        chat.say("やめる")
+    chat.say("それを削除して", "いいえ", "英語のレポートを削除しないで")
+    assert len(chat.open()) == 3
+    chat.say("レポートを削除して", "英語のほう")
+    assert chat.open() == ["数学のレポート", "HW 12"]
+
+
+def test_a_number_means_the_line_that_was_shown(chat):
+    chat.add("a", "b", "c")
+    chat.say("show my deadlines")
+    chat.assistant.call_tool(chat.user, "add_deadline", title="from another tab", date="2098-01-01")
+    chat.say("2番を削除")
+    assert chat.open() == ["from another tab", "a", "c"]
+
+
+def test_a_list_can_be_narrowed(chat):
+    chat.add("论文", "考试", "实验")
+    shown = {
+        text: [(item["number"], item["title"]) for item in chat.say(text)["shown"]]
+        for text in (
+            "what's due this week",
+            "2099年1月2日までの課題は？",
+            "2099年1月2号有什么作业",
+            "实验的ddl是什么时候",
+        )
+    }
+    assert list(shown.values()) == [[], [(1, "论文"), (2, "考试")], [(2, "考试")], [(3, "实验")]]
+
+
+def test_a_replay_writes_nothing_again(chat):
+    chat.add("a", "b", "c")
+    chat.say("レポートは2099年3月1日まで", "1番を削除", "1番を完了にして", "レポートを1日延長して")
+    original = chat.thread_id
+    for turn in (1, 2, 3, 4):
+        chat.thread_id = original
+        assert "実行済み" in chat.replay(turn)["notice"]["ja"]
+    assert (chat.open(), chat.open("date")) == (["c", "レポート"], ["2099-01-03", "2099-03-02"])
+
+
+def test_an_edited_message_replaces_what_it_did(chat):
+    chat.add("a", "b")
+    chat.say("show my deadlines", "1番を削除", "レポートは2099年3月1日まで")
+    chat.replay(3, "期末レポートは2099年3月2日まで")
+    assert chat.open() == ["b", "期末レポート"]
+    chat.replay(3, "期末レポートは2099年2月31日まで")
+    chat.say("2099年3月3日")
+    assert chat.open("date") == ["2099-01-02", "2099-03-03"]
+    chat.replay(3, "小テストの締め切りは2099年4月1日")
+    assert chat.open() == ["b", "期末レポート", "小テスト"]
+    chat.replay(2, "2番を削除")
+    assert chat.open() == ["a", "期末レポート", "小テスト"]
+
+
+def test_a_job_hunting_date_belongs_to_its_company(chat):
+    chat.say("トヨタのESの締切は2099年1月20日", "トヨタについてのレポートの締切は2099年1月21日")
+    assert chat.open("company") == ["トヨタ自動車株式会社", ""]
+
+
+def test_a_feed_address_pasted_into_the_chat_is_not_kept(chat):
+    reply = chat.say("取り込んで https://lms.example/calendar/export_execute.php?userid=1&authtoken=s3cr3t")
+    exported = chat.assistant.export(chat.thread)
+    assert "取り込み" in reply["text"]
+    assert HIDDEN_FEED in exported
+    assert "s3cr3t" not in exported
