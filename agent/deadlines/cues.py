@@ -14,7 +14,10 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns).replace(r"\W", r"(?u:[^\w\ue000-\uf8ff])"), re.IGNORECASE | re.ASCII)
 
 
-_PLEASE = r"(?:して|する|します|したい|しといて|しておいて|しました|した|されました|された|になった|になりました|を?お願い(?:します)?)?"
+_PLEASE = (
+    r"(?:して|する|します|したい|しといて|しておいて|しました|した"
+    r"|されました|された|になった|になりました|を?お願い(?:します)?)?"
+)
 _TE = r"(?:て|といて|ておいて|たい)"
 _END = r"(?:ください|下さい|くれる|くれ|ほしい|もらえる|もらえますか|ですか?|よ|ね|ぞ|わ|から|ので|[\s、。!！~〜ー])*$"
 _ASKING = (
@@ -26,7 +29,8 @@ TASK_NOUN = _any(
     "申請|申し?込み?|登録|更新|書類|履歴書|願書|エントリー(?:シート)?|面接|面談|説明会|支払い?|振り?込み?|家賃|学費|資料|会議",
     "作业|作業|论文|报告|報告|考试|测验|小测|实验|申请|报名|简历|面试|网申|宣讲会|房租|学费|会议|课题",
     r"(?<![a-z])(?:homework|hw|assignment|essay|report|paper|thesis|quiz|exam|test|midterm|project|presentation|slides|lab",
-    r"problem set|pset|reading|application|interview|entry sheet|es|resume|form|rent|tuition|meeting|pre|ppt)s?(?![a-z])",
+    r"problem set|pset|reading|application|interview|entry sheet"
+    r"|es|resume|form|rent|tuition|meeting|pre|ppt)s?(?![a-z])",
 )
 JOB = _any(
     "エントリー|面接|面談|説明会|インターン|選考|適性|webテスト|内定|応募|履歴書|面试|网申|宣讲|笔试|实习|简历",
@@ -34,7 +38,8 @@ JOB = _any(
 )
 DEADLINE = _any(r"締め?切|〆切|しめきり|期限|までに|必着|截止|(?<![a-z])(?:ddl|deadlines?|due(?! to\b))(?![a-z])")
 LIST_NAME = _any(
-    "(?:やること|課題|宿題|買い物)?リスト|to[ -]?do ?(?:リスト|list)?|リマインダー|リマインド|カレンダー|スケジュール|予定表?|一覧",
+    "(?:やること|課題|宿題|買い物)?リスト|to[ -]?do ?(?:リスト|list)?"
+    "|リマインダー|リマインド|カレンダー|スケジュール|予定表?|一覧",
     "(?:待办|任务)?(?:清单|列表)|待办(?:事项)?|日程表?|日历|提醒事项",
     r"\b(?:list(?: of (?:things to (?:do|remember)|reminders|tasks))?|calendar|schedule|reminders?)\b",
 )
@@ -65,12 +70,14 @@ ADD = _any(
 NOT = _any(
     "(?:削除|消|変更|完了に?|キャンセル)[しさ](?:ないで|なくて|ちゃだめ)|(?:[てで]い?(?:ない|ません))" + _END,
     r"終わ(?:らない|りそうにない|らなかった|りません)|まだ(?:です|だ)?\W*$|[还没未]+有?(?:做|写|交|提交|完成|搞定|弄)|(?:别|不要|不用)(?:删|改|取消)",
-    r"\b(?:don'?t|do not|never) (?:delete|remove|cancel|change|move|mark)\b|(?:n't|\bnot|\bnever) (?:yet |been )?(?:done|finish|submit|complet|hand|turn)",
+    r"\b(?:don'?t|do not|never) (?:delete|remove|cancel|change|move|mark)\b"
+    r"|(?:n't|\bnot|\bnever) (?:yet |been )?(?:done|finish|submit|complet|hand|turn)",
     r"\b(?:almost|nearly|half) (?:done|finished)|快(?:做|写)完|差不多|一半|ほぼ|ほとんど|半分",
 )
 REOPEN = _any(
     f"未完了に(?:戻|もど)?(?:して|す|する)?|完了を取り消(?:して|す)|(?:标记?|改|恢复)[为成]未完成|{_ASKING}(?:reopen|unmark)\\b",
-    r"\bmark\b(?=.*\b(?:not done|undone|incomplete|unfinished)\b)|\b(?:as )?(?:not done|undone|incomplete|unfinished)\W*$(?<!\?)",
+    r"\bmark\b(?=.*\b(?:not done|undone|incomplete|unfinished)\b)"
+    r"|\b(?:as )?(?:not done|undone|incomplete|unfinished)\W*$(?<!\?)",
 )
 DELETE = _any(
     f"(?:(?:削除|消去|さくじょ){_PLEASE}|(?:キャンセル|中止){_PLEASE}|(?:消|け|取り消|外)(?:し{_TE}|す)|なくなった|なくなりました|(?:もう)?[い要]らない){_END}",
@@ -83,7 +90,8 @@ COMPLETE = _any(
     "|(?:提出|完了|完成|終了)(?:した|しました|できた)|(?:完了|完成)(?:にして|にする|に)?|出(?:した|しました|せた)|でき(?:た|ました)"
     f"|(?<!じ)やった|やりました|払(?:った|いました)|書(?:いた|けた|き終わった|き終えた)){_END}",
     "(?:标记?[为成]已?|已经?)(?:完成|提交|交|做完|写完)了?|(?<![要该得快])(?<!要提)(?:完成|[做写弄考搞][完好]|提?交[完掉上]?|搞定|结束)[了啦]|搞定|完成$",
-    r"\b(?:finished|(?<!be )(?:submitted|completed|(?:handed|turned)(?: \w+){0,3}? in|paid))\b|(?<!be )(?<!get )(?<!get it )\bdone\b",
+    r"\b(?:finished|(?<!be )(?:submitted|completed|(?:handed|turned)(?: \w+){0,3}? in|paid))\b"
+    r"|(?<!be )(?<!get )(?<!get it )\bdone\b",
     _ASKING
     + r"(?:(?:mark|tick(?: off)?|check off|cross(?: off| out)?|i did)\b|(?:complete|finish)\b(?!.*"
     + DATE
@@ -92,9 +100,10 @@ COMPLETE = _any(
 CHANGE = _any(
     f"(?:変更|延長|延期|修正|訂正|前倒し){_PLEASE}|(?:変え|かえ|早め|遅らせ){_TE}|(?:ずら|延ば|伸ば|のば|移|直)し{_TE}|(?:延|伸|の)び(?:た|ました)",
     f"(?:変わ|早ま)(?:った|りました)|(?:(?<={DATE})|(?<={DATE}まで))(?:に(?:して|なった|なりました)|だった|でした){_END}|やっぱり?",
-    f"改(?:到|成|为|在|期到?)|改了|修改(?=.*[为到成])|延(?:期|长|后|迟)?(?:到|至|了)|延期|推迟到?|推到|提前到|挪到|换到|变成|(?:延长|提前)(?=.{{1,3}}[天周])(?!.*提醒)",
+    "改(?:到|成|为|在|期到?)|改了|修改(?=.*[为到成])|延(?:期|长|后|迟)?(?:到|至|了)|延期|推迟到?|推到|提前到|挪到|换到|变成|(?:延长|提前)(?=.{1,3}[天周])(?!.*提醒)",
     _ASKING + r"(?:change|move|postpone|extend|reschedule|push|delay|shift|update|make (?:it|that)|bring)\b",
-    r"\b(?:(?:is|was|got|has been|has) )?(?:changed|moved|postponed|extended|rescheduled|pushed|delayed)\b|\bis (?:now|actually)\b|\binstead\b",
+    r"\b(?:(?:is|was|got|has been|has) )?(?:changed|moved|postponed|extended|rescheduled|pushed|delayed)\b"
+    r"|\bis (?:now|actually)\b|\binstead\b|\b(?:now|actually) due\b|\bnow\W*$(?<=[\ue000-\uf8ff] now)",
     r"^\W*(?:actually|no,|sorry,)",
 )
 RENAME = [
@@ -111,15 +120,21 @@ EARLIER = _any(r"早|前倒|提前|\b(?:earlier|forward|sooner)\b")
 LIST = _any(
     "一覧|見せて|みせて|見たい|表示|確認(?:したい|して|させて)|教えて|おしえて|読んで|読み上げ|どうなって|何(?:が|か|だ|です|を|時|日|曜)|なに|なん(?:だ|です)|いつ|どれ|どんな",
     r"(?:ある|あります|残って(?:る|い(?:る|ます)))(?:[?？]|か|の[?？]|っけ)|っけ|は[?？]",
-    "哪些|什么|啥|查看|查一下|查询|看看|看一下|读一下|显示|列出|列一下|有没有|几[个号点]|多少|哪天|吗",
-    _ASKING
-    + r"(?:what's|whats|what|when's|when|which|show|list|view|see|display|read(?= (?:me|my|out))|tell me|check(?! off)|any"
+    "哪些|什么时候|什么|啥|查看|查一下|查询|看看|看一下|读一下|显示|列出|列一下|有没有|几[个号点]|多少|哪天|吗",
+    _ASKING + r"(?:what's|whats|what|when's|when|which|show|list|view|see"
+    r"|display|read(?= (?:me|my|out))|tell me|check(?! off)|any"
     r"|anything|how many|is there|are there|do i|did i|have i|is|are)\b",
 )
+FEELING = _any(
+    r"たくない|怖い|こわい|嫌|いやだ|多い|多すぎ|多くて|難し|むずかし|不安|心配|緊張|楽しみ|疲れ|つらい|めんど|不想|好[烦累难多怕]|紧张|担心",
+    r"\b(?:hate|scared|nervous|worried|stress\w*|tired|excited|boring)\b",
+)
+EXPORTED = _any(r"BEGIN:VCALENDAR|受付終了日時|\d{4}-\d\d-\d\d \d\d:\d\d\s+\d{4}-\d\d-\d\d \d\d:\d\d")
 LOOK = _any(_ASKING + r"(?:show|list|view|see|display|check|tell)\b")
 OVERDUE = _any(r"期限切れ|過ぎ|遅れ|过期|逾期|\b(?:overdue|late|missed|past due)\b")
 FINISHED = _any(
-    r"(?:終わった|完了した|完了済みの?|提出済みの?|済んだ)(?:課題|もの|やつ|の)|已?(?:完成|做完)的|\b(?:completed|finished|done) \w+s\b(?<=[^s]s)(?<!ics)$|have i (?:done|finished)"
+    r"(?:終わった|完了した|完了済みの?|提出済みの?|済んだ)(?:課題|もの|やつ|の)|已?(?:完成|做完)的"
+    r"|\b(?:completed|finished|done) \w+s\b(?<=[^s]s)(?<!ics)$|have i (?:done|finished)"
 )
 QUESTION = _any(r"^\W*(?:what|which|when|how many|did i|have i)\b|哪些|[?？]\s*$|(?:[すた]か|っけ|かな|吗|没有?)\W*$")
 POLITE_QUESTION = _any(r"(?:くれ|もらえ|いい|できる|できます)|帮我|可以|能不?能?|\b(?:can|could|would|will) you\b")
@@ -133,3 +148,8 @@ NO = _any(
     r"|不是?|不用|不要|不对|算了|取消|不知道|n|no|nope|cancel|never ?mind|forget it|stop|skip|i don'?t know)"
     r"(?:です|了|吧|,? thanks?(?: you)?|\W)*$"
 )
+
+
+def ends_with_a_task(words: str) -> bool:
+    """数学の宿題 names a task; 宿題が多すぎる only speaks of one."""
+    return any(noun.end() >= len(words) - 2 for noun in TASK_NOUN.finditer(words))

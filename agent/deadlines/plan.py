@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..phrase import Language, Phrase
-from . import cues, targets
+from . import cues, targets, wording
 from .questions import Asked, Question, ask_date, ask_which
 from .request import Task, is_general
 from .targets import Item
@@ -20,6 +20,19 @@ _ONLY_NEXT = Phrase(
     "繰り返しはできないので、次の1回だけです。",
     "Deadlines do not repeat, so that is the next one only.",
     "不支持重复，只添加了最近的一次。",
+)
+_OR_TODAY = Phrase(
+    "今日のことなら「今日に変更」と送ってください。",
+    "If you meant today, say “move it to today”.",
+    "如果是指今天，请说“改到今天”。",
+)
+_OR_NEXT_WEEK = Phrase(
+    "来週のことなら「1週間延長」と送ってください。",
+    "If you meant next week, say “postpone it by a week”.",
+    "如果是指下周，请说“推迟一周”。",
+)
+_NAMESAKE = Phrase(
+    "同じ名前のものが{when}にもあります。", "One of the same name is due {when}.", "另有一项同名的，截止于{when}。"
 )
 _NOTHING = Phrase("当てはまる締め切りはありません。", "There is no such deadline.", "没有符合的截止事项。")
 _NOT_FOUND = Phrase("「{words}」は見つかりませんでした。", "I found no “{words}”.", "没有找到“{words}”。")
@@ -73,6 +86,12 @@ class Plan:
             return
         title = _MORNING.format(title=title)[self.language] if task.when["morning"] else title
         self.edits.append({"action": "add", "title": title, "date": task.when["date"], "time": task.when["time"]})
+        if len(task.when["alternatives"]) > 1:
+            self.remarks.append(_OR_NEXT_WEEK if task.when["today"] else _OR_TODAY)
+        namesakes = [
+            i for i in self.items if i["title"] == task.words and not i["done"] and i["date"] != task.when["date"]
+        ]
+        self.remarks += [_NAMESAKE.format(when=wording.when(item, self.today)) for item in namesakes[:1]]
         self.remarks += [_HOW_TO_NAME] * (not task.words) + [_ONLY_NEXT] * task.when["repeats"]
 
     def _change(self, task: Task, found: Sequence[Item]) -> None:
@@ -94,9 +113,9 @@ class Plan:
         gone = {edit["id"] for edit in self.edits if edit["action"] == "delete"}
         pool = [i for i in self.items if i["done"] == (task.action == "reopen") and i["id"] not in gone]
         if task.ids:
-            found = [item for item in self.items if item["id"] in task.ids and item["id"] not in gone]
-            self.remarks += [] if found else [_NOTHING]
-            return found
+            chosen = [item for item in self.items if item["id"] in task.ids and item["id"] not in gone]
+            self.remarks += [] if chosen else [_NOTHING]
+            return chosen
         if task.numbers:
             return self._numbered(task, pool)
         pool = targets.within(task.on, pool) if task.on else pool

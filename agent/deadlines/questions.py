@@ -51,7 +51,7 @@ _PROBLEMS = {
 }
 _VERBS = {
     "delete": Phrase("削除し", "delete", "删除"),
-    "complete": Phrase("完了にし", "mark as done", "标记为完成"),
+    "complete": Phrase("完了にし", "complete", "标记为完成"),
     "reopen": Phrase("未完了に戻し", "reopen", "恢复为未完成"),
     "update": Phrase("変更し", "change", "修改"),
 }
@@ -157,7 +157,7 @@ def _dated(
     if not chosen and question.options and (numbers := positions(text)[0]):
         chosen = [option for number, option in enumerate(question.options, 1) if [number] == numbers]
     if chosen:
-        task.when = {**earlier, **chosen[0], "dated": True, "problem": None}
+        task.when = {**earlier, **chosen[0], "dated": True, "problem": None, "alternatives": []}
         return [task]
     asked, *others = read(text, mentions)
     own_name = not is_general(asked.words) and asked.words != task.words
@@ -176,7 +176,7 @@ def _dated(
         first, last = (dt.date.fromisoformat(day) for day in earlier["period"])
         if (last - first).days == 6:
             day = first + dt.timedelta(days=dt.date.fromisoformat(task.when["date"]).weekday())
-            task.when |= {"date": day.isoformat(), "problem": None}
+            task.when |= {"date": day.isoformat(), "problem": None, "alternatives": []}
     elif any(option["date"] == task.when["date"] for option in question.options) and task.when["problem"] == "past":
         task.when["problem"] = None
     task.when["time"] = task.when["time"] or earlier.get("time")

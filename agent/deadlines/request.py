@@ -13,6 +13,7 @@ from .cues import DATE, FIRST_DATE
 from .titles import clean, is_chatter
 
 Action = Literal["add", "list", "update", "complete", "reopen", "delete", "undo"]
+Show = Literal["open", "overdue", "done"]
 Mention = Mapping[str, Any]
 MAX_TASKS = 30
 
@@ -53,7 +54,7 @@ class Task(BaseModel):
     new_title: str = ""
     shift: str = ""
     """How far to move it, in words that the date parser reads."""
-    show: Literal["open", "overdue", "done"] = "open"
+    show: Show = "open"
 
 
 def positions(words: str) -> tuple[list[int], str]:
@@ -186,13 +187,14 @@ class _Message:
                 not dates or dates[0]["role"] == "modifier" or dates[0]["problem"] == "vague"
             )
             about_the_list |= is_general(title) and bool(re.search(f"{DATE}(?:まで)?[の的]", words))
+            about_the_list |= not dates and bool(cues.FEELING.search(words)) and not cues.REMIND.search(words)
             if not about_the_list or cues.ADD.search(words) or (dates and cues.REMIND.search(words)):
                 title = "" if cues.LIST_NAME.fullmatch(title) or (not dates and is_general(title)) else title
                 return Task(action="add", words=title, when=dict(dates[0]) if dates else None)
             action = "list"
         assert action
         if action == "list":
-            show = "overdue" if cues.OVERDUE.search(words) else "done" if cues.FINISHED.search(words) else "open"
+            show: Show = "overdue" if cues.OVERDUE.search(words) else "done" if cues.FINISHED.search(words) else "open"
             named = clean(cues.NOT.sub(" ", cues.LIST.sub(" ", words)))
             return Task(action="list", words=named, when=dict(dates[-1]) if dates else None, show=show)
         task = Task(action=action)
@@ -231,12 +233,20 @@ class _Message:
         return words
 
 
+def _near_its_date(sentence: str) -> str:
+    """Keeps the words around each date, because the patterns are slow on thousands of characters."""
+    return re.sub(f"[^{DATE[1:-1]}]{{301,}}", lambda run: f"{run[0][:150]} {run[0][-150:]}", sentence)
+
+
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     """What a message asks for, given the dates that the `find_dates` tool found in it."""
     message = _Message(text, mentions)
+    sentences = [_near_its_date(sentence) for sentence in _SENTENCE.split(message.words) if sentence.strip()]
+    if len(sentences) > MAX_TASKS:  # a whole e-mail, pasted
+        sentences = [sentence for sentence in sentences if re.search(DATE, sentence)] or sentences[:1]
     sentences = [
-        "".join(part for part in re.split("(?<=[、，,])", sentence) if _action(part) or not is_chatter(part))
-        for sentence in _SENTENCE.split(message.words)
+        "".join(part for part in re.split("(?<=[、，,])", sentence) if not is_chatter(part) or _action(part))
+        for sentence in sentences
     ]
     sentences = [sentence for sentence in sentences if sentence.strip()]
     tasks = [message.task(clause) for sentence in sentences for clause in message.clauses(sentence)]
@@ -259,10 +269,10 @@ def _tidy(tasks: list[Task]) -> list[Task]:
     def is_remark(task: Task) -> bool:
         if task.action != "add":
             return False
-        nouns = list(cues.TASK_NOUN.finditer(task.words))
         if not task.when:
-            return not nouns or nouns[-1].end() < len(task.words) - 2
-        return marked and not nouns and task.when["role"] != "deadline" and task.when.get("today", False)
+            return not cues.ends_with_a_task(task.words)
+        today = task.when["role"] != "deadline" and task.when["today"]
+        return marked and today and not cues.TASK_NOUN.search(task.words)
 
     asked = [task for task in tasks if not is_remark(task)]
     writes = [task for task in asked if task.action != "list"]

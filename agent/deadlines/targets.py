@@ -67,3 +67,10 @@ def only_points(words: str) -> bool:
 def parts(words: str) -> list[str]:
     """The names in "the essay and the quiz"."""
     return [part.strip() for part in re.split(r"[と和、,&]|\band\b", words) if part.strip()]
+
+
+def asked_about(words: str, items: Sequence[Item]) -> list[Item]:
+    """Those that a question names, among whatever else it says."""
+    return named(words, items) or [
+        item for item in items if len(item["title"]) > 1 and _fold(item["title"]) in _fold(words)
+    ]

@@ -8,18 +8,23 @@ from .cues import DATE
 MAX_TITLE = 120
 _FLAGS = re.IGNORECASE | re.ASCII
 _QUOTED = re.compile(r"「([^「」]+)」|『([^『』]+)』|“([^“”]+)”|\"([^\"]+)\"|《([^《》]+)》")
-_DEADLINE = r"(?:提出)?(?:締め?切り?|〆切?|しめきり|期限|期日)日?|提出日|截止(?:日期|时间|日)?|(?<![a-z])(?:ddl|deadline|due date)(?![a-z])"
+_DEADLINE = (
+    r"(?:提出)?(?:締め?切り?|〆切?|しめきり|期限|期日)日?|提出日"
+    r"|截止(?:日期|时间|日)?|(?<![a-z])(?:ddl|deadline|due date)(?![a-z])"
+)
 _AROUND_DATE = re.compile(
     rf"(?:(?:[の的]|'s )?\s*(?:{_DEADLINE})[\s:：はがを是在为到]*|[在于到是]|最[晚迟]"
-    r"|\b(?:is|are|was|will be|that's|which is|it's|due|by|on|at|before|until|till|for|to|from|the|no later than|around|now)\b[\s:]*)*"
+    r"|\b(?:is|are|was|will be|that's|which is|it's|due|by|on|at|before"
+    r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]*)*"
     rf"{DATE}"
-    rf"(?:\s*(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"
+    r"(?:\s*(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前"
+    rf"|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"
     r"|(?!です|でし|でも)[にはがでのもへを](?![ぁ-ん]{3})|(?<=まで)に|から|的)*",
     _FLAGS,
 )
 _LIST = rf"(?:私の|僕の|我的|\b(?:my|the) )?\s*(?:{cues.LIST_NAME.pattern})"
 _LEADING = re.compile(
-    r"^(?:[\s,、，。.:：;；・•\-–—!！?？]|\*\s|\d{1,2}[.)）](?!\d)\s*|[①-⑳]"
+    r"^(?::(?!\w+:)|[\s,、，。.：;；・•\-–—!！?？]|\*\s|\d{1,2}[.)）](?!\d)\s*|[①-⑳]"
     r"|(?:私|わたし|僕|俺)[はがの]|あと(?=[、\sァ-鿿])|それから|それと|そして|えーと|えっと|あのー?|実は|忘れずに|やっぱり?|もう(?![一す])|やっと|さっき(?!の)"
     r"|[はがをにのとで](?![ぁ-ん])|"
     + _LIST
@@ -30,16 +35,19 @@ _LEADING = re.compile(
     r"|我们?(?:的|还|已经)?(?![国校])|还有(?:一?[个篇份场门])?|另外|然后|需要|必须|应该|[要得把将](?![求点分来])|有一?[个篇份场门次]|有(?![机关限效])|已经|刚刚?(?![才刚的])|终于"
     r"|(?:提交|上交|交(?![通流换互易响际]|.?[租费款])|完成|写完|做完)(?=[^了])(?:一?[个篇份])?|一[个篇份]"
     r"|(?:please|pls|hey|hi|ok|okay|oh|so|also|and|then|but|actually|just|finally|already|(?:can|could|would|will) you"
-    r"|(?:(?:remind|alert|notify|ping) me|be reminded)(?: (?:to|about|of|that))?|make sure(?: that)?|make(?= an? (?:new )?rem)|(?:don'?t|do not) (?:let me )?forget(?: (?:to|about|that))?|remember(?: (?:to|that))?"
-    r"|(?:i|we)(?:'ve|'ll|'m|'d)?(?= )(?: (?:have|need|got|want|like|must|should|will|am|also|still|gotta))*(?: to)?|(?:need|have|got) to|gotta|must"
-    r"|there(?:'s| is| are)|add|put|set(?: up)?(?= an? )|create(?= an? (?:rem|dead|task))|note(?: that| down|:)|schedule(?= )"
+    r"|(?:(?:remind|alert|notify|ping) me|be reminded)(?: (?:to|about|of|that))?|make sure(?: that)?"
+    r"|make(?= an? (?:new )?rem)|(?:don'?t|do not) (?:let me )?forget(?: (?:to|about|that))?|remember(?: (?:to|that))?"
+    r"|(?:i|we)(?:'ve|'ll|'m|'d)?(?= )(?: (?:have|need|got|want|like|must|should"
+    r"|will|am|also|still|gotta))*(?: to)?|(?:need|have|got) to|gotta|must"
+    r"|there(?:'s| is| are)|add|put|set(?: up)?(?= an? )"
+    r"|create(?= an? (?:rem|dead|task))|note(?: that| down|:)|schedule(?= )"
     r"|(?:new )?(?:reminder|deadline|due date|task|to-?do)(?: (?:to|for|about|of|that)\b|:|$)"
     r"|submit|(?:hand|turn) in|finish|complete(?= )|my|the|an?(?= )|our|is|to|about|with)(?![\w'&-]))",
     _FLAGS,
 )
 _MUST = r"(?:なきゃ|なくちゃ|ないと|なければ|なくては|ねば)(?:いけない|いけません|ならない|なりません|だめ)?"
 _TRAILING = re.compile(
-    r"(?:[\s,、，。.:：;；・\-–—!！?？~〜]|[(（]\s*[)）]"
+    r"(?:[\s,、，。.：;；・\-–—!！?？~〜]|[(（]\s*[)）]"
     r"|ください|下さい|お願い(?:します)?|おねがい|よろしく|ほしい|くれる|くれますか?|もらえ(?:る|ますか)|です|でした|だった|んだ|(?<![ぁ-ん])[だよね]|けど|だって|らしい"
     r"|(?<=[ただすてる])[よねのんか]|から|ので|って(?:言ってた|言われた)?(?<![払作送持取買行]って)"
     r"|(?:リマインド|メモ|通知|追加|セット|設定|記録)(?:して|する|したい|しておいて|しといて)|リマインド|追加|登録(?:して|しておいて|しといて|したい)"
@@ -53,8 +61,11 @@ _TRAILING = re.compile(
     rf"|(?:を|^)(?:やる|やります|やら{_MUST}|終わらせる|終える|仕上げる|する|します|し{_MUST})|(?<![ぁ-ん])(?:出す|出さ{_MUST})"
     r"|(?:ある|あります|あって|あり)|(?<![ぁ-ん])[はがをにでのとも]|(?<=[ぁ-ん])[をは]|(?<=[いみりきしれ])[がの]"
     rf"|{_DEADLINE}|(?:加到|加入|添加到|放到|记到|写进).{{0,8}}|的?提醒(?:事项|一下)?我?|记得|帮我记(?:一下|下|着|住)|记一下|设置|谢谢|就?[要得该]?(?:提交|上交|(?<![外社成])交|完成|写完|做完|到期)|[了啦吧呢啊哦呀的是在要]"
-    r"|(?<![\w'-])(?:please|pls|thanks|thank you|is|are|due|by|on|at|and|for|to|too|as well|remind me|note (?:it|that) down|coming up|closes|(?:has|needs) to be in|needs to be (?:done|submitted)"
-    r"|(?:must|has to) be (?:done|submitted)|(?:to|on|onto|in|from|off(?: of)?) " + _LIST + "))$",
+    r"|(?<![\w'-])(?:please|pls|thanks|thank you|is|are|due|by|on|at|and|for|to|too|as well|remind me"
+    r"|note (?:it|that) down|coming up|closes|(?:has|needs) to be in|needs to be (?:done|submitted)"
+    r"|(?:must|has to) be (?:done|submitted)|(?:to|on|onto|in|from|off(?: of)?) (?:"
+    + _LIST
+    + "|(?:my|the) (?:deadlines|tasks|assignments))))$",
     _FLAGS,
 )
 _CHATTER = re.compile(
@@ -72,9 +83,12 @@ _EDGE = 400
 def _strip(text: str) -> str:
     if len(text) > _EDGE:  # the patterns below are tried at every position
         text = text[:_EDGE]
-    while (shorter := _TRAILING.sub("", _LEADING.sub("", text, count=1), count=1)) != text:
+    while True:
+        shorter = _TRAILING.sub("", _LEADING.sub("", text, count=1), count=1)
+        shorter = shorter if re.search(r":\w+:$", shorter) else shorter.removesuffix(":")  # but :smile: stays
+        if shorter == text:
+            return text
         text = shorter
-    return text
 
 
 def is_chatter(clause: str) -> bool:

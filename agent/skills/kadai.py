@@ -1,5 +1,6 @@
 """Deadlines in plain words: add, list, change, complete and delete. No model is asked."""
 
+import asyncio
 import hashlib
 from collections.abc import Sequence
 from functools import reduce
@@ -10,7 +11,7 @@ from ..deadlines import cues, questions, request, targets, wording
 from ..deadlines.plan import Plan
 from ..deadlines.request import MAX_TASKS, Task
 from ..deadlines.targets import Item
-from ..errors import BadInput, ToolError
+from ..errors import ToolError
 from ..feed_address import HIDDEN_FEED, hide_feed_addresses
 from ..phrase import Phrase
 from ..skill import Hint, Reply, Skill, StateKey
@@ -21,8 +22,13 @@ IN_STATE = 50
 
 FEED = Phrase(
     "カレンダーのアドレスはパスワードと同じなので、会話には残しません。「締め切り」ページの「取り込み」に貼り付けてください。",
-    "A calendar address works like a password, so it is not kept in the chat. Paste it under Import on the Deadlines page.",
+    "A calendar address is a password, so the chat does not keep it. Paste it under Import on the Deadlines page.",
     "日历地址相当于密码，所以不会保留在对话里。请把它粘贴到“截止日期”页面的“导入”中。",
+)
+TABLE = Phrase(
+    "表やカレンダーは「締め切り」ページの「取り込み」に貼り付けてください。保存する前に内容を確認できます。",
+    "Paste a table or a calendar under Import on the Deadlines page, where you can check it before it is saved.",
+    "请把表格或日历粘贴到“截止日期”页面的“导入”中，保存前可以先预览。",
 )
 TOO_MANY = Phrase(
     f"一度に扱えるのは{MAX_TASKS}件までです。分けて送るか、「締め切り」ページで表を取り込んでください。",
@@ -48,14 +54,18 @@ async def run(turn: Turn) -> Reply:
     text = hide_feed_addresses(turn.text)
     if HIDDEN_FEED in text:
         return _reply(turn, FEED, await _deadlines(turn), shown=[])
-    mentions = (await turn.call("find_dates", text=text, now=turn.now.isoformat()))["mentions"]
+    if cues.EXPORTED.search(text):
+        return _reply(turn, TABLE, await _deadlines(turn), shown=[])
+    mentions = await _dates(turn, text)
+    if len(mentions) > 2 * MAX_TASKS:
+        return _reply(turn, TOO_MANY, await _deadlines(turn), shown=[])
     pending = turn.pending.get(INTENT, {})
     question = questions.Question(**pending["question"]) if "question" in pending else None
     answered = questions.answer(question, text, mentions, await _deadlines(turn)) if question else None
     # An answer writes under the key of the message that raised the question, so that editing either replaces it.
     key, wording_id = turn.key, hashlib.sha256(text.encode()).hexdigest()[:16]
     if answered is None:
-        tasks = request.read(text, mentions)
+        tasks = await asyncio.to_thread(request.read, text, mentions)
     else:
         tasks = [*answered, *(Task(**task) for task in pending["waiting"])]
         key, wording_id = pending["key"], pending["request"] + wording_id
@@ -79,7 +89,7 @@ async def _carry_out(turn: Turn, tasks: Sequence[Task], key: str, wording_id: st
             change = await turn.call("change_deadlines", edits=edits, key=key, request=wording_id)
         except ToolError as error:
             if (refusal := wording.refusal(str(error))).en != str(error):
-                raise BadInput(refusal) from None
+                return _reply(turn, refusal, await _deadlines(turn), shown=None)
             raise
     effects = change["effects"] if change else []
     said = [*map(wording.effect, effects), *dict.fromkeys(plan.remarks)]
@@ -140,13 +150,9 @@ def _listing(turn: Turn, task: Task, items: Sequence[Item]) -> Reply:
             found = [i for i in found if days[0] <= i["date"] <= days[-1]]
             scope = Phrase("{a}から{b}までの{kind}", "{kind} from {a} to {b}", "{a}至{b}{kind}")
         kind = scope.format(a=first, b=last, kind=kind)
-    if not request.is_general(task.words) and (named := targets.named(task.words, found)):
-        found, kind = (
-            named,
-            Phrase("「{words}」の{kind}", "{kind} for “{words}”", "与“{words}”有关的{kind}").format(
-                words=task.words, kind=kind
-            ),
-        )
+    if not request.is_general(task.words) and (named := targets.asked_about(task.words, found)):
+        scope = Phrase("「{words}」の{kind}", "{kind} for “{words}”", "与“{words}”有关的{kind}")
+        found, kind = named, scope.format(words=named[0]["title"] if len(named) == 1 else task.words, kind=kind)
     if found:
         text = Phrase("{kind}は{count}件です：{names}。", "{kind} ({count}): {names}.", "{kind}共{count}项：{names}。")
     else:
@@ -162,6 +168,10 @@ def _listing(turn: Turn, task: Task, items: Sequence[Item]) -> Reply:
 def _numbered(items: Sequence[Item]) -> list[Item]:
     """The open ones from 1, soonest first, and then the done."""
     return [item | {"number": n} for n, item in enumerate(sorted(items, key=lambda item: item["done"]), 1)]
+
+
+async def _dates(turn: Turn, text: str) -> list[request.Mention]:
+    return list((await turn.call("find_dates", text=text, now=turn.now.isoformat()))["mentions"])
 
 
 async def _deadlines(turn: Turn) -> list[Item]:
@@ -195,23 +205,33 @@ def _reply(
 
 
 async def hint(turn: Turn) -> Hint | None:
-    text = turn.text
-    if HIDDEN_FEED in hide_feed_addresses(text):
-        return Hint(1, "The message holds a calendar's address.")
-    if len(text) > 200:
+    text, pending, known = turn.text, turn.pending.get(INTENT), turn.state["kadai_list"]
+    if HIDDEN_FEED in hide_feed_addresses(text) or cues.EXPORTED.search(text):
+        return Hint(1, "The message holds a calendar, its address or a table of assignments.")
+    if len(text) > 200 or not (pending or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
-    pending = turn.pending.get(INTENT)
-    if pending and text.strip() in pending.get("question", {}).get("choices", []):
-        return Hint(1, "It answers the question about a deadline.")
-    if not pending and not turn.state["kadai_list"]:
-        return None
-    task = request.read(text, [])[0]
-    if task.action in {"add", "list"}:
-        return None
+    mentions = await _dates(turn, text)
+    if pending and "question" in pending:
+        question = questions.Question(**pending["question"])
+        if questions.answer(question, text, mentions, await _deadlines(turn)) is not None:
+            # Any words at all could be the name that was asked for.
+            could_be_anything = question.kind == "date" and not mentions and not question.task.words
+            return Hint(0.3 if could_be_anything else 1, "It answers the question about a deadline.")
+    if cues.FEELING.search(text):
+        return None if mentions else Hint(-0.3, "It is a feeling about coursework, with no date.")
+    task = request.read(text, mentions)[0]
+    if task.action == "add":
+        # A coming interview, with no word of a deadline, is more likely about the company.
+        job = cues.JOB.search(task.words) and not cues.DEADLINE.search(text)
+        due = task.when and not task.when["today"] and cues.ends_with_a_task(task.words) and not job
+        return Hint(0.5, "It names a task and a day to come.") if due else None
+    named = targets.named(task.words, known) if task.words else []
+    if task.action == "list":
+        return Hint(0.6, "It asks about an open deadline.") if named else None
     if pending and (task.numbers or targets.only_points(task.words)):
         return Hint(1, "It refers to the deadlines just shown.")
-    if targets.named(task.words, turn.state["kadai_list"]):
-        return Hint(0.6, "It names an open deadline and says what to do with it.")
+    if named:
+        return Hint(1, "It names an open deadline and says what to do with it.")
     return Hint(0.3, "It asks for a change, just after deadlines were shown.") if pending else None
 
 

@@ -27,7 +27,7 @@ class Feed(BaseModel):
 
 class Feeds(BaseModel):
     feeds: list[Feed]
-    changed: int = Field(0, description="Deadlines that a refresh added or changed")
+    changed: int = Field(default=0, description="Deadlines that a refresh added or changed")
 
 
 def _rows(owner: Owner) -> list[sa.Row[Any]]:

@@ -11,7 +11,8 @@ from .refusals import Refusal
 from .store import YEARS
 
 _DUE = re.compile(
-    r"\s+(?:is due|should be completed|closes|due)\b(?= */|$)|\s*の?\s*(?:提出期限が到来しています。?|提出期限|受験可能期間の?終了|終了日時)$"
+    r"\s+(?:is due|should be completed|closes|due)\b(?= */|$)"
+    r"|\s*の?\s*(?:提出期限が到来しています。?|提出期限|受験可能期間の?終了|終了日時)$"
     r"|\s*(?:已?到期|已?截止|关闭)$"
 )
 _MENTIONS_DUE = re.compile(r"\b(?:due|deadline)\b|期限|締め?切|〆切|提出|截止|到期", re.IGNORECASE)
@@ -113,7 +114,7 @@ def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
         end = _local(_first(part, "DTEND"), zone) if "DTEND" in part else start
         lasts = isinstance(start, dt.datetime) and (end != start or "DURATION" in part)
         due = bool(_DUE.search(summary) or _MENTIONS_DUE.search(summary))
-        if due and lasts and isinstance(end, dt.datetime) and end.date() > start.date():
+        if due and lasts and end.toordinal() > start.toordinal():
             start = end  # a submission window closes at its end
         elif not isinstance(end, dt.datetime) and not isinstance(start, dt.datetime) and due:
             start = max(start, end - dt.timedelta(days=1))
@@ -149,7 +150,7 @@ def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
 
 
 def write(deadlines: list[Deadline], zone: ZoneInfo) -> str:
-    """Each deadline rings a day before and three hours before; one with no time at 9:00 the day before and on the day."""
+    """Each rings a day before and three hours before; with no time, at 9:00 the day before and on the day."""
     from icalendar import Alarm, Calendar, Event
 
     calendar = Calendar({"VERSION": "2.0", "PRODID": "-//Madoguchi//Deadlines//EN", "X-WR-CALNAME": "Madoguchi"})

@@ -71,7 +71,7 @@ def preview(owner: Owner, data: bytes) -> Preview:
 
 def _previewed(owner: Owner, entry: Entry, row: Row | None) -> Previewed:
     past = entry.date < owner.now.date()
-    values = entry.model_dump() | {"past": past}
+    values: Row = entry.model_dump() | {"past": past}
     if not row:
         return Previewed(**values, state="new", take=entry.kind == "deadline" and not past)
     if row["status"] == "dismissed":

@@ -1,4 +1,4 @@
-"""Reads manaba's table of unsubmitted work (未提出課題) as it arrives by copy and paste, or saved from a spreadsheet."""
+"""Reads manaba's table of unsubmitted work (未提出課題) as pasted from a browser or saved from a spreadsheet."""
 
 import csv
 import datetime as dt
@@ -19,7 +19,10 @@ _HEADINGS = {
     "title": "タイトル|課題名?|題名|件名|标题|作业|title|name|assignment|task",
     "course": "コース名?|科目名?|授業名?|课程|course(?:name)?|class",
     "start": "(?:受付)?開始(?:日時?)?|start(?:date|time)?|open(?:s|ing)?",
-    "due": "(?:受付)?終了(?:日時?)?|締め?切り?(?:日時?)?|(?:提出)?期限|截止(?:日期|时间)?|end(?:date|time)?|due(?:date)?|deadline",
+    "due": (
+        "(?:受付)?終了(?:日時?)?|締め?切り?(?:日時?)?|(?:提出)?期限"
+        "|截止(?:日期|时间)?|end(?:date|time)?|due(?:date)?|deadline"
+    ),
 }
 _USUAL_COLUMNS = {name: index for index, name in enumerate(_HEADINGS)}
 _TYPE = re.compile(
@@ -27,12 +30,17 @@ _TYPE = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?")
+_YEAR_LAST = re.compile(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 Table = list[list[str]]
 
 
-def _columns(row: list[str]) -> dict[str, int] | None:
+def _headings(row: list[str]) -> dict[str, int]:
     cells = [re.sub(r"[\s▼▲↑↓_]", "", unicodedata.normalize("NFKC", cell)).lower() for cell in row]
-    found = {name: i for i, cell in enumerate(cells) for name, words in _HEADINGS.items() if re.fullmatch(words, cell)}
+    return {name: i for i, cell in enumerate(cells) for name, words in _HEADINGS.items() if re.fullmatch(words, cell)}
+
+
+def _columns(row: list[str]) -> dict[str, int] | None:
+    found = _headings(row)
     return found if {"title", "due"} <= found.keys() else None
 
 
@@ -46,7 +54,7 @@ def _split(text: str, separator: str) -> Table:
 
 
 def _one_cell_a_line(text: str) -> Table:
-    """Browsers break the line where a cell holds a block, and on a phone at every cell. Each row starts with its type."""
+    """Browsers may break the line at any cell. Each row starts with its type."""
     rows: Table = []
     cells = re.split(rf"[\t\n]| {{2,}}|({_STAMP.pattern})", text)
     for cell in [cell.strip() for cell in cells if cell and cell.strip()]:
@@ -71,6 +79,8 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
                 return [each for each in body if sum(map(bool, each)) > 1 or len(each) > columns["due"]], columns
             if columns:
                 break
+    if any({"type", "due"} <= _headings(row).keys() and not _columns(row) for rows in tables for row in rows[:20]):
+        raise Refusal("no_rows")  # without its title column, every other would be misread
     for rows in tables:
         body = [row for row in rows if _TYPE.fullmatch(row[0]) or (len(row) == 5 and _STAMP.fullmatch(row[4]))]
         if body and all(len(row) >= 3 for row in body) and any(len(row) >= 5 for row in body):
@@ -79,6 +89,21 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
     if not any(len(row) > 3 for row in rows):
         raise Refusal("no_rows")
     return rows, _USUAL_COLUMNS
+
+
+def _iso(cell: str, order: str) -> str:
+    """Rewrites a spreadsheet's day number, or a date with the year last if the column has shown its order."""
+    if re.fullmatch(r"[4-7]\d{4}(?:\.\d+)?", cell):
+        moment = dt.datetime(1899, 12, 30) + dt.timedelta(minutes=round(float(cell) * 24 * 60))
+        return f"{moment:%Y-%m-%d %H:%M}" if "." in cell else f"{moment:%Y-%m-%d}"
+    return _YEAR_LAST.sub(order, cell) if order else cell
+
+
+def _order(rows: Table) -> str:
+    """13/01/2027 anywhere in the table shows that the day comes first in all of it."""
+    pairs = [(int(found[1]), int(found[2])) for row in rows for cell in row if (found := _YEAR_LAST.match(cell))]
+    day_first, month_first = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
+    return "" if day_first == month_first else r"\3-\2-\1" if day_first else r"\3-\1-\2"
 
 
 def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time | None] | str:
@@ -106,12 +131,12 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
 
 def read(text: str, zone: ZoneInfo, now: dt.datetime) -> tuple[list[Entry], list[Skipped]]:
     rows, columns = _table(text)
-    entries, skipped = [], []
+    entries, skipped, order = [], [], _order(rows)
     seen: Counter[tuple[str, str]] = Counter()
     for row in dict.fromkeys(map(tuple, rows)):
         cells = {name: row[columns[name]] if columns.get(name, len(row)) < len(row) else "" for name in _HEADINGS}
         title, course = short(cells["title"]), short(cells["course"])
-        when = _when(cells["due"], zone, now) if title else "no_title"
+        when = _when(_iso(cells["due"], order), zone, now) if title else "no_title"
         if cells["start"] == "?" and not isinstance(when, str) and when[0] < now.date():
             when = "no_date"  # a lone date in the past is the opening
         if isinstance(when, str):
@@ -119,7 +144,7 @@ def read(text: str, zone: ZoneInfo, now: dt.datetime) -> tuple[list[Entry], list
             continue
         # The table has no ids. A title that a course uses every week is told apart by the day it opened.
         seen[course, title] += 1
-        opened = _when(cells["start"], _JAPAN, now)
+        opened = _when(_iso(cells["start"], order), _JAPAN, now)
         identity = str(seen[course, title]) if isinstance(opened, str) else f"{opened[0]}"
         entries.append(
             Entry(

@@ -46,7 +46,7 @@ class Edit(BaseModel):
     title: Line | None = None
     date: dt.date | None = None
     time: Clock | None = None
-    all_day: bool = Field(False, description="With `update`: remove the time")
+    all_day: bool = Field(default=False, description="With `update`: remove the time")
     course: Line | None = None
     company: Line | None = None
 
@@ -62,8 +62,8 @@ class Effect(BaseModel):
 class Change(BaseModel):
     id: str = Field(description="Give it to `undo`")
     effects: list[Effect]
-    taken_back: list[Effect] = Field([], description="What an earlier wording of the request had done")
-    replayed: bool = Field(False, description="This request was carried out before; nothing was written now")
+    taken_back: list[Effect] = Field(default=[], description="What an earlier wording of the request had done")
+    replayed: bool = Field(default=False, description="This request was carried out before; nothing was written now")
 
 
 class Standing(BaseModel):

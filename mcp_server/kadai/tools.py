@@ -33,7 +33,7 @@ _QUESTIONS: dict[Problem | None, str] = {
 class ParsedDeadline(BaseModel):
     date: dt.date | None = None
     time: Clock | None = None
-    question: str | None = Field(None, description="If set, ask the user this before relying on the date")
+    question: str | None = Field(default=None, description="If set, ask the user this before relying on the date")
     alternatives: list[Moment] = []
 
 

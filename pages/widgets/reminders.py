@@ -3,8 +3,6 @@
 An idle tab costs one indexed query a minute.
 """
 
-import itertools
-from collections.abc import Iterator
 from typing import Any
 
 import streamlit as st
@@ -17,7 +15,7 @@ from .session import assistant, tr, user_id
 _IN_SIDEBAR = 3
 _IN_NOTICE = 5
 _FEED_HOURS = 6
-_WHILE_STARTING = 1
+_WHILE_STARTING = 2
 
 
 def render() -> None:
@@ -26,14 +24,17 @@ def render() -> None:
         st.session_state["_reminders"] = []
         _refresh_feeds()
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))
-    # The first page must not wait for the tool server, so it is looked for again in a moment.
-    starting = _server() == "starting"
-    side = st.sidebar.container(key="reminders-side")
-    side.empty()
+    side = st.sidebar.container(key="reminders-side").empty()
     with st.container(key="reminders"):
-        st.fragment(_watch, run_every=_WHILE_STARTING if starting else seconds)(
-            side, itertools.count() if starting else None
-        )
+        st.fragment(_tick, run_every=seconds)(side)
+
+
+def _tick(side: Any) -> None:
+    if _server() == "starting":
+        # The first page does not wait for the tool server. This quicker timer ends at the next tick.
+        st.fragment(_watch, run_every=_WHILE_STARTING)(side)
+    else:
+        _watch(side)
 
 
 def _server() -> str:
@@ -52,10 +53,7 @@ def _refresh_feeds() -> None:
         opened.engine.spawn(refresh())
 
 
-def _watch(side: Any, polls: Iterator[int] | None) -> None:
-    """`polls` counts the runs while the tool server starts. The first is part of the page's own run."""
-    if polls and next(polls) and _server() != "starting":
-        st.rerun()  # only a whole run can slow the timer down
+def _watch(side: Any) -> None:
     if _server() != "ready":
         return
     try:
@@ -65,8 +63,8 @@ def _watch(side: Any, polls: Iterator[int] | None) -> None:
     unread = {*st.session_state["_reminders"], *(each["deadline"]["id"] for each in reminders if each["new"])}
     items = [each["deadline"] for each in reminders]
     st.session_state["_reminders"] = [item["id"] for item in items if item["id"] in unread]
-    if items:
-        with side:
+    with side.container(gap=None):
+        if items:
             _summary(items)
     if notice := [item for item in items if item["id"] in unread]:
         _notice(notice)

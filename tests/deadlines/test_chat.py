@@ -131,6 +131,26 @@ def test_a_replay_writes_nothing_again(chat):
     assert (chat.open(), chat.open("date")) == (["c", "レポート"], ["2099-01-03", "2099-03-02"])
 
 
+def test_a_retry_after_the_write_but_before_the_reply_writes_nothing_again(chat, monkeypatch):
+    """What a crash at the worst moment leaves behind."""
+    chat.add("a", "b")
+    chat.say("show my deadlines")
+    real_call = chat.assistant.toolbox.call
+
+    async def lose_the_answer(name, *arguments, **named):
+        result = await real_call(name, *arguments, **named)
+        if name == "change_deadlines":
+            raise ConnectionError
+        return result
+
+    for text in ("1番を削除", "レポートは2099年3月1日まで"):
+        with monkeypatch.context() as patch:
+            patch.setattr(chat.assistant.toolbox, "call", lose_the_answer)
+            assert chat.assistant.chat(chat.user, text, chat.thread_id).status == "failed"
+        assert chat.assistant.retry(chat.thread).outcome.result().status == "done"
+    assert chat.open() == ["b", "レポート"]
+
+
 def test_an_edited_message_replaces_what_it_did(chat):
     chat.add("a", "b")
     chat.say("show my deadlines", "1番を削除", "レポートは2099年3月1日まで")

@@ -36,7 +36,8 @@ WRITINGS = [
     lambda m: f"レポートは{m.year}年{m.month}月{m.day}日{m.hour:02}時{m.minute}分まで",
     lambda m: f"第3回 {m:%Y/%m/%d %H:%M}締切",
     lambda m: (
-        f"{m.year}年{kanji(m.month)}月{kanji(m.day)}日の午{'前後'[m.hour // 12]}{kanji(m.hour % 12)}時{kanji(m.minute)}分"
+        f"{m.year}年{kanji(m.month)}月{kanji(m.day)}日の"
+        f"午{'前後'[m.hour // 12]}{kanji(m.hour % 12)}時{kanji(m.minute)}分"
     ),
     lambda m: f"作业{m.year}年{m.month}月{m.day}号{m.hour:02}点{m.minute}分截止",
     lambda m: f"problem 1-3 due {m:%A, %B %d, %Y at %I:%M %p}",

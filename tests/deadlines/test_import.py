@@ -208,3 +208,13 @@ def test_damage_gives_a_result_or_a_refusal(start, length, noise):
     for text, reader in ((whole, read), (table([HEADER, *ROWS]), lambda text: manaba.read(text, TOKYO, NOW)[0])):
         with suppress(Refusal):
             assert len(reader(text[:start] + noise + text[start + length :])) <= 3
+
+
+def test_the_rest_of_the_table_settles_the_order_of_day_and_month():
+    rows = [HEADER, [*ROWS[0][:3], "20/12/2098 09:00", "03/04/2099 12:00"], [*ROWS[1][:4], "72695.5"]]
+    assert [f"{e.date} {e.time}" for e in manaba.read(table(rows), TOKYO, NOW)[0]] == [
+        "2099-04-03 12:00:00",
+        "2099-01-10 12:00:00",
+    ]
+    with pytest.raises(Refusal, match="no_rows"):
+        manaba.read(table([[row[0], *row[2:]] for row in (HEADER, *ROWS)]), TOKYO, NOW)

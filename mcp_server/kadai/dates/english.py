@@ -35,7 +35,10 @@ _WEEKDAY = (
 _NOT_A_DAY = r"(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| (?:pages?|words?|people|min|hours?|days?|weeks?))"
 _DAY = rf"({_ORDINAL}|\d\d?|{_SPELLED})\b{_NOT_A_DAY}"
 _SPELLED_YEAR = rf"two thousand(?: (?:and )?{_SPELLED})?|(?:nineteen|twenty) (?:(?:oh|zero) )?{_SPELLED}"
-_YEAR = rf"(?:(?:[ ,./-]{{0,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d|(?:(?<=/)|(?<=[a-z]-)|(?<=[a-z]-\d-)|(?<=[a-z]-\d\d-))\d\d)\b{_NOT_A_DAY})?"
+_YEAR = (
+    rf"(?:(?:[ ,./-]{{0,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d"
+    rf"|(?:(?<=/)|(?<=[a-z]-)|(?<=[a-z]-\d-)|(?<=[a-z]-\d\d-))\d\d)\b{_NOT_A_DAY})?"
+)
 _OFFSETS = {"this": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "upcoming": 1, "last": -1, "previous": -1}
 _RELATIVE = rf"(?:the |this )?({either(_OFFSETS)})"
 _UNITS = {
@@ -48,7 +51,10 @@ _UNITS = {
     "minutes?|mins?": Shift(minutes=1),
 }
 _UNIT = "|".join(_UNITS)
-_AMOUNT = rf"(half an?|(?:a )?couple(?: of)?|\d+\.\d|{_NUMBER}|another|an?)( and a half)? ?(?:more )?({_UNIT})\b( and a half)?"
+_AMOUNT = (
+    rf"(half an?|(?:a )?couple(?: of)?|\d+\.\d|{_NUMBER}|another"
+    rf"|an?)( and a half)? ?(?:more )?({_UNIT})\b( and a half)?"
+)
 _LENGTH = rf"(?P<length>(?:{_AMOUNT}(?:,? (?:and )?(?={_NUMBER} ?(?:{_UNIT})\b))?){{1,4}})"
 _PARTS: dict[str, Part] = {"morning": "morning", "afternoon": "afternoon", "evening": "night", "night": "night"}
 _DAYS = {
@@ -200,7 +206,8 @@ RULES = [
     _rule("(?:12(?::00)? ?)?(?:noon|mid-? ?day)", Slots(hour=12, minute=0, half="exact")),
     _rule("(?:12(?::00)? ?)?mid-? ?night", Slots(hour=24, minute=0)),
     _rule(
-        rf"(half|(?:a )?quarter|{_NUMBER})( min(?:ute)?s?)? (past|after|to|till|before) ({_HOUR})(?: o'?clock)?{MERIDIEM}?",
+        rf"(half|(?:a )?quarter|{_NUMBER})( min(?:ute)?s?)? (past"
+        rf"|after|to|till|before) ({_HOUR})(?: o'?clock)?{MERIDIEM}?",
         _around_the_hour,
     ),
     _rule(

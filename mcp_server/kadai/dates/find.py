@@ -17,15 +17,18 @@ _CONTEXT = 40
 _RUN = r"\d+(?:[-.~/]\d+)*(?![\d月日号時点:]|[-.~/]\d)"
 _NOT_DATES = re.compile(
     r"(?:https?|webcal)://[!-~]+"
-    rf"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
+    r"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ"
+    rf"|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
     r"|\b(?:ch(?:apters?)?|sec(?:tions?)?|problems?|questions?|ex(?:ercises?)?|pp?|pages?|units?|lessons?|rooms?|no"
     rf"|v(?:ersion)?|q|parts?|slides?|fig(?:ure)?)\.? ?(?!\d+/\d\d| ?\d+ ?[ap]m){_RUN}"
-    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
+    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]"
+    r"|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
     r"|明日香|朝日|(?:有|快|慢|早|晚|多|少|好|差|这|那)一点|一点[儿点也都]|一時(?:帰国|停止|保存|中断)|[一1]日中(?![にま])",
     re.ASCII,
 )
 _GLUE = re.compile(
-    r"(?:[ ,、(){}\[\]@・の的にはで]|'s|-(?= )|(?<=mid)-|\b(?:at|on|of|in|the|by|around|about|for|before|until|due|from)\b){0,8}",
+    r"(?:[ ,、(){}\[\]@・の的にはで]|'s|-(?= )|(?<=mid)-"
+    r"|\b(?:at|on|of|in|the|by|around|about|for|before|until|due|from)\b){0,8}",
     re.ASCII,
 )
 _MARK_BEFORE = re.compile(
@@ -34,7 +37,8 @@ _MARK_BEFORE = re.compile(
     re.ASCII,
 )
 _MARK_AFTER = re.compile(
-    r"[ )]*(?:まで|迄|中に|[がにの]?(?:締め?切|〆|しめきり|期限|提出|必着)|[之以]?前|为止|截止|到期|要?提?交|(?:is (?:the )?)?(?:due|deadline)|ddl)"
+    r"[ )]*(?:まで|迄|中に|[がにの]?(?:締め?切|〆|しめきり|期限|提出|必着)"
+    r"|[之以]?前|为止|截止|到期|要?提?交|(?:is (?:the )?)?(?:due|deadline)|ddl)"
 )
 _UP_TO = re.compile(r"\b(?:by|before|until|within|next \w+ days)\b|まで|[之以][前内]|[天日号]内|前.?$")
 _MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
@@ -117,7 +121,7 @@ def _supported(text: str, pieces: list[Piece], at: int) -> bool:
     ends = bool(_ENDS_HERE.match(text, piece.end))
     alone = not before.strip() and not text[piece.end :].strip(" .。!?")
     if "hour" in slots and "点" in text[piece.start : piece.end]:
-        chinese = not re.search("[ぁ-ヺ]", text)
+        chinese = not re.search("[ぁ-ヺ]", before + text[piece.end : piece.end + _CONTEXT])
         return chinese and (bool(beside) or marked or alone or text[piece.start] != "一")
     if "hour" in slots:
         lone_word = text[piece.start : piece.end] == "one" and not beside
@@ -183,10 +187,10 @@ def _says_when(slots: Slots) -> bool:
 def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
     """In "tomorrow I hand it in by 5pm" the time takes the day named in its sentence, and the day that time."""
     days = [group for group in groups if group.slots.keys() & (DAY_SLOTS | {"shift"})]
-    times = [group for group in groups if group not in days and "hour" in group.slots]
+    times = [group for group in groups if "hour" in group.slots and not group.slots.keys() & (DAY_SLOTS | {"shift"})]
     if len(days) == len(times) == 1 and "hour" not in days[0].slots:
         first, second = sorted([days[0], times[0]], key=lambda group: group.start)
-        if not _CLAUSE_END.search(text, first.end, second.start) or text[second.start - 1] != "\n":
+        if not _CLAUSE_END.search(text, first.end, second.start):
             days[0].slots = times[0].slots = days[0].slots | times[0].slots | Slots(shared=True)
     return groups
 

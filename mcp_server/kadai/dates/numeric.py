@@ -50,7 +50,7 @@ def _no_year(match: re.Match[str]) -> Slots | None:
     if (
         match[2] == "."
         and len(match[3]) == 2
-        and re.search(r"(?:day|tomorrow|tonight) at $", match.string[: match.start()][-12:])
+        and re.search(r"(?:day|tomorrow|tonight) at $", match.string[max(0, match.start() - 12) : match.start()])
     ):
         return None  # Thursday at 10.30
     unlikely = min(first, second) > 12 or max(first, second) > 31 or 0 in (first, second)

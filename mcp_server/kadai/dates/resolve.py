@@ -153,7 +153,7 @@ def _weekday(slots: Slots, now: dt.datetime) -> Mention:
         if minutes is not None and minutes < now.hour * 60 + now.minute:
             return Mention(date=coming)
         still_to_come = minutes is not None or now.time() == dt.time()
-        return _ask("ambiguous", today if still_to_come else coming, today, coming)
+        return Mention(date=today if still_to_come else coming, alternatives=[Moment(date=today), Moment(date=coming)])
     return Mention(date=coming)
 
 
