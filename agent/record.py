@@ -49,7 +49,7 @@ class Recorder:
 
     @contextmanager
     def span(self, kind: str, **fields: Any) -> Iterator[dict[str, Any]]:
-        entry = {**fields, "start_ms": self.elapsed_ms, "ms": 0.0, "error": None}
+        entry: dict[str, Any] = {**fields, "start_ms": self.elapsed_ms, "ms": 0.0, "error": None}
         self.record[kind].append(entry)
         try:
             yield entry

@@ -47,7 +47,8 @@ def check(text: str) -> list[Correction]:
 
 
 def _correct(original: str) -> Correction | None:
-    text, reasons = original, []
+    text = original
+    reasons: list[Phrase] = []
     while len(reasons) < _MOST_FIXES and (fix := _first_fix(text)):
         text = text[: fix.start] + fix.text + text[fix.end :]
         reasons.append(fix.reason)
