@@ -54,7 +54,8 @@ def fields_of(schema: dict[str, Any]) -> list[Field]:
 def draw(field: Field, key: str) -> Any:
     """What was entered, for `arguments_from`. The schema is another program's text, so it is no widget's label."""
     kind = tr("1行に1つ", "one a line", "每行一个") if field.kind == "lines" else field.kind
-    about = " · ".join(filter(None, [kind, field.required and tr("必須", "required", "必填"), field.description]))
+    required = tr("必須", "required", "必填") if field.required else ""
+    about = " · ".join(filter(None, [kind, required, field.description]))
     label = re.sub(r"[\W_]+", " ", field.name).strip() or "value"
     default = "" if field.default in (None, "", []) else _shown(field.default)
     common: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "placeholder": default}

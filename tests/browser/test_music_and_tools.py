@@ -61,7 +61,7 @@ def test_track_cards_and_the_tools_page(start_app, page, tmp_path):
     expect(weather).to_contain_text("allowed")
 
     weather.get_by_role("button", name="Disable").click()
-    expect(weather).to_contain_text("Disabled")
+    expect(weather.locator(".mg-server")).to_contain_text("Disabled")
     assert app.api.get("/health").json()["servers"]["weather"]["status"] == "disabled"
     weather.get_by_role("button", name="Enable").click()
     expect(weather).to_contain_text("Connected")
