@@ -16,7 +16,7 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 
 from ..errors import ConfigError, StorageError
-from .faults import FOREIGN, NEWER, NewerDatabase, explain, missing_driver
+from .faults import FOREIGN, NEWER, BadDatabase, NewerDatabase, explain, missing_driver
 
 SQLITE_WAIT = 30
 SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
@@ -165,5 +165,5 @@ def _migrate(engine: sa.Engine, schema: Schema) -> None:
             command.upgrade(config, "heads")
         except sa.exc.DBAPIError as error:
             if fresh and "already exists" in str(error.orig):
-                raise StorageError(FOREIGN.format(place=describe(engine.url))) from None
+                raise BadDatabase(FOREIGN.format(place=describe(engine.url))) from None
             raise

@@ -69,13 +69,18 @@ class NewerDatabase(StorageError):
     pass
 
 
+class BadDatabase(StorageError):
+    """The fault is in what it holds, not in the disk or the server."""
+
+
 def explain(error: BaseException, place: str) -> StorageError | None:
     """None when the fault is not the storage's own, as with a broken constraint.
 
     The driver's text is never repeated: it can quote the connection string.
     """
     cause = _cause(error)
-    return StorageError(cause.format(place=place)) if cause else None
+    kind = BadDatabase if cause is DAMAGED else StorageError
+    return kind(cause.format(place=place)) if cause else None
 
 
 def _cause(error: BaseException) -> Phrase | None:

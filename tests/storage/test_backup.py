@@ -1,3 +1,4 @@
+import errno
 import json
 import sqlite3
 import stat
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from agent.cli import main
-from agent.errors import BadInput, Conflict, NotFound
+from agent.errors import BadInput, Conflict, NotFound, StorageError
 from agent.settings import Settings
 from agent.storage.backup import back_up, restore
 from agent.storage.database import open_database
@@ -132,6 +133,15 @@ def test_a_damaged_or_newer_backup_is_refused_before_anything_is_touched(saved, 
         ("madoguchi-backup.json", b'{"format": 2}', "newer Madoguchi"),
     ):
         refused(rewritten(saved[0], tmp_path, name, change), cause)
+
+
+def test_a_full_disk_is_not_blamed_on_the_backup(saved, variables_for, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(zipfile.ZipFile, "extract", no_room)
+    with pytest.raises(StorageError, match="storage is full"):
+        restore(Settings(variables_for("sqlite")), saved[0])
 
 
 def test_a_backup_from_an_older_release_is_brought_up_to_date(saved, variables_for, tmp_path):

@@ -83,6 +83,16 @@ async def test_the_file_shrinks(variables_for):
         assert on_disk() < 100_000
 
 
+async def test_a_full_file_gives_a_clear_error_and_then_recovers(variables_for):
+    async with open_checkpoints(Settings(variables_for("sqlite"))) as checkpoints:
+        graph, config, big = graph_on(checkpoints), thread(), {"text": "x" * 100_000}
+        await checkpoints.saver.conn.execute_fetchall("PRAGMA max_page_count=1")
+        with pytest.raises(StorageError, match="storage is full"):
+            await graph.ainvoke(big, config)
+        await checkpoints.saver.conn.execute_fetchall("PRAGMA max_page_count=100000")
+        assert (await graph.ainvoke(big, config))["count"] == 1
+
+
 async def test_a_checkpoint_cannot_name_a_class_to_import(variables_for):
     from dataclasses import is_dataclass
 

@@ -146,9 +146,10 @@ class Index:
         """Each term's rarity; then for each match, in the terms' order, its term, document and BM25 strength."""
         postings = [self._postings.get(term, b"") for term in wanted]
         holders = np.array([len(posting) // 2 for posting in postings], np.intp)
-        found, counts = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2).T
-        found, counts = found.astype(np.intp), counts.astype(np.float32)
+        pairs = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2)
+        found, counts = pairs[:, 0].astype(np.intp), pairs[:, 1].astype(np.float32)
         lengths = np.array(self.lengths, np.float32)
         damping = _K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
         rarity = np.log1p((len(lengths) + 1) / (holders + 1)).astype(np.float32)
-        return rarity, np.repeat(np.arange(len(wanted)), holders), found, counts * (_K1 + 1) / (counts + damping[found])
+        strength: Scores = counts * (_K1 + 1) / (counts + damping[found])
+        return rarity, np.repeat(np.arange(len(wanted), dtype=np.intp), holders), found, strength

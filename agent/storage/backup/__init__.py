@@ -16,12 +16,12 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from ...errors import BadInput, Conflict, NotFound, StorageError
+from ...errors import BadInput, Conflict, NotFound
 from ...settings import ROOT, Settings
 from ..checkpoints import Checkpoints, open_checkpoints
 from ..checkpoints.sqlite import open_sqlite
 from ..database import AGENT, Schema, describe, open_database, parse_url, prepare_file
-from ..faults import NewerDatabase, explain
+from ..faults import BadDatabase, NewerDatabase, explain
 from ..schema import threads, turns
 from . import archive, rows
 
@@ -145,7 +145,7 @@ def _reading(file: Path) -> Iterator[None]:
         yield
     except NewerDatabase:
         raise archive.newer(file) from None
-    except (StorageError, sa.exc.DBAPIError, sqlite3.Error, ValueError):
+    except (BadDatabase, sa.exc.DBAPIError, sqlite3.Error, ValueError):
         raise archive.damaged(file) from None
 
 

@@ -1,5 +1,6 @@
 """The backup file: a zip, whose checksums show any damage."""
 
+import errno
 import json
 import lzma
 import os
@@ -74,5 +75,7 @@ def extract(file: Path, folder: Path, names: list[str]) -> None:
                 )
             for name in names:
                 archive.extract(name, folder)
-    except (OSError, *_BROKEN):
+    except (OSError, *_BROKEN) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise  # no room for it here says nothing about the backup
         raise damaged(file) from None
