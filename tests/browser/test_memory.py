@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.app import eventually
+from tests.support.browser import settle
 
 ODD = "the code is **<b>7</b>** :red[x] $1~2$"
 
@@ -11,7 +12,7 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     for user, texts in (("local", said), ("bob", ["I study law", "面接は秘密です"])):
         body = {"user_id": user, "messages": [{"role": "user", "content": text} for text in texts]}
         app.api.post("/threads/import", json=body).raise_for_status()
-    # The page runs again when the tool server is up, which would close a dialog.
+    # The page may run again when the tool server is up, which would close a dialog.
     eventually(lambda: app.api.get("/health").json()["servers"]["madoguchi"]["status"] == "ready")
     page.goto(f"{app.url}/memory")
     facts, hits = (page.locator(f'[class*="st-key-memory-{kind}-"]') for kind in ("fact", "hit"))
@@ -19,6 +20,7 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     expect(facts).to_contain_text([ODD, "before: I live in Sendai"])
     expect(facts).to_have_count(2)
 
+    settle(page)
     facts.last.get_by_role("button", name="Edit").click()
     dialog.get_by_role("textbox").fill(" ")
     dialog.get_by_role("button", name="Save").click()
@@ -28,6 +30,7 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     expect(facts.last).to_contain_text("I live in Kobe")
     expect(dialog).to_have_count(0)
 
+    settle(page)
     facts.first.get_by_role("button", name="Forget").click()
     dialog.get_by_role("button", name="Forget").click()
     expect(facts).to_have_count(1)
@@ -38,6 +41,7 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     search.press("Enter")
     expect(hits).to_have_count(1)
     expect(hits).to_contain_text("明日の面接対策")
+    settle(page)
     hits.get_by_role("button", name="Forget").click()
     dialog.get_by_role("button", name="Forget").click()
     expect(page.get_by_text("No message matches")).to_be_visible()
