@@ -1,9 +1,9 @@
 """Overdue and soon-due deadlines on every page: a list in the sidebar, and a notice, once, for each.
 
-An idle tab costs one indexed query a minute.
+An idle tab costs two indexed queries a minute.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -21,20 +21,21 @@ _WHILE_STARTING = 2
 def render() -> None:
     """Call it in the main area, before the sidebar's threads."""
     if "_reminders" not in st.session_state:
-        st.session_state["_reminders"] = []
+        st.session_state["_reminders"] = set()
         _refresh_feeds()
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))
-    side = st.sidebar.container(key="reminders-side").empty()
+    with st.sidebar.container(key="reminders-side"):
+        st.fragment(_tick, run_every=seconds)(_summary)
     with st.container(key="reminders"):
-        st.fragment(_tick, run_every=seconds)(side)
+        st.fragment(_tick, run_every=seconds)(_notice)
 
 
-def _tick(side: Any) -> None:
+def _tick(draw: Callable[[], None]) -> None:
     if _server() == "starting":
         # The first page does not wait for the tool server. This quicker timer ends at the next tick.
-        st.fragment(_watch, run_every=_WHILE_STARTING)(side)
+        st.fragment(draw, run_every=_WHILE_STARTING)()
     else:
-        _watch(side)
+        draw()
 
 
 def _server() -> str:
@@ -53,21 +54,14 @@ def _refresh_feeds() -> None:
         opened.engine.spawn(refresh())
 
 
-def _watch(side: Any) -> None:
-    if _server() != "ready":
-        return
+def _due() -> list[deadline.Item]:
+    """What needs attention. The server calls an item new only once, so the session keeps it until it is read."""
     try:
-        reminders = deadline.call("take_reminders")["reminders"]
+        reminders = deadline.call("take_reminders")["reminders"] if _server() == "ready" else []
     except MadoguchiError:
-        return  # the Deadlines page and the chat say what is wrong; every other page need not
-    unread = {*st.session_state["_reminders"], *(each["deadline"]["id"] for each in reminders if each["new"])}
-    items = [each["deadline"] for each in reminders]
-    st.session_state["_reminders"] = [item["id"] for item in items if item["id"] in unread]
-    with side.container(gap=None):
-        if items:
-            _summary(items)
-    if notice := [item for item in items if item["id"] in unread]:
-        _notice(notice)
+        return []  # the Deadlines page and the chat say what is wrong; every other page need not
+    st.session_state["_reminders"].update(each["deadline"]["id"] for each in reminders if each["new"])
+    return [each["deadline"] for each in reminders]
 
 
 def _lines(items: list[deadline.Item], limit: int) -> str:
@@ -78,15 +72,18 @@ def _lines(items: list[deadline.Item], limit: int) -> str:
     return lines + (safe.text(tr(f"ほか{more}件", f"and {more} more", f"另有{more}项"), "mg-muted") if more > 0 else "")
 
 
-def _summary(items: list[deadline.Item]) -> None:
-    st.page_link(session.page("deadlines"), label=tr("近い締め切り", "Due soon", "即将截止"), icon=":material/alarm:")
-    st.html(f'<div class="mg-dues">{_lines(items, _IN_SIDEBAR)}</div>')
+def _summary() -> None:
+    if items := _due():
+        with st.container(gap=None):
+            label = tr("近い締め切り", "Due soon", "即将截止")
+            st.page_link(session.page("deadlines"), label=label, icon=":material/alarm:")
+            st.html(f'<div class="mg-dues">{_lines(items, _IN_SIDEBAR)}</div>')
 
 
-def _notice(items: list[deadline.Item]) -> None:
-    with st.container(key="reminders-notice", gap="xsmall"):
-        heading = safe.text(tr("締め切りのお知らせ", "Deadline reminder", "截止提醒"))
-        st.html(f'<div class="mg-dues" role="alert"><strong>{heading}</strong>{_lines(items, _IN_NOTICE)}</div>')
-        st.button(
-            tr("わかった", "Got it", "知道了"), on_click=st.session_state["_reminders"].clear, key="reminders-read"
-        )
+def _notice() -> None:
+    unread = st.session_state["_reminders"]
+    if items := [item for item in _due() if item["id"] in unread]:
+        with st.container(key="reminders-notice", gap="xsmall"):
+            heading = safe.text(tr("締め切りのお知らせ", "Deadline reminder", "截止提醒"))
+            st.html(f'<div class="mg-dues" role="alert"><strong>{heading}</strong>{_lines(items, _IN_NOTICE)}</div>')
+            st.button(tr("わかった", "Got it", "知道了"), on_click=unread.clear, key="reminders-read")
