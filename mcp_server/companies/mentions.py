@@ -61,7 +61,7 @@ _WORDS_EN = (
     "how's march april may june july august september october november december ai cs jpy yen"
 )
 _ENGLISH = frozenset(_WORDS_EN.split())
-_COMMON = re.compile(f"(?:{_TOPICS_JA}|{_OTHER_JA}|{_TOPICS_ZH}|{_OTHER_ZH}|[\\d.,万円年月日時]+)+")
+_COMMON = re.compile(f"(?:{_TOPICS_JA}|{_OTHER_JA}|{_TOPICS_ZH}|{_OTHER_ZH}|[\\d.,万円年月日時卒]+)+")
 _LEADING = re.compile(
     r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d+[月日時])+"
 )

@@ -102,6 +102,8 @@ def resolve(user: str, name: str, suggest: bool = True) -> Resolution:
 def one_employer(user: str, name: str) -> tuple[Employer, bool]:
     """For a tool that needs exactly one: the employer, and whether any list holds it."""
     found = resolve(user, name, suggest=not name.startswith("name:"))
+    if found.employer is None and name.startswith("name:"):
+        return Employer(plain(name.removeprefix("name:"))[:100]), False
     if found.employer is None:
         choices = ", ".join(f"{employer.name} ({employer.id})" for employer in found.candidates)
         raise ToolError(f"{name} may mean: {choices}. Ask which, then give its id; for none of them, give name:{name}")

@@ -42,10 +42,11 @@ _UNITS = {
 }
 _FOREIGN = ("元", "块", "ドル", "美元", "美金", "dollar", "dollars", "usd", "rmb", "yuan", "euro", "euros")
 _CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
-# A question, a wish or a bound is not a statement of what the employer pays.
+# A question, a wish, a bound or the user's own wage is not a statement of what the employer pays.
 _NOT_STATED = re.compile(
     r"(?i)\?$|以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是"
     r"|想要|至少|超过"
+    r"|[私僕俺]の|バイト|我的|\bmy\b"
     r"|ではな|じゃな|不是|^\s*(?:is|does|do|are|if|can)\b|\b(?:want|hope|wish|over|under|least|than|not)\b|n't"
 )
 _OTHER_PERIOD = re.compile(

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from agent.companies.weights import weighted
 from agent.companies.terms import term
+from agent.companies.weights import weighted
 from agent.companies.wording import ADVICE, DIMENSIONS, METRICS, OVERALL, Json, amount
 
 from .. import safe

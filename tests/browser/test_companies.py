@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.companies import support
+from tests.support.browser import replies, say, settle
+
+
+@pytest.fixture
+def services():
+    mock = support.Services()
+    mock.answer = lambda path, query: (200, support.positivedb())
+    yield mock
+    mock.close()
+
+
+def test_download_upload_filter_and_compare(start_app, services, page):
+    app = start_app(**services.env)
+    app.chat("トヨタのESは来週の金曜が締切です。登録して")
+    page.goto(app.url)
+    first = say(page, "トヨタの残業は？")
+    expect(first.locator(".mg-co-dates")).to_contain_text("ES")
+    first.get_by_role("button", name="Download the ministry's data").click()
+    first.get_by_role("button", name="Show again with the new data").click()
+    expect(replies(page).last.locator(".mg-co")).to_contain_text("30.5 hours a month")
+    settle(page)
+
+    page.get_by_role("link", name="Companies").click()
+    page.get_by_role("tab", name="Add or remove data").click()
+    for name, content, outcome in (
+        ("<b>.pdf", b"%PDF", "This is a PDF"),
+        ("pay.csv", support.employees(), "6 rows taken"),
+    ):
+        settle(page)
+        page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+        expect(page.get_by_text(f"{name[-4:]}: {outcome}")).to_be_visible()
+    settle(page)
+    page.get_by_role("tab", name="Find").click()
+    page.get_by_label("Pay at least").fill("800")
+    page.keyboard.press("Enter")
+    grid = page.get_by_test_id("stDataFrame")
+    expect(grid.locator("tbody tr")).to_have_count(3)
+    settle(page)
+    grid.click(position={"x": 17, "y": 17})
+    page.get_by_role("button", name="Compare in chat").click()
+
+    card = replies(page).last
+    expect(card.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    expect(card.locator(".mg-co-table")).to_contain_text("¥8,500,000")
+    leader = card.locator(".mg-co-ranking li").first
+    expect(leader).to_contain_text("日産")
+    settle(page)
+    for dimension in ("Workplace", "Stability"):
+        card.get_by_role("slider", name=dimension).press("Home")
+    expect(leader).to_contain_text("トヨタ")
+    assert "Traceback" not in app.log

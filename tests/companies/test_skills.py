@@ -1,0 +1,119 @@
+import io
+import uuid
+
+import pytest
+
+from agent.companies.inbox import handed_in
+from agent.skills._company_replies import without_numbers
+from tests.companies import support
+
+RATING, COMPARISON = "company.rating", "company.comparison"
+
+
+def conversation(assistant, user, *files):
+    for content in files:
+        with handed_in(assistant.settings.home, "file", io.BytesIO(content)) as ticket:
+            job = assistant.call_tool(user, "import_company_file", ticket=ticket)
+            assert assistant.call_tool(user, "company_job", id=job["id"], wait_seconds=20)["status"] == "done"
+    thread = uuid.uuid4().hex
+
+    def say(text, intent=None):
+        outcome = assistant.chat(user, text, thread)
+        assert outcome.status == "done", outcome.error
+        assert outcome.intent == intent if intent else not outcome.intent.startswith("company.")
+        return outcome.data
+
+    say.state = lambda: assistant.state(assistant.thread(user, thread))
+    return say
+
+
+def test_ratings_a_follow_up_and_a_comparison_of_those_discussed(assistant, user):
+    say = conversation(assistant, user, support.employees(), support.positivedb())
+    toyota = say("来週トヨタの説明会があります", RATING)
+    assert (toyota["company_name"], toyota["company_rating"]["pay"]) == ("トヨタ自動車株式会社", 5)
+    assert "¥9,000,000（EDINET 有価証券報告書、2026-03-31）" in toyota["text"]
+    assert "全社員の平均" in toyota["text"]
+    assert "30.5 hours a month" in say("残業は？", RATING)["translation"]["en"]
+    say("本田的工资怎么样", RATING)
+    both = say("どっちがいい？", COMPARISON)
+    assert both["companies_to_compare"] == ["トヨタ自動車株式会社", "本田技研工業株式会社"]
+    assert both["comparison_data"][0]["suits"]["en"] == "those who put income first"
+    assert len(say("日産も加えて比較して", COMPARISON)["comparison_data"]) == 3
+    assert [item["name"][:2] for item in say.state()["companies_discussed"]] == ["トヨ", "本田", "日産"]
+
+
+@pytest.mark.parametrize("answer", ["三菱電機株式会社", "電機のほう", "3", "Mitsubishi Electric"])
+def test_the_answer_to_an_ambiguous_name_resumes_the_comparison(assistant, user, answer):
+    say = conversation(assistant, user)
+    assert "三菱電機株式会社" in say("三菱とソニーを比較して", COMPARISON)["choices"]
+    compared = say(answer, COMPARISON)
+    assert compared["companies_to_compare"] == ["三菱電機株式会社", "ソニーグループ株式会社"]
+
+
+def test_none_of_the_candidates_means_the_name_as_written(assistant, user):
+    say = conversation(assistant, user)
+    none = say("Zoomの年収は？", RATING)["choices"][-1]
+    assert say(none, RATING)["company_name"] == "Zoom"
+
+
+def test_it_asks_for_a_second_company_and_takes_any_employer(assistant, user):
+    say = conversation(assistant, user)
+    assert say("Is Quuxly a good place to work?", RATING)["company_rating"]["overall"] is None
+    assert say("compare the companies", COMPARISON)["comparison_data"] == []
+    assert say("Google", COMPARISON)["companies_to_compare"] == ["Quuxly", "Google"]
+
+
+def test_stated_figures_are_labelled_and_used_in_comparisons(assistant, user):
+    say = conversation(assistant, user, support.positivedb())
+    assert "自分で入力した数字" in say("A社は初任給25万円、残業は月20時間", RATING)["text"]
+    own, _ = conversation(assistant, user)("A社とトヨタを比較して", COMPARISON)["comparison_data"]
+    assert {metric: (f["value"], f["own"]) for metric, f in own["figures"].items()} == {
+        "starting_salary": (250_000, True),
+        "overtime_hours": (20, True),
+    }
+    assert own["strengths"][0]["metric"] == "overtime_hours"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "昨日ニトリで枕を買いました",
+        "ソニーのES締切は1/10",
+        "ソニーの面接の練習をしたい",
+        "ラーメンとうどん、どっちがいい？",
+    ],
+)
+def test_other_talk_is_left_to_other_skills(assistant, user, text):
+    say = conversation(assistant, user)
+    say(text)
+    assert say.state()["companies_discussed"] == []
+
+
+def test_the_models_words_stand_apart_and_add_no_number(model_assistant, endpoint, user):
+    say = conversation(model_assistant, user, support.employees())
+    endpoint.queue({"impression": "堅実な社風です。年収は1234万円です。", "translation": "It is steady. It pays 12m."})
+    rated = say("トヨタの年収は？", RATING)
+    assert rated["impression"] == {
+        "text": "堅実な社風です。",
+        "translation": {"en": "It is steady."},
+        "verified": False,
+    }
+    assert "堅実" not in rated["text"]
+    endpoint.queue({"advice": "残業は約二十時間です。収入ならトヨタです。"})
+    assert say("トヨタとホンダを比較して", COMPARISON)["advice"]["text"] == "収入ならトヨタです。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kept"),
+    [
+        ("一番の強みは十分な研修で、一人ひとりが成長できます。", True),
+        ("2社のうちM3は若い会社です。", True),
+        ("年収は８００万円です。", False),
+        ("離職率は三割です。", False),
+        ("年薪大约五十万。", False),
+        ("Overtime is about twenty hours.", False),
+        ("See https://example.com for more.", False),
+    ],
+)
+def test_what_counts_as_a_number(sentence, kept):
+    assert bool(without_numbers(sentence, [{"name": "M3", "short_name": "M3"}])) == kept
