@@ -1,5 +1,7 @@
 """Employers: filter them, send a selection to the chat, and see or add the data behind them."""
 
+from typing import Any
+
 import streamlit as st
 
 from agent.companies.inbox import handed_in
@@ -50,7 +52,8 @@ def render() -> None:
                     part(status)
             with safe.errors_shown():
                 _remove(status)
-        st.html(safe.text("\n".join(CREDITS.values()), "mg-co-small"))
+        used = {"edinet", *(load["family"] for load in status["loads"])}
+        st.html(safe.text("\n".join(credit for source, credit in CREDITS.items() if source in used), "mg-co-small"))
 
 
 def _loaded(status: Json) -> None:
@@ -167,7 +170,7 @@ def _table(companies: list[Json]) -> None:
         "paid_leave_rate": "%.1f%%",
         "average_tenure": "%.1f",
     }
-    columns = {
+    columns: dict[str, Any] = {
         "name": tr("会社", "Company", "公司"),
         "industry": tr("業種", "Industry", "行业"),
         "note": tr("注意", "Note", "备注"),

@@ -134,7 +134,7 @@ def question(companies: Sequence[Json]) -> str:
 
 def cautions(companies: Iterable[Json]) -> list[Phrase]:
     """What a reader must know before trusting these companies' figures."""
-    found = []
+    found: list[Phrase] = []
     for company in companies:
         if (salary := company["figures"].get("average_salary")) and not salary["own"]:
             found.insert(0, ALL_STAFF)

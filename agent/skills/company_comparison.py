@@ -46,10 +46,13 @@ WITH_WHICH = Phrase(
     "Which company shall I compare it with?",
     "要和哪家公司比较？请再告诉我一家。",
 )
+OPENING = Phrase("{names}を比べました。", "Here is how {names} compare.", "{names}的比较如下。")
 NO_FIGURES = Phrase(
-    "比べられる数字がまだありません。「企業」ページでデータを追加するか、知っている数字を教えてください。",
-    "There are no figures to compare yet. Add data on the Companies page, or tell me the ones you know.",
-    "目前没有可比较的数字。可在“企业”页面添加数据，或告诉我你知道的数字。",
+    "{names}の基本情報を並べました。数字はまだありません。"
+    "「企業」ページでデータを追加するか、知っている数字を教えてください。",
+    "Here are the basic facts on {names}; I have no figures for them yet. "
+    "Add data on the Companies page, or tell me the ones you know.",
+    "以下是{names}的基本信息，目前还没有数字。可在“企业”页面添加数据，或告诉我你知道的数字。",
 )
 ACROSS_INDUSTRIES = Phrase(
     "点数はそれぞれの業種の中での順位です。業種が違う会社は、数字そのものでも比べてください。",
@@ -155,14 +158,12 @@ async def run(turn: Turn) -> Reply:
         answer = await turn.ask(Advice, INSTRUCTIONS, facts=facts, window=4)
         advice = opinion(turn, answer.advice, answer.translation, companies)
 
-    opening = Phrase("{names}を比べました。", "Here is how {names} compare.", "{names}的比较如下。")
-    said = [*noted, opening.format(names=joined(map(named, companies)))]
+    any_figures = any(company["figures"] for company in companies)
+    said = [*noted, (OPENING if any_figures else NO_FIGURES).format(names=joined(map(named, companies)))]
     if len(names) > MAX_COMPANIES:
         said.append(Phrase("一度に比べられるのは6社までです。", "I can compare six at a time.", "一次最多比较六家。"))
-    if any(company["figures"] for company in companies):
+    if any_figures:
         said += [summary(company, request.text) for company in companies]
-    else:
-        said.append(NO_FIGURES)
     if len({company["industry"] for company in companies if company["rating"]["overall"]}) > 1:
         said.append(ACROSS_INDUSTRIES)
     text = lines([*said, *cautions(companies)])

@@ -51,9 +51,9 @@ class Skipped(BaseModel):
 class Report(BaseModel):
     sources: list[str] = []
     taken: int = 0
-    changed: int = Field(0, description="Records added or updated: 0 when the same file is imported again.")
+    changed: int = Field(default=0, description="Records added or updated: 0 when the same file is imported again.")
     skipped: list[Skipped] = []
-    withheld: int = Field(0, description="Implausible or unreadable values left out of rows that were taken.")
+    withheld: int = Field(default=0, description="Implausible or unreadable values left out of rows that were taken.")
     withheld_examples: list[str] = []
     notes: list[str] = []
 

@@ -53,7 +53,7 @@ def _chart(companies: Sequence[Json], key: str) -> None:
     )
     names = [company["short_name"] for company in companies]
     names = names if len(set(names)) == len(names) else [f"{c['name']} ({c['id']})" for c in companies]
-    colour = {"field": "company", "scale": {"domain": names, "range": COLOURS}, "legend": None}
+    colour: dict[str, Any] = {"field": "company", "scale": {"domain": names, "range": COLOURS}, "legend": None}
     if view == "scores":
         rows = [
             {"company": name, "group": t(DIMENSIONS[dimension]), "value": score, "label": f"{score:.1f}"}
@@ -63,7 +63,7 @@ def _chart(companies: Sequence[Json], key: str) -> None:
         ]
         groups = [t(title) for title in DIMENSIONS.values()]
         axis = {"labelAngle": 0, "labelExpr": "split(datum.label, ' and ')[0]"}
-        encoding = {
+        encoding: dict[str, Any] = {
             "x": {"field": "group", "type": "nominal", "title": None, "scale": {"domain": groups}, "axis": axis},
             "xOffset": {"field": "company", "scale": {"domain": names}},
             "y": {"field": "value", "type": "quantitative", "title": None, "scale": {"domain": [0, 5.5]}},
