@@ -20,7 +20,10 @@ def test_download_upload_filter_and_compare(start_app, services, page):
     first = say(page, "トヨタの残業は？")
     expect(first.locator(".mg-co-dates")).to_contain_text("ES")
     first.get_by_role("button", name="Download the ministry's data").click()
-    first.get_by_role("button", name="Show again with the new data").click()
+    again = first.get_by_role("button", name="Show again with the new data")
+    again.wait_for()
+    settle(page)
+    again.click()
     expect(replies(page).last.locator(".mg-co")).to_contain_text("30.5 hours a month")
     settle(page)
 
