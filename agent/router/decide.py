@@ -77,9 +77,11 @@ def _answered(awaiting: Awaiting, verdict: Verdict, fallback: str) -> tuple[str,
     if stance and not rest:
         return (asker, "A yes to the question just asked.") if stance == "yes" else (fallback, "A no to the question.")
     familiar = any(overlap >= FAMILIAR for intent, overlap in verdict.overlap.items() if intent != asker)
-    if is_bare(rest) and not familiar and not (awaiting.offered and verdict.scores.get(fallback, 0) >= CLEAR):
+    clear = {intent for intent, score in verdict.scores.items() if score >= CLEAR} - {asker}
+    # A question expects a name or a date, whichever skill it resembles; an offer expects neither.
+    if is_bare(rest) and not familiar and not (awaiting.offered and clear):
         return asker, "A short answer to the question just asked."
-    elsewhere = any(score >= CLEAR for intent, score in verdict.scores.items() if intent not in (asker, fallback))
+    elsewhere = clear - {fallback}
     if stance == "yes" and not elsewhere:
         return asker, "A yes to the question just asked."
     if stance == "no" and not elsewhere and verdict.scores.get(asker, 0) < 0.5:

@@ -49,7 +49,8 @@ _SOFTENER = re.compile(
     r"|^(?:i mean(?:t)?|it'?s|it is|that'?s|maybe|probably|我是?说的?是?|就?是)\s*|\s*please$"
 )
 _SENTENCE = re.compile(
-    r"(?:[うくすつるただてでいん]|っけ|ください|です?か|ますか|は|とは|どう|何|なに|誰|どこ|いつ)$|教え|[をが]."
+    r"(?:[うくすつるただてでいん]|っけ|ください|です?か|ますか|は|とは|どう|何|なに|誰|どこ|いつ)$|教え"
+    r"|(?:[をが]|までに|[^ぁ-ゖ]は|.是).|\bdue\b"
     r"|[我你吗呢了]|什么|怎么|多少|[哪谁]|播放|推荐|[查搜帮请来]|介绍|比较|对比|提醒|删除"
     r"|\b(?:i|i'm|me|my|you|we|is|are|was|what'?s?|who|how|why|where|when|which"
     r"|play|tell|show|list|add|find|look|search|compare|remind|recommend|delete|define)\b"

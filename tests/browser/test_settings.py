@@ -1,6 +1,7 @@
 import threading
 
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 from tests.models.hub import Hub
 from tests.support.browser import settle
@@ -56,8 +57,14 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     settle(page)
     page.get_by_text("日本語", exact=True).click()
     expect(page.get_by_role("heading", name="チャットモデル")).to_be_visible()
+    settle(page)
+    page.get_by_text("すべて", exact=True).click()
+    settle(page)
+    expect(page.get_by_role("combobox", name="プロバイダー")).to_have_value("その他（OpenAI 互換）")
 
     page.reload()
+    for chosen in ("すべて", "丁寧", "N2"):
+        expect(page.get_by_role("radio", name=chosen)).to_be_checked()
     expect(page.get_by_role("combobox", name="タイムゾーン")).to_have_value("Asia/Shanghai")
     expect(page.get_by_role("switch", name="ゆっくり読む")).to_be_checked()
     app.chat("こんにちは")
@@ -65,3 +72,18 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     holders = [file.name for file in app.folder.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
     assert holders == ["model.json"]
     assert KEY not in page.content()
+
+
+def test_only_an_admin_is_offered_the_model(assistant, monkeypatch):
+    def page_of(assistant):
+        from pages import settings
+        from pages.widgets import session
+
+        session.begin(assistant)
+        settings.render()
+
+    for admin in (True, False):
+        monkeypatch.setattr("pages.settings.is_admin", lambda admin=admin: admin)
+        drawn = AppTest.from_function(page_of, args=(assistant,), default_timeout=60).run()
+        assert not drawn.exception
+        assert [box.label for box in drawn.selectbox] == ["Provider"] * admin + ["Time zone"]

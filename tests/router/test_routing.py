@@ -99,7 +99,15 @@ async def test_a_request_at_the_end_of_a_long_message_is_read(router, turn):
             TALK,
             ["実は彼女と別れたんだ", "好累", "I just miss my family", "ありがとう", "no music, I just want to talk"],
         ),
-        (KADAI, ["それより今週の課題を見せて", "うん、でもその前に締め切りを見せて", "no, show my deadlines"]),
+        (
+            KADAI,
+            [
+                "それより今週の課題を見せて",
+                "うん、でもその前に締め切りを見せて",
+                "no, show my deadlines",
+                "木曜までに化学のレポート",
+            ],
+        ),
     ],
 )
 async def test_replies_to_an_offer(router, turn, intent, replies):
@@ -125,7 +133,7 @@ async def test_replies_to_an_offer(router, turn, intent, replies):
         ),
         (COMPARISON, COMPARISON, ["ソニー", "いすゞ", "ホンダと日産", "丰田", "Sony", "じゃあ楽天で"]),
         (COMPARISON, RESEARCH, ["地熱発電について調べて"]),
-        (RATING, KADAI, ["課題一覧", "what's due this week"]),
+        (RATING, KADAI, ["課題一覧", "木曜までに化学のレポート", "化学作业ddl是周三", "what's due this week"]),
     ],
 )
 async def test_replies_to_a_question(router, turn, asker, intent, replies):
