@@ -37,7 +37,7 @@ class Classifier:
         self._examples, self._index = examples, index
         self._intents = list(dict.fromkeys(example.intent for example in examples))
         self._members = np.array([[example.intent == intent for intent in self._intents] for example in examples])
-        self._centre = None if vectors is None else vectors.mean(axis=0)
+        self._centre = np.float32(0) if vectors is None else vectors.mean(axis=0)
         self._vectors = None if vectors is None else self._centred(vectors)
         self.votes = self._train() if votes is None else votes
 

@@ -25,7 +25,8 @@ def normalise(text: str) -> str:
 
 def _features(text: str) -> dict[int, float]:
     """Runs of one to three tokens, a token being a Latin word or any other character, and pieces of those words."""
-    tokens = _TOKEN.findall(re.sub(r"\d+", "0", normalise(text)))
+    # A number counts only as short (a day, an hour) or long (a year, a code).
+    tokens = _TOKEN.findall(re.sub(r"\d+", lambda number: "0" if len(number[0]) < 4 else "9", normalise(text)))
     found: dict[str, float] = {}
     for token in tokens:
         if len(token) > 3:  # so that "reminders" meets "remind"

@@ -134,7 +134,8 @@ async def _hint(skill: Skill, turn: Turn) -> Hint | None:
     if skill.hint is None:
         return None
     try:
-        hint = await asyncio.wait_for(skill.hint(turn), HINT_SECONDS)
+        async with asyncio.timeout(HINT_SECONDS):
+            hint = await skill.hint(turn)
         return hint if hint and math.isfinite(hint.weight) else None
     except Exception as error:
         log.warning("The hint of %s was ignored: %s", skill.intent, type(error).__name__)
