@@ -8,6 +8,7 @@ import asyncio
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ..errors import ModelError, ToolError
 from ..japanese.analysis import sentences
 from ..japanese.mistakes import casual_forms, check
-from ..phrase import Phrase, detect_language
+from ..phrase import LANGUAGE_NAMES, Language, Phrase, detect_language
 from ..skill import Hint, Reply, Skill, StateKey
 from ..turn import Turn
 
@@ -265,14 +266,9 @@ async def close(turn: Turn, interview: Interview) -> Reply:
         except ModelError:  # The way out must work even when the model does not.
             notice = say("model_failed") + say("by_rules")
     report["keigo"] = report["keigo"] or [without_faults(answered)]
-    text = say("closing", count=len(answered))
-    for about, points in report.items():
+    for points in report.values():
         points.sort(key=lambda found: found["number"])
-        text += Phrase.same("\n\n**{title}**\n").format(title=say(about))
-        for found in points:
-            quote = f"「{literal(found['quote'])}」" if found["quote"] else ""
-            better = f"→「{literal(found['better'])}」" if found.get("better") else ""
-            text += Phrase.same(f"\n- Q{found['number']} {quote}{better}") + Phrase(**found["comment"])
+    text = written_out(report, len(answered))
     data["report"] = report
     data["corrections"] = [
         {"original": found["quote"], "corrected": found["better"], "reason": found["comment"][turn.translation]}
@@ -281,6 +277,19 @@ async def close(turn: Turn, interview: Interview) -> Reply:
     ]
     again = f"{interview.company}の模擬面接をもう一度".removeprefix("の")
     return Reply(text.ja, data, translations(turn, text), notice, [again], {"interview": []})
+
+
+def written_out(report: dict[str, list[dict[str, Any]]], answers: int) -> Phrase:
+    def lines(language: Language) -> Iterator[str]:
+        yield say("closing", count=answers)[language]
+        for about, points in report.items():
+            yield f"\n**{say(about)[language]}**\n"
+            for found in points:
+                quoted = f"「{literal(found['quote'])}」\n  " if found["quote"] else ""
+                better = f"→「{literal(found['better'])}」\n  " if found.get("better") and language == "ja" else ""
+                yield f"- Q{found['number']} {quoted}{better}{found['comment'][language]}"
+
+    return Phrase(*("\n".join(lines(language)) for language in LANGUAGE_NAMES))
 
 
 def point(number: int, quote: str, comment: Phrase, **more: object) -> dict[str, Any]:
@@ -347,7 +356,7 @@ async def review(turn: Turn, answered: dict[int, Exchange]) -> list[tuple[str, d
     room = 3000 // len(answered)
     facts = "\n".join(f"Q: {each.question}\nA: {each.answer[:room]}" for each in answered.values())
     written = await turn.ask(Review, REVIEW, facts=facts, window=0, temperature=0.3, recall=False)
-    points = []
+    points: list[tuple[str, dict[str, Any]]] = []
     for found in written.points[:6]:
         quote = found.quote.strip(' \n「」『』"“”…')
         number = next((n for n, each in answered.items() if len(quote) > 1 and quote in each.answer), None)
@@ -375,7 +384,7 @@ def literal(text: str) -> str:
 
 def translations(turn: Turn, text: Phrase) -> dict[str, str]:
     """What a model writes comes in one language only."""
-    languages = (turn.translation,) if turn.has_model else ("en", "zh")
+    languages: tuple[Language, ...] = (turn.translation,) if turn.has_model else ("en", "zh")
     return {language: text[language] for language in languages if text[language]}
 
 

@@ -80,7 +80,7 @@ def test_three_questions_a_follow_up_and_a_report(assistant, user):
     quotes = [found["quote"] for points in report.data["report"].values() for found in points]
     assert all(quote in INTRODUCTION + MOTIVE + EXAMPLE for quote in quotes)
     assert [found["characters"] for found in report.data["report"]["length"]] == [30, 20, 16]
-    assert set(report.data["translation"]) == {"en", "zh"}
+    assert [to_html(report.data["translation"][language]).count("<li>") for language in ("en", "zh")] == [8, 8]
     assert assistant.chat(user, "こんにちは", report.thread_id).intent == "talk"
 
 
@@ -140,7 +140,7 @@ def test_a_model_words_the_questions_but_cannot_invent_a_quote(model_assistant, 
     _, worded, two_at_once, report = hold(model_assistant, user, "模擬面接を3問", INTRODUCTION, MOTIVE, EXAMPLE)
     assert worded.data["text"] == "経済学ですね。なぜ当社を選びましたか。"
     assert "弱み" not in two_at_once.data["text"] and "経験" in two_at_once.data["text"]
-    assert "「経済学を勉強」専攻が分かります。" in report.data["text"]
+    assert "「経済学を勉強」\n  専攻が分かります。" in report.data["text"]
     assert "医学" not in str(report.data) and "作り話" not in str(report.data)
 
 

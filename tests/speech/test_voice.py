@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 
@@ -119,6 +120,17 @@ def test_a_useless_recording_is_explained_and_costs_no_request(make_speech, remo
     with pytest.raises(error, match=message):
         make_speech(provider=True).transcribe(make_recording())
     assert remote.posts == remote.fetches == []
+
+
+@pytest.mark.parametrize(("container", "codec"), [("webm", "libopus"), ("mp3", "mp3"), ("wav", "pcm_f32le")])
+def test_other_formats_in_stereo_are_read(make_speech, remote, spoken, container, codec):
+    file = io.BytesIO()
+    with av.open(io.BytesIO(spoken)) as source, av.open(file, "w", container) as out:
+        stream = out.add_stream(codec, 48_000, layout="stereo")
+        for frame in [*source.decode(audio=0), None]:
+            out.mux(stream.encode(frame))
+    make_speech(provider=True).transcribe(file.getvalue())
+    assert f'filename="recording.{container}"'.encode() in remote.posts[0][2]
 
 
 def test_the_provider_transcribes_where_it_can(make_speech, remote, spoken):
