@@ -18,7 +18,7 @@ TITLE = Phrase("設定", "Settings", "设置")
 
 def render() -> None:
     with st.container(key="settings"):
-        st.header(t(TITLE), anchor=False)
+        st.title(t(TITLE), anchor=False)
         if problem := st.session_state.pop("_preference_problem", None):
             safe.alert(problem)
         models, own = st.columns(2, gap="medium")
