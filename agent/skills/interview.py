@@ -253,7 +253,7 @@ async def close(turn: Turn, interview: Interview) -> Reply:
     if not answered:
         return Reply(say("no_answers"), data, state={"interview": []})
     report = {
-        "content": [point(n, excerpt(each.answer), on_content(each)) for n, each in answered.items()],
+        "content": [point(n, *on_content(each)) for n, each in answered.items()],
         "length": [on_length(number, each) for number, each in answered.items()],
         "keigo": await asyncio.to_thread(on_keigo, answered),
     }
@@ -296,20 +296,24 @@ def point(number: int, quote: str, comment: Phrase, **more: object) -> dict[str,
     return {"number": number, "quote": quote, "comment": comment.to_json(), **more}
 
 
-def on_content(exchange: Exchange) -> Phrase:
-    """The first thing the answer does well, and the first it lacks. A follow-up need not have every part."""
+def on_content(exchange: Exchange) -> tuple[str, Phrase]:
+    """The best sentence, what it does well, and what the answer lacks. A follow-up need not have every part."""
     if not in_japanese(exchange):
-        return say("not_japanese")
+        return excerpt(exchange.answer), say("not_japanese")
     checks = bank()["checks"]
     wants = bank()["questions"][exchange.topic]["wants"]
     if exchange.follow_up:
         wants = dict.fromkeys([*wants, "reason", "experience", "result", "future", "number"])
-    met = [name for name in wants if re.search(checks[name]["pattern"], exchange.answer)]
-    lacking = [name for name in wants if name not in met]
+
+    def met(text: str) -> list[str]:
+        return [name for name in wants if re.search(checks[name]["pattern"], text)]
+
+    best = max(sentences(exchange.answer) or [exchange.answer], key=lambda part: (len(met(part)), len(part)))
+    lacking = [name for name in wants if name not in met(exchange.answer)]
     if exchange.follow_up:
-        lacking = [] if met else ["experience"]
-    comments = [*(checks[name]["good"] for name in met[:2]), *(checks[name]["advice"] for name in lacking[:1])]
-    return sum((Phrase(*comment) for comment in comments), Phrase.same(""))
+        lacking = [] if met(best) else ["experience"]
+    comments = [*(checks[name]["good"] for name in met(best)[:2]), *(checks[name]["advice"] for name in lacking[:1])]
+    return excerpt(best), sum((Phrase(*comment) for comment in comments), Phrase.same(""))
 
 
 def on_length(number: int, exchange: Exchange) -> dict[str, Any]:

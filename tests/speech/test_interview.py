@@ -97,6 +97,12 @@ def test_a_hint_repeats_a_skip_moves_on_and_leaving_reports_what_was_said(assist
     assert [found["number"] for found in report.data["report"]["content"]] == [2]
 
 
+def test_praise_quotes_the_sentence_that_earned_it(assistant, user):
+    report = hold(assistant, user, "模擬面接を1問", "私は中国の南の町から来ました。経済を勉強しています。")[-1]
+    [found] = report.data["report"]["content"]
+    assert found["quote"] == "経済を勉強しています。" and "what you study" in found["comment"]["en"]
+
+
 def test_leaving_at_once_invents_no_report(assistant, user):
     assert "report" not in hold(assistant, user, "我想练习面试", "结束")[-1].data
 
