@@ -157,10 +157,10 @@ def _export(query: str, total: int) -> None:
     notes = partial(export.all_notes, partial(assistant().call_tool, user_id()), query)
     which = tr("検索結果の{}件", "Search results: {}", "搜索结果 {} 条")
     safe.caption((which if query else tr("すべてのメモ（{}件）", "All notes: {}", "全部笔记（{} 条）")).format(total))
-    st.download_button("CSV", lambda: export.as_csv(notes()), "madoguchi-notes.csv", "text/csv", width="stretch")
-    st.download_button(
-        "JSON", lambda: export.as_json(notes()), "madoguchi-notes.json", "application/json", width="stretch"
-    )
+    # No rerun on a click: it would discard the file that is being made.
+    offer = partial(st.download_button, on_click="ignore", width="stretch")
+    offer("CSV", lambda: export.as_csv(notes()), "madoguchi-notes.csv", "text/csv")
+    offer("JSON", lambda: export.as_json(notes()), "madoguchi-notes.json", "application/json")
 
 
 def _pager(query: str, page: int, pages: int) -> None:

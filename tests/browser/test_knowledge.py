@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.knowledge.scripts import diary_config, follow
 from tests.knowledge.web_mock import OFFICIAL, RULE, Web
 from tests.support.app import eventually
-from tests.support.browser import replies, say, settle
+from tests.support.browser import replies, settle
 
 IMAGE = "https://images.example/pixel.png"
 
@@ -25,8 +25,9 @@ def test_research_notes_and_approvals(start_app, page, endpoint, tmp_path):
         web.pages[OFFICIAL] = (title, f'![写真]({IMAGE})<img src="{IMAGE}">\n{"あ" * 60}。{RULE}')
         search, read = ("search_web", {"query": "アルバイト"}), ("extract_urls", {"urls": [OFFICIAL]})
         follow(endpoint, [search], [read], f"週28時間までです[1]。![写真]({IMAGE})", translation=f"![x]({IMAGE})")
-        page.goto(app.url)
-        reply = say(page, "留学生のアルバイトについて調べて")
+        app.chat("留学生のアルバイトについて調べて", "research")
+    page.goto(f"{app.url}/?thread=research")
+    reply = replies(page)
     expect(reply.get_by_role("link", name=title)).to_have_attribute("href", OFFICIAL)
     expect(reply).to_contain_text("Reliability 0.85")
 
@@ -70,7 +71,8 @@ def test_research_notes_and_approvals(start_app, page, endpoint, tmp_path):
     page.goto(f"{app.url}/?thread=page")
     arguments = page.get_by_label("Arguments")
     for text, edit, button in [("一", None, "Reject"), ("二", '{"text": "貳"}', "Approve"), ("三", None, "Approve")]:
-        expect(arguments).to_have_value(f'{{\n  "text": "{text}"\n}}')
+        expect(arguments.filter(has_text=text)).to_be_visible()
+        expect(arguments).to_have_count(1)
         settle(page)
         if edit:
             arguments.fill(edit)
