@@ -54,9 +54,7 @@ def render() -> None:
             )
         )
         label = tr("記憶を検索", "Search memory", "搜索记忆")
-        query = st.text_input(
-            label, placeholder=label, icon=":material/search:", label_visibility="collapsed"
-        ).strip()
+        query = st.text_input(label, placeholder=label, icon=":material/search:", label_visibility="collapsed").strip()
         _coverage()
         if query:
             _found(query)
