@@ -103,7 +103,7 @@ def date(text: str) -> str:
 def corporate_number(text: str) -> str:
     if is_blank(text):
         return ""
-    digits = re.sub(r"[-,' ]|^T|\.0+$|^=|\"", "", plain(text))
+    digits = re.sub(r"[-,' ]|^T|(?<=\d{13})\.0+$|^=|\"", "", plain(text))
     if whole := re.fullmatch(r"(?i)([0-9]{13})|([0-9]\.[0-9]{12})e\+?12|([0-9](?:\.[0-9]{3}){4})", digits):
         return whole[whole.lastindex or 0].replace(".", "")
     if re.search(r"(?i)e\+?\d", digits):
