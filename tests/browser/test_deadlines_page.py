@@ -50,7 +50,10 @@ def test_a_student_is_reminded_once_and_manages_deadlines_across_a_kill(start_ap
     page.get_by_label("Time (optional)").fill("9pm")
     click(page, "Save")
     expect(rows.filter(has_text="トヨタ自動車株式会社")).to_contain_text("21:00")
-    click(notice, "Got it")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
+    click(notice, "Got it")  # its time moved, so it is news again
+    expect(notice).to_have_count(0)
 
     page.get_by_text("Import", exact=True).click()
     page.get_by_label("manaba table").fill(table([HEADER, *ROWS]))
