@@ -206,7 +206,7 @@ def _with_practice(turn: Turn, reply: Reply, guided: _guided.Guided) -> Reply:
 
 async def hint(turn: Turn) -> Hint | None:
     if cues.in_crisis(turn.text):
-        return Hint(1, "The user may be in distress.")
+        return Hint(100, "The user may be in distress.")  # outranks a skill that holds the conversation
     if cues.wants_easier(turn.text):
         return Hint(1, "Asks for the last reply in easier Japanese.")
     if turn.awaited == MUSIC and cues.declines(turn.text):

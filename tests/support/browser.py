@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-expect.set_options(timeout=60_000)
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def chromium_path():
@@ -26,7 +27,7 @@ def chromium(*flags):
 def new_page(browser, **options):
     """Options are Playwright's: color_scheme="dark", locale="ja-JP", viewport=…"""
     page = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, "locale": "en-US", **options}).new_page()
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(PATIENCE_MS)
     return page
 
 
