@@ -49,8 +49,9 @@ THAT = _any(
     r"\b(?:it|this|that|them|those|these|one|last|latest)\b",
 )
 GENERAL = _any(
-    "課題|宿題|提出物|タスク|締め?切り?|〆切|期限|予定|やること|通知|もの|やつ|こと|作业|任务|事情?|东西|安排|日程|截止(?:日期|时间)?|提醒",
-    r"(?<![a-z])(?:ddl|deadline|assignment|homework|task|item|thing|anything|reminder|due date|work|stuff)s?(?![a-z])",
+    "課題|宿題|提出物|タスク|締め?切り?|〆切|期限|予定|やること|残り|通知|もの|やつ|こと|作业|任务|事情?|东西|安排|日程|截止(?:日期|时间)?|提醒",
+    r"(?<![a-z])(?:ddl|deadline|assignment|homework|task|item"
+    r"|thing|anything|reminder|due date|work|stuff|left)s?(?![a-z])",
 )
 
 UNDO = _any(
@@ -129,6 +130,7 @@ FEELING = _any(
     r"たくない|怖い|こわい|嫌|いやだ|多い|多すぎ|多くて|難し|むずかし|不安|心配|緊張|楽しみ|疲れ|つらい|めんど|不想|好[烦累难多怕]|紧张|担心",
     r"\b(?:hate|scared|nervous|worried|stress\w*|tired|excited|boring)\b",
 )
+ADVICE = _any(r"[きりしみ]方|方法|コツ|怎么[写做]|如何|\bhow (?:to|do|should|can)\b|\btips?\b")
 EXPORTED = _any(r"BEGIN:VCALENDAR|受付終了日時|\d{4}-\d\d-\d\d \d\d:\d\d\s+\d{4}-\d\d-\d\d \d\d:\d\d")
 LOOK = _any(_ASKING + r"(?:show|list|view|see|display|check|tell)\b")
 OVERDUE = _any(r"期限切れ|過ぎ|遅れ|过期|逾期|\b(?:overdue|late|missed|past due)\b")

@@ -235,6 +235,7 @@ class _Message:
 
 def _near_its_date(sentence: str) -> str:
     """Keeps the words around each date, because the patterns are slow on thousands of characters."""
+    sentence = re.sub(r"\s{2,}", " ", sentence)
     return re.sub(f"[^{DATE[1:-1]}]{{301,}}", lambda run: f"{run[0][:150]} {run[0][-150:]}", sentence)
 
 

@@ -125,7 +125,12 @@ def _clean(words: str) -> str:
     clauses = []
     for clause in re.split(r"(?<=[、，])|(?<=,)(?!\d)", words):
         text = re.sub(f"(.){_MUST}$", _plain_form, _join(_AROUND_DATE.split(clause)))
-        if text and not is_chatter(clause) and not _EXCLAMATION.fullmatch(clause):
+        if (
+            text
+            and text.lower() not in {"it", "this", "that"}
+            and not is_chatter(clause)
+            and not _EXCLAMATION.fullmatch(clause)
+        ):
             clauses.append(text)
     clauses = [clause for clause in clauses if clause != "提出"] or clauses
     return (", " if words.isascii() or "," in words else "、").join(clauses)

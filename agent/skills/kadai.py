@@ -218,16 +218,25 @@ async def hint(turn: Turn) -> Hint | None:
             could_be_anything = question.kind == "date" and not mentions and not question.task.words
             return Hint(0.3 if could_be_anything else 1, "It answers the question about a deadline.")
     if cues.FEELING.search(text):
-        return None if mentions else Hint(-0.3, "It is a feeling about coursework, with no date.")
+        return None if mentions else Hint(-0.5, "It is a feeling about coursework, with no date.")
+    asks_us = cues.ADD.search(text) or cues.REMIND.search(text) or cues.LIST_NAME.search(text)
+    only_a_topic = (
+        None if mentions or asks_us or cues.DEADLINE.search(text) else Hint(-0.4, "Coursework is only its topic.")
+    )
     task = request.read(text, mentions)[0]
     if task.action == "add":
         # A coming interview, with no word of a deadline, is more likely about the company.
         job = cues.JOB.search(task.words) and not cues.DEADLINE.search(text)
         due = task.when and not task.when["today"] and cues.ends_with_a_task(task.words) and not job
+        if only_a_topic and cues.TASK_NOUN.search(text) and not cues.ends_with_a_task(task.words):
+            return only_a_topic
         return Hint(0.5, "It names a task and a day to come.") if due else None
     named = targets.named(task.words, known) if task.words else []
     if task.action == "list":
-        return Hint(0.6, "It asks about an open deadline.") if named else None
+        if cues.ADVICE.search(text):
+            return only_a_topic
+        follows = pending and task.words and request.is_general(task.words)
+        return Hint(0.6, "It asks about the open deadlines.") if named or follows else None
     if pending and (task.numbers or targets.only_points(task.words)):
         return Hint(1, "It refers to the deadlines just shown.")
     if named:

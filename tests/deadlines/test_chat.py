@@ -165,6 +165,13 @@ def test_an_edited_message_replaces_what_it_did(chat):
     assert chat.open() == ["a", "期末レポート", "小テスト"]
 
 
+def test_talk_about_coursework_is_left_to_other_skills(chat):
+    chat.say("レポートは2099年3月1日まで")
+    for text in ("レポートが終わったら遊びに行きたい", "レポートの書き方を教えて", "レポートやりたくない"):
+        assert chat.assistant.chat(chat.user, text, chat.thread_id).intent != "kadai.reminder"
+    assert chat.open() == ["レポート"]
+
+
 def test_a_job_hunting_date_belongs_to_its_company(chat):
     chat.say("トヨタのESの締切は2099年1月20日", "トヨタについてのレポートの締切は2099年1月21日")
     assert chat.open("company") == ["トヨタ自動車株式会社", ""]
