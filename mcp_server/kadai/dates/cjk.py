@@ -162,10 +162,10 @@ def _weekday_after_week(match: re.Match[str]) -> Slots | None:
 
 
 RULES = [
-    *(Rule(either(words.split()), Slots(days=days)) for days, words in _DAYS.items()),
+    *(Rule(f"(?:{either(words.split())})(?!曜)", Slots(days=days)) for days, words in _DAYS.items()),
     *(Rule(words, Slots(days=days, part=part)) for words, (days, part) in _DAY_PARTS.items()),
     *(Rule(words, Slots(part=part)) for part, words in _PARTS.items()),
-    *(Rule(words, Slots(months=months)) for months, words in _MONTHS.items()),
+    *(Rule(f"(?:{words})(?!曜)", Slots(months=months)) for months, words in _MONTHS.items()),
     *(Rule(words, Slots(years=years)) for years, words in _YEARS.items()),
     *(Rule(words, Slots(weeks=weeks)) for weeks, words in _WEEKS.items()),
     # Weekdays.
@@ -246,14 +246,17 @@ RULES = [
     # Lengths of time.
     Rule("来週の今日|下周的?今天", Slots(days=7)),
     Rule("来年の今日|明年的?今天", Slots(shift=Shift(months=12))),
-    Rule(_LENGTH + "(?:[之以过]?[后後]|[之以]?内|たったら|経ったら|したら|先(?![生輩]))", lambda m: _length(m[1])),
+    Rule(
+        _LENGTH + "(?:[之以过]?[后後]|[之以]?内|たったら|経ったら|したら|で(?=[戻帰])|先(?![生輩]))",
+        lambda m: _length(m[1]),
+    ),
     Rule(
         rf"(?:あと|残り|还有|還有|还剩|再?过|から|起)(?!{_NUMBER}日(?:まで|に|へ)){_LENGTH}(?:[之以]?[后後]|以内)?",
         lambda m: _length(m[1]),
     ),
     Rule(_LENGTH + "[之以]?前", _ago),
-    Rule("(?<![そあこ])[の的](?:翌日|次の日|第二天|后一天)", Slots(shift=Shift(days=1), anchored=True)),
-    Rule("[の的]?(?:前日|前の日|前一天)", Slots(shift=Shift(days=-1), anchored=True)),
+    Rule("(?<![そあこ])[の的](?:翌日|次の日|第二天|后一天)(?!曜)", Slots(shift=Shift(days=1), anchored=True)),
+    Rule("[の的]?(?:前日|前の日|前一天)(?!曜)", Slots(shift=Shift(days=-1), anchored=True)),
     # Times.
     Rule(
         rf"{N}([時时点])(?![間间代限期点数個个セ]|的[なに]|建议|意见|内容|总结|要求|想法|感想|问题)(?:钟|整|正(?!式)|ちょうど)?"

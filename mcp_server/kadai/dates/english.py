@@ -203,7 +203,7 @@ RULES = [
     ),
     _rule(rf"{_LENGTH} before", lambda m: _length(m, -1) | Slots(anchored=True)),
     # Times.
-    _rule("(?:12(?::00)? ?)?(?:noon|mid-? ?day)", Slots(hour=12, minute=0, half="exact")),
+    _rule("(?:12(?::00)? ?)?(?:noon|mid-? ?day|lunch ?time)", Slots(hour=12, minute=0, half="exact")),
     _rule("(?:12(?::00)? ?)?mid-? ?night", Slots(hour=24, minute=0)),
     _rule(
         rf"(half|(?:a )?quarter|{_NUMBER})( min(?:ute)?s?)? (past"
