@@ -20,7 +20,7 @@ from .preferences import Preferences
 from .rate import RateLimit
 from .runner import Runner
 from .services import Services
-from .settings import Settings
+from .settings import LOCAL_USER, Settings
 from .state import State
 from .storage.threads import Message, Thread
 from .transfer.export import as_json, as_markdown
@@ -231,4 +231,5 @@ class Assistant:
     def _warm(self) -> None:
         if endpoint := self.models.current():
             self._services.chat.client(endpoint)
+        self.memory.index(LOCAL_USER)
         self.engine.router.warm()

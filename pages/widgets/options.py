@@ -40,4 +40,8 @@ def pick(
     listed = [vars(option) | {"lang": detect_language(option.label)} for option in options]
     data = {"options": listed, "layout": layout, "selected": selected, "actions": actions}
     picked = _component()(key=key.replace("__", "_"), data=data, on_picked_change=lambda: None).picked
-    return (picked["id"], picked["action"]) if picked else None
+    handled = st.session_state.setdefault("_clicks_handled", set())
+    if not picked or picked["click"] in handled:
+        return None
+    handled.add(picked["click"])
+    return picked["id"], picked["action"]

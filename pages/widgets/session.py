@@ -1,5 +1,6 @@
 """This browser session: its user, its language and its open thread."""
 
+import time
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
@@ -11,6 +12,8 @@ from agent.phrase import Language, Phrase
 from agent.preferences import Preferences
 
 from . import access
+
+_URL_LAG_SECONDS = 2  # a message sent right after a switch still comes with the URL of the thread before
 
 
 def begin(opened: Assistant) -> None:
@@ -64,15 +67,18 @@ def tr(ja: str, en: str, zh: str) -> str:
 
 def thread_id() -> str | None:
     """The open thread. The URL says which; the session carries it across pages that have none in theirs."""
-    if "thread" in st.query_params:
-        st.session_state["_thread"] = st.query_params["thread"]
-    elif st.session_state.get("_thread"):
-        st.query_params["thread"] = st.session_state["_thread"]
-    return st.session_state.get("_thread") or None
+    in_url = st.query_params.get("thread")
+    if in_url and time.monotonic() >= st.session_state.get("_url_lags_until", 0):
+        st.session_state["_thread"] = in_url
+    thread: str | None = st.session_state.get("_thread")
+    if thread != in_url:
+        st.query_params.from_dict({"thread": thread} if thread else {})
+    return thread
 
 
 def set_thread(thread: str | None) -> None:
     st.session_state["_thread"] = thread
+    st.session_state["_url_lags_until"] = time.monotonic() + _URL_LAG_SECONDS
     st.query_params.from_dict({"thread": thread} if thread else {})
 
 

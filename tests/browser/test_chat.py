@@ -82,7 +82,7 @@ def test_text_stands_as_written_and_loads_nothing(app, endpoint, page):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(app.url)
-    shown = say(page, typed).locator(".mg-reply")
+    shown = say(page, typed).locator(".mg-reply").first
 
     assert page.locator(".mg-asked").inner_text() == typed
     expect(shown.locator("strong")).to_have_text("「敬語」")

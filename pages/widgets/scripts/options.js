@@ -1,12 +1,13 @@
 // Buttons whose labels are set as text. See options.py.
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".mg-options");
   root.className = `mg-options ${data.layout}`;
   const button = (label, id, action) => {
     const element = document.createElement("button");
     element.type = "button";
     element.textContent = label;
-    element.onclick = () => setTriggerValue("picked", { id, action });
+    // A state value, not a trigger: a rerun that overtakes this one would drop a trigger.
+    element.onclick = () => setStateValue("picked", { id, action, click: `${Date.now()}-${Math.random()}` });
     return element;
   };
   const drawn = JSON.stringify(data);
