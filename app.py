@@ -1,6 +1,7 @@
 """Madoguchi: `streamlit run app.py`."""
 
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -15,6 +16,8 @@ from agent.assistant import Assistant
 from agent.failure import explain
 from pages.widgets import access, shell
 
+_FIRST_PAGE_SECONDS = 5
+
 
 def assistant() -> Assistant:
     opened: Assistant = app.state["assistant"]
@@ -28,10 +31,13 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
     try:
-        opened = await asyncio.to_thread(lambda: Assistant(access.checked_settings()).start())
+        opened = await asyncio.to_thread(
+            lambda: Assistant(access.checked_settings()).start(wake_after=_FIRST_PAGE_SECONDS)
+        )
     except Exception as error:
         print(f"Madoguchi cannot start: {explain(error)}", file=sys.stderr, flush=True)
         os._exit(1)  # raising here would bury the message under the server's traceback
+    gc.freeze()  # what is imported stays for good, and full collections need not walk it during turns
     try:
         yield {"assistant": opened}
     finally:

@@ -55,21 +55,42 @@ class Assistant:
         self._runner = Runner(self.engine, self._observe)
         self.inspection = Inspection(self.engine)
         self.travel = Travel(self.engine, self._runner, self.inspection)
+        self._asleep, self._waking = True, threading.Lock()
 
-    def start(self, *, download: bool = True) -> Self:
-        """Returns once turns can be taken; models and tool servers get ready in the background."""
+    def start(self, *, download: bool = True, wake_after: float = 0) -> Self:
+        """Returns once turns can be taken; models and tool servers get ready in the background.
+
+        With `wake_after`, tool servers and embeddings wait that many seconds or until `wake` is called, so that
+        they do not take the processor from the first page.
+        """
+        self._download = download
         try:
             self.engine.start()
             self.engine.spawn(keep_house(self))
-            self.embedder.start(download=download)
             self.models.start(download=download)
+            if wake_after:
+                alarm = threading.Timer(wake_after, self.wake)
+                alarm.daemon = True
+                alarm.start()
+            else:
+                self.wake()
         except BaseException:
             self.close()
             raise
-        threading.Thread(target=self._warm, name="madoguchi-warm", daemon=True).start()
         return self
 
+    def wake(self) -> None:
+        """Starts the tool servers and embeddings, once. Whatever needs them calls it."""
+        with self._waking:
+            if self._asleep:
+                self._asleep = False
+                self.run(self.toolbox.start())
+                self.embedder.start(download=self._download)
+                threading.Thread(target=self._warm, name="madoguchi-warm", daemon=True).start()
+
     def close(self) -> None:
+        with self._waking:
+            self._asleep = False
         self._runner.stop_all()
         self.engine.close()
         if "speech" in vars(self):
@@ -113,6 +134,7 @@ class Assistant:
         check_message(text)
         check_user_id(user_id)
         check_thread_id(thread_id)
+        self.wake()
         return self._runner.send(user_id, thread_id, self._services.redact(text))
 
     def chat(self, user_id: str, text: str, thread_id: str | None = None) -> Outcome:
@@ -217,6 +239,7 @@ class Assistant:
 
     def call_tool(self, user_id: str, name: str, /, **arguments: Any) -> Any:
         """A tool's structured result, outside any turn. Raises ToolError with the cause."""
+        self.wake()
         timezone = self.preferences(user_id).timezone or self.settings.timezone.key
         result = self.run(self.toolbox.call(name, arguments, user_id=user_id, timezone=timezone))
         if not result.ok:

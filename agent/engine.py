@@ -110,7 +110,6 @@ class Engine:
 
     async def _open(self) -> None:
         services = self.services
-        await services.toolbox.start()
         self._resources.push_async_callback(services.toolbox.close)
         self._resources.push_async_callback(services.chat.close)
         self.checkpoints = await self._resources.enter_async_context(open_checkpoints(services.settings))

@@ -32,7 +32,9 @@ class Caller:
 
 
 async def _caller(request: Request, user_id: Annotated[str | None, Query()] = None) -> Caller:
-    return Caller(request.app.state.assistant(), user_id)
+    assistant: Assistant = request.app.state.assistant()
+    assistant.wake()
+    return Caller(assistant, user_id)
 
 
 From = Annotated[Caller, Depends(_caller)]

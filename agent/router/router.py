@@ -19,7 +19,7 @@ from .wording import read_answer, without_declined
 
 log = logging.getLogger(__name__)
 
-HINT_SECONDS = 5
+HINT_SECONDS = 15  # outlasts the start of the tool server, which a first message may wait for
 ENDS = 200
 """A request stands at the beginning or the end of a long message, so this many characters of each are read."""
 

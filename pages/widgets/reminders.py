@@ -22,7 +22,6 @@ def render() -> None:
     """Call it in the main area, before the sidebar's threads."""
     if "_reminders" not in st.session_state:
         st.session_state["_reminders"] = set()
-        _refresh_feeds()
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))
     with st.sidebar.container(key="reminders-side"):
         st.fragment(_tick, run_every=seconds)(_summary)
@@ -39,7 +38,7 @@ def _tick(draw: Callable[[], None]) -> None:
 
 
 def _server() -> str:
-    return str(assistant().toolbox.health().get("madoguchi", {}).get("status"))
+    return str(assistant().toolbox.health().get("madoguchi", {}).get("status", "starting"))
 
 
 def _refresh_feeds() -> None:
@@ -56,8 +55,13 @@ def _refresh_feeds() -> None:
 
 def _due() -> list[deadline.Item]:
     """What needs attention. The server calls an item new only once, so the session keeps it until it is read."""
+    if _server() != "ready":
+        return []
+    if not st.session_state.get("_feeds_refreshed"):
+        st.session_state["_feeds_refreshed"] = True
+        _refresh_feeds()
     try:
-        reminders = deadline.call("take_reminders")["reminders"] if _server() == "ready" else []
+        reminders = deadline.call("take_reminders")["reminders"]
     except MadoguchiError:
         return []  # the Deadlines page and the chat say what is wrong; every other page need not
     st.session_state["_reminders"].update(each["deadline"]["id"] for each in reminders if each["new"])

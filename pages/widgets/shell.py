@@ -48,6 +48,9 @@ def render(assistant: Assistant) -> None:
     }
     current = st.navigation(list(pages.values()), position="top")
     st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
+    if st.session_state["_path"] != "chat" or st.session_state.get("_drawn"):
+        assistant.wake()
+    st.session_state["_drawn"] = True
     reminders.render()
     with st.sidebar:
         sidebar.render()
