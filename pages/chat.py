@@ -4,7 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from agent.errors import BadInput, MadoguchiError, NotFound
+from agent.errors import MadoguchiError
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
@@ -17,7 +17,7 @@ _TURNS_SHOWN = 10
 
 
 def render() -> None:
-    thread, missing = _open_thread()
+    thread, missing = session.thread()
     if text := composer.render() or st.session_state.pop("_outbox", None):
         _send(text, thread)
     with st.container(key="chat-layout"):
@@ -39,16 +39,6 @@ def render() -> None:
     if show_state:
         with columns[1], st.container(key="state-panel"):
             state_panel.render(thread)
-
-
-def _open_thread() -> tuple[Thread | None, Phrase | None]:
-    if not (thread_id := session.thread_id()):
-        return None, None
-    try:
-        return assistant().thread(user_id(), thread_id), None
-    except (NotFound, BadInput) as error:
-        session.set_thread(None)
-        return None, error.phrase
 
 
 def _send(text: str, thread: Thread | None) -> None:
@@ -129,7 +119,7 @@ def _branches(thread: Thread) -> None:
         for branch in assistant().branches(thread)
         for turn in [(branch.parent_turn or 0) + 1]
     ]
-    if thread.parent_id:
+    if thread.parent_id and assistant().parent(thread):
         options.insert(0, Option(thread.parent_id, tr("← 元の会話", "← Original thread", "← 原会话")))
     if options and (picked := pick(options, "branches")):
         session.open_thread(picked[0])

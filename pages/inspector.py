@@ -4,14 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from agent.errors import BadInput, NotFound
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
 from .widgets import safe, session
 from .widgets.inspector import calls, files, flow, prompt, states, timeline, totals, travel
 from .widgets.page import Page
-from .widgets.session import assistant, t, tr, user_id
+from .widgets.session import assistant, t, tr
 from .widgets.state_panel import decider
 
 _VIEWS = {
@@ -26,9 +25,11 @@ _VIEWS = {
 
 
 def render() -> None:
-    thread = _thread()
+    thread, missing = session.thread()
+    if missing:
+        safe.alert(missing, "warn")
     if not thread or not thread.turn_count:
-        st.title(t(PAGE.title))
+        st.title(t(PAGE.title), anchor=False)
         st.write(
             tr(
                 "会話を選ぶか、ファイルから読み込んでください。",
@@ -49,15 +50,6 @@ def render() -> None:
         _heading(thread, turn)
         flow.render(turn)
         _views(thread, turn)
-
-
-def _thread() -> Thread | None:
-    try:
-        return assistant().thread(user_id(), thread_id) if (thread_id := session.thread_id()) else None
-    except (NotFound, BadInput) as error:
-        safe.alert(error.phrase, "warn")
-        session.set_thread(None)
-        return None
 
 
 def _turn_number(thread: Thread) -> int:

@@ -27,7 +27,7 @@ _STATUS: dict[str, tuple[Phrase, Any]] = {
 def render() -> None:
     toolbox = assistant().toolbox
     health, tools = toolbox.health(), toolbox.tools()
-    st.header(t(TITLE), anchor=False)
+    st.title(t(TITLE), anchor=False)
     safe.caption(
         tr(
             "アシスタントが使えるMCPサーバーです。ほかのサーバーのツールは、許可しない限り実行前に確認します。",

@@ -41,6 +41,14 @@ def restore(text: str) -> None:
     st.session_state["_restored"] = text
 
 
+def rescue() -> str:
+    """What was sent in a run that failed before the chat could take it. It goes back in the box."""
+    text = getattr(st.session_state.get(_KEY), "text", "") or st.session_state.get("_restored", "")
+    if text:
+        restore(text)
+    return str(text)
+
+
 def _dictation(dictation: "Dictation", more: int) -> str | None:
     with st.container(key="dictation", gap="xsmall"):
         if more:

@@ -15,7 +15,7 @@ from agent.japanese.glosses import gloss, vocabulary
 from agent.japanese.readings import Word
 from agent.phrase import detect_language
 
-from . import safe, session
+from . import safe
 from .markdown import to_html
 from .player import listen
 from .session import assistant, preferences, t, tr, user_id
@@ -100,7 +100,7 @@ def _word(word: Word, furigana: str, level: str) -> str:
 
 
 def _word_card() -> None:
-    wanted = preferences().model_copy(update={"interface": session.language()}).translate_to("ja")
+    wanted = preferences().translate_to("ja")
     labels = {
         "save": tr("ノートに保存", "Save to Notebook", "保存到笔记"),
         "saved": tr("保存しました", "Saved", "已保存"),

@@ -7,9 +7,10 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.errors import Forbidden
+from agent.errors import BadInput, Forbidden, NotFound
 from agent.phrase import Language, Phrase
 from agent.preferences import Preferences
+from agent.storage.threads import Thread
 
 from . import access
 
@@ -21,6 +22,10 @@ def begin(opened: Assistant) -> None:
     st.session_state["_assistant"] = opened
     user = access.current_user()
     st.session_state["_preferences"] = opened.preferences(user) if user else Preferences()
+    if user and not st.session_state.get("_browser_noted"):
+        st.session_state["_browser_noted"] = True
+        if preferences().browser != _browser_language():
+            save_preferences(browser=_browser_language())
 
 
 def assistant() -> Assistant:
@@ -50,8 +55,10 @@ def save_preferences(**changes: Any) -> None:
 def language() -> Language:
     """The interface's language: the choice in Settings, else the browser's."""
     chosen = preferences().interface
-    if chosen != "auto":
-        return chosen
+    return _browser_language() if chosen == "auto" else chosen
+
+
+def _browser_language() -> Language:
     browser = (st.context.locale or "en")[:2].lower()
     return "ja" if browser == "ja" else "zh" if browser == "zh" else "en"
 
@@ -70,10 +77,19 @@ def thread_id() -> str | None:
     in_url = st.query_params.get("thread")
     if in_url and time.monotonic() >= st.session_state.get("_url_lags_until", 0):
         st.session_state["_thread"] = in_url
-    thread: str | None = st.session_state.get("_thread")
-    if thread != in_url:
-        st.query_params.from_dict({"thread": thread} if thread else {})
-    return thread
+    current: str | None = st.session_state.get("_thread")
+    if current != in_url:
+        st.query_params.from_dict({"thread": current} if current else {})
+    return current
+
+
+def thread() -> tuple[Thread | None, Phrase | None]:
+    """The open thread, or why the one that the URL names cannot be opened."""
+    try:
+        return (assistant().thread(user_id(), named) if (named := thread_id()) else None), None
+    except (NotFound, BadInput) as error:
+        set_thread(None)
+        return None, error.phrase
 
 
 def set_thread(thread: str | None) -> None:

@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from agent.discovery import discover
 from agent.failure import explain
 
-from . import access, reminders, safe, session, sidebar
+from . import access, composer, reminders, safe, session, sidebar
 from .page import Page
 from .session import t, tr
 
@@ -61,6 +61,10 @@ def render(assistant: Assistant) -> None:
 
 def show_error(error: Exception) -> bool:
     safe.alert(explain(error).phrase)
+    if unsent := composer.rescue():
+        safe.caption(tr("まだ送られていないメッセージ：", "Your message, not sent yet:", "尚未发送的消息："))
+        st.html(safe.code(unsent))
+    st.button(tr("もう一度", "Try again", "重试"), key="after-error")
     return True
 
 

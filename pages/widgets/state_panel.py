@@ -64,7 +64,7 @@ def _panel(thread: Thread | None, live: Live | None) -> None:
         sections.append(section(key.name, t(key.title), _items(key, before.get(key.name), state.get(key.name))))
     if state["error"]:
         sections.insert(0, section("error", tr("エラー", "Error", "错误"), safe.text(t(state["error"]["message"]))))
-    st.html(f'<div class="mg-state">{_path(state, live)}{"".join(sections)}</div>')
+    st.html(f'<div class="mg-state" tabindex="0">{_path(state, live)}{"".join(sections)}</div>')
     raw = st.expander(tr("生のJSON", "Raw JSON", "原始 JSON"), key="raw_state", on_change="rerun", type="compact")
     if raw.open:
         raw.html(safe.code(safe.pretty(state)))
@@ -112,7 +112,8 @@ def _items(key: StateKey, old: Any, new: Any) -> str:
     if new in (None, "", [], {}):
         return ""
     if isinstance(new, dict):
-        return safe.value({name: item for name, item in new.items() if not key.show or name in key.show})
+        brief = {name: f"×{len(item)}" if isinstance(item, list) else item for name, item in new.items()}
+        return safe.value({name: item for name, item in brief.items() if not key.show or name in key.show})
     if not isinstance(new, list):
         return safe.value(new)
 

@@ -92,7 +92,7 @@ def _reply(thread: Thread, message: Message, asked: Message, key: str, last: boo
 
 
 def _translation(translations: dict[str, str], written_in: Language) -> None:
-    wanted = preferences().model_copy(update={"interface": session.language()}).translate_to(written_in)
+    wanted = preferences().translate_to(written_in)
     language = wanted if translations.get(wanted) else next((code for code in translations if translations[code]), None)
     if language is None:
         return
@@ -132,7 +132,10 @@ def _unanswered(thread: Thread, row: TurnRow, last: bool) -> None:
         return
     turn = assistant().inspection.turn(thread, row.number)
     if row.status == "waiting":
-        _approval(thread, turn["approval"], f"{thread.id}-{row.number}-{len(turn['decisions'])}")
+        _approval(
+            thread,
+            turn["approval"],
+        )
         return
     label = tr("もう一度", "Retry", "重试")
     watched: Live | None = st.session_state.get("_watched")
@@ -171,7 +174,8 @@ def _running(thread: Thread, number: int, live: Live | None) -> None:
     )
 
 
-def _approval(thread: Thread, request: dict[str, Any], key: str) -> None:
+def _approval(thread: Thread, request: dict[str, Any]) -> None:
+    key = request["id"]
     question = tr("このツールを実行してもいいですか？", "May this tool run?", "可以运行这个工具吗？")
     st.html(f'<div class="mg-alert warn">{question} {safe.chip(request["server"])} {safe.chip(request["tool"])}</div>')
     shown = safe.pretty(request["arguments"])
@@ -192,6 +196,10 @@ def _approval(thread: Thread, request: dict[str, Any], key: str) -> None:
             return
         if always:
             session.save_preferences(allowed_tools=sorted({*preferences().allowed_tools, str(name)}))
-        start(lambda: assistant().answer(thread, "approve" if arguments == request["arguments"] else "edit", arguments))
+        start(
+            lambda: assistant().answer(
+                thread, "approve" if arguments == request["arguments"] else "edit", arguments, key
+            )
+        )
     if row.button(tr("拒否", "Reject", "拒绝"), icon=":material/close:", key=f"reject-{key}"):
-        start(lambda: assistant().answer(thread, "reject"))
+        start(lambda: assistant().answer(thread, "reject", None, key))

@@ -32,6 +32,8 @@ def render(thread: Thread, turn: dict[str, Any]) -> None:
         intent = st.selectbox(f"**{label}**", titles, format_func=titles.__getitem__, key=f"intent-{key}")
         if st.button(tr("やり直す", "Run again", "重新运行"), icon=":material/replay:"):
             turns.start(lambda: assistant().travel.replay(thread, number, intent=intent))
+    if turn["status"] != "done":
+        return
     with right.form(f"edit-state-{key}"), st.container(key="state-editor"):
         label = tr("状態を編集して続ける", "Edit the state and go on", "编辑状态并继续")
         text = st.text_area(f"**{label}**", safe.pretty(turn["state"]), height=380)
