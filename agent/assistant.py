@@ -144,13 +144,17 @@ class Assistant:
         return self._runner.retry(thread.user_id, thread.id)
 
     def answer(
-        self, thread: Thread, action: Literal["approve", "edit", "reject"], arguments: Mapping[str, Any] | None = None
+        self,
+        thread: Thread,
+        action: Literal["approve", "edit", "reject"],
+        arguments: Mapping[str, Any] | None = None,
+        approval_id: str | None = None,
     ) -> Live:
-        """Decides on the tool call that the thread is waiting for."""
+        """Decides on the tool call that the thread is waiting for; with `approval_id`, only if it is that one."""
         if action not in ("approve", "edit", "reject") or (action == "edit" and not isinstance(arguments, Mapping)):
             raise BadInput("The action is approve, reject, or edit with the new arguments as a JSON object.")
         decision = {"action": action, "arguments": self._services.redact(arguments)}
-        return self._runner.retry(thread.user_id, thread.id, decision)
+        return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
 
     def stop(self, thread: Thread) -> bool:
         return self._runner.stop(thread.user_id, thread.id)
@@ -167,6 +171,9 @@ class Assistant:
 
     def threads(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:
         return self._services.threads.page(user_id, self._services.redact(query), limit, offset)
+
+    def parent(self, thread: Thread) -> Thread | None:
+        return self._services.threads.find(thread.user_id, thread.parent_id) if thread.parent_id else None
 
     def branches(self, thread: Thread) -> list[Thread]:
         return self._services.threads.branches(thread)
@@ -215,9 +222,7 @@ class Assistant:
         thread_id = uuid.uuid4().hex
         self._services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns)
         thread = self.thread(user_id, thread_id)
-        state = self.engine.recorded_state(thread, thread.turn_count)
-        self.run(self.engine.write_state(thread.id, state))
-        self.travel.adopt(thread, state)
+        self.travel.adopt(thread)
         for message in imported.messages:
             if message["role"] == "user":
                 self.memory.observe(user_id, thread.id, message["id"], message["content"])

@@ -79,6 +79,5 @@ async def _threads(assistant: "Assistant", which: sa.ColumnElement[bool]) -> lis
 
 
 def _delete(assistant: "Assistant", user_id: str, thread_id: str) -> None:
-    with assistant.db.begin() as connection:
-        connection.execute(threads.delete().where(threads.c.id == thread_id))
+    assistant.engine.services.threads.delete(assistant.thread(user_id, thread_id))
     assistant.memory.index(user_id)

@@ -34,6 +34,8 @@ class Live:
         self.state: dict[str, Any] | None = None
         self.outcome: Future[Outcome] = Future()
         self.outcome.set_running_or_notify_cancel()  # so a watcher that gives up cannot cancel it
+        self.settled = threading.Event()
+        """Set once what follows a reply, such as the summary, has ended too."""
         self._events: list[tuple[str, dict[str, Any]]] = []
         self._listeners: list[Listener] = []
         self._lock = threading.Lock()

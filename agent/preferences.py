@@ -13,6 +13,8 @@ Register = Literal["casual", "polite", "business"]
 
 class Preferences(BaseModel, frozen=True):
     interface: Language | Literal["auto"] = "auto"
+    browser: Language = "en"
+    """The language of the browser last used, which `auto` follows."""
     translation: Literal["auto", "en", "zh"] = "auto"
     show_translations: bool = True
     level: Level = "N4"
@@ -39,4 +41,4 @@ class Preferences(BaseModel, frozen=True):
             return self.translation
         if written_in != "ja":
             return written_in
-        return "zh" if self.interface == "zh" else "en"
+        return "zh" if (self.browser if self.interface == "auto" else self.interface) == "zh" else "en"

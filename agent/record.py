@@ -29,6 +29,12 @@ def states(record: Record) -> list[dict[str, Any]]:
     return result
 
 
+def chosen_intent(record: Record | None) -> str | None:
+    """The intent that the user chose for a turn, which running it again keeps."""
+    route = states(record)[-1].get("route") if record and record["steps"] else None
+    return route["intent"] if route and route["decided_by"] == "user" else None
+
+
 def add_step(record: Record, node: str, checkpoint_id: str | None, state: Mapping[str, Any]) -> None:
     last = states(record)[-1]
     changes = {key: value for key, value in state.items() if key not in last or last[key] != value}

@@ -1,6 +1,7 @@
 """Runs turns: takes the thread's lock, stores the message, drives the graph, stores the outcome."""
 
 import asyncio
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from .failure import explain
 from .graph import initial_state
 from .live import Live, Outcome
 from .phrase import Phrase
-from .record import Recorder, add_step, new_record, states
+from .record import Recorder, add_step, chosen_intent, new_record, states
 from .state import State, to_json, to_update
 from .storage.locks import LEASE_SECONDS
 from .storage.threads import NO_THREAD, Thread
@@ -83,7 +84,9 @@ class Runner:
             row, message_id = self._services.turns.begin(thread, text, key, asked_at)
             return self._launch(thread, lease, row, message_id, text, intent=intent, fresh=True)
 
-    def retry(self, user_id: str, thread_id: str, decision: dict[str, Any] | None = None) -> Live:
+    def retry(
+        self, user_id: str, thread_id: str, decision: dict[str, Any] | None = None, approval_id: str | None = None
+    ) -> Live:
         """Answers the last message after a failure, a stop or a crash; or goes on with a decision on an approval."""
         with self._locked(user_id, thread_id) as (thread, lease):
             row = self._services.turns.row(thread, thread.turn_count)
@@ -93,8 +96,9 @@ class Runner:
                 raise Conflict(_NOTHING_TO_RETRY)
             message = self._services.threads.messages(thread, row.number)[0]
             earlier = self._services.turns.record(thread, row.number)
-            route = states(earlier)[-1].get("route") if earlier and earlier["steps"] else None
-            intent = route["intent"] if route and route.get("decided_by") == "user" else None
+            if approval_id and earlier and earlier["approval"]["id"] != approval_id:
+                raise Conflict("That approval has been answered. Read the thread for the one that waits now.")
+            intent = chosen_intent(earlier)
             self._services.turns.reopen(thread, row.number)
             return self._launch(thread, lease, row, message.id, message.content, intent=intent, decision=decision)
 
@@ -184,8 +188,11 @@ class Runner:
         if self._jobs.get(job.thread.id) is job:
             del self._jobs[job.thread.id]
         job.live.end(outcome)
-        if outcome.status == "done":
-            await self._afterwards(job)
+        try:
+            if outcome.status == "done":
+                await self._afterwards(job)
+        finally:
+            job.live.settled.set()
 
     async def _drive(self, job: _Job) -> None:
         graph_input = await self._prepare(job)
@@ -196,7 +203,7 @@ class Runner:
         async for mode, event in events:
             if mode == "updates":
                 if "__interrupt__" in event:
-                    record["approval"] = event["__interrupt__"][0].value
+                    record["approval"] = event["__interrupt__"][0].value | {"id": uuid.uuid4().hex}
             elif event["metadata"]["source"] != "input":
                 checkpoint_id = event["config"]["configurable"]["checkpoint_id"]
                 if not record["steps"] or record["steps"][-1]["checkpoint_id"] != checkpoint_id:

@@ -83,9 +83,11 @@ class Services:
         endpoint = self.endpoint()
         reserved = estimate(json.dumps(tools, ensure_ascii=False)) if tools else 0
         prompt = assemble(sources, budget_for(endpoint.context_tokens), reserved)
+        without = self.chat.refused.get(endpoint, frozenset())
         while True:
             parameters = self.chat.parameters(
                 endpoint,
+                without=without,
                 temperature=temperature,
                 reply_tokens=reply_room(endpoint.context_tokens),
                 schema=schema,
@@ -108,8 +110,10 @@ class Services:
                     cost=None,
                 ) as call:
                     answer = await self.chat.complete(endpoint, prompt.messages, parameters, call, on_text)
-            except Unsupported:
+            except Unsupported as refusal:
+                without |= {refusal.parameter}
                 continue
+            self.chat.refused[endpoint] = without
             call["cost"] = _cost(endpoint, call["usage"])
             return answer
 

@@ -47,7 +47,9 @@ class StateKey:
     title: Phrase
     default: Callable[[], Any] = list
     show: Sequence[str] = ()
-    """The fields of each item that the state panel lists. Every item must have the first."""
+    """The fields of each item that the state panel lists."""
+    required: Sequence[str] = ()
+    """The text fields that each item must have when the state is edited. By default, the first of `show`."""
 
 
 @dataclass(frozen=True)

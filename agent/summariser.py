@@ -99,7 +99,8 @@ class Summariser:
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)
 
     def _record(self, thread: Thread, turn: int, recorder: Recorder, notes: dict[str, object]) -> None:
-        if record := self._services.turns.record(thread, turn):
+        now = self._services.threads.find(thread.user_id, thread.id)
+        if now and now.created_at == thread.created_at and (record := self._services.turns.record(thread, turn)):
             for call in recorder.record["model_calls"]:
                 after_the_reply = {"start_ms": record["ms"] + call["start_ms"]}
                 record["model_calls"].append(self._services.redact(call | notes | after_the_reply))

@@ -10,6 +10,7 @@ from .engine import Engine
 from .errors import BadInput, NotFound
 from .inspection import Inspection
 from .live import Live
+from .record import chosen_intent
 from .runner import Runner
 from .state import State
 from .storage.threads import Thread
@@ -34,19 +35,26 @@ class Travel:
         new_id = uuid.uuid4().hex
         self._services.threads.copy(thread, new_id, turn)
         fork = self._services.threads.get(thread.user_id, new_id)
-        if edited != state:
-            engine.run(engine.amend(fork, turn, "edit", edited))
-        else:
-            engine.run(engine.write_state(fork.id, state))
-        self.adopt(fork, edited)
-        self._services.memory.index(fork.user_id, False)
+        self.adopt(fork, edited if edited != state else None)
+        self._services.memory.index(fork.user_id)
         return fork
 
-    def adopt(self, thread: Thread, state: State) -> None:
-        """Lets a copied or imported thread's summary go on from where it was."""
-        scope = state["summary_scope"]
-        if scope["written_by"] in ("model", "user"):
-            self._services.threads.set_summary(thread, state["history_summary"], scope["through_turn"])
+    def adopt(self, thread: Thread, edited: State | None = None) -> None:
+        """Gives a copied or imported thread its checkpoint and its summary, or else removes it again."""
+        engine, turn = self._engine, thread.turn_count
+        try:
+            state = edited or engine.recorded_state(thread, turn)
+            if edited:
+                engine.run(engine.amend(thread, turn, "edit", edited))
+            else:  # an unanswered turn keeps the half state that the inspector shows for it
+                engine.run(
+                    engine.write_state(thread.id, self._inspection.turn(thread, turn)["state"] if turn else state)
+                )
+            if (scope := state["summary_scope"])["written_by"] in ("model", "user"):
+                self._services.threads.set_summary(thread, state["history_summary"], scope["through_turn"])
+        except Exception:
+            self._services.threads.delete(thread)
+            raise
 
     def replay(self, thread: Thread, turn: int, *, text: str | None = None, intent: str | None = None) -> Live:
         """Runs a turn again on a branch: as it was, with the message edited, or as another intent."""
@@ -62,6 +70,8 @@ class Travel:
         branch = self.fork(thread, turn - 1)
         # An edited message is said now; an unchanged one means the "tomorrow" that it meant then.
         asked_at = row.asked_at if text == original.content else None
+        if text == original.content:
+            intent = intent or chosen_intent(self._services.turns.record(thread, turn))
         text = self._services.redact(text)
         return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=row.key, asked_at=asked_at)
 

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_me
 from langgraph.types import interrupt
 
 from .context.assemble import Sources
-from .context.memory import Recalled
+from .context.memory import Hit, Recalled
 from .context.window import WINDOW, Said
 from .errors import ToolError
 from .models.structured import FieldStream, Output, describe, parse, strict_schema
@@ -49,6 +49,7 @@ class Turn:
         """The graph's state. `messages` is the window before this message."""
         self.text: str = state["user_input"]
         self.user_id, self.thread_id, self.number = run.user_id, run.thread_id, run.number
+        self._request = Said(run.message_id, "user", self.text, run.number)
         self.key = run.key
         """The same in every retry and replay of this turn. Give it to tools that write."""
         self.now = run.now
@@ -163,13 +164,9 @@ class Turn:
         """The user's lasting facts, and past messages outside the window that bear on this one."""
         run = self._run
         if run.recalled is None:
-            known = {run.message_id, *(said.id for said in window_of(self.state))}
-            found = await asyncio.to_thread(self._services.memory.recall, self.user_id, self.text, known)
-            # A branch must not remember the future that it left behind.
-            left = run.forked_from
-            run.recalled = Recalled(
-                facts=[fact for fact in found.facts if fact.turn <= left.get(fact.thread_id, fact.turn)],
-                hits=[hit for hit in found.hits if hit.turn <= left.get(hit.thread_id, hit.turn)],
+            known = [*window_of(self.state), self._request]
+            run.recalled = await asyncio.to_thread(
+                self._services.memory.recall, self.user_id, self.text, known, run.forked_from
             )
         return run.recalled
 
@@ -182,6 +179,11 @@ class Turn:
             """A remembered "tomorrow" misleads without its day."""
             return f"(said {datetime.fromtimestamp(when, self.now.tzinfo):%Y-%m-%d}) {text}"
 
+        def quoted(hit: Hit) -> Said:
+            ours = hit.thread_id == self.thread_id or hit.thread_id in self._run.forked_from
+            name = hit.id if ours else f"{hit.thread_id}/{hit.id}"  # an imported id is unique only in its thread
+            return Said(name, hit.name or hit.role, dated(hit.text, hit.created_at), hit.turn)
+
         profile = (
             f"Today is {self.now:%A %Y-%m-%d} ({self.now.tzinfo}). "
             f"The user's Japanese level is JLPT {self.preferences.level}. "
@@ -189,13 +191,13 @@ class Turn:
         )
         return Sources(
             instructions=f"{instructions}\n\n{profile}",
-            request=Said(self._run.message_id, "user", self.text, self.number),
+            request=self._request,
             window=window_of(self.state),
             window_limit=window,
             summary=self.state["history_summary"],
             pinned=self._run.pinned,
             memory=[dated(fact.text, fact.stated_at) for fact in recalled.facts],
-            recalled=[Said(h.id, h.name or h.role, dated(h.text, h.created_at), h.turn) for h in recalled.hits],
+            recalled=[quoted(hit) for hit in recalled.hits],
             facts=facts,
             exchange=convert_to_openai_messages(list(exchange)),
         )

@@ -107,10 +107,11 @@ def checked_state(state: Mapping[str, Any], skills: Sequence[Skill], turn: int) 
     try:
         result = _Core.model_validate(state).model_dump()
         sizes = {key: len(json.dumps(value, allow_nan=False, ensure_ascii=False)) for key, value in result.items()}
+        json.loads(json.dumps(result), parse_int=_within_64_bits)
     except ValidationError as error:
         raise BadInput(f"The state is not valid at {first_problem(error)}.") from None
     except ValueError:
-        raise BadInput("The state holds a value that JSON does not allow, such as NaN.") from None
+        raise BadInput("The state holds a number that cannot be stored: NaN, or an integer beyond 64 bits.") from None
     if large := [key for key, size in sizes.items() if size > _MAX_VALUE and key != "messages"]:
         raise BadInput(f"{large[0]} is over {_MAX_VALUE:,} characters. The state must stay small.")
     messages = result["messages"]
@@ -142,7 +143,12 @@ def _check_skill_key(key: StateKey, value: Any) -> None:
     kind = type(key.default())
     if kind is not type(None) and not isinstance(value, kind):
         raise BadInput(f"{key.name} must be a JSON {'object' if kind is dict else kind.__name__}.")
-    if kind is list and key.show:
-        for item in value:
-            if not isinstance(item, dict) or not isinstance(item.get(key.show[0]), str):
-                raise BadInput(f"Each item of {key.name} must be an object with {key.show[0]!r} as text.")
+    for name in (key.required or key.show[:1]) if kind is list else ():
+        if not all(isinstance(item, dict) and isinstance(item.get(name), str) for item in value):
+            raise BadInput(f"Each item of {key.name} must be an object with {name!r} as text.")
+
+
+def _within_64_bits(digits: str) -> int:
+    if not -(2**63) <= int(digits) < 2**63:
+        raise ValueError(digits)
+    return int(digits)

@@ -33,6 +33,7 @@ class Again(Body):
 class Decision(Body):
     action: Literal["approve", "edit", "reject"]
     arguments: dict[str, Any] | None = Field(None, description="With `edit`: the arguments to use")
+    approval_id: str | None = Field(None, description="`data.approval.id`. With it, a repeated request gets 409.")
 
 
 class Answer(BaseModel):
@@ -81,7 +82,9 @@ async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONR
 @router.post("/threads/{thread_id}/approval", response_model=Answer)
 async def approval(thread_id: str, body: Decision, caller: From) -> JSONResponse:
     """Decides on the tool call that a `waiting` turn asked about."""
-    return await _answer(lambda: caller.assistant.answer(caller.thread(thread_id, body), body.action, body.arguments))
+    return await _answer(
+        lambda: caller.assistant.answer(caller.thread(thread_id, body), body.action, body.arguments, body.approval_id)
+    )
 
 
 @router.post("/threads/{thread_id}/turns/{number}/replay", response_model=Answer)
@@ -141,4 +144,5 @@ def _place(outcome: Outcome) -> dict[str, Any]:
 
 
 def _done(outcome: Outcome) -> dict[str, Any]:
-    return {"type": outcome.intent, "data": {"text": ""} | outcome.data, "status": outcome.status, **_place(outcome)}
+    data = {"text": "", "translation": {}, "notice": None, "choices": []} | outcome.data
+    return {"type": outcome.intent, "data": data, "status": outcome.status, **_place(outcome)}

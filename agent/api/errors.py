@@ -1,5 +1,6 @@
 """Every failure leaves as `{error, detail}` with a fitting status."""
 
+from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -20,7 +21,7 @@ class Problem(BaseModel):
 RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": description}
     for status, description in {
-        400: "The body is not JSON, or the Host header is not allowed",
+        400: "The Host header is not allowed",
         401: "The Bearer token is missing or wrong",
         403: "REST is closed, or the request comes from another site",
         404: "No such thread or turn for this user",
@@ -56,4 +57,8 @@ def handle_errors(api: FastAPI) -> None:
 
     @api.exception_handler(HTTPException)
     async def http(_: Request, error: HTTPException) -> JSONResponse:
-        return JSONResponse({"error": "bad_request", "detail": error.detail}, error.status_code, error.headers)
+        return JSONResponse(
+            {"error": HTTPStatus(error.status_code).name.lower(), "detail": error.detail},
+            error.status_code,
+            error.headers,
+        )

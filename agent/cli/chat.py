@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..assistant import Assistant
     from ..live import Live, Outcome
 
+_SUMMARY_SECONDS = 30  # how long `ask` stays, after its reply, for a summary that is due
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a reply must not drive the terminal
 
 
@@ -54,11 +55,12 @@ def _ask(arguments: argparse.Namespace) -> int:
         live = assistant.send(arguments.user_id, arguments.text, arguments.thread_id)
         outcome = live.outcome.result() if arguments.json else _follow(assistant, live, arguments.text)
         print(f"Thread: {outcome.thread_id}", file=sys.stderr)
-    if outcome.error:
-        raise outcome.error
-    if arguments.json:
-        answer = {"type": outcome.intent, "data": outcome.data, "session_id": outcome.thread_id}
-        print(json.dumps(answer, ensure_ascii=False))
+        if outcome.error:
+            raise outcome.error
+        if arguments.json:
+            answer = {"type": outcome.intent, "data": outcome.data, "session_id": outcome.thread_id}
+            print(json.dumps(answer, ensure_ascii=False), flush=True)
+        live.settled.wait(_SUMMARY_SECONDS)
     return 0
 
 
@@ -110,7 +112,11 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
     if data and data["text"] != live.text:
         _show(data["text"])
     language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
-    for line in (data.get("translation", {}).get(language), (data.get("notice") or {}).get(language)):
+    translations = data.get("translation", {})
+    lines = [translations.get(language) or next(iter(translations.values()), None)]
+    lines += [f"→ {data['suggestion']}"] if data.get("suggestion") else []
+    lines += [correction["reason"] for correction in data.get("corrections", ())]
+    for line in (*lines, (data.get("notice") or {}).get(language)):
         if line:
             _show(f"  {line}")
     if outcome.status != "waiting":

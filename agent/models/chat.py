@@ -56,7 +56,11 @@ _CUT_OFF = Phrase(
 
 
 class Unsupported(ModelError):
-    """The provider refused an optional parameter, which later calls leave out: calling again can work."""
+    """The provider may have refused an optional parameter: calling again without it can work."""
+
+    def __init__(self, message: Phrase, parameter: str) -> None:
+        super().__init__(message)
+        self.parameter = parameter
 
 
 class ChatClient:
@@ -65,7 +69,8 @@ class ChatClient:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.number("MADOGUCHI_MODEL_TIMEOUT", 60)
         self._clients: dict[Endpoint, ChatOpenAI] = {}
-        self._refused: set[tuple[Endpoint, str]] = set()
+        self.refused: dict[Endpoint, frozenset[str]] = {}
+        """The optional parameters without which each endpoint turned out to answer."""
 
     def client(self, endpoint: Endpoint) -> "ChatOpenAI":
         """Blocks for a second the first time, importing the SDK."""
@@ -89,23 +94,24 @@ class ChatClient:
         self,
         endpoint: Endpoint,
         *,
+        without: frozenset[str],
         temperature: float,
         reply_tokens: int,
         schema: tuple[str, Mapping[str, Any]] | None = None,
         tools: Sequence[Mapping[str, Any]] = (),
     ) -> dict[str, Any]:
-        """The request's fields beside its messages, less what this provider has refused before."""
+        """The request's fields beside its messages."""
         fields: dict[str, Any] = {}
-        if (endpoint, "temperature") not in self._refused:
+        if "temperature" not in without:
             fields["temperature"] = temperature
         if endpoint.embedded:
             fields["max_tokens"] = reply_tokens
         if tools:
             fields["tools"] = list(tools)
-        if schema and endpoint.json_schema and (endpoint, "json_schema") not in self._refused:
+        if schema and endpoint.json_schema and "json_schema" not in without:
             definition = {"name": schema[0], "schema": schema[1], "strict": True}
             fields["response_format"] = {"type": "json_schema", "json_schema": definition}
-        elif schema and (endpoint, "json_object") not in self._refused:
+        elif schema and "json_object" not in without:
             fields["response_format"] = {"type": "json_object"}
         return fields
 
@@ -170,8 +176,7 @@ class ChatClient:
         if status or body:
             phrase = _REFUSED.format(status=status or "stream", cause=cause[:300])
             if status in (400, 422, 500) and (refused := _refused_parameter(cause.lower(), parameters)):
-                self._refused.add((endpoint, refused))
-                return Unsupported(phrase)
+                return Unsupported(phrase, refused)
             return ModelError(phrase)
         if isinstance(error, TimeoutError) or "Timeout" in type(error).__name__:
             return ModelError(_TIMEOUT.format(seconds=f"{self._patience(endpoint):g}"))

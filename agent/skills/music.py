@@ -83,7 +83,10 @@ SKILL = Skill(
     run=run,
     state=[
         StateKey(
-            "recommended_tracks", Phrase("おすすめした曲", "Recommended tracks", "推荐过的歌"), show=["song", "artist"]
+            "recommended_tracks",
+            Phrase("おすすめした曲", "Recommended tracks", "推荐过的歌"),
+            show=["song", "artist"],
+            required=["song", "artist"],
         )
     ],
     hint=hint,

@@ -123,7 +123,12 @@ class Threads:
         self._write(threads.update().where(threads.c.id == thread.id).values(title=title))
 
     def set_summary(self, thread: Thread, summary: str, through: int) -> None:
-        older = (threads.c.id == thread.id, threads.c.summary_through <= through)
+        # A client may delete a thread and reuse its id while the summary is being written.
+        older = (
+            threads.c.id == thread.id,
+            threads.c.created_at == thread.created_at,
+            threads.c.summary_through <= through,
+        )
         self._write(threads.update().where(*older).values(summary=summary, summary_through=through))
 
     def delete(self, thread: Thread) -> None:

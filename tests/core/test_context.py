@@ -57,6 +57,19 @@ def test_a_failed_summary_loses_nothing(model_assistant, endpoint, user):
     assert all(text in prompt_text(endpoint.asking_for("summary")[-1]) for text in texts[:10])
 
 
+def test_a_late_summary_does_not_land_in_a_new_thread_with_the_same_id(model_assistant, endpoint, user):
+    hold = threading.Event()
+    endpoint.queue(Answer({"summary": "消した会話の要約です。"}, hold=hold))
+    thread = converse(model_assistant, user, small_talk(10), user)
+    overflowing = model_assistant.send(user, "おはよう", thread.id)
+    eventually(lambda: endpoint.asking_for("summary"))
+    model_assistant.delete(thread)
+    converse(model_assistant, f"other {user}", ["こんにちは"], thread.id)
+    hold.set()
+    overflowing.settled.wait()
+    assert model_assistant.thread(f"other {user}", thread.id).summary == ""
+
+
 def test_with_no_model_the_summary_is_extracts_and_says_so(assistant, user):
     state = assistant.state(converse(assistant, user, small_talk(11)))
     assert state["history_summary"].startswith(EXTRACTS) and len(state["history_summary"].splitlines()) == 4

@@ -11,6 +11,7 @@ from agent.engine import config_for
 from agent.errors import BadInput, MadoguchiError, NotFound, TooLarge
 from agent.state import to_json
 from agent.transfer.reading import decode, read
+from tests.support.endpoint import Answer
 from tests.support.turns import converse, prompt_text, small_talk, transcript
 
 FOUR = ["こんにちは", "来週の水曜17時までにレポート", "今日は楽しかったです", "ありがとう"]
@@ -78,8 +79,10 @@ def test_an_edited_state_reaches_the_next_prompt(model_assistant, endpoint, user
         ({"history_summary": 3}, "history_summary"),
         ({"recommended_tracks": {"a": 1}}, "recommended_tracks must be"),
         ({"companies_discussed": ["Sony"]}, "companies_discussed"),
+        ({"recommended_tracks": [{"song": "Idol"}]}, "'artist'"),
+        ({"output": {"n": 10**30}}, "64 bits"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_bad_edit_names_its_key_and_makes_no_thread(assistant, user, edits, cause):
     thread = converse(assistant, user, ["こんにちは"])
@@ -172,3 +175,26 @@ def test_damage_anywhere_in_an_export_is_refused_or_harmless(assistant, exported
         assert error.status == 422
     else:
         assert len(imported.messages) == 4
+
+
+def test_a_branch_knows_the_facts_of_its_own_past(model_assistant, endpoint, user):
+    thread = converse(model_assistant, user, ["I study economics", "こんにちは", "I study law"])
+    converse(model_assistant, user, ["おはよう"], model_assistant.travel.fork(thread, 2).id)
+    system = endpoint.asking_for("reply")[-1]["messages"][0]["content"]
+    assert "I study economics" in system and "I study law" not in prompt_text(endpoint.requests[-1])
+
+
+def test_two_imports_with_the_same_ids_do_not_hide_each_other(model_assistant, endpoint, user):
+    for text in ("パン屋の合言葉は青い鳥です", "おはようございます"):
+        thread, _ = model_assistant.import_thread(user, [{"role": "user", "content": text, "id": "m1"}])
+    converse(model_assistant, user, ["パン屋の合言葉は何だったっけ、覚えてる？"], thread.id)
+    assert "青い鳥" in prompt_text(endpoint.asking_for("reply")[-1])
+
+
+def test_a_fork_at_a_failed_turn_agrees_with_the_inspector_and_can_retry(model_assistant, endpoint, user):
+    thread = converse(model_assistant, user, ["こんにちは"])
+    endpoint.queue(Answer(status=429))
+    model_assistant.chat(user, "元気です", thread.id)
+    fork = model_assistant.travel.fork(model_assistant.thread(user, thread.id), 2)
+    assert agrees(model_assistant, fork)
+    assert model_assistant.retry(fork).outcome.result().status == "done" and agrees(model_assistant, fork)

@@ -81,6 +81,19 @@ def test_a_provider_without_schemas_gets_json_mode(open_assistant, endpoint):
     assert [r["response_format"]["type"] for r in endpoint.requests] == ["json_schema", "json_object", "json_object"]
 
 
+def test_an_error_that_only_mentions_the_schema_does_not_switch_it_off(model_assistant, endpoint, user):
+    endpoint.script = lambda _: Answer("Too many tokens in messages and response_format schemas", status=400)
+    assert model_assistant.chat(user, HELLO).status == "failed"
+    endpoint.reset()
+    converse(model_assistant, user, [HELLO])
+    assert [request["response_format"]["type"] for request in endpoint.requests] == ["json_schema"]
+
+
+def test_japanese_is_translated_into_the_browsers_language(model_assistant, user):
+    model_assistant.save_preferences(user, browser="zh")
+    assert list(model_assistant.chat(user, HELLO).data["translation"]) == ["zh"]
+
+
 def test_stop_ends_the_turn_and_the_thread_goes_on(model_assistant, endpoint, user):
     hold = threading.Event()
     endpoint.queue(Answer(LONG, hold=hold))

@@ -1,6 +1,9 @@
 """Tools of another server: routing, and approve, edit and reject across restarts."""
 
+import pytest
+
 from agent import tool_loop
+from agent.errors import Conflict
 from tests.knowledge.scripts import diary_config, follow, loop_requests, results, tools_used
 
 ASK = "diaryサーバーに今日のことを書いて"
@@ -23,9 +26,12 @@ def test_decisions_come_one_at_a_time_and_a_restart_repeats_nothing(open_assista
     follow(endpoint, [write("一")], second_step, [write("三")], "書きました[1]。")
     asked = assistant.chat("mei", ASK, "t")
     assert (asked.status, asked.intent) == ("waiting", "knowledge.research")
+    first = asked.data["approval"].pop("id")
     assert asked.data["approval"] == {"server": "diary", "tool": "write_entry", "arguments": {"text": "一"}}
     assert diary.read_text("utf-8") == ""
-    assert decide("approve").data["approval"]["arguments"] == {"text": "二"}
+    assert decide("approve", None, first).data["approval"]["arguments"] == {"text": "二"}
+    with pytest.raises(Conflict, match="has been answered"):
+        decide("approve", None, first)
 
     assistant.close()
     assistant, decide = start()

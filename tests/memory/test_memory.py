@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from agent.context.memory import Memory, schema
 from agent.context.memory.memory import RECALLED_FACTS
+from agent.context.window import Said
 from agent.errors import BadInput, NotFound
 from agent.storage.database import open_database
 from agent.storage.schema import messages, threads, turns
@@ -138,7 +139,7 @@ def test_recall_gives_only_what_is_relevant_and_not_already_known(world):
         world.say("Lovely weather for a picnic")
     world.memory.index("ann", wait=True)
     assert world.recalled("Which dentist was gentle?") == ["The dentist near Nakano station was gentle"]
-    assert world.recalled("Which dentist was gentle?", [told]) == []
+    assert world.recalled("Which dentist was gentle?", [Said(told, "user", "", 1)]) == []
     assert world.recalled("Explain the passive form") == []
 
 

@@ -1,6 +1,6 @@
 """Search, recall and forgetting. Every method blocks and may be called from any thread."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,9 +11,10 @@ import sqlalchemy as sa
 from ...errors import BadInput, NotFound
 from ...phrase import Phrase
 from ...storage.schema import messages
+from ..window import Said
 from . import facts, schema
 from .facts import Fact
-from .index import Index, Scores
+from .index import Entry, Index, Scores
 from .indexer import Embedder, Indexer
 from .ranking import Mask, Ranking, rank
 from .rules import LONGEST_FACT, statements
@@ -81,24 +82,37 @@ class Memory:
             allowed = ranking.relevant if relevant_only and ranking.relevant.any() else ranking.related
             return _hits(connection, user_id, index, ranking, _best_first(ranking, allowed)[: max(k, 0)])
 
-    def recall(self, user_id: str, text: str, exclude_ids: Collection[str] = ()) -> Recalled:
-        """What a prompt about `text` should hold."""
+    def recall(
+        self, user_id: str, text: str, known: Collection[Said] = (), left: Mapping[str, int] | None = None
+    ) -> Recalled:
+        """What a prompt about `text` should hold, beside the `known` messages that it has already.
+
+        A branch must not remember the future that it left behind: `left` gives the last turn it shares with a thread.
+        """
+
+        def happened(said: Fact | Entry) -> bool:
+            return said.turn <= (left or {}).get(said.thread_id, said.turn)
+
         vector = self._embed(text)
         with self._shelf.open(user_id) as (index, connection):
             if not index.documents:
                 return Recalled()
             ranking = rank(index, text, vector, _remembered(connection, user_id, index))
-            history = facts.history(connection, user_id)
-            known = {fact.topic: fact for fact in facts.current(history)}
+            history = list(filter(happened, facts.history(connection, user_id)))
+            current = {fact.topic: fact for fact in facts.current(history)}
             allowed = ranking.relevant.copy()
-            for message_id in exclude_ids:
-                allowed[index.by_id.get(message_id, [])] = False
+            for message in known:
+                namesakes = index.by_id.get(message.id, [])
+                if len(namesakes) > 1:  # two imports may use the same ids
+                    namesakes = [at for at in namesakes if index.documents[at].terms == tuple(terms(message.content))]
+                allowed[namesakes] = False
             for said in history:  # what has since changed would contradict the fact
-                if said.edited or said.text != known[said.topic].text:
+                if said.edited or said.text != current[said.topic].text:
                     allowed[index.turn_of(said.seq)] = False
-            best = islice(_distinct(index, _best_first(ranking, allowed), text), RECALLED_MESSAGES)
+            candidates = (at for at in _best_first(ranking, allowed) if happened(index.documents[at]))
+            best = islice(_distinct(index, candidates, text), RECALLED_MESSAGES)
             hits = _hits(connection, user_id, index, ranking, best)
-            return Recalled(_fitting(list(known.values()), index, ranking), hits)
+            return Recalled(_fitting(list(current.values()), index, ranking), hits)
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
         """Keeps the lasting facts of a user's message, which must already be in the transcript."""
@@ -183,7 +197,7 @@ def _best_first(ranking: Ranking, allowed: Mask) -> list[int]:
     return list(newest_first[np.argsort(-ranking.score[newest_first], kind="stable")].tolist())
 
 
-def _distinct(index: Index, documents: list[int], query: str) -> Iterator[int]:
+def _distinct(index: Index, documents: Iterable[int], query: str) -> Iterator[int]:
     """Without repeats, of each other or of the question: they would fill the few places and tell nothing."""
     seen, compared = [set(terms(query))], 0
     for at in documents:
