@@ -51,6 +51,7 @@ KINDS = {
 
 
 async def run(turn: Turn) -> Reply:
+    # The Assistant has hidden it already, except under `langgraph dev`, where a message goes straight to the graph.
     text = hide_feed_addresses(turn.text)
     if HIDDEN_FEED in text:
         return _reply(turn, FEED, await _deadlines(turn), shown=[])
