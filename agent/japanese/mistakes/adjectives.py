@@ -110,6 +110,8 @@ def na_with_i_ending(s: Sentence) -> Iterator[Fix]:
     for match in _I_ENDING.finditer(s.text):
         before, start = s.text[: match.start()], match.start()
         across = next((token for token in s.tokens if token.start < start < token.end), None)
+        if before.endswith("た") and word_ending(before[:-1], "ます").kind == "動詞":
+            continue  # したくない and たべたかった, whose した and べた could be な-adjectives
         if before.endswith("きれ") and not (across and across.conjugation == "形容詞"):
             yield Fix(start, match.end(), "い" + _NA_FOR_I[match[0]], NA_ENDINGS.format(word="きれい"))
         word = word_ending(before, "な人")

@@ -19,6 +19,7 @@ NOT_ALIVE = Phrase(
     "物品、植物和事情用「ある」，「いる」用于人和动物。",
 )
 _SOMEWHERE = re.compile("の(?:上|下|中|前|横|隣)に(?!は)")
+_HAS_FAMILY = re.compile("には(?:妻|夫|子供|子ども|息子|娘|家族|兄弟)が")
 _LIKENESS = re.compile("ぬいぐるみ|人形|置物|おもちゃ|柄|デザイン|種類|メニュー|スタンプ|選択肢|役|意味|単語")
 
 
@@ -29,6 +30,8 @@ def _subject(s: Sentence, verb: int) -> int:
         at -= 1
     if s.particle(at, "が") or (s.particle(at, "は", "も") and s[at - 1].normal in ("誰", "兄弟", "姉妹", "ペット")):
         return at - 1
+    if s.particle(at, "は", "も") and s.particle(at - 2, "に") and is_place(s, at - 3):
+        return at - 1  # 家に犬はいません
     if s.particle(at, "に") and (is_place(s, at - 1) or s[at - 1].normal in POSITIONS):
         at -= 1
         while s[at].kind in ("名詞", "代名詞", "接尾辞", "接頭辞", "連体詞") or s.particle(at, "の"):
@@ -51,7 +54,9 @@ def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
         if token.lemma not in ("ある", "有る", "いる", "居る") or not s.is_main(i) or (noun := _subject(s, i)) < 0:
             continue
         if token.normal == "有る":
-            if is_alive(s, noun) and not _LIKENESS.search(s.text):
+            # 彼には妻がある is an older way to say that he has one.
+            has_family = not s.polite and _HAS_FAMILY.search(s.text)
+            if is_alive(s, noun) and not _LIKENESS.search(s.text) and not has_family:
                 yield from swap_verb(s, token.start, i, "いる", ALIVE)
         # Plain いる may be 要る, "to need".
         elif (token.surface in ("い", "居") or _SOMEWHERE.search(s.text)) and is_thing(s, noun):

@@ -74,9 +74,11 @@ _SOMETIMES_ALIVE = Words(
 )
 _THINGS = Words(
     """鞄 かばん スマホ 携帯 エアコン チケット パスポート 机 桜 りんご みかん バナナ 弁当 課題 面接 レポート 発表
-    イベント 時間 予定 休み 必要 自信 こと 事 場合 ところ ATM ソファ 自動販売機 ぬいぐるみ 教科書"""
+    イベント 時間 予定 休み 必要 自信 こと 事 場合 ところ ATM ソファ 自動販売機 ぬいぐるみ 教科書 噴水 目印
+    給食 頼み 悩み コンクール オルガン バラ 自販機 コンセント ロッカー 電子レンジ プリンター 充電器 締め切り ゼミ
+    サークル 奨学金 在留カード ビザ アレルギー Wi-Fi アプリ 作用 効果 業務"""
 )
-_THING_ENDING = re.compile(".[機器庫具品書券性感力典板料費会物]$")
+_THING_ENDING = re.compile(".[機器庫具品書券性感力典板料費会物所炎症語道城源証棚箱池橋]$")
 VEHICLES = Words("バス 電車 地下鉄 新幹線 タクシー 車 自転車 飛行機 船 バイク")
 
 # Done at a place, and never directed to one: 入学する and 電話する, which take に, do not belong here.

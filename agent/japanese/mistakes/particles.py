@@ -45,8 +45,21 @@ _INSTEAD_OF_WO = (
 )
 # 気持ちをわかってほしい and 準備をできるだけ are fine, so these count only before ます.
 _POLITE_WITH_GA = Words("分かる できる ある いる")
-_WATCHED = Words("映画 テレビ アニメ ドラマ 動画 試合 音楽 ラジオ 写真 絵 花火")
-_MADE_IN_PLACE = Words("料理 ご飯 晩ご飯 朝ご飯 昼ご飯 試験 テスト 授業 面接")
+_DONE_IN_PLACE = (
+    (Words("見る 聞く 聴く"), Words("映画 テレビ アニメ ドラマ 動画 試合 音楽 ラジオ 写真 絵 花火")),
+    (Words("作る"), Words("料理 ご飯 晩ご飯 朝ご飯 昼ご飯")),
+    (Words("受ける"), Words("試験 テスト 授業 講義 面接 教育 検査 手術 治療 研修")),
+    (Words("済ます 済ませる やる"), Words("宿題 課題 食事 買い物 ゲーム サッカー バイト アルバイト")),
+    (Words("使う"), Words("パソコン スマホ インターネット")),
+    (Words("開く"), Words("パーティー 会議 コンサート")),
+    (Words("降りる"), VEHICLES),
+    (Words("なくす"), Words("財布 鍵 傘 スマホ 携帯 パスポート")),
+)
+_EVENTS = Words("試験 テスト 授業 会議 試合 パーティー コンサート 説明会 面接")
+_CLOSED = (
+    "[てで](?:から)?、(?![行来帰])|の[。？?]?$|[てで]もいいですか|たいと思"
+    "|(?:の|こと)[がは](?:とても)?(?:大?好き|嫌い|楽し|面白|おもしろ|大変|難し|初めて|できま)"
+)
 _WITHOUT_NI = Words("毎日 毎朝 毎晩 毎週 毎月 毎年 昨日 今日 明日 今朝 今晩")
 
 
@@ -95,32 +108,45 @@ def wo_before_intransitive(s: Sentence) -> Iterator[Fix]:
 def ni_for_place_of_action(s: Sentence) -> Iterator[Fix]:
     """図書館に勉強します, but not 図書館に勉強しに行きます"""
     for i, _ in s:
-        if not s.particle(i, "に") or s[i + 1].kind == "助詞" or not is_place(s, i - 1):
+        if not s.particle(i, "に") or not is_place(s, i - 1):
             continue
-        at = s.next_predicate(i)
-        if not s.is_main(at) and not (s[at].kind == "動詞" and s.followed_by(at, "[てで](?:から)?、(?![行来帰])")):
-            continue
-        action, between = s.action(at), range(i + 1, at)
-        if any(s.particle(k, "で", "が", "は") or s[k].normal in ("近い", "留学", "滞在") for k in between):
-            continue
-        thing = next((s.noun(k - 1) for k in between if s.particle(k, "を")), "")
-        if (
-            action in ACTIVITIES
-            or (
-                action == "走る" and s.noun(i - 1) in ("公園", "運動場", "グラウンド") and not s.followed_by(at, "って")
-            )
-            # 実家にお土産を買う is buying it for them.
-            or (action == "買う" and is_shop(s, i - 1))
-            or (action in ("見る", "聞く", "聴く") and thing in _WATCHED)
-            or (action in ("作る", "受ける") and thing in _MADE_IN_PLACE)
-            or (
-                action == "書く"
-                and thing in ("レポート", "作文", "日記", "論文")
-                and s.noun(i - 1) not in ("大学", "会社")
-            )
-            or (action in ("会う", "話す") and any(s.particle(k, "と", "に") and is_alive(s, k - 1) for k in between))
-        ):
+        if s.followed_by(i, "の(?:生活|暮らし|勉強|仕事|アルバイト|バイト|経験|喫煙|食事|飲食)"):
             yield s.replace(i, "で", PLACE_OF_ACTION)
+        at = s.next_predicate(i)
+        if s[i + 1].kind == "助詞" or s[at].kind != "動詞":
+            continue
+        # In 海に泳ぐのが好きです no later verb could own the に.
+        if (s.is_main(at) or s.followed_by(at, _CLOSED)) and (_is_held(s, i, at) or _is_done(s, i, at)):
+            yield s.replace(i, "で", PLACE_OF_ACTION)
+
+
+def _is_held(s: Sentence, ni: int, verb: int) -> bool:
+    """An event in a room or a park. 大学に試験があります can mean that the university has exams."""
+    venue = re.search("(?:教室|会議室|体育館|講堂|公園|グラウンド|食堂)$", s.noun(ni - 1))
+    return bool(venue) and s[verb].normal == "有る" and s.particle(verb - 1, "が") and s[verb - 2].normal in _EVENTS
+
+
+def _is_done(s: Sentence, ni: int, verb: int) -> bool:
+    """Whether the verb can have this place only as its scene, never as its goal or its receiver."""
+    action, place, between = s.action(verb), s.noun(ni - 1), range(ni + 1, verb)
+    if any(s.particle(k, "で", "が", "は") or s[k].normal in ("近い", "留学", "滞在") for k in between):
+        return False
+    thing = next((s.noun(k - 1) for k in between if s.particle(k, "を")), "")
+    school = re.search("(?:大学|大学院|学校|高校|塾|教室)$", place)
+    return bool(
+        action in ACTIVITIES
+        or any(action in verbs and thing in things for verbs, things in _DONE_IN_PLACE)
+        or (action == "走る" and place in ("公園", "運動場", "グラウンド") and not s.followed_by(verb, "って"))
+        # 実家にお土産を買う is buying it for them.
+        or (action == "買う" and (is_shop(s, ni - 1) or place.endswith(("駅", "空港"))))
+        or (action == "書く" and thing in ("レポート", "作文", "日記", "論文") and place not in ("大学", "会社"))
+        or (action in ("会う", "話す") and any(s.particle(k, "と", "に") and is_alive(s, k - 1) for k in between))
+        # 日本に学ぶ is learning from Japan, and 学校に住所を教える is telling the school.
+        or (school and ((action == "学ぶ" and thing) or (action == "教える" and thing.endswith(("語", "学")))))
+        or (action == "休む" and not thing and place in ("家", "うち", "部屋", "寮", "ホテル", "カフェ", "公園"))
+        or (action == "乗り換える" and place.endswith("駅"))
+        or (action == "乗る" and place.endswith(("駅", "バス停")) and s.noun(verb - 2) in VEHICLES)
+    )
 
 
 def de_for_place_of_being(s: Sentence) -> Iterator[Fix]:

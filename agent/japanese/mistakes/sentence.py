@@ -63,6 +63,8 @@ class Sentence:
                 continue
             if token.kind == "形容詞" and token.surface.endswith("く") and self[at + 1].kind in ("名詞", "動詞"):
                 continue
+            if token.surface in ("ひる", "よる") and self.followed_by(at, "ご(?:はん|飯)"):
+                continue  # Taken for a verb when written in kana.
             if token.kind == "助動詞" and (token.surface == "に" or (token.surface == "な" and describes)):
                 continue
             if token.form == "連用形-一般" and self.particle(at + 1, "に") and self[at + 2].normal in ("行く", "来る"):

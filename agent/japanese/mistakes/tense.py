@@ -45,7 +45,7 @@ _SAID_NOW = Words(
 _EVENTS = Words(
     """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る
     着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 訪問 伺う 片付ける 運転
-    発表 登山 出張 開く 電話 ある"""
+    発表 登山 出張 開く 電話 スピーチ プレゼン 面接 受験 ある"""
 )
 _DAY_STATES = Words("雨 雪 晴れ 曇り 休み 天気 暇 大変")
 
@@ -102,7 +102,7 @@ def present_for_past(s: Sentence) -> Iterator[Fix]:
         ):
             continue
         if s.is_main(at):
-            if ending := s.followed_by(at, "ます|ません(?!でした|か)"):
+            if ending := s.followed_by(at, "ます(?![たで])|ません(?![でかだ])"):
                 yield Fix(
                     word.end, word.end + ending.end(), "ました" if ending[0] == "ます" else "ませんでした", reason
                 )

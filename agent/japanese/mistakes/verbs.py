@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ...phrase import Phrase
 from .conjugation import form_of, swap_verb
-from .meanings import Words
-from .sentence import Fix, Sentence
+from .meanings import Words, is_place
+from .sentence import Fix, Sentence, word_ending
 
 SOUND_CHANGE = Phrase(
     "「{verb}」のて形・た形は「{te}」「{past}」です。",
@@ -23,6 +23,11 @@ MASU = Phrase(
     "A verb is made polite with ます, not です.",
     "动词的礼貌体用「ます」，不用「です」。",
 )
+KOTO = Phrase(
+    "動詞を「です」の前に置くときは、「こと」を付けて名詞にします。",
+    "こと turns the verb into a noun, so that です can follow.",
+    "动词后面要加「こと」变成名词，才能接「です」。",
+)
 PAST_ONCE = Phrase(
     "過去の形は一度だけ使います。",
     "Mark the past only once: no でした after た.",
@@ -32,6 +37,16 @@ POLITE_PAST = Phrase(
     "「ません」の過去形は「ませんでした」です。",
     "The past of ません is ませんでした.",
     "「ません」的过去式是「ませんでした」。",
+)
+SHITA = Phrase(
+    "「ます」「です」の過去形は「ました」「でした」です。",
+    "The past of ます is ました, and the past of です is でした.",
+    "「ます」「です」的过去式是「ました」「でした」。",
+)
+ONE_ENDING = Phrase(
+    "文の終わりの形は一つだけ使います。",
+    "One ending is enough: です does not follow ます, ました or だ.",
+    "句尾形式只用一个，「ます」「ました」「だ」后面不再加「です」。",
 )
 PLAIN_BEFORE_TO = Phrase(
     "「と思います」の前は普通形にします。", "Use the plain form before と思います.", "「と思います」前面要用简体。"
@@ -85,10 +100,31 @@ _SHORT_CAUSATIVES = Words(
 )
 _OWN_FORMS = ("逝く", "いらっしゃる", "為さる", "下さる")
 _SET_PHRASES = (
-    (re.compile("(?<=ません)だった"), "でした", POLITE_PAST),
+    (re.compile("(?<=ません)(?:だった|かった(?:です)?(?=[。！!]|$))"), "でした", POLITE_PAST),
     (re.compile("(?<=ました)でした"), "", PAST_ONCE),
     (re.compile("知っていません(?!か)"), "知りません", NOT_KNOW),
 )
+
+
+def garbled_ending(s: Sentence) -> Iterator[Fix]:
+    """行きますた, 行きましだ, 行きましたです, 学生だです"""
+    for match in re.finditer("(?<=.[まで])(?:すた|しだ|っした)", s.text):
+        # こっちのほうがましだ is "this one is better".
+        better = match[0] == "しだ" and word_ending(s.text[: match.start() - 1], "ます").kind != "動詞"
+        if s.ends_clause(match.end()) and not better and not re.search("(?:ほう|方|より|まだ).*ましだ", s.text):
+            yield Fix(*match.span(), "した", SHITA)
+    for i, token in s:
+        if token.surface != "です" or not s.ends_clause(token.end):
+            continue
+        if s[i - 1].surface == "た" and s[i - 2].lemma == "ます" and s[i - 3].normal != "御座る":
+            yield s.replace(i, "", ONE_ENDING)
+        # Not after kana: the dictionary cuts a word that it does not know, such as the name はまだ, at its だ.
+        elif (
+            s[i - 1].surface == "だ"
+            and s[i - 2].kind in ("名詞", "形状詞")
+            and re.search("[^ぁ-ん]$", s[i - 2].surface)
+        ):
+            yield s.replace(i - 1, "", ONE_ENDING)
 
 
 def sound_change(s: Sentence) -> Iterator[Fix]:
@@ -99,6 +135,8 @@ def sound_change(s: Sentence) -> Iterator[Fix]:
             continue
         if s.followed_by(i, "たん?たる|たる"):
             continue
+        if token.surface == "いき" and not (s.particle(i - 1, "に", "へ") and is_place(s, i - 2)):
+            continue  # It may be 生きて.
         if ending.surface not in ("て", "た") or ending.kind not in ("助詞", "助動詞") or ending.start != token.end:
             continue
         te, past = form_of(token, "te"), form_of(token, "past")
@@ -126,7 +164,9 @@ def dictionary_form_misused(s: Sentence) -> Iterator[Fix]:
             yield s.replace(i, stem, STEM.format(verb=token.lemma, stem=stem))
         elif (match := s.followed_by(i, "で(す|した)")) and s.ends_clause(token.end + match.end()):
             # 趣味は読むです wants こと, and 答えは行くです is a quotation.
-            if s[i - 1].pos[1] == "格助詞" or s[i - 1].pos[2] == "サ変可能":
+            if re.search("(?:趣味|しゅみ|夢|ゆめ|目標|特技)は", s.text[: token.start]):
+                yield Fix(token.end, token.end, "こと", KOTO)
+            elif s[i - 1].pos[1] == "格助詞" or s[i - 1].pos[2] == "サ変可能":
                 yield Fix(token.start, token.end + match.end(), f"{stem}ま{match[1]}", MASU)
         elif s.followed_by(i, "にな(?:りま|りたい|った)"):
             yield Fix(token.end, token.end, "よう", COMES_TO)
@@ -187,4 +227,12 @@ def collocation(s: Sentence) -> Iterator[Fix]:
                     )
 
 
-RULES = (sound_change, dictionary_form_misused, wrong_auxiliary, past_form_misused, polite_before_think, collocation)
+RULES = (
+    garbled_ending,
+    sound_change,
+    dictionary_form_misused,
+    wrong_auxiliary,
+    past_form_misused,
+    polite_before_think,
+    collocation,
+)
