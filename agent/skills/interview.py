@@ -20,6 +20,7 @@ from ..errors import ModelError, ToolError
 from ..japanese.analysis import sentences
 from ..japanese.mistakes import casual_forms, check
 from ..phrase import LANGUAGE_NAMES, Language, Phrase, detect_language
+from ..router.wording import read_answer
 from ..skill import Hint, Reply, Skill, StateKey
 from ..turn import Turn
 
@@ -34,11 +35,6 @@ polite Japanese at the student's level. Do not correct or assess the answer, and
 REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and
 keigo of the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
 
-ASKS_TO_START = re.compile(
-    r"模擬面接|面接の?(?:練習|れんしゅう)|面接官(?:役|になって|をして)|模拟面试|面试练习|练习?一?下?面试"
-    r"|mock (?:job )?interview|interview practice|practi[cs]e (?:\w+ ){0,3}interview|interview me",
-    re.IGNORECASE,
-)
 _ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 NUMBERS = {word: n for n, word in enumerate(_ENGLISH, 1)}
 NUMBERS |= {word: n for n, word in enumerate([*"一二三四五六七八九十", "十一", "十二"], 1)} | {"两": 2, "二十": 20}
@@ -110,7 +106,7 @@ def say(name: str, /, **values: object) -> Phrase:
 
 
 def request_in(text: str) -> str | None:
-    """`stop`, `skip` or `help` if the message asks for that; None if it is an answer."""
+    """`stop`, `skip`, `help` or `elsewhere` if the message asks for that; None if it is an answer."""
     if len(text) > 120:
         return None
     patterns = bank()["requests"]
@@ -118,9 +114,21 @@ def request_in(text: str) -> str | None:
     clauses = [clause for part in re.split(r"[、。,.!?\n…~/]", plain) if (clause := part.strip(" 「」“”\"'"))]
     if any(re.fullmatch(patterns["stop_interview"], clause) for clause in clauses):
         return "stop"
+    if any(re.fullmatch(patterns["elsewhere"], clause) for clause in clauses):
+        return "elsewhere"
     meant = [clause for clause in clauses if not re.fullmatch(patterns["filler"], clause)]
     kinds = (kind for kind in ("stop", "skip", "help") if all(re.fullmatch(patterns[kind], c) for c in meant))
     return next(kinds, None) if meant else None
+
+
+def wording(name: str, text: str) -> bool:
+    """Whether a message outside an interview has this pattern of the bank's `starting`."""
+    return bool(re.search(bank()["starting"][name], unicodedata.normalize("NFKC", text[:600]).lower().strip()))
+
+
+def only_mentions(text: str) -> bool:
+    asks_advice = wording("advice", text) and not wording("practice", text)
+    return asks_advice or wording("refusal", text) or (wording("mention", text) and not wording("request", text))
 
 
 def running(turn: Turn) -> Interview | None:
@@ -135,14 +143,26 @@ def running(turn: Turn) -> Interview | None:
 async def hint(turn: Turn) -> Hint | None:
     if turn.awaited == INTENT and running(turn):
         return Hint(10, "An interview is running, so this is an answer.")
-    return Hint(0.4, "The message names a mock interview.") if ASKS_TO_START.search(turn.text) else None
+    if only_mentions(turn.text):
+        return Hint(-1, "It speaks of an interview, but asks for no practice.")
+    return Hint(0.4, "The message names a mock interview.") if wording("named", turn.text) else None
 
 
 async def run(turn: Turn) -> Reply:
     interview, request = running(turn), request_in(turn.text)
     if not interview:
-        return Reply(say("not_running"), state={"interview": []}) if request == "stop" else await begin(turn)
+        if request == "stop":
+            return Reply(say("not_running"), state={"interview": []})
+        # An interview takes every later message as an answer, so the router's guess alone does not start one.
+        if (offered := turn.pending.get("offered")) and read_answer(turn.text).stance == "yes":
+            return await begin(turn, f"{turn.text} {offered}")
+        if wording("practice", turn.text) and not only_mentions(turn.text):
+            return await begin(turn, turn.text)
+        choices = ["はい、お願いします", "いいえ、大丈夫です"]
+        return Reply(say("offer"), choices=choices, awaiting=INTENT, pending={"offered": turn.text[:300]})
     last = interview.asked[-1]
+    if request == "elsewhere":
+        return put(turn, interview, say("finish_first") + last.phrase)
     if request == "help":
         tip = Phrase(*bank()["questions"][last.topic]["tip"])
         return put(turn, interview, tip + last.phrase)
@@ -158,11 +178,11 @@ async def run(turn: Turn) -> Reply:
     return put(turn, interview, text)
 
 
-async def begin(turn: Turn) -> Reply:
-    asked_for = COUNT.search(unicodedata.normalize("NFKC", turn.text).lower())
+async def begin(turn: Turn, request: str) -> Reply:
+    asked_for = COUNT.search(unicodedata.normalize("NFKC", request).lower())
     number = asked_for[1] or asked_for[2] if asked_for else ""
     wanted = (int(number) if number.isdecimal() else NUMBERS.get(number)) or USUAL_QUESTIONS
-    company, total = await company_for(turn), min(wanted, MOST_QUESTIONS)
+    company, total = await company_for(turn, request), min(wanted, MOST_QUESTIONS)
     first = Exchange.of("introduction", Phrase(*bank()["questions"]["introduction"]["ask"]))
     opening = say("opening_for" if company else "opening", company=literal(company), total=total)
     if wanted > total:
@@ -171,16 +191,16 @@ async def begin(turn: Turn) -> Reply:
     return put(turn, interview, opening + first.phrase)
 
 
-async def company_for(turn: Turn) -> str:
+async def company_for(turn: Turn, request: str) -> str:
     """The company named in the request, else the one discussed last."""
     try:
-        mentions = (await turn.call("find_companies", text=turn.text[:500]))["mentions"]
+        mentions = (await turn.call("find_companies", text=request[:500]))["mentions"]
     except ToolError:
         mentions = []  # The interview needs only a name, so it can go ahead without the company server.
     for mention in mentions:
-        if mention["sure"] or re.match("の(?:模擬)?面接", turn.text[mention["end"] :]):
+        if mention["sure"] or re.match("の(?:模擬)?面接", request[mention["end"] :]):
             return str(mention["company"]["short_name"] if mention["company"] else mention["text"])
-    if (named := UNLISTED_COMPANY.search(turn.text[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
+    if (named := UNLISTED_COMPANY.search(request[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
         return name
     discussed = turn.state.get("companies_discussed") or [{}]
     return str(discussed[-1].get("name", "")).replace("株式会社", "").strip()

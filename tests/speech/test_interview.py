@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.skills.interview import LONGEST_KEPT, MOST_QUESTIONS, literal, request_in
+from agent.skills.interview import LONGEST_KEPT, MOST_QUESTIONS, SKILL, literal, only_mentions, request_in, wording
 from pages.widgets.markdown import to_html
 from tests.support.endpoint import Answer
 
@@ -85,7 +85,7 @@ def test_three_questions_a_follow_up_and_a_report(assistant, user):
 
 
 def test_answers_about_songs_dates_and_companies_stay_in_the_interview(assistant, user):
-    answers = ["おすすめの曲を教えて", "明日までにレポートを提出します", "トヨタとソニーを比較して", "いいえ"]
+    answers = ["おすすめの曲は夜に駆けるです", "明日までにレポートを提出します", "トヨタとソニーを比較して", "いいえ"]
     outcomes = hold(assistant, user, "面接の練習をしたいです", *answers)
     assert [(each.intent, each.data["number"]) for each in outcomes] == [("interview.practice", n) for n in range(1, 6)]
     assert "質問はありますか" in outcomes[-1].data["question"]
@@ -155,3 +155,33 @@ def test_the_way_out_works_when_the_model_does_not(model_assistant, endpoint, us
     endpoint.script = lambda request: Answer(status=400)
     [report] = hold(model_assistant, user, "終了", thread=thread)
     assert "御社" in report.data["text"] and "did not answer" in report.data["notice"]["en"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "明後日バイトの面接",
+        "明天有面试",
+        "面接の練習は大変でした",
+        "I had a mock interview today",
+        "面接の練習はしたくない",
+    ],
+)
+def test_speaking_of_an_interview_starts_none(assistant, user, text):
+    mention, deadline = hold(assistant, user, text, "来週の金曜までにレポートを出す")
+    assert "question" not in mention.data or mention.intent != "interview.practice"
+    assert deadline.intent == "kadai.reminder"
+
+
+def test_every_example_asks_for_practice():
+    assert [text for text in SKILL.all_examples() if only_mentions(text) or not wording("practice", text)] == []
+
+
+def test_a_bare_word_gets_an_offer_and_a_yes_starts(assistant, user):
+    offer, first = hold(assistant, user, "面接", "うん")
+    assert "number" not in offer.data and first.data["number"] == 1
+
+
+def test_an_order_for_another_skill_is_not_taken_as_an_answer(assistant, user):
+    first, aside = hold(assistant, user, "面接の練習をしたいです", "金曜のレポート、リマインドして")
+    assert aside.data["question"] == first.data["question"] and "終了" in aside.data["text"]
