@@ -4,7 +4,17 @@ from pydantic import BaseModel
 
 from ..phrase import Phrase
 from ..skill import Hint, Reply, Skill, StateKey
-from ..songs import Pick, Wish, asks_for_another, is_allowed, pick_from_list, read_wish, remember, spellings
+from ..songs import (
+    Pick,
+    Wish,
+    asks_about_the_song,
+    asks_for_another,
+    is_allowed,
+    pick_from_list,
+    read_wish,
+    remember,
+    spellings,
+)
 from ..turn import Turn
 
 INTENT = "music.recommend"
@@ -72,6 +82,8 @@ async def ask_model(turn: Turn, wish: Wish, emotion: str | None, recent: list[di
 async def hint(turn: Turn) -> Hint | None:
     if turn.state.get("intent") == INTENT and asks_for_another(turn.text):
         return Hint(1, "It asks for another song right after one was recommended.")
+    if turn.state.get("recommended_tracks") and asks_about_the_song(turn.text):
+        return Hint(-1, "It asks about a song, not for one.")
     return None
 
 

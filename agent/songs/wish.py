@@ -20,23 +20,44 @@ _ANOTHER_SONG = re.compile(
     r"|(?:don'?t like|already know) (?:this|that) song|[こそ]の曲は?(?:もう)?(?:知って|好きじゃな)"
 )
 _OTHER_ARTIST = re.compile(
-    r"(?:別の|他の|ほかの|違う)(?:アーティスト|歌手|バンド|人の)|(?:别的|其他的?|换[个一]+位?)(?:歌手|乐队)"
+    r"(?:別の|他の|ほかの|違う)(?:アーティスト|歌手|バンド|人の|人(?:が|で|に|$))|(?:别的|其他的?|换[个一]+位?)(?:歌手|乐队)"
     r"|(?:another|different|other) (?:artist|singer|band)|by someone else"
 )
 _ANOTHER = re.compile(
     r"もう(?:[一1ひ]と?[つ個]|いっこ|一回|一度)|(?:別|べつ|他|ほか|違う|ちがう)(?:の|に[はも]?|は)|他"
-    r"|次|つぎ|もっと|おかわり|知ってる|聴いたことある"
-    r"|[再换換另下][来來]?一?[个個]|再[来來]|[还還]有|别的|其他|换一?换|听过了?"
+    r"|次|つぎ|もっと|おかわり|知ってる|聴いたことある|好きじゃない|好みじゃない|いまいち|イマイチ"
+    r"|[再换換另下][来來]?一?[个個]|再[来來]|[还還]有|别的|其他|换一?换|听过了?|不好听|不太?喜欢"
     r"|another|one more|something (?:else|different)|anything else|what else|different"
-    r"|next|more|skip|(?:know|heard) (?:it|that|this)"
+    r"|next|more|skip|(?:know|heard) (?:it|that|this)|not (?:this|that|my (?:style|taste|thing))|don'?t like"
 )
 _AROUND_ANOTHER = re.compile(
     r"ありがとう?|いいね|じゃあ?|お願い(?:します)?|おねがい|ください|教えて|ちょうだい|おすすめ|あります|ありません|ある|ない|です|いい|やつ|何か|なんか|それ|これ|似た"
     r"|似てる|同じ|感じ|みたいな|[聴聞]きたい|にして|[のはがをもにかねよなでー]|谢谢|不错|推荐|给我|类似|这[个首]|不喜欢|好听|没有|一点|[好请我想要吧吗呢啊呀的了点]"
     r"|\b(?:one|ones|please|pls|thanks?|you|give|gimme|me|a|an|ok|okay|nice|good|great|cool|got|any|can|could|i|have|get|do|how|about"
-    r"|like|that|this|it|try|play|recommend|suggest|already|similar|some|something|same|mood|vibe|want|yes|no|and|but|ve|love|loved)\b"
+    r"|like|that|this|it|try|play|recommend|suggest|already|similar|some|something|same|mood|vibe|want|in|by|what|instead|yes|no|and|but|ve|love|loved)\b"
     rf"|[\W{_USED}]"
 )
+_NARROWS = re.compile(
+    r"\b(?:something|in|by|how about|what about|please|instead)\b|がいい|にして|お願い|で$|は\?"
+    r"|有没有|[要换来].*的|的[吧呢]"
+)
+_ABOUT_THE_SONG = re.compile(
+    r"[こそ]の(?:曲|歌)(?:の意味|の歌詞|[はって]+(?:どういう|誰|だれ|いつ|何))|誰が歌って|谁唱的|这首歌.{0,4}(?:意思|歌词|哪年|讲)"
+    r"|who (?:sings|sang|wrote) (?:it|this|that)|what(?:'s| is| does) (?:this|that|the) song (?:about|mean)"
+)
+# What a song is to be for or about. These count only when nothing else in the message was understood.
+_PURPOSES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\b(?:songs?|music|tracks?|tunes?|something) (?:to listen to |to play )?"
+        r"(?:for|about|while|when) ([^,.!?]{2,40})",
+        r"\b(?:songs?|music|tracks?|tunes?|something) (?:to|i can) (?!listen|hear|play)"
+        r"([^,.!?]{2,40}?) (?:to|with|by)\b",
+        r"([^,.!?、。]{1,20}?)(?:を?しながら|ながら|(?:の|する|している)?(?:とき|時)に?|中に)(?:[聴聞き][くきけ]|合う|ぴったり|の曲)",
+        r"([^,.!?、。]{1,20}?)(?:について|に関する|がテーマ|に合う|にぴったり|向け)の?(?:曲|歌|音楽)",
+        r"适合([^,.!?。]{1,12}?)(?:的时候|时)?听?的",
+    )
+]
 _NOT_BEFORE = re.compile(
     r"(?:\b(?:not|no|except|without|besides|anything but|other than|hate|tired of|sick of|don'?t (?:want|like|play))"
     r"(?: (?:a|an|any|too|so|more|by|another|something|anything))* |(?:不要|不想听|不喜欢|别放|除了|讨厌)太?)$"
@@ -121,7 +142,15 @@ def asks_for_another(text: str) -> bool:
         return True
     rest = _AROUND_ANOTHER.sub("", _ANOTHER.sub(" ", _read(text)[1]))
     # What is left of "もっと明るいのがいい" is the ending of a word that was understood.
-    return bool(_ANOTHER.search(plain)) and bool(re.fullmatch("[いくなけるたさ]{0,3}", rest))
+    if _ANOTHER.search(plain):
+        return bool(re.fullmatch("[いくなけるたさ]{0,3}", rest))
+    # "In Chinese, please" names a kind of song and nothing else.
+    return _USED in _read(text)[1] and bool(_NARROWS.search(plain) and re.fullmatch("[いくなけるたさ]{0,2}", rest))
+
+
+def asks_about_the_song(text: str) -> bool:
+    """A question about the song just given, which another song would not answer."""
+    return bool(_ABOUT_THE_SONG.search(_plain(text))) and not asks_for_another(text)
 
 
 def _plain(text: str) -> str:
@@ -152,7 +181,7 @@ def _read(text: str) -> tuple[Wish, str]:
     for name, pattern in _tag_patterns():
         take(pattern, name, wish.tags)
     title = _without_filler(theirs[1]) if theirs and _USED not in rest[theirs.start(1) : theirs.end(1)] else ""
-    wish.unknown = _as_written(text, title or _not_understood(rest))
+    wish.unknown = _as_written(text, title or _not_understood(rest) or _purpose(rest))
     return wish, rest
 
 
@@ -177,6 +206,12 @@ def _not_understood(text: str) -> str:
             if _USED not in _CLAUSE.sub("", subject) and (named := _without_filler(subject)):
                 return named
     return ""
+
+
+def _purpose(text: str) -> str:
+    found = (subject for pattern in _PURPOSES for subject in pattern.findall(text) if _USED not in text)
+    asks_nothing = r"(?:right now|tonight|today|you|me|us|私|僕|今|今日|我|现在)"
+    return next((each.strip() for each in found if not re.fullmatch(rf"{asks_nothing}(?: .*)?", each.strip())), "")
 
 
 def _without_filler(subject: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.songs import Wish, asks_for_another, is_allowed, pick_from_list, read_wish, remember
+from agent.songs import Wish, asks_about_the_song, asks_for_another, is_allowed, pick_from_list, read_wish, remember
 from agent.songs.book import find, song_key, songs
 from agent.songs.vocabulary import GENRES, MOODS, TAGS
 
@@ -150,3 +150,42 @@ WORDS = [
 @given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=6).map("".join), max_size=11))
 def test_any_conversation_gets_songs_with_no_repeat(messages):
     assert len({(pick.artist, pick.song) for pick in converse(*messages)}) == len(messages)
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown"),
+    [
+        ("a song to cook to", "cook"),
+        ("a song about cats", "cats"),
+        ("料理しながら聞く曲", "料理"),
+        ("猫についての曲を教えて", "猫"),
+        ("适合打扫的时候听的歌", "打扫"),
+        ("recommend a song for me", ""),
+        ("a song to listen to", ""),
+        ("music for studying", ""),
+        ("私に合う曲を教えて", ""),
+    ],
+)
+def test_a_purpose_that_the_list_does_not_know_is_admitted(text, unknown):
+    wish = read_wish(text, None, [])
+    assert wish.unknown == unknown
+    assert ("no match" in pick_from_list(wish, [], "seed").translation["en"]) == bool(unknown)
+
+
+def test_turning_a_song_down_or_narrowing_the_wish_asks_for_another():
+    asking = [
+        "not this one",
+        "I don't like it",
+        "不好听",
+        "別の人",
+        "something happier",
+        "in Chinese please",
+        "ジャズがいい",
+    ]
+    assert [text for text in asking if not asks_for_another(text)] == []
+    assert not any(map(asks_for_another, ["I love it, thanks!", "疲れた", "I'm happy", "我不喜欢数学", "我要睡了"]))
+
+
+def test_a_question_about_the_song_is_not_a_request():
+    assert all(map(asks_about_the_song, ["谁唱的？", "この曲の意味は？", "What is this song about?"]))
+    assert not asks_about_the_song("この曲は知ってる、別の曲")
