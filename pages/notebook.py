@@ -140,4 +140,4 @@ def _add() -> None:
     st.rerun()
 
 
-PAGE = Page(TITLE, ":material/book_2:", "notebook", 40, render)
+PAGE = Page(TITLE, ":material/book_2:", "notebook", 5, render)
