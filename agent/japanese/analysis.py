@@ -54,11 +54,6 @@ def _tokenizer() -> Any:
     return Dictionary().tokenizer()
 
 
-def is_open() -> bool:
-    """Whether the dictionary's memory, about 130 MB, is already spent."""
-    return _tokenizer.cache_info().currsize > 0
-
-
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     while start < len(text):

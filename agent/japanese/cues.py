@@ -14,13 +14,15 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _FEELINGS: dict[Emotion, re.Pattern[str]] = {
     "lonely": _any(
         "寂し|淋し|さ[びみ]し|孤独|ひとりぼっち|一人ぼっち|ホームシック|友達が(?:いない|いません|できない|できません)|恋しい",
+        "(?:国|実家)[にへ]帰りたい|(?:家族|両親|母|父)に会いたい",
         r"\b(?:lonely|homesick|all alone|so alone|feel alone|no friends|miss (?:my|home))\b",
         "孤[单独]|寂寞|想家|想妈妈|没有?朋友",
     ),
     "sad": _any(
         "悲し|かなし|落ち込|おちこ|泣[きいけ]|つら[いかく]|へこ[むんみ]|凹[むん]|ショック|失恋|[振ふフ]られ|憂鬱|ゆううつ",
         "(?:気持ち|心|毎日|生活|人生|仕事|就活|勉強)が辛|元気が?(?:ない|出ない|でない|ありません|出ません)|不合格|不採用|亡くな",
-        "(?:試験|面接|テスト|選考|n[1-5])[にもで、]?(?:また|全部)?落ち|(?:彼氏|彼女|恋人)と別れ",
+        "(?:試験|面接|テスト|選考|n[1-5])[にもで、]?(?:また|全部)?落ち|(?:彼氏|彼女|恋人)と別れ|(?:猫|犬|ペット|祖[父母])が死(?:んだ|にました|んでしま)",
+        r"\bmy (?:cat|dog|pet|grand\w+) (?:just )?died\b|(?:猫|狗|宠物)死了|去世",
         r"\b(?:sad|depressed|unhappy|heartbroken|miserable|crying|cried|upset|broke up)\b",
         r"\b(?:got|was|been) (?:rejected|dumped)\b",
         r"\b(?:feel(?:ing)?|i'?m|am) (?:\w+ ){0,2}?(?:down|blue|low|awful|terrible)\b(?! (?:for|to|on|at)\b)",
@@ -80,6 +82,27 @@ _EASIER = _any(
     r"(?:一?点儿?|一?些|的?日语|的说法)(?:的|地|日语|再|说|讲|一遍|一下|吗|吧|好吗|可以吗| ?谢谢)*",
     "太难了(?: ?[听看]不懂)?",
 )
+_LOST = _any(
+    r"(?:すみません ?)?(?:(?:質問の?|意味)が?)*(?:ちょっと|よく|全然)?"
+    r"(?:[わ分]か(?:りません|らない|んない)|難しい|むずかしい)(?:です)?",
+    r"(?:それは? ?)?どういう意味(?:ですか)?|(?:もっと|もう少し)?ゆっくり ?(?:言って|話して|お願い)\S{0,6}",
+    r"(?:sorry )?(?:i (?:don'?t|do not|can'?t) (?:understand|get it)(?: (?:that|it|you|the question))?"
+    r"|what does (?:that|it|this) mean|what do you mean"
+    r"|(?:(?:can|could) you |please )*(?:speak )?(?:more slowly|slower)"
+    r"(?: please)?)",
+    r"(?:这是?|是)?什么意思啊?|我?(?:[听看]不懂|没[听看]懂|不明白|不懂)|请?说?慢一?点",
+)
+_REPEAT = _any(
+    r"(?:すみません ?)?もう(?:一度|いちど|一回|いっかい) ?(?:言って|いって|お願い|おねがい)\S{0,6}",
+    r"(?:英語|中国語)で ?(?:言って|お願い|おねがい)\S{0,6}",
+    r"(?:sorry )?(?:(?:can|could) you |please )*"
+    r"(?:repeat(?: that| it| the question)?|say (?:that|it) again)(?: please)?",
+    "请?再说一[遍次]吧?",
+)
+_AMOUNT = re.compile(
+    r"(?:だいたい|大体|たぶん)? ?(?:(?:一?週間?|一?[日年]|一?か?月)に ?|毎[日週月] ?)?[\d一二三四五六七八九十半]+"
+    r"(?:回|度|時間半?|分|年間?|[かヶ]月|週間|人|冊|杯)(?:[ぐく]らい)?(?:です)?"
+)
 _DECLINE = _any(
     r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない"
     r"|いりません|やめておきます|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ"
@@ -108,6 +131,13 @@ _IS_IT_RIGHT = _any(
     "(?:正しい|合って|あって|自然|おかしい|変|間違って)い?(?:です|ます|る)?(?:か|\\?)|添削|直して",
     r"\b(?:correct|natural|right|wrong)\?|\b(?:correct|check) (?:my|this)\b|对吗|对不对|正确吗|自然吗",
 )
+_WAS_THAT_RIGHT = _any(
+    "(?:[こそ]れ|(?:[こそ]の|今の|さっきの|私の)(?:文|日本語)?)[はで]? ?"
+    "(?:正しい|合って|あって|自然|おかしい|変|間違って)"
+    "い?(?:です|ます|る)?か?",
+    "(?:is|was) (?:that|this|it|my (?:japanese|sentence))(?: sentence)? (?:correct|natural|grammatical)",
+    "(?:这样|这句话?|刚才那句|我)(?:说|写)?[得的]?(?:对吗|对不对|正确吗|自然吗)",
+)
 _ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
 _REQUEST = _any(
     "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]",
@@ -115,7 +145,7 @@ _REQUEST = _any(
 )
 _QUESTION = _any(
     r"\?|(?:[すたん]か|っけ|かな|[吗呢]|来着)[。 ]*$|^(?:what|where|when|who|which|how|why|do you|did i|can you)\b",
-    "什么|哪[里儿个]|是谁|多少|几岁",
+    "什么|怎么[说写读用]|哪[里儿个]|是谁|多少|几岁",
 )
 
 Courtesy = Literal["morning", "evening", "hello", "meet", "how_are_you", "thanks", "sorry", "night", "bye"]
@@ -166,6 +196,19 @@ def wants_easier(text: str) -> bool:
     return len(text) < 80 and bool(_EASIER.fullmatch(_bare(text)))
 
 
+def is_lost(text: str) -> bool:
+    return len(text) < 60 and bool(_LOST.fullmatch(_bare(text)))
+
+
+def wants_repeat(text: str) -> bool:
+    return len(text) < 60 and bool(_REPEAT.fullmatch(_bare(text)))
+
+
+def is_amount(text: str) -> bool:
+    """週に三回, 二時間ぐらい: a whole answer that looks like a piece of a deadline."""
+    return len(text) < 30 and bool(_AMOUNT.fullmatch(_bare(text)))
+
+
 def declines(text: str) -> bool:
     """A no and nothing more: "no, something upbeat" is a request, and a bare thanks may be a yes."""
     return len(text) < 40 and bool(_DECLINE.fullmatch(bare := _bare(text))) and not _ONLY_THANKS.fullmatch(bare)
@@ -197,6 +240,11 @@ def asks_own_fact(text: str) -> bool:
 def asks_if_right(text: str) -> bool:
     """Asks for a check of some Japanese that stands in the message."""
     return bool(_IS_IT_RIGHT.search(_plain(text)) and re.search("[ぁ-ん]", _IS_IT_RIGHT.sub("", text)))
+
+
+def asks_if_that_was_right(text: str) -> bool:
+    """Asks for a check of the message before, and holds no sentence of its own."""
+    return len(text) < 50 and bool(_WAS_THAT_RIGHT.fullmatch(_bare(text)))
 
 
 def is_about_self(text: str) -> bool:

@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..context.memory.rules import statements
+from ..context.memory.rules import statements, topics_asked
 from ..context.memory.words import terms, weight
 from ..japanese import cues, practice
 from ..japanese.simplify import simplify
-from ..phrase import Phrase
+from ..phrase import Phrase, detect_language
 from ..turn import Turn
 
 GUIDED = Phrase(
@@ -113,6 +113,15 @@ def last_reply(turn: Turn) -> str:
     return next((message.text for message in reversed(turn.state["messages"]) if message.type == "ai"), "")
 
 
+def to_check(turn: Turn) -> str:
+    """The message, or the user's last Japanese one when this only asks "was that right?"."""
+    if not cues.asks_if_that_was_right(turn.text):
+        return turn.text
+    said = (message.text for message in reversed(turn.state["messages"]) if message.type == "human")
+    japanese = (text for text in said if detect_language(text) == "ja" and not cues.asks_if_that_was_right(text))
+    return next(japanese, turn.text)
+
+
 async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corrected: bool) -> Guided:
     text = turn.text
     if turn.awaited == "music.recommend" and cues.declines(text):
@@ -120,15 +129,17 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corr
     if cues.asks_to_remember(text):
         # Memory keeps what `statements` finds, after the turn. Promise nothing more.
         return Guided(_NOTED if await asyncio.to_thread(statements, text) else _REMEMBER_WHAT)
-    if cues.asks_if_right(text):
+    if cues.wants_repeat(text) and (asked := practice.question_in(last_reply(turn))):
+        return Guided(asked.text)
+    if cues.asks_if_right(text) or to_check(turn) != text:
         return Guided(_SEE_BELOW if corrected else _NOTHING_FOUND)
     if offers_music:
         return Guided(_SYMPATHY[emotion])
-    courtesy, asks = cues.courtesy(text), cues.is_question(text)
+    courtesy, asks = cues.courtesy(text), cues.is_question(text) or bool(topics_asked(text))
     if asks and courtesy != "how_are_you":
         if said := await _recollect(turn):
             return Guided(sum((_YOU_SAID.format(said=quote) for quote in said), _NOTHING), data={"recalled": said})
-        if cues.asks_own_fact(text):
+        if cues.asks_own_fact(text) or topics_asked(text):
             return Guided(_NEVER_SAID)
         return await _ask(turn, (_COURTESIES[courtesy] if courtesy else _NOTHING) + _CANNOT_ANSWER)
     if courtesy in ("night", "bye"):
@@ -168,6 +179,11 @@ async def _ask(turn: Turn, opening: Phrase, *, on_topic: bool = True) -> Guided:
 async def _recollect(turn: Turn) -> list[str]:
     """The user's own earlier words that best answer their question."""
     recalled = await turn.recall()
+    # "リンです" shares neither a word nor much meaning with "What's my name?", but it is filed under the name.
+    asked = topics_asked(turn.text)
+    filed = [fact.text for fact in reversed(recalled.facts) if fact.topic.partition(":")[0] in asked]
+    if filed:
+        return [_shortened(text) for text in dict.fromkeys(filed)][:_MOST_QUOTES]
     window = [message.text for message in reversed(turn.state["messages"]) if message.type == "human"]
     hits = [hit.text for hit in sorted(recalled.hits, key=lambda hit: -hit.created_at) if hit.role == "user"]
     facts = [fact.text for fact in recalled.facts]
@@ -180,7 +196,11 @@ async def _recollect(turn: Turn) -> list[str]:
         found = [next(text for text, score in zip(said, scores, strict=True) if score >= best * 0.85)]
     else:
         found = facts[:_MOST_QUOTES] if cues.asks_what_is_known(turn.text) else []
-    return [text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…" for text in found]
+    return [_shortened(text) for text in found]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 
 def _match(turn: Turn, said: list[str]) -> list[float]:

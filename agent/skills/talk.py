@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from ..japanese import analysis, cues, practice
+from ..japanese import cues, practice
 from ..japanese.corrections import Proposed, merge, same_wording
 from ..japanese.mistakes import casual_forms, check
 from ..phrase import LANGUAGE_NAMES, Language, Phrase
@@ -79,7 +79,7 @@ class Talk(Rewritten):
 async def run(turn: Turn) -> Reply:
     if cues.in_crisis(turn.text):
         return _reply(turn, CARE, emotion="sad")
-    if cues.wants_easier(turn.text):
+    if cues.wants_easier(turn.text) or _is_lost(turn):
         return await _easier(turn)
     return await (_converse(turn) if turn.has_model else _practise(turn))
 
@@ -93,9 +93,10 @@ async def _converse(turn: Turn) -> Reply:
         facts.append(f"They wrote in {LANGUAGE_NAMES[turn.language]}: suggestion is how to say it in Japanese.")
     if turn.awaited == MUSIC and cues.declines(turn.text):
         facts.append("They declined your offer of music. Accept that kindly and do not offer again.")
-    said = await turn.ask(Talk, INSTRUCTIONS + style, facts="\n".join(facts), stream="reply")
-    # The rules back up a small model, but are not worth the dictionary's memory unless reading help has opened it.
-    by_rule = await _check(turn) if analysis.is_open() else []
+    # The rules back up a small model. They run, and open their dictionary, while it writes.
+    said, by_rule = await asyncio.gather(
+        turn.ask(Talk, INSTRUCTIONS + style, facts="\n".join(facts), stream="reply"), _check(turn, turn.text)
+    )
     corrections = merge(turn.text, said.corrections, by_rule)
     suggestion, meaning = said.suggestion.strip(), said.suggestion_translation.strip()
     if not suggestion or same_wording(suggestion, turn.text):
@@ -113,9 +114,11 @@ async def _converse(turn: Turn) -> Reply:
 async def _practise(turn: Turn) -> Reply:
     emotion = cues.emotion(turn.text)
     offers = _offers_music(turn, emotion) and not cues.asks_to_remember(turn.text)
-    corrections = await _check(turn)
+    checked = _guided.to_check(turn)
+    corrections = await _check(turn, checked)
     guided = await _guided.respond(turn, emotion, offers_music=offers, corrected=bool(corrections))
-    feedback = _feedback(turn, "rules", corrections, _corrected(turn.text, corrections))
+    feedback = _feedback(turn, "rules", corrections, _corrected(checked, corrections))
+    feedback["said"] = checked if feedback["said"] else ""
     if turn.preferences.politeness == "business" and turn.language == "ja":
         feedback["casual_forms"] = (await asyncio.to_thread(casual_forms, turn.text))[:MOST_CASUAL_FORMS]
     text = guided.text + OFFER if offers else guided.text
@@ -137,8 +140,13 @@ async def _easier(turn: Turn) -> Reply:
     return replace(reply, awaiting=turn.awaited, pending=turn.pending)
 
 
-async def _check(turn: Turn) -> list[dict[str, str]]:
-    return [found.to_json(turn.translation) for found in await asyncio.to_thread(check, turn.text)]
+def _is_lost(turn: Turn) -> bool:
+    """A model can tell "I don't know" from "I don't understand". Without one, an easier question serves both."""
+    return not turn.has_model and cues.is_lost(turn.text) and bool(practice.question_in(_guided.last_reply(turn)))
+
+
+async def _check(turn: Turn, text: str) -> list[dict[str, str]]:
+    return [found.to_json(turn.translation) for found in await asyncio.to_thread(check, text)]
 
 
 def _offers_music(turn: Turn, emotion: cues.Emotion) -> bool:
@@ -209,8 +217,12 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(100, "The user may be in distress.")  # outranks a skill that holds the conversation
     if cues.wants_easier(turn.text):
         return Hint(1, "Asks for the last reply in easier Japanese.")
+    if _is_lost(turn) or (cues.wants_repeat(turn.text) and practice.question_in(_guided.last_reply(turn))):
+        return Hint(1, "Asks for help with the practice question.")
     if turn.awaited == MUSIC and cues.declines(turn.text):
         return Hint(1, "Declines the offer of music.")
+    if cues.is_amount(turn.text) and practice.question_in(_guided.last_reply(turn)):
+        return Hint(1, "Says how often or how long, after a practice question.")
     if cues.is_answer(turn.text) and practice.question_in(_guided.last_reply(turn)):
         return Hint(0.3, "Answers the practice question.")
     return None

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from agent.japanese import analysis, practice
+from agent.japanese import practice
 from agent.skills.talk import OFFER
 from tests.support.app import eventually
 from tests.support.endpoint import Answer
@@ -148,7 +148,6 @@ def test_one_streamed_call_gives_everything_and_follows_level_and_register(model
 
 
 def test_rules_catch_what_the_model_missed_and_loose_fields_do_not_lose_the_reply(model_assistant, endpoint, user):
-    analysis.tokenize("辞書")
     endpoint.queue({"reply": "いいですね。", "suggestion": None, "corrections": None, "emotion": "excited"})
     data = Chat(model_assistant, user).say("映画は面白いでした。")
     assert data["suggestion"] == data["corrections"][0]["corrected"] == "映画は面白かったです。"
@@ -161,3 +160,28 @@ def test_easier_with_a_model_rewrites_the_last_reply_and_keeps_its_question_open
     assert chat.say("もっと簡単に言ってください")["text"] == "つらいですね。歌はどうですか。"
     assert "心中お察しします。" in prompt(endpoint.requests[-1]) and "Aim at N3" in prompt(endpoint.requests[-1])
     assert chat.context["awaiting"] == "music.recommend"
+
+
+def test_a_fact_is_found_by_its_topic_from_another_thread_and_language(assistant, user):
+    Chat(assistant, user).say("はじめまして。リンです。ベトナムから来ました。")
+    eventually(lambda: len(assistant.memory.facts(user)) == 2)
+    chat = Chat(assistant, user)
+    assert chat.say("What's my name?")["recalled"] == ["リンです"]
+    assert chat.say("我是哪里人？")["recalled"] == ["ベトナムから来ました"]
+    assert "見つかりませんでした" in chat.say("What's my sister's name?")["text"]
+
+
+def test_a_lost_learner_gets_the_question_again_or_an_easier_one(assistant, user):
+    chat = Chat(assistant, user, level="N4")
+    asked = practice.question_in(chat.say("昨日ラーメンを食べました。")["text"])
+    assert chat.say("もう一度お願いします")["text"] == asked.text.ja
+    assert chat.say("I don't understand")["practice"] == {"topic": "food", "level": "N5"}
+    assert "practice" in chat.say("週に三回")
+
+
+def test_was_that_right_is_about_the_sentence_before(assistant, user):
+    chat = Chat(assistant, user)
+    chat.say("昨日は友達と遊びます")
+    for question in ("これは正しいですか", "Was that correct?"):
+        data = chat.say(question)
+        assert (data["said"], data["suggestion"]) == ("昨日は友達と遊びます", "昨日は友達と遊びました")

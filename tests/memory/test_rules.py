@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.context.memory.rules import LONGEST_FACT, statements
+from agent.context.memory.rules import LONGEST_FACT, statements, topics_asked
 
 
 def topics(text):
@@ -162,3 +162,35 @@ def test_any_text_gives_storable_statements(message):
     found = statements(message)
     assert len({statement.topic for statement in found}) == len(found)
     assert all(0 < len(each.text) <= LONGEST_FACT and len(each.topic) <= 128 for each in found)
+
+
+@pytest.mark.parametrize(
+    ("question", "topic"),
+    [
+        ("Do you remember my name?", "name"),
+        ("名前覚えてる？", "name"),
+        ("我学什么专业来着", "study"),
+        ("私はどこに住んでいますか", "home"),
+        ("出身はどこだっけ", "origin"),
+        ("what are my hobbies", "hobby"),
+        ("What's my cat's name?", None),
+        ("私の猫の名前は何ですか", None),
+        ("趣味は何ですか", None),
+        ("Where do I work out in Tokyo?", None),
+        ("How do I say what's my name", None),
+    ],
+)
+def test_the_topic_that_a_question_asks_for(question, topic):
+    assert topics_asked(question) == ({topic} if topic else set())
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("こんにちは、グエンです。", "グエンです"),
+        ("はじめまして、王です", "王です"),
+        ("はじめまして、留学生です", None),
+    ],
+)
+def test_a_name_after_a_greeting(said, name):
+    assert {found.topic: found.text for found in statements(said)}.get("name") == name

@@ -204,3 +204,82 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^我[的家](?P<key>\w{1,4}?)叫(?![我了])\w{1,6}$",
     ),
 }
+
+
+def _asking(en: str, ja: str, zh: str, *more: str) -> str:
+    """A question about "my <noun>", in each language, and the other ways to ask it."""
+    return "|".join(
+        (
+            r"\b(?:(?:what|when|where|which)(?:'s|s| is| was| are| were)"
+            rf"|(?:remember|you know|recall|tell me)(?: what| when| where)?) my (?:{en})"
+            r"(?: (?:is|was|are|again))*(?:\?|$| and )",
+            rf"(?:^|(?:私|わたし|僕|俺)の)(?:{ja})(?:[はをがって、 ]*(?:何|なん|なに|どこ|いつ"
+            r"|覚えて(?:る|い?ま|いる)|おぼえて(?:る|い?ま)"
+            r"|知って|[わ分]か[るり])|は\?)",
+            rf"我的?(?:{zh})(?:[是叫在]?(?:什么|啥|哪|几|多少)|[吗么]|来着)",
+            *more,
+        )
+    )
+
+
+_JA_I = r"^(?:私|わたし|僕|俺)(?:は|って)、?"
+_DO_I = r"(?:do|did|am) i "
+_END = r"(?: (?:now|again))?\??$"
+
+# How the user asks for a fact of each topic.
+QUESTIONS: dict[str, str] = {
+    "name": _asking(
+        "(?:first |full )?name",
+        "名前|なまえ",
+        "名字|姓名",
+        r"^who am i\??$|我叫(?:什么|啥)|我是谁",
+        _JA_I + "(?:誰|だれ)(?:です|だ|\\?|$)",
+    ),
+    "age": _asking(
+        "age", "年齢|歳", "年龄", r"how old (?:am i|i am)|我(?:今年)?(?:几岁|多大|多少岁)", _JA_I + "(?:何歳|いくつ)"
+    ),
+    "birthday": _asking("birthday", "誕生日", "生日", "when was i born"),
+    "origin": _asking(
+        "home ?town|(?:home )?country|nationality",
+        "出身地?|国籍?|故郷",
+        "老家|家乡|国籍",
+        r"(?:where|which country|what country) (?:am i|i am|do i come|i come) from|我(?:是哪[里国儿]人|来自哪|是?从哪)",
+        _JA_I + "(?:どこ(?:の国)?(?:から来|の?出身)|何人(?:です|だ))",
+    ),
+    "home": _asking(
+        "address",
+        "住所|家",
+        "住址|家",
+        rf"where (?:{_DO_I}|i )liv(?:e|ing){_END}|我(?:现在)?住在?哪",
+        _JA_I + "今?どこに住んで",
+    ),
+    "school": _asking(
+        "school|university|college",
+        "大学|学校",
+        "大学|学校",
+        rf"where {_DO_I}study(?:ing)?{_END}"
+        rf"|(?:which|what) (?:school|university|college) {_DO_I}(?:go|attend|study|at|in)",
+        "我在哪(?:[个所](?:大学|学校)|[里儿]?(?:上学|读书))",
+        _JA_I + "ど(?:この?|の)(?:大学|学校)(?:に通って|の学生|で勉強して|です|だっ)",
+    ),
+    "study": _asking(
+        "major|field|subject",
+        "専攻|専門|学部",
+        "专业",
+        rf"what (?:{_DO_I}|i (?:am )?)(?:study(?:ing)?|major(?:ing)? in){_END}"
+        r"|我是?[学读]的?是?什么(?:专业|的|来着|\?|$)",
+        _JA_I + "何を(?:勉強|専攻)して",
+    ),
+    "work": _asking(
+        "(?:part[- ]time )?job",
+        "仕事|(?:アル)?バイト先?",
+        "工作|兼职",
+        rf"where (?:{_DO_I}|i )work(?:ing)?{_END}|我在哪[里儿]?(?:工作|打工|上班)",
+        _JA_I + "どこで(?:働いて|(?:アル)?バイトを?して)",
+    ),
+    "goal": _asking("dream|goal", "夢|目標", "梦想|目标"),
+    "jlpt": _asking("(?:jlpt|japanese) level", "日本語のレベル", "日语水平"),
+    "language": _asking("native language|mother tongue", "母国?語", "母语"),
+    "allergy": _asking("allerg(?:y|ies)", "アレルギー", "过敏原", "what (?:am i|i am) allergic|我对(?:什么|啥)过敏"),
+    "hobby": _asking("hobby|hobbies", "趣味", "(?:兴趣)?爱好|兴趣"),
+}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from .patterns import CJK_ATTRIBUTE, EN_ATTRIBUTE, PATTERNS
+from .patterns import CJK_ATTRIBUTE, EN_ATTRIBUTE, PATTERNS, QUESTIONS
 from .words import terms
 
 LONGEST_FACT = 300
@@ -56,10 +56,14 @@ _SOMEONE_ELSE = (
 _MYSELF = r"^(?:i|my)\b|^(?:私|僕|俺|わたし)[はのも]|^我(?!们)"
 
 # "I'm Ken" gives a name only in an introduction, and only with its capital.
-_INTRODUCING = r"^(?:hi|hello|hey)\b|nice to meet|\bstudent\b|はじめまして|初めまして|よろしく|出身|留学生"
+_INTRODUCING = (
+    r"^(?:hi|hello|hey)\b|^こん(?:にち|ばん)は|nice to meet|\bstudent\b|はじめまして|初めまして|よろしく|出身|留学生"
+)
 _NAME = (
     r"(?-i:\bI(?:['’]m| am) (?![A-Z][a-z]+(?:ese|ish)\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[,.!]|$| and | from )"
-    r"|(?:(?:私|僕)は|(?<=まして[、。！]))(?!ベジタリアン|エンジニア)[ァ-ヺー・]{2,15}です(?!か)"
+    r"|(?:(?:私|僕|わたし)は|(?<=まして[、。！!])|(?<=こんにちは[、。！!]))\s?"
+    r"(?!ベジタリアン|エンジニア|テスト|ピンチ|ハッピー|ホームシック|アルバイト|バイト)[ァ-ヺー・]{2,15}です(?!か)"
+    r"|(?<=まして[、。！!])\s?(?:私は|僕は)?(?!元気|主婦|新人|教師|担当)[一-鿿]{1,4}(?<![生人員者歳才身年])です(?!か)"
 )
 
 _REMEMBER = (
@@ -107,8 +111,18 @@ def statements(message: str) -> list[Statement]:
                 found[topic].append(text)
     name = _has(_INTRODUCING, message) and not _has(_NOT_MEANT, message) and _has(_NAME, message)
     if name and not any(_topics(_plain(name[0]))):  # "I'm Korean" is no name
-        found.setdefault("name", [name[0]])
+        found.setdefault("name", [name[0].strip()])
     return [Statement(topic, " / ".join(texts)[:LONGEST_FACT]) for topic, texts in found.items()]
+
+
+def topics_asked(question: str) -> set[str]:
+    """The topics of the user's own facts that a question asks for. "My cat's name" is not their name."""
+    if len(question) > LONGEST_FACT or _has(_NOT_MEANT, question):
+        return set()
+    plain = _plain(question)
+    if _has(r"^(?!私|わたし|僕|俺)[^、]*[はの、 ](?:何|なん|どこ|いつ)(?!.*っけ)", plain):
+        return set()  # A bare 趣味は何ですか asks about the listener.
+    return {topic for topic, pattern in QUESTIONS.items() if _has(pattern, plain)}
 
 
 def _noted(sentences: list[str], at: int) -> list[tuple[str, str]]:
