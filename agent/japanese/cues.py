@@ -104,6 +104,9 @@ _AMOUNT = re.compile(
     r"(?:回|度|時間半?|分|年間?|[かヶ]月|週間|人|冊|杯)(?:[ぐく]らい)?(?:です)?"
 )
 _DECLINE = _any(
+    "(?:いいえ ?)?(?:音楽|曲|歌)(?:より|じゃなくて|はいいから) ?(?:話|はな|おしゃべり)\\S{0,8}",
+    r"(?:no )?(?:i'd rather|i just want to|can we just|let's just) (?:talk|chat)",
+    "(?:不用了? ?)?我?[只就更]想(?:聊聊天?|聊天|说说话)",
     r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない"
     r"|いりません|やめておきます|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ"
     r"|(?<=[はや] )いい|(?<=[はや])いい|いいや) ?)+",
@@ -138,6 +141,7 @@ _WAS_THAT_RIGHT = _any(
     "(?:is|was) (?:that|this|it|my (?:japanese|sentence))(?: sentence)? (?:correct|natural|grammatical)",
     "(?:这样|这句话?|刚才那句|我)(?:说|写)?[得的]?(?:对吗|对不对|正确吗|自然吗)",
 )
+_ADVICE = _any(r"どうやって|どうすれば|どうしたら|べき|\bhow (?:do|can|to)\b|\bshould\b|怎[么样]|如何|应该|一般|通常")
 _ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
 _REQUEST = _any(
     "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]",
@@ -245,6 +249,11 @@ def asks_if_right(text: str) -> bool:
 def asks_if_that_was_right(text: str) -> bool:
     """Asks for a check of the message before, and holds no sentence of its own."""
     return len(text) < 50 and bool(_WAS_THAT_RIGHT.fullmatch(_bare(text)))
+
+
+def asks_advice(text: str) -> bool:
+    """A question that the user's own earlier words cannot answer, however close their topic."""
+    return bool(_ADVICE.search(_plain(text))) and not looks_back(text)
 
 
 def is_about_self(text: str) -> bool:

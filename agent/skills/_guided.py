@@ -137,7 +137,7 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corr
         return Guided(_SYMPATHY[emotion])
     courtesy, asks = cues.courtesy(text), cues.is_question(text) or bool(topics_asked(text))
     if asks and courtesy != "how_are_you":
-        if said := await _recollect(turn):
+        if not cues.asks_advice(text) and (said := await _recollect(turn)):
             return Guided(sum((_YOU_SAID.format(said=quote) for quote in said), _NOTHING), data={"recalled": said})
         if cues.asks_own_fact(text) or topics_asked(text):
             return Guided(_NEVER_SAID)

@@ -185,3 +185,11 @@ def test_was_that_right_is_about_the_sentence_before(assistant, user):
     for question in ("これは正しいですか", "Was that correct?"):
         data = chat.say(question)
         assert (data["said"], data["suggestion"]) == ("昨日は友達と遊びます", "昨日は友達と遊びました")
+
+
+def test_talk_is_preferred_to_a_song_and_advice_is_not_answered_with_a_quote(assistant, user):
+    chat = Chat(assistant, user)
+    chat.say("さびしい")
+    assert chat.say("音楽より話したい")["text"].startswith("わかりました")
+    chat.say("友達を作りたいです")
+    assert "recalled" not in chat.say("どうやって友達を作りますか")
