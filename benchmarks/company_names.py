@@ -19,6 +19,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from mcp_server.companies.mentions import find
 from mcp_server.companies.registry import Employer
+from mcp_server.companies.spelling import plain
 
 QUESTIONS = {
     "ja": "来週{}の面接があります。年収はどう？",
@@ -29,7 +30,7 @@ QUESTIONS = {
 
 def outcome(question: str, meant: str) -> str:
     def fits(employer: Employer) -> bool:
-        return meant == employer.ticker or meant in employer.name
+        return meant == employer.ticker or plain(meant) in employer.name
 
     mentions = find("local", question, guess=True)
     if len(mentions) != 1:

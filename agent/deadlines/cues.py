@@ -64,7 +64,7 @@ REMIND = _any(
     r"\b(?:remind|alert|notify|ping) me\b|\bbe reminded\b|\b(?:don'?t|do not) (?:let me )?forget\b|\bremember to\b",
 )
 ADD = _any(
-    rf"追加|(?:登録|設定|セット)(?:して(?![あい]?[るま])|したい)|(?:に|で|を)入れ{_TE}|に加え{_TE}|を加え{_TE}|リマインダーを作|添加|加到|加入|加上|加一?[个条]|新增|新建|设置|设一?个|创建",
+    rf"追加|(?:登録|設定|セット)(?:して(?![あい]?[るま])|したい)|(?:に|で|を|も)入れ{_TE}|に加え{_TE}|を加え{_TE}|リマインダーを作|添加|加到|加入|加上|加一?[个条]|新增|新建|设置|设一?个|创建",
     _ASKING + r"(?:add|put|set|create|schedule|note|save|new)\b",
     r"(?<!did i )\b(?:set|make) (?:up )?an? (?:new )?(?:reminder|deadline)\b",
 )
@@ -83,7 +83,7 @@ REOPEN = _any(
 DELETE = _any(
     f"(?:(?:削除|消去|さくじょ){_PLEASE}|(?:キャンセル|中止){_PLEASE}|(?:消|け|取り消|外)(?:し{_TE}|す)|なくなった|なくなりました|(?:もう)?[い要]らない){_END}",
     "删除|删掉|删了|刪除|刪掉|删去|去掉|移除|清除|清空|取消了?|不用[交做写]了|不要了",
-    _ASKING + r"(?:delete|remove|cancel|drop|erase|clear|scrap|get rid of|forget about|take(?=.*\boff\b))\b",
+    _ASKING + r"(?:delete|remove|cancel|drop|erase|clear|scrap|scratch|get rid of|forget about|take(?=.*\boff\b))\b",
     r"\b(?:is|was|got|has been) (?:cancell?ed|called off)\b|\bi (?:no longer|don'?t) need\b",
 )
 COMPLETE = _any(
@@ -126,6 +126,7 @@ LIST = _any(
     r"|display|read(?= (?:me|my|out))|tell me|check(?! off)|any"
     r"|anything|how many|is there|are there|do i|did i|have i|is|are)\b",
 )
+WHAT_IS_LEFT = _any(r"[还還](?:有|剩)(?:啥|什么|哪些)(?:[没要]有?(?:做|交|写|完成))")
 FEELING = _any(
     r"たくない|怖い|こわい|嫌|いやだ|多い|多すぎ|多くて|難し|むずかし|不安|心配|緊張|楽しみ|疲れ|つらい|めんど|不想|好[烦累难多怕]|紧张|担心",
     r"\b(?:hate|scared|nervous|worried|stress\w*|tired|excited|boring)\b",

@@ -127,7 +127,7 @@ class Plan:
             self.remarks.append(_ALREADY.format(title=done[0]["title"]))
         elif done and task.action == "delete":
             self._ask(ask_which(task, done, self.today, self.language))
-        elif not found and task.action == "update" and task.when and not is_general(task.words):
+        elif not found and task.action == "update" and task.when and task.when["dated"] and not is_general(task.words):
             self._add(task.model_copy(update={"action": "add"}))  # テストは金曜になった, and we had not heard of it
         elif found or (pool and lead and task.action != "update" and not task.everything):
             self._ask(ask_which(task, found or pool, self.today, self.language, lead))
@@ -138,7 +138,7 @@ class Plan:
     def _by_words(self, task: Task, pool: Sequence[Item]) -> tuple[Sequence[Item], bool, Phrase | None]:
         """Candidates, whether they are certain, and what to say first if the words matched nothing."""
         words = cues.EVERYTHING.sub(" ", task.words).strip(" のを的") if task.everything else task.words
-        found = targets.named(words, pool)
+        found = targets.pointed_at(words, pool)
         if targets.only_points(task.words) and not task.everything and not task.on:
             focus = [item for item in pool if item["id"] in self.focus]
             alone = len(pool) == 1 and task.action != "delete"

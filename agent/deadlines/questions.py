@@ -55,6 +55,8 @@ _VERBS = {
     "reopen": Phrase("未完了に戻し", "reopen", "恢复为未完成"),
     "update": Phrase("変更し", "change", "修改"),
 }
+_BOTH = re.compile(r"(?:両方|どっちも|どちらも|两个都?|都|both)\W*", re.IGNORECASE)
+_ALL = re.compile(r"(?:全部|ぜんぶ|すべて|所有|all(?: of them)?)\W*", re.IGNORECASE)
 _BARE_WEEKDAY = re.compile(r"(?:.曜|[周週].|星期.|礼拜.|(?:mon|tue|wed|thu|fri|sat|sun))", re.IGNORECASE)
 
 
@@ -129,6 +131,8 @@ def answer(question: Question, text: str, mentions: Sequence[Mention], items: Se
         (asked, *others) = read(text, mentions)
         repeats = asked.action == task.action and not others and not asked.numbers and targets.only_points(asked.words)
         chosen = question.options if (agrees and not asked.numbers) or repeats else []
+    elif _BOTH.fullmatch(text) and len(question.options) != 2:
+        return [task]  # which asks again
     task.ids = [option["id"] for option in chosen or _picked(question, text, mentions, items)]
     return [task] if task.ids else None
 
@@ -140,8 +144,8 @@ def _picked(question: Question, text: str, mentions: Sequence[Mention], items: S
     numbers = asked.numbers or positions(re.sub("号$", "", text))[0]
     if numbers:
         return [option for option in question.options if option["number"] in numbers]
-    if re.fullmatch(r"(?:両方|どっちも|どちらも|两个都?|都|both)\W*", text, re.IGNORECASE):
-        return question.options if len(question.options) == 2 else []
+    if _BOTH.fullmatch(text) or _ALL.fullmatch(text):
+        return question.options
     offered = [item for item in items if item["id"] in {option["id"] for option in question.options}]
     if mentions:
         offered = targets.within(mentions[0], offered)
@@ -156,6 +160,10 @@ def _dated(
     earlier = task.when or {}
     if not chosen and question.options and (numbers := positions(text)[0]):
         chosen = [option for number, option in enumerate(question.options, 1) if [number] == numbers]
+    if not chosen and len(mentions) == 1 and mentions[0]["problem"] == "vague" and (period := mentions[0]["period"]):
+        # "4 March or 3 April?" "March."
+        inside = [option for option in question.options if period[0] <= option["date"] <= period[-1]]
+        chosen = inside if len(inside) == 1 and is_general(read(text, mentions)[0].words) else []
     if chosen:
         task.when = {**earlier, **chosen[0], "dated": True, "problem": None, "alternatives": []}
         return [task]

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from . import cues
 from .cues import DATE, FIRST_DATE
+from .targets import parts
 from .titles import clean, is_chatter
 
 Action = Literal["add", "list", "update", "complete", "reopen", "delete", "undo"]
@@ -28,6 +29,12 @@ _POSITION = re.compile(
     rf"|\b({'|'.join(_ORDINALS)}|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:one|item)\b|(最初|一番上)の?",
     re.IGNORECASE,
 )
+_SMALL_COUNTS = {"two": 2, "three": 3, "二": 2, "两": 2, "三": 3}
+_COUNT = f"([2-9]|{'|'.join(_SMALL_COUNTS)})"
+_TOP = re.compile(
+    f"(?:the )?(?:first|top) {_COUNT}|(?:最初の|上の|上から){_COUNT}[つ個件]|前{_COUNT}[个项条]", re.IGNORECASE
+)
+_EACH = re.compile(r"(?:[は、,] ?| are | )?(?:どっちも|どちらも|両方(?:とも)?|都|both)$", re.IGNORECASE)
 _ONLY_NUMBERS = re.compile(r"(?:\d{1,3}(?!\d)|[\s,、と和&]|and)+")
 _TARGET_FILLER = re.compile(
     r"\b(?:as|off|back|complete|done|by|from|to|of|earlier|later|forward)\b\s*$|\bdue$|都|にして$|として$|[把将]|のほう",
@@ -60,6 +67,9 @@ class Task(BaseModel):
 def positions(words: str) -> tuple[list[int], str]:
     """The list numbers in "2番と3番" or "#2", and the other words."""
     words = unicodedata.normalize("NFKC", words)
+    if top := _TOP.fullmatch(words.strip()):
+        count = next(group for group in top.groups() if group).lower()
+        return list(range(1, (int(count) if count.isdecimal() else _SMALL_COUNTS[count]) + 1)), ""
     numbers = []
     for match in _POSITION.finditer(words):
         found = next(group for group in match.groups() if group).lower()
@@ -251,7 +261,15 @@ def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     ]
     sentences = [sentence for sentence in sentences if sentence.strip()]
     tasks = [message.task(clause) for sentence in sentences for clause in message.clauses(sentence)]
-    return _tidy(tasks) or [Task(action="list")]
+    return [each for task in _tidy(tasks) for each in _one_each(task)] or [Task(action="list")]
+
+
+def _one_each(task: Task) -> list[Task]:
+    """ "The essay and the quiz are both due Monday" is two deadlines."""
+    if task.action != "add" or not task.when or not _EACH.search(task.words):
+        return [task]
+    names = [name for part in parts(_EACH.sub("", task.words)) if (name := clean(part))]
+    return [task.model_copy(update={"words": name}) for name in names] if len(names) > 1 else [task]
 
 
 def _tidy(tasks: list[Task]) -> list[Task]:

@@ -10,6 +10,8 @@ from . import cues
 
 Item = dict[str, Any]
 _WORD = re.compile(r"[a-z]+|\d+|[ァ-ヺー]+|[㐀-鿿々]+|[ぁ-ゖ]{3,}|[^\W\d\x00-\x7fぁ-鿿]+")
+_POINTER = re.compile("(?:のやつ|の件|的?那[个项条]| one)$")
+_COUNTS = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
 _SMALL_WORDS = {"the", "a", "an", "my", "of", "for", "to", "on", "in", "and"}
 
 
@@ -33,6 +35,15 @@ def named(words: str, items: Sequence[Item]) -> list[Item]:
     exact = [item for item in items if _fold(item["title"]).split() == _fold(words).split()]
     wanted = _words(words)
     return exact or [item for item in items if wanted and all(_has(item, word) for word in wanted)]
+
+
+def pointed_at(words: str, items: Sequence[Item]) -> list[Item]:
+    """As `named`, and also "the stats one". But "chapter one" is not chapter two."""
+    if found := named(words, items):
+        return found
+    counted = words.endswith(" one")
+    found = named(_POINTER.sub("", words), items)
+    return [item for item in found if not (counted and _COUNTS.search(item["title"]))]
 
 
 def resembling(words: str, items: Sequence[Item]) -> list[Item]:

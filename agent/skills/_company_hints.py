@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from ..skill import Hint
 from ..turn import Turn
-from ._company_names import COMPARISON, RATING, answers_question, discussed, states_figures, topics
+from ._company_names import ADDS, COMPARISON, LEAVES_OUT, RATING, answers_question, discussed, states_figures, topics
 
 _EMPLOYER = re.compile(
     "年収|初任給|給料|給与|待遇|残業|有給|有休|福利厚生|評判|口コミ|将来性|離職率|勤続|社風|働き[やに方がた]"
@@ -67,6 +67,7 @@ _QUESTION = re.compile(
     r"|^(?:what|how|and|is|are|do)"
 )
 _MYSELF = re.compile(r"私|僕|俺|バイト|今日|昨日|今天|昨天|打工|我[的在们]|\b(?:my|today|yesterday|part-time)\b")
+_CORRECTING = re.compile(r"のこと(?:です|だよ)?$|じゃなくて|ではなく|我是说|我说的是|\bi meant?\b")
 _CHAT = re.compile(r"[ぁ-ゖー\W]*|(?:hi|hello|hey|thanks?|thank you|yes|no|ok(?:ay)?|你好|谢谢|好的?|嗯+)\W*")
 
 _BOTH = "both"
@@ -104,12 +105,23 @@ async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
     mentions = await _mentions(turn)
     working = bool(employer or meeting or stating)
     # A doubtful name counts when a list holds it and the message is about work, or when it is a ticker.
-    named = [m for m in mentions if m["sure"] or (m["known"] and (working or just_now or m["text"][:3].isdecimal()))]
+    named = [
+        m
+        for m in mentions
+        if m["sure"] or ((m["known"] or m["related"]) and (working or just_now or m["text"][:3].isdecimal()))
+    ]
     about_work = working or asked or _COMPANY.search(text)
     if _PRODUCT.search(text) and not about_work:
         return _BOTH, Hint(-0.3, "It is about products, not about working there.")
     if comparing and not (about_work or topic or named or just_now) and not any(m["text"].isascii() for m in mentions):
         return _BOTH, Hint(-0.5, "What it compares are not employers.")
+    if (
+        named
+        and turn.state.get("intent") == COMPARISON
+        and not meeting
+        and (ADDS.search(text) or LEAVES_OUT.search(text))
+    ):
+        return COMPARISON, Hint(0.9, "It changes which employers are compared.")
     if named and len(mentions) >= 2 and (comparing or employer or stating):
         sure = len(named) >= 2 and (stating or (comparing and (working or just_now or _PLAIN_COMPARING.search(text))))
         return COMPARISON, Hint(1 if sure else 0.6, "It sets employers side by side.")
@@ -136,6 +148,8 @@ def _about_one(text: str, mention: dict[str, Any], just_now: bool) -> tuple[str,
         return RATING, Hint(0.9 if asking else 0.55, f"It is about working at {name}.")
     if _MEETING.search(rest):
         return RATING, Hint(0.65, f"An interview or briefing at {name} is coming.")
+    if just_now and _CORRECTING.search(rest):
+        return RATING, Hint(0.9, f"It says that {name} was meant.")
     if not re.sub(
         r"じゃあ?|[のはをもか]|って|です|ください|して|那|呢|一下|\b(?:and|please)\b|\W", "", _ABOUT.sub("", rest)
     ):

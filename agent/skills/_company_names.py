@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..companies.terms import term
 from ..companies.wording import Json
 from ..phrase import Phrase
 from ..skill import Reply, StateKey
@@ -39,9 +40,19 @@ _FIGURE = re.compile(
     r"|従業員|社員数|起薪|[月年]薪|年收|工资|薪[资水]"
     r"|加班|年假|员工|salary|\bpays?\b|overtime|paid leave|holidays|tenure|turnover|average age)[^。?]{0,16}\d"
     r"|\d[^。?]{0,20}(?:overtime|salary|paid leave|holidays|days off|employees)"
+    r"|(?:salary|pay|overtime) (?:at|of|for) [^.?]{1,40} is (?:about |around )?¥?\d"
 )
 _NONE_OF_THESE = "どれでもない"
-_NEITHER = re.compile(r"(?i)どれでもない|どちらでもない|どれも違|都不是|^(?:none|neither)\b")
+_NEITHER = re.compile(
+    r"(?i)どれでもない|どちらでもない|どれも違|都不是|^(?:none|neither)\b|^(?:いいえ|違う|違います|不是|no)\W*$"
+)
+_POINTING = re.compile(r"(?i)^the | one$|的?那[个家]$|の(?:ほう|方|やつ)$")
+# A name that ends like this is an employer's even when no list holds it.
+_TRADE = re.compile("(?:商店|商事|商会|製作所|工業|産業|建設|電機|銀行|証券|物産|工務店|科技|集团|システムズ?|テック)$")
+LEAVES_OUT = re.compile(
+    r"(?i)外して|除いて|抜いて|抜きで|去掉|除了|排除|\b(?:remove|drop|without|leave out|take out)\b"
+)
+ADDS = re.compile(r"(?i)加え|入れて|追加|也加|加[进上入]|\b(?:add|include)\b")
 _YES = re.compile(r"(?i)(?:うん|はい|そう(?:です)?|それ(?:です)?|yes|yeah|yep|对|是的?|嗯)\W*")
 _ORDINALS = ["最初|一番上|first|第一", "二番|second|第二", "三番|third|第三", "四番|fourth|第四", "五番|fifth|第五"]
 _NOT_A_NAME = re.compile(
@@ -61,13 +72,14 @@ def handle(item: Json) -> str:
     return f"name:{item['name']}"[:200] if id.startswith("name:") else id or str(item["name"])
 
 
-def remembering(turn: Turn, companies: Sequence[Json]) -> dict[str, Any]:
+def remembering(turn: Turn, companies: Sequence[Json], forget: Sequence[str] = ()) -> dict[str, Any]:
     new = [
         {"name": c["name"], "id": c["id"], "industry": c["industry"], "overall": c["rating"]["overall"]}
         for c in companies
     ]
     taken = {item[field] for item in new for field in ("id", "name")}
     older = [item for item in discussed(turn) if item.get("id") not in taken and item["name"] not in taken]
+    older = [item for item in older if handle(item) not in forget]
     return {DISCUSSED.name: [*older, *new][-REMEMBERED:]}
 
 
@@ -119,6 +131,7 @@ def _slot(named: Json) -> dict[str, Any]:
     candidates = [
         {
             "company": handle(c),
+            "industry": c["industry"],
             "label": c["name"] if names.count(c["name"]) == 1 else f"{c['name']} {c['address'][:8]} ({c['id']})",
         }
         for c in named["candidates"]
@@ -137,6 +150,7 @@ def _chosen(slot: Json, answer: str) -> str | None:
     if _NEITHER.search(answer) or (answer == slot["text"] and not slot["known"]):
         return f"name:{slot['text']}"
     part = re.sub(r"(?:の(?:ほう|方|こと))?(?:です|だよ|で(?:お願いします)?)?[。.!]*$", "", answer).lower()
+    part = _POINTING.sub("", part)
     for fits in (
         [c for c in candidates if c["label"] == answer or _YES.fullmatch(answer)],
         [c for c in candidates if c["label"].lower().replace("株式会社", "") == part],
@@ -153,6 +167,22 @@ def _chosen(slot: Json, answer: str) -> str | None:
     return None
 
 
+def _industry_names(candidate: Json) -> str:
+    return " ".join(term(candidate.get("industry", "")).to_json().values()).lower()
+
+
+async def _completed(turn: Turn, slot: Json) -> str | None:
+    """The candidate that the answer completes ("Nomura", "securities"), or else the only one in that industry."""
+    part = _POINTING.sub("", turn.text.strip(" 。.!")).lower()
+    if not 2 <= len(part) <= 40:
+        return None
+    named = await turn.call("resolve_company", name=f"{slot['text']} {part}")
+    company = handle(named["company"]) if named["company"] else None
+    fits = [c for c in slot["candidates"] if c["company"] == company]
+    fits = fits or [c for c in slot["candidates"] if part in _industry_names(c)]
+    return str(fits[0]["company"]) if len(fits) == 1 else None
+
+
 def answers_question(turn: Turn) -> bool:
     slot = _open_slot(turn)
     return slot is not None and _chosen(slot, turn.text) is not None
@@ -161,7 +191,7 @@ def answers_question(turn: Turn) -> bool:
 async def understand(turn: Turn) -> Request:
     resuming = turn.awaited in (RATING, COMPARISON) and "slots" in turn.pending
     earlier, slot = list(turn.pending.get("slots", [])), _open_slot(turn)
-    if resuming and slot and (company := _chosen(slot, turn.text)):
+    if resuming and slot and (company := _chosen(slot, turn.text) or await _completed(turn, slot)):
         return Request(turn.pending["text"], [{**s, "company": company} if s is slot else s for s in earlier])
 
     text = turn.text[:1500]
@@ -169,10 +199,11 @@ async def understand(turn: Turn) -> Request:
     if discussed(turn) and not resuming:
         mentions = [mention for mention in mentions if not _is_follow_up(mention, text)]
     slots = [_slot(mention) for mention in mentions]
-    if resuming and not slots and slot and _YES.fullmatch(text):
+    points = _YES.fullmatch(text) or _POINTING.search(text)
+    if resuming and slot and points and not any(mention["known"] for mention in mentions):
         return Request(turn.pending["text"], earlier)
     bare = len(text) <= 40 and not (_NOT_A_NAME.search(text) or _YES.fullmatch(text) or topics(text))
-    if bare and not any(mention["sure"] for mention in mentions):
+    if bare and not any(mention["sure"] or mention["related"] for mention in mentions):
         slots = await _whole_names(turn, text, any_name=resuming) or slots
     if not resuming or (slot and len(slots) != 1) or len(slots) > 1:
         return Request(text, slots)
@@ -191,5 +222,6 @@ async def _whole_names(turn: Turn, text: str, any_name: bool) -> list[dict[str, 
 def _is_follow_up(mention: Json, text: str) -> bool:
     """In "社員寮は？" the subject is something about the last company, not a new one."""
     rest = unicodedata.normalize("NFKC", text)[mention["end"] :]
-    unlisted = not (mention["sure"] or mention["known"] or mention["text"].isascii())
+    unlisted = not (mention["sure"] or mention["known"] or mention["related"] or mention["text"].isascii())
+    unlisted = unlisted and not _TRADE.search(mention["text"])
     return unlisted and re.fullmatch(r"(?:[はも]|って|について)?(?:どう.*|教えて.*|怎么样|如何)?\W*", rest) is not None

@@ -12,7 +12,18 @@ from ..phrase import Phrase
 from ..skill import Reply, Skill
 from ..turn import Turn
 from ._company_hints import weigh
-from ._company_names import COMPARISON, DISCUSSED, Request, discussed, handle, remembering, topics, understand
+from ._company_names import (
+    ADDS,
+    COMPARISON,
+    DISCUSSED,
+    LEAVES_OUT,
+    Request,
+    discussed,
+    handle,
+    remembering,
+    topics,
+    understand,
+)
 from ._company_replies import in_words, keep_stated, opinion, prepare
 
 INSTRUCTIONS = """\
@@ -76,17 +87,27 @@ class Advice(BaseModel):
 def choose(turn: Turn, request: Request) -> list[str]:
     """The companies named; with fewer than two, those discussed make up the number."""
     given, text = request.companies, unicodedata.normalize("NFKC", request.text).lower()
-    if len(given) >= 2:
-        return given
     earlier = [name for item in discussed(turn) if (name := handle(item)) not in given]
+    if left_out(turn, request):
+        return earlier[-MAX_COMPANIES:]
+    if len(given) >= 2 and not (ADDS.search(text) and turn.state.get("intent") == COMPARISON):
+        return given
     if re.search(r"[3三] ?[社つ家个]|\bthree\b", text):
         count = 3
     elif re.search(r"どっち|どちら|両|[2二两] ?[社つ家个]|\b(?:two|both)\b", text):
         count = 2
     else:
-        adding = re.search(r"加え|入れて|追加|也加|加[进上入]|\b(?:add|too|also|them|those)\b", text)
+        adding = ADDS.search(text) or re.search(r"\b(?:too|also|them|those)\b", text)
         count = MAX_COMPANIES if adding or not given else 2
-    return [*earlier[len(given) - count :], *given]
+    return [*(earlier[len(given) - count :] if len(given) < count else []), *given]
+
+
+def left_out(turn: Turn, request: Request) -> list[str]:
+    """Those in "without Sony", if every one of them has been discussed and others have too."""
+    if len(request.companies) > 1 and re.search("(?i)比|compar", request.text):
+        return []
+    leaving = LEAVES_OUT.search(request.text) and set(request.companies) < set(map(handle, discussed(turn)))
+    return request.companies if leaving else []
 
 
 def judged(company: Json, verdict: Json) -> dict[str, Any]:
@@ -118,6 +139,11 @@ def summary(company: Json, question: str) -> Phrase:
             parts.append(
                 Phrase.same("{name} {amount}{own}").format(name=METRICS[metric], amount=amount(figure), own=own)
             )
+    parts += [
+        Phrase("{name} データなし", "{name}: no data", "{name} 无数据").format(name=METRICS[metrics[0]])
+        for metrics in topics(question)
+        if figures and not figures.keys() & metrics
+    ]
     if company["rating"]["overall"] is not None:
         parts.append(Phrase("総合 {score}", "overall {score}", "综合 {score}").format(score=overall(company["rating"])))
     return Phrase("{name}：{parts}", "{name}: {parts}", "{name}：{parts}").format(
@@ -178,7 +204,7 @@ async def run(turn: Turn) -> Reply:
             "offer_download": offer and not discussed(turn),
         },
         notice=failure or (None if turn.has_model else TABLE_ONLY),
-        state=remembering(turn, companies),
+        state=remembering(turn, companies, forget=left_out(turn, request)),
     )
 
 

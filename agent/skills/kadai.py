@@ -209,6 +209,8 @@ async def hint(turn: Turn) -> Hint | None:
     text, pending, known = turn.text, turn.pending.get(INTENT), turn.state["kadai_list"]
     if HIDDEN_FEED in hide_feed_addresses(text) or cues.EXPORTED.search(text):
         return Hint(1, "The message holds a calendar, its address or a table of assignments.")
+    if known and cues.WHAT_IS_LEFT.search(text):
+        return Hint(0.6, "It asks about the open deadlines.")
     if len(text) > 200 or not (pending or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
@@ -231,8 +233,10 @@ async def hint(turn: Turn) -> Hint | None:
         due = task.when and not task.when["today"] and cues.ends_with_a_task(task.words) and not job
         if only_a_topic and cues.TASK_NOUN.search(text) and not cues.ends_with_a_task(task.words):
             return only_a_topic
+        if (cues.ADD.search(text) or cues.REMIND.search(text)) and cues.ends_with_a_task(task.words):
+            return Hint(0.6, "It asks to note a task.")
         return Hint(0.5, "It names a task and a day to come.") if due else None
-    named = targets.named(task.words, known) if task.words else []
+    named = targets.pointed_at(task.words, known) if task.words else []
     if task.action == "list":
         if cues.ADVICE.search(text):
             return only_a_topic

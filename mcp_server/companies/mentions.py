@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from . import store
 from .names import Resolution, resolve
-from .registry import registry
+from .registry import Employer, registry
 from .spelling import JAPANESE_FORM, fold, short_name
+from .words import ASIDE, ENGLISH, TOPICS_JA, TOPICS_ZH, is_common
 
 MAX_TEXT = 1500
 MAX_MENTIONS = 12
@@ -16,70 +17,33 @@ MAX_MENTIONS = 12
 _KATAKANA = "ァ-ヺー"
 _NAME = rf"[{_KATAKANA}一-鿿々A-Za-z0-9&・]"
 
-# Words of the question itself. Some are also the name of a listed company.
-_TOPICS_JA = (
-    "平均年収|平均年齢|平均|年収|初任給|給料|給与|月給|賃金|待遇|ボーナス|残業時間|残業代?|有給"
-    "|有休|休日|休み|福利厚生|評判|口コミ"
-    "|評価|将来性|安定性?|離職率|勤続年数|社風|雰囲気|職場|労働環境|働き|面接|説明会|選考|内定先?"
-    "|採用|就職先?|就活|転職先?|入社"
-    "|インターンシップ|インターン|エントリーシート|エントリー|ホワイト|ブラック|キャリア|エンジニア"
-    "|ワークライフバランス|企業研究"
-    "|従業員数?|社員数?|女性|管理職|情報|業績|比較|違い|志望"
-    "|リモートワーク|テレワーク|在宅勤務|勤務地|転勤|研修|ビザ|本社|資本金|業種|強み|弱み|長所|短所"
-)
-_OTHER_JA = (
-    "会社|企業|仕事|業界|職種|新卒|中途|外国人|留学生|日本人?|中国|海外|東京|大阪|外資系?|日系|大手"
-    "|中小|ベンチャー|スタートアップ"
-    "|メーカー|商社|銀行|金融|コンサル|公務員|IT|ES|SE|AI|OB|大学院?|理系|文系|営業|総合職|技術職"
-    "|自分|私|僕|俺|友達|先輩|今日|明日"
-    "|明後日|昨日|来週|今週|先週|来月|今度|来年|今年|最近|将来|今|前|次|他|別|方|一番|両方|両社"
-    "|[二三2-9]社|御社|貴社|弊社|同社"
-    "|[月火水木金土日]曜日?|[一二三]次|最終|第一|結局|正直|実際|本当|全部|何|中|上|下|表|点|面|所"
-    "|気|人|時間|おすすめ|オススメ"
-    "|アリ|ナシ|グラフ|チャート|データ|メリット|デメリット|ランキング|スコア|バイト|アルバイト"
-    "|オファー|ポイント|イメージ|リスト"
-)
-_TOPICS_ZH = (
-    "这家|这个公司|公司|怎么样|怎样|咋样|如何|好不好|到底|值得|适合|工资|薪资|薪水|待遇|年薪"
-    "|年收入?|起薪|加班|福利|前景|发展"
-    "|工作|面试|实习|校招|口碑|评价|氛围|稳定|那边|哪个|哪家|哪边|相比|比较|对比|offer|是不是|靠谱|平均"
-)
-_OTHER_ZH = (
-    "[我你他她它]们?|这.*|那.*|哪.*|什么|两.*|它们"
-    "|大厂|外企|日企|国企|企业|明天|今天|后天|下周.?|前面.*|刚才.*|一下|一起|留学生|觉得"
-)
-_WORDS_EN = (
-    "a about also am an and any anything apply applying are as at average be benefits best better between both but by "
-    "can career careers companies company compare comparison could culture did do does employer employers engineer "
-    "engineers english es february for friday from give good got graduate has have he hello help hey hi his hmm hours "
-    "how hr i i'd i'll i'm i've if in intern internship interview is it it's its january japan japanese job jobs "
-    "just keep let let's like look me monday more my new next no not now of offer ok okay on one or osaka other "
-    "overtime pay people pk place please pros put rate rating really review reviews salary saturday she should show "
-    "side so some starting sunday table tell than thanks that the their them then there these they think thinking "
-    "this those thoughts thursday to today tokyo tomorrow tuesday two us versus vs want was we wednesday well what "
-    "what's which who why will with work working workplace would yes you your first second last add china chinese "
-    "how's march april may june july august september october november december ai cs jpy yen"
-)
-_ENGLISH = frozenset(_WORDS_EN.split())
-_COMMON = re.compile(f"(?:{_TOPICS_JA}|{_OTHER_JA}|{_TOPICS_ZH}|{_OTHER_ZH}|[\\d.,万円年月日時卒]+)+")
 _LEADING = re.compile(
     r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d+[月日時])+"
 )
 _DATE_BEFORE = re.compile(f"{_LEADING.pattern}$")
-_TOPIC = re.compile(f"{_TOPICS_JA}|グループ")
-_TRAILING = re.compile(f"(?:{_TOPICS_JA})+$")
+_TOPIC = re.compile(f"{TOPICS_JA}|グループ")
+_TRAILING = re.compile(f"(?:{TOPICS_JA})+$")
 
+_STOP = rf"{TOPICS_JA}|{TOPICS_ZH}|[的了吗呢吧是有很也都跟与比还给在要我你他这那哪和]|(?i:vs|pk)"
 # What makes a known name the start of another employer's: 楽天 in 楽天カード, Sony in Sony Bank.
 _BRANCH = re.compile(
-    rf"(?!{_TOPICS_JA}|グループ|ホールディングス|・)(?:[{_KATAKANA}]{{2,}}|銀行|银行|[証證]券|证券"
-    rf"|生命|損保|保険|信託|電機|電工|電子"
+    rf"(?!{TOPICS_JA}|グループ|ホールディングス|・)(?:[{_KATAKANA}]{{2,}}|銀行|银行|[証證]券|证券"
+    rf"|金融|生命|損保|保険|信託|電機|電工|電子"
     r"|電線|工業|化学|化成|金属|建設|建機|製薬|食品|不動産|物流|倉庫|商事|通商|産業|総研|技研|車体"
     r"|情報システム|東日本|西日本|九州"
-    rf"|北海道|四国|貨物|興産|製紙|製鋼|鉱山|重工|精機)(?:(?!{_TOPICS_JA}){_NAME})*"
+    rf"|北海道|四国|貨物|興産|製紙|製鋼|鉱山|重工|精機)(?:(?!{_STOP}){_NAME})*"
     r"|(?i: (?:bank|card|securities|life|insurance|systems?|solutions?|mobile|chemicals?|electric|electronics|finance"
     r"|financial|logistics|pictures|energy|steel|metals?|materials|communications?|technologies|high-tech|trust"
     r"|industries|semiconductors?|healthcare|networks?|engineering(?= (?:co|inc)))(?![a-z]))+"
 )
+# What may do so: 日立造船, 索尼互娱, Hitachi Astemo. No list of trades is ever complete.
+_RUNS_ON = re.compile(
+    rf"(?:(?:(?!{_STOP})[{_KATAKANA}一-鿿々A-Za-z]){{2,14}}|[塾屋堂館])"
+    rf"(?=[のはとをがでにもかやへ、。,?! 和跟与呢]|って|より|还是|$|的?(?:{TOPICS_JA}|{TOPICS_ZH})|(?i:vs))"
+)
+_RUNS_ON_EN = re.compile(r"(?: [A-Z][A-Za-z&-]+){1,3}")
+_RULED_OUT_AFTER = re.compile("じゃなく|ではなく|でなく")
+_RULED_OUT_BEFORE = re.compile(r"(?i)(?:(?<!是)不是|(?:^|, ?|no )not |instead of )$")
 _REGION = re.compile(r"(?:北海道|東北|東京|中部|関西|大阪|九州|沖縄|[東西]?日本)$")
 _GROUP = re.compile(r"グループ|ホールディングス|集团|集団|(?i:(?:HD|FG| group| holdings)(?![a-z]))")
 _LEGAL = re.compile(
@@ -95,10 +59,11 @@ _TICKER = re.compile(
     r"(?<![A-Za-z\d,.¥$/:第-])(?:E\d{5}|\d{13}|\d{3}[\dA-Z](?:\.T)?)"
     r"(?![A-Za-z\d/:%-]|[,.]\d| ?(?:[年卒万円人名時字件元個回点号]|yen|people|staff|employees|hours))"
 )
+_AMOUNT = re.compile(r"[\d一二三四五六七八九十百千][万千]?(?:円|日元|時間|小时)|\d[万日]")
 _QUOTED = re.compile(r"[「『“\"]([^「」『』“”\"]{2,40})[」』”\"]")
 _SUBJECT_JA = re.compile(
     rf"({_NAME}{{2,}})(?=さん|って|とい[うっ]|について|(?:の|は|で|に|へ|を"
-    rf"|から)?、?(?:{_TOPICS_JA}|働|入[りるっ]|受け|どう|どんな|調べ|教え)"
+    rf"|から)?、?(?:{TOPICS_JA}|働|入[りるっ]|受け|どう|どんな|調べ|教え)"
     r"|[とかや]" + _NAME + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]"
     r"|(?:を|と|も|で)(?:比|迷|悩|加え)|、?どっち| ?vs)"
 )
@@ -109,7 +74,7 @@ _LEAD_ZH = (
 _SUBJECT_ZH = re.compile(
     rf"(?:^|(?<=[,。!? ])|{_LEAD_ZH})(?!{_LEAD_ZH}|帮|请|[我你])((?:(?!{_LEAD_ZH}"
     rf"|[的了吗呢吧是有很也都])[一-鿿]){{2,10}}?)"
-    rf"(?=的?(?:{_TOPICS_ZH})|[和跟与、]|还是|PK|vs|也加)"
+    rf"(?=的?(?:{TOPICS_ZH})|[和跟与、]|还是|PK|vs|也加)"
 )
 _CAPITALS = re.compile(
     r"(?<![A-Za-z\d'’])[a-z]?[A-Z][A-Za-z\d'’&-]*(?:\.(?:com|ai|io))?(?: (?:& )?[A-Z][A-Za-z\d'’&-]*)*"
@@ -128,6 +93,8 @@ class Mention:
     end: int
     sure: bool
     resolution: Resolution
+    related: bool = False
+    """No list holds it, but it begins with a known employer's name."""
 
 
 Span = tuple[int, int, bool]
@@ -152,12 +119,41 @@ def find(user: str, text: str, guess: bool = False) -> list[Mention]:
     mentions: dict[object, Mention] = {}
     for start, end, sure in sorted(spans)[: MAX_MENTIONS * 3]:
         resolution = resolve(user, text[start:end])
-        key = resolution.employer.id if resolution.employer else resolution.candidates
-        mentions.setdefault(key, Mention(text[start:end], start, end, sure, resolution))
+        parents, rest = ((), "") if resolution.known else _parents(text[start:end])
+        if parents and not sure and not _BRANCH.fullmatch(rest):
+            offered = tuple(dict.fromkeys([*resolution.candidates, *parents]))
+            resolution = Resolution(candidates=offered, known=False)
+        key = resolution.employer.id if resolution.employer else (resolution.candidates, text[start:end])
+        mentions.setdefault(key, Mention(text[start:end], start, end, sure, resolution, bool(parents)))
     found = list(mentions.values())
+    found = [mention for mention in found if not _ruled_out(text, mention)] or found
     if any(mention.sure for mention in found):
-        found = [mention for mention in found if mention.sure or _in_list(text, mention, found)]
+        found = [mention for mention in found if mention.sure or mention.related or _in_list(text, mention, found)]
     return found[:MAX_MENTIONS]
+
+
+def _parents(name: str) -> tuple[tuple[Employer, ...], str]:
+    """Those whose name this one begins with, and the rest of it."""
+    for end in range(min(len(name) - 1, 40), 1, -1):
+        entry = registry().entries.get(fold(name[:end]))
+        cut_word = _inside_word(name, end) and (name[end].isascii() or end <= 2)
+        if entry and entry.sure and not cut_word and fold(name[end - 1]):
+            return entry.employers, name[end:]
+    return (), ""
+
+
+def _ruled_out(text: str, mention: Mention) -> bool:
+    """The Sony of "not Sony, Panasonic"."""
+    return bool(_RULED_OUT_AFTER.match(text, mention.end) or _RULED_OUT_BEFORE.search(text[: mention.start]))
+
+
+def _runs_on(text: str, end: int) -> int | None:
+    """Where the name would end if the word joined to it belongs to it."""
+    match = _RUNS_ON.match(text, end) or (_RUNS_ON_EN.match(text, end) if text[end - 1].isascii() else None)
+    if not match or is_common(match[0].split()[0]) or ASIDE.search(match[0]) or _GROUP.match(text, end):
+        return None
+    another = registry().entries.get(fold(match[0].split()[0]))
+    return None if another and another.sure else match.end()
 
 
 _JOINS = re.compile(
@@ -169,7 +165,7 @@ _JOINS = re.compile(
 def _in_list(text: str, mention: Mention, others: list[Mention]) -> bool:
     """Beside a sure name, a doubtful one counts when they are joined, or when it has a topic of its own."""
     gaps = [text[min(mention.end, o.end) : max(mention.start, o.start)] for o in others if o is not mention]
-    own_topic = re.match(f"[のは的](?:{_TOPICS_JA}|{_TOPICS_ZH})", text[mention.end :]) and mention.resolution.known
+    own_topic = re.match(f"[のは的](?:{TOPICS_JA}|{TOPICS_ZH})", text[mention.end :]) and mention.resolution.known
     if not mention.resolution.known and not mention.text.isascii():
         gaps = [gap for gap in gaps if gap.strip() != ","]  # In Chinese a comma ends the list.
     return any(_JOINS.fullmatch(gap) for gap in gaps) or bool(own_topic)
@@ -229,7 +225,7 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
         return region.start(), end, True
     if _inside_word(text, end) and written.isascii() and not _GROUP.match(text, end):
         return None
-    if written.isascii() and written.islower() and all(word in _ENGLISH for word in written.split()):
+    if written.isascii() and written.islower() and all(word in ENGLISH for word in written.split()):
         return None
     if sure and (branch := _BRANCH.match(text, end)):
         # A short name that runs on in katakana is more often another word: パナマ, デルタ.
@@ -242,6 +238,8 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
         return None
     if sure and re.match("大学|市|県|区|駅|時代|維新|さん|先生|くん|君|ちゃん|選手|[的家]な", text[end : end + 2]):
         return None
+    if sure and (longer := _runs_on(text, end)):
+        return start, longer, False
     if group := _GROUP.match(text, end):
         end = group.end()
     if sure:
@@ -258,20 +256,17 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
         _DATE_BEFORE.search(text, max(0, start - 4), start) and _script(text[end : end + 1] or " ") != "kanji"
     )
     in_compound = in_compound and len(written) < 5 and not after_a_date
-    chinese = not re.search("[ぁ-ゖ]", text) and re.match(f"的?(?:{_TOPICS_ZH})|[和跟与]", text[end:])
-    if _is_common(written) or (in_compound and not chinese and not _TOPIC.match(text, end)):
+    chinese = not re.search("[ぁ-ゖ]", text) and re.match(f"的?(?:{TOPICS_ZH})|[和跟与]", text[end:])
+    acronym = written.isupper() and len(written) > 2  # HIS is not "his"
+    if (is_common(written) and not acronym) or (in_compound and not chinese and not _TOPIC.match(text, end)):
         return None
     return None if written.isascii() and written.islower() and written != text.strip(" ?") else (start, end, False)
-
-
-def _is_common(written: str) -> bool:
-    return all(word in _ENGLISH for word in written.lower().split()) or bool(_COMMON.fullmatch(written))
 
 
 def _legal(text: str) -> Iterator[Span]:
     for match in _LEGAL.finditer(text):
         start, end = _trimmed(text, *match.span())
-        if not _is_common(short_name(text[start:end])) or end - start <= 3:
+        if not is_common(short_name(text[start:end])) or end - start <= 3:
             yield start, end, True
 
 
@@ -289,11 +284,11 @@ def _guessed(text: str) -> Iterator[Span]:
     else:
         spans += [match.span(1) for match in _SUBJECT_ZH.finditer(text)]
     for match in _CAPITALS.finditer(text):
-        words = [word for word in re.finditer(r"\S+", match[0]) if word[0].lower().replace("’", "'") not in _ENGLISH]
+        words = [word for word in re.finditer(r"\S+", match[0]) if word[0].lower().replace("’", "'") not in ENGLISH]
         if words:
             possessive = 2 * words[-1][0].endswith(("'s", "’s"))
             spans.append((match.start() + words[0].start(), match.start() + words[-1].end() - possessive))
     spans += [match.span(match.lastindex or 1) for match in _LOWER_CASE.finditer(text)]
     for start, end in spans:
-        if end - start >= 2 and not _is_common(text[start:end]):
+        if end - start >= 2 and not is_common(text[start:end]) and not _AMOUNT.search(text, start, end):
             yield start, end, False

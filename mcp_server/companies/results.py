@@ -44,6 +44,7 @@ class Mentioned(Named):
     start: int
     end: int
     sure: bool = Field(description="False when the text may be an ordinary word.")
+    related: bool = Field(description="True when no list holds it but it begins with a known employer's name.")
 
 
 class Mentions(BaseModel):

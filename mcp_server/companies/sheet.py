@@ -23,7 +23,7 @@ _COLUMNS = {
     "women_pay_ratio": "賃金(?:の)?(?:差異|格差)|pay(?:ratio)|wageratio",
     "average_salary": "年収|年俸|年間給与|平均給与|^給[与料]|年薪|年收|工资|薪资|salary|^(?:average"
     "|avg|annual)*pay|income",
-    "overtime_hours": "残業|時間外|加班|overtime",
+    "overtime_hours": "残業|時間外|加班|overtime|^(?:monthly|avg|average)?ot(?![a-z])",
     "annual_holidays": "年間休日|^休日|年休息日|holidays|daysoff",
     "paid_leave_days": "(?:有給|有休|年假|paidleave).*(?:日数|天数|days|\\(日\\))",
     "paid_leave_rate": "有給|有休|年假|paidleave|leaverate",
@@ -37,7 +37,11 @@ _COLUMNS = {
     "|名称|商号|就職先|応募先)$"
     "|^(?:company|employer|firm|organi[sz]ation)?(?:name)?$",
 }
-_SCALES = {"百万|million": 10**6, "万|10,?000|10k|\\(man": 10**4, "千円|thousand|1,?000|\\(k|k¥|kyen": 10**3}
+_SCALES = {
+    "百万|million|(?:jpy|yen|¥)m\\)|\\(m(?:jpy|yen|¥)": 10**6,
+    "万|10,?000|10k|\\(man": 10**4,
+    "千円|thousand|1,?000|\\(k|k¥|kyen": 10**3,
+}
 _NOT_YEN = re.compile(r"usd|\$|€|eur\b|rmb|cny|ドル|人民币|(?<!日)(?<!日万)元")
 _NOT_MONTHLY = re.compile(r"年間|[/(]年|annual|year|週|week|[/1]日|daily|(?:per|/)day")
 _TOTAL = re.compile(

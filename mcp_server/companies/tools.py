@@ -38,7 +38,13 @@ def find_companies(text: str, guess: bool = False) -> Mentions:
     """The employers named in a sentence. With `guess`, also its likely subject when no list holds that name."""
     return Mentions(
         mentions=[
-            Mentioned(**dict(_named(found.text, found.resolution)), start=found.start, end=found.end, sure=found.sure)
+            Mentioned(
+                **dict(_named(found.text, found.resolution)),
+                start=found.start,
+                end=found.end,
+                sure=found.sure,
+                related=found.related,
+            )
             for found in mentions.find(current_user(), text, guess)
         ]
     )

@@ -200,3 +200,8 @@ def test_a_damaged_file_is_read_or_refused(own_home, content, at, noise):
     path.write_bytes(content[:at] + noise + content[at + len(noise) :])
     with suppress(importer.BadFile):
         assert all(record.employer_id for _, record in importer.read_file("u", path, importer.Report(), lambda _: None))
+
+
+async def test_english_headings_may_be_abbreviated(call):
+    await call.load(workbook([["Employer", "Avg. salary (JPY M)", "Monthly OT (hrs)", "Other"], ["A社", 6.5, 24, 3]]))
+    assert await call.figures("A社") == {"average_salary": 6_500_000, "overtime_hours": 24}

@@ -86,3 +86,41 @@ def test_mentions_are_separate_pieces_of_the_text(text):
     found = mentions.find("u", text, guess=True)
     assert all(mention.text == text[mention.start : mention.end] != "" for mention in found)
     assert all(a.end <= b.start for a, b in pairwise(found))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{日立造船}の年収",
+        "{京王百貨店}ってどう",
+        "{楽天Edy}は",
+        "{武田塾}の評判",
+        "{索尼互娱}的待遇",
+        "Is {Canon Medical} good?",
+    ],
+)
+def test_a_longer_name_is_never_silently_the_company_it_begins_with(text):
+    before, name, after = re.split("[{}]", text)
+    (found,) = mentions.find("u", before + name + after, guess=True)
+    assert (found.text, found.resolution.employer, found.related) == (name, None, True)
+    assert found.resolution.candidates
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("ソニー希望です。トヨタ研究職の年収", ["ソニー", "トヨタ"]),
+        ("トヨタ受けます", ["トヨタ"]),
+        ("ソニーvs日立", ["ソニー", "日立"]),
+        ("索尼任天堂哪个好", ["索尼", "任天堂"]),
+        ("索尼程序员待遇怎么样", ["索尼"]),
+        ("三菱银行的待遇", ["三菱银行"]),
+        ("Sony Summer Internship", ["Sony"]),
+        ("HISの評判は？", ["HIS"]),
+        ("ソニーじゃなくてパナソニックについて", ["パナソニック"]),
+        ("I meant Honda, not Toyota", ["Honda"]),
+        ("山田商店は初任給22万5千円、残業は月30時間", ["山田商店"]),
+    ],
+)
+def test_what_stands_beside_a_name_is_not_taken_for_one(text, written):
+    assert [mention.text for mention in mentions.find("u", text, guess=True)] == written

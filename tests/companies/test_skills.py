@@ -117,3 +117,35 @@ def test_the_models_words_stand_apart_and_add_no_number(model_assistant, endpoin
 )
 def test_what_counts_as_a_number(sentence, kept):
     assert bool(without_numbers(sentence, [{"name": "M3", "short_name": "M3"}])) == kept
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "meant"),
+    [
+        ("Tell me about Mitsui", "the real estate one", "三井不動産株式会社"),
+        ("野村的待遇如何", "证券那个", "野村證券株式会社"),
+        ("Is Nomura a good place to work?", "securities", "野村證券株式会社"),
+        ("日立造船の年収は？", "違う", "日立造船"),
+        ("ホンダの年収は？", "いや、日産のこと", "日産自動車株式会社"),
+        ("ホンダの年収は？", "トヨタホームはどう？", "トヨタホーム"),
+    ],
+)
+def test_the_second_message_settles_which_company(assistant, user, first, second, meant):
+    say = conversation(assistant, user)
+    say(first, RATING)
+    assert say(second, RATING)["company_name"] == meant
+
+
+def test_companies_join_and_leave_a_comparison(assistant, user):
+    say = conversation(assistant, user, support.employees())
+    say("トヨタとホンダを比較して", COMPARISON)
+    assert len(say("日産とマツダも入れて", COMPARISON)["comparison_data"]) == 4
+    say("ホンダは外して", COMPARISON)
+    left = say("残業は？", COMPARISON)
+    assert [name[:2] for name in left["companies_to_compare"]] == ["トヨ", "日産", "マツ"]
+    assert "残業 データなし" in left["text"]
+
+
+def test_a_figure_may_stand_far_from_its_label(assistant, user):
+    said = conversation(assistant, user)("The starting salary at Quuxly Robotics is 300k", RATING)
+    assert said["company"]["figures"]["starting_salary"]["value"] == 300_000

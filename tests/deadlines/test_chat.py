@@ -183,3 +183,39 @@ def test_a_feed_address_pasted_into_the_chat_is_not_kept(chat):
     assert "取り込み" in reply["text"]
     assert HIDDEN_FEED in exported
     assert "s3cr3t" not in exported
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("scratch the stats one", ["索尼的ES", "TOEIC申し込み"]),
+        ("把索尼那个删了", ["stats problem set", "TOEIC申し込み"]),
+        ("TOEICのやつ消して", ["stats problem set", "索尼的ES"]),
+        ("mark the first two as done", ["TOEIC申し込み"]),
+        ("我还有啥没做", ["stats problem set", "索尼的ES", "TOEIC申し込み"]),
+        ("change the thesis draft to 5pm", ["stats problem set", "索尼的ES", "TOEIC申し込み"]),
+    ],
+)
+def test_deadlines_are_named_as_people_point_at_them(chat, text, left):
+    chat.add("stats problem set", "索尼的ES", "TOEIC申し込み")
+    chat.say("show my deadlines", text)
+    assert chat.open() == left
+
+
+def test_chapter_one_is_not_chapter_two(chat):
+    chat.add("chapter two")
+    chat.say("show my deadlines", "delete chapter one")
+    assert chat.open() == ["chapter two"]
+
+
+def test_two_tasks_with_one_date_and_both_among_three(chat):
+    chat.say("課題1と課題2、どっちも2099年1月9日まで", "在留卡更新别忘了", "2099年2月1日")
+    assert sorted(chat.open()) == ["在留卡更新", "課題1", "課題2"]
+    assert "どれを" in chat.say("宿題終わった", "両方")["text"]
+    chat.say("全部")
+    assert chat.open() == []
+
+
+def test_a_month_answers_which_way_round_a_date_is(chat):
+    chat.say("Thesis draft due 03/04/2099", "April 2099")
+    assert chat.open("date") == ["2099-04-03"]

@@ -5,7 +5,7 @@ import re
 from .numeric import MERIDIEM, with_half
 from .pieces import LAST, Part, Rule, Shift, Slots, either, full_year
 
-_DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | {"零": 0, "○": 0, "两": 2}
+_DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | {"零": 0, "○": 0, "两": 2, "俩": 2}
 _TENS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
 _HAN = "".join([*_DIGITS, *_TENS])
 _NUMBER = rf"(?:\d{{1,4}}|[{_HAN}]{{1,7}})"
@@ -191,6 +191,8 @@ RULES = [
         rf"{N}(?:つ|回)[後先]の(?=.曜)",
         lambda m: Slots(which="coming", shift=Shift(days=7 * number(m[1]) - 7), anchored=True),
     ),
+    Rule(rf"(?:[之以]?[后後]|明け)[の的]?(?:最初の|第一个)?(?=.曜|{_WEEK}[一二三四五六日天])", Slots(after=True)),
+    Rule("(?:年明け|新年)の?(?:最初の)?(?=[月火水木金土日]曜)", Slots(month=1, nth=1)),
     Rule("週明け", Slots(weekday=0, which="coming")),
     Rule("[周週]末", Slots(weekend=True, end=True)),
     Rule(
@@ -255,6 +257,11 @@ RULES = [
         lambda m: _length(m[1]),
     ),
     Rule(_LENGTH + "[之以]?前", _ago),
+    Rule(
+        rf"(?<=[节旦号])[之以]?后的?第?({_NUMBER}(?:天|周|个?星期))[之以]?内?",
+        lambda m: _length(m[1]) | Slots(anchored=True),
+    ),
+    Rule("半月[之以]?[后後内]", Slots(shift=Shift(days=15))),
     Rule("(?<![そあこ])[の的](?:翌日|次の日|第二天|后一天)(?!曜)", Slots(shift=Shift(days=1), anchored=True)),
     Rule("[の的]?(?:前日|前の日|前一天)(?!曜)", Slots(shift=Shift(days=-1), anchored=True)),
     # Times.

@@ -153,6 +153,15 @@ RULES = [
     _rule(
         f"(?!(?:the )?last \\w+ (?:of|in) (?!the [mea]\\w+(?:ing|noon)))(?:{_RELATIVE}) ({_WEEKDAY})", _relative_weekday
     ),
+    _rule(
+        rf"(?:the )?(?:first )?({_WEEKDAY}) after(?= (?:the \d|{_MONTH}\b"
+        rf"|\d\d?(?:/|st|nd|rd|th| {_MONTH})|christmas|new year|easter))",
+        lambda m: Slots(weekday=_weekday(m[1]), after=True),
+    ),
+    _rule(
+        f"({_WEEKDAY}) week(?= ?(?:$|[,.]|at ))",
+        lambda m: Slots(weekday=_weekday(m[1]), which="coming", shift=Shift(days=7), anchored=True),
+    ),
     _rule(f"({_WEEKDAY}) after next", lambda m: Slots(weekday=_weekday(m[1]), weeks=2)),
     _rule(
         f"({_NUMBER}) ({_WEEKDAY})s? (?:from now|later)",

@@ -86,7 +86,7 @@ RULES = [
     Rule(_START + r"(\d\d?)[-/.](\d\d?)[日号]", lambda m: Slots(month=int(m[1]), day=int(m[2]))),
     Rule(rf"(?:(?<=\d)t|(?<![\d:]))(\d\d?) ?: ?(\d\d)(:\d\d(?:\.\d+)?)?(?!\d)(?:{MERIDIEM}|([ap])\b|分)?", _clock),
     Rule(r"(?<![\d:.])(\d\d?)(?:[.:](\d\d))?(?=(?:-| - | to |~)\d\d?(?:[.:]\d\d)? ?([ap])\.?m\b)", _range_start),
-    Rule(r"(?<=\bat )(\d\d?)() ?([ap])\b(?!\.m| (?!to[dmn])[a-z]{3})", _hour),
+    Rule(r"(?:(?<=\b(?:at|by) )|(?<=@ )|(?<=@))(\d\d?)() ?([ap])\b(?!\.m| (?!to[dmn])[a-z]{3})", _hour),
     Rule(r"(?:(?<=day )|(?<=tomorrow )|(?<=tonight ))(\d\d?)()([ap])\b", _hour),
     Rule(rf"(?<![\d:.])(\d\d??)(?:[. ]?([0-5]\d))?{MERIDIEM}", _hour),
     Rule(r"(?<=\b(?:at|by) )(\d\d?)h(\d\d)?\b", lambda m: Slots(hour=int(m[1]), minute=int(m[2] or 0), half="exact")),

@@ -29,6 +29,7 @@ class Slots(TypedDict, total=False):
     which: Literal["this", "coming", "next"]  # this Friday, 今度の金曜, 次の金曜
     nth: int  # the second Friday, or LAST
     nth_week: int  # Friday of the second week
+    after: bool  # the first such weekday after the date beside it
     holiday: str
     shift: Shift
     anchored: bool  # the shift counts from the date beside it

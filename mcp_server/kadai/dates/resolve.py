@@ -63,6 +63,14 @@ def _day_of(year: int, month: int, day: int) -> dt.date:
 
 def _days(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
     today = now.date()
+    if slots.get("after") and "weekday" in slots and slots.keys() & {"day", "holiday"}:
+        anchor = slots.copy()
+        weekday = anchor.pop("weekday")
+        mention = _days(anchor, now, day_may_lead)
+        for each in (mention, *mention.alternatives):
+            assert each.date
+            each.date += ((weekday - each.date.weekday() - 1) % 7 + 1) * _DAY
+        return mention
     if "days" in slots:
         return Mention(date=today + slots["days"] * _DAY)
     if "holiday" in slots:
