@@ -29,7 +29,7 @@ TASK_NOUN = _any(
     "申請|申し?込み?|登録|更新|書類|履歴書|願書|エントリー(?:シート)?|面接|面談|説明会|支払い?|振り?込み?|家賃|学費|資料|会議",
     "作业|作業|论文|报告|報告|考试|测验|小测|实验|申请|报名|简历|面试|网申|宣讲会|房租|学费|会议|课题",
     r"(?<![a-z])(?:homework|hw|assignment|essay|report|paper|thesis|quiz|exam|test|midterm|project|presentation|slides|lab",
-    r"problem set|pset|reading|application|interview|entry sheet"
+    r"problem set|pset|reading|application|registration|interview|entry sheet"
     r"|es|resume|form|rent|tuition|meeting|pre|ppt)s?(?![a-z])",
 )
 JOB = _any(
@@ -126,7 +126,10 @@ LIST = _any(
     r"|display|read(?= (?:me|my|out))|tell me|check(?! off)|any"
     r"|anything|how many|is there|are there|do i|did i|have i|is|are)\b",
 )
-WHAT_IS_LEFT = _any(r"[还還](?:有|剩)(?:啥|什么|哪些)(?:[没要]有?(?:做|交|写|完成))")
+WHAT_IS_LEFT = _any(
+    r"[还還](?:有|剩)(?:啥|什么|哪些)(?:[没要]有?(?:做|交|写|完成))",
+    r"(?:面接|面談|説明会|選考|試験|テスト|提出)の予定[はが]?(?:ある|あった|あります|いつ)(?:っけ|か)?\W*$(?<=[?？けかつ])",
+)
 FEELING = _any(
     r"たくない|怖い|こわい|嫌|いやだ|多い|多すぎ|多くて|難し|むずかし|不安|心配|緊張|楽しみ|疲れ|つらい|めんど|不想|好[烦累难多怕]|紧张|担心",
     r"\b(?:hate|scared|nervous|worried|stress\w*|tired|excited|boring)\b",

@@ -72,14 +72,13 @@ def handle(item: Json) -> str:
     return f"name:{item['name']}"[:200] if id.startswith("name:") else id or str(item["name"])
 
 
-def remembering(turn: Turn, companies: Sequence[Json], forget: Sequence[str] = ()) -> dict[str, Any]:
+def remembering(turn: Turn, companies: Sequence[Json]) -> dict[str, Any]:
     new = [
         {"name": c["name"], "id": c["id"], "industry": c["industry"], "overall": c["rating"]["overall"]}
         for c in companies
     ]
     taken = {item[field] for item in new for field in ("id", "name")}
     older = [item for item in discussed(turn) if item.get("id") not in taken and item["name"] not in taken]
-    older = [item for item in older if handle(item) not in forget]
     return {DISCUSSED.name: [*older, *new][-REMEMBERED:]}
 
 
@@ -188,9 +187,11 @@ def answers_question(turn: Turn) -> bool:
     return slot is not None and _chosen(slot, turn.text) is not None
 
 
-async def understand(turn: Turn) -> Request:
-    resuming = turn.awaited in (RATING, COMPARISON) and "slots" in turn.pending
+async def understand(turn: Turn, intent: str) -> Request:
     earlier, slot = list(turn.pending.get("slots", [])), _open_slot(turn)
+    # A rating asked for after "compare it with which?" is a new request, not one about the first company.
+    resuming = turn.awaited in (RATING, COMPARISON) and "slots" in turn.pending
+    resuming = resuming and (slot is not None or intent in (turn.awaited, COMPARISON))
     if resuming and slot and (company := _chosen(slot, turn.text) or await _completed(turn, slot)):
         return Request(turn.pending["text"], [{**s, "company": company} if s is slot else s for s in earlier])
 

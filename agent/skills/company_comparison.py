@@ -33,6 +33,7 @@ below where there are any, and say so when you do not know an employer. Write no
 shown separately."""
 
 MAX_COMPANIES = 6
+_WIDER = re.compile(r"全部|すべて|今まで|所有|[3-6三四五六] ?[社つ家个]|\b(?:all|three|four|so far)\b")
 HEADLINE = (("average_salary",), ("starting_salary",), ("overtime_hours",))
 _INCOME = Phrase("収入を重視する人", "those who put income first", "看重收入的人")
 _TIME = Phrase("自分の時間を大切にしたい人", "those who value their own time", "看重个人时间的人")
@@ -87,10 +88,14 @@ class Advice(BaseModel):
 def choose(turn: Turn, request: Request) -> list[str]:
     """The companies named; with fewer than two, those discussed make up the number."""
     given, text = request.companies, unicodedata.normalize("NFKC", request.text).lower()
-    earlier = [name for item in discussed(turn) if (name := handle(item)) not in given]
-    if left_out(turn, request):
+    # Straight after a comparison, "add Mazda" and "and overtime?" are about that table.
+    table = [] if _WIDER.search(text) else turn.pending.get(COMPARISON, [])
+    known = table or [handle(item) for item in discussed(turn)]
+    earlier = [name for name in known if name not in given]
+    anew = len(given) > 1 and re.search("比|compar", text)
+    if given and LEAVES_OUT.search(text) and set(given) < set(known) and not anew:
         return earlier[-MAX_COMPANIES:]
-    if len(given) >= 2 and not (ADDS.search(text) and turn.state.get("intent") == COMPARISON):
+    if len(given) >= 2 and not (ADDS.search(text) and table):
         return given
     if re.search(r"[3三] ?[社つ家个]|\bthree\b", text):
         count = 3
@@ -100,14 +105,6 @@ def choose(turn: Turn, request: Request) -> list[str]:
         adding = ADDS.search(text) or re.search(r"\b(?:too|also|them|those)\b", text)
         count = MAX_COMPANIES if adding or not given else 2
     return [*(earlier[len(given) - count :] if len(given) < count else []), *given]
-
-
-def left_out(turn: Turn, request: Request) -> list[str]:
-    """Those in "without Sony", if every one of them has been discussed and others have too."""
-    if len(request.companies) > 1 and re.search("(?i)比|compar", request.text):
-        return []
-    leaving = LEAVES_OUT.search(request.text) and set(request.companies) < set(map(handle, discussed(turn)))
-    return request.companies if leaving else []
 
 
 def judged(company: Json, verdict: Json) -> dict[str, Any]:
@@ -167,7 +164,7 @@ def for_model(company: Json) -> str:
 
 
 async def run(turn: Turn) -> Reply:
-    request = await understand(turn)
+    request = await understand(turn, COMPARISON)
     if question := request.question(COMPARISON):
         return question
     names = choose(turn, request)
@@ -204,7 +201,8 @@ async def run(turn: Turn) -> Reply:
             "offer_download": offer and not discussed(turn),
         },
         notice=failure or (None if turn.has_model else TABLE_ONLY),
-        state=remembering(turn, companies, forget=left_out(turn, request)),
+        state=remembering(turn, companies),
+        pending={COMPARISON: [handle(company) for company in companies]},
     )
 
 

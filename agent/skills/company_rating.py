@@ -105,7 +105,7 @@ def report(company: Json, text: str, follow_up: bool) -> list[Phrase]:
 
 
 async def run(turn: Turn) -> Reply:
-    request = await understand(turn)
+    request = await understand(turn, RATING)
     if asking := request.question(RATING):
         return asking
     name, *others = request.companies or [handle(item) for item in discussed(turn)[-1:]] or [""]

@@ -210,7 +210,7 @@ async def hint(turn: Turn) -> Hint | None:
     if HIDDEN_FEED in hide_feed_addresses(text) or cues.EXPORTED.search(text):
         return Hint(1, "The message holds a calendar, its address or a table of assignments.")
     if known and cues.WHAT_IS_LEFT.search(text):
-        return Hint(0.6, "It asks about the open deadlines.")
+        return Hint(1, "It asks about the open deadlines.")
     if len(text) > 200 or not (pending or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
@@ -235,7 +235,8 @@ async def hint(turn: Turn) -> Hint | None:
             return only_a_topic
         if (cues.ADD.search(text) or cues.REMIND.search(text)) and cues.ends_with_a_task(task.words):
             return Hint(0.6, "It asks to note a task.")
-        return Hint(0.5, "It names a task and a day to come.") if due else None
+        # A link makes any message resemble a request for research.
+        return Hint(0.9 if "://" in text else 0.5, "It names a task and a day to come.") if due else None
     named = targets.pointed_at(task.words, known) if task.words else []
     if task.action == "list":
         if cues.ADVICE.search(text):

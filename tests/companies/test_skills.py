@@ -126,6 +126,7 @@ def test_what_counts_as_a_number(sentence, kept):
         ("野村的待遇如何", "证券那个", "野村證券株式会社"),
         ("Is Nomura a good place to work?", "securities", "野村證券株式会社"),
         ("日立造船の年収は？", "違う", "日立造船"),
+        ("ホンダの年収は？", "キーエンス激務って本当？", "株式会社キーエンス"),
         ("ホンダの年収は？", "いや、日産のこと", "日産自動車株式会社"),
         ("ホンダの年収は？", "トヨタホームはどう？", "トヨタホーム"),
     ],
@@ -138,6 +139,7 @@ def test_the_second_message_settles_which_company(assistant, user, first, second
 
 def test_companies_join_and_leave_a_comparison(assistant, user):
     say = conversation(assistant, user, support.employees())
+    say("ソニーの年収は？", RATING)
     say("トヨタとホンダを比較して", COMPARISON)
     assert len(say("日産とマツダも入れて", COMPARISON)["comparison_data"]) == 4
     say("ホンダは外して", COMPARISON)
@@ -149,3 +151,9 @@ def test_companies_join_and_leave_a_comparison(assistant, user):
 def test_a_figure_may_stand_far_from_its_label(assistant, user):
     said = conversation(assistant, user)("The starting salary at Quuxly Robotics is 300k", RATING)
     assert said["company"]["figures"]["starting_salary"]["value"] == 300_000
+
+
+def test_a_new_question_is_not_the_answer_to_compare_it_with_which(assistant, user):
+    say = conversation(assistant, user)
+    assert say("トヨタを他社と比較して", COMPARISON)["comparison_data"] == []
+    assert say("ソニーの平均年収はいくら？", RATING)["company_name"] == "ソニーグループ株式会社"

@@ -192,6 +192,7 @@ def test_a_feed_address_pasted_into_the_chat_is_not_kept(chat):
         ("把索尼那个删了", ["stats problem set", "TOEIC申し込み"]),
         ("TOEICのやつ消して", ["stats problem set", "索尼的ES"]),
         ("mark the first two as done", ["TOEIC申し込み"]),
+        ("面接の予定ある？", ["stats problem set", "索尼的ES", "TOEIC申し込み"]),
         ("我还有啥没做", ["stats problem set", "索尼的ES", "TOEIC申し込み"]),
         ("change the thesis draft to 5pm", ["stats problem set", "索尼的ES", "TOEIC申し込み"]),
     ],
@@ -219,3 +220,8 @@ def test_two_tasks_with_one_date_and_both_among_three(chat):
 def test_a_month_answers_which_way_round_a_date_is(chat):
     chat.say("Thesis draft due 03/04/2099", "April 2099")
     assert chat.open("date") == ["2099-04-03"]
+
+
+def test_a_link_beside_a_deadline_does_not_make_it_research(chat):
+    chat.say("https://www.ics.example/cal/ のレポートは2099年1月12日まで", "願書の申し込みも入れといて", "2099年2月1日")
+    assert chat.open() == ["https://www.ics.example/cal/ のレポート", "願書の申し込み"]

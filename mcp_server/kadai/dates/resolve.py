@@ -64,13 +64,7 @@ def _day_of(year: int, month: int, day: int) -> dt.date:
 def _days(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
     today = now.date()
     if slots.get("after") and "weekday" in slots and slots.keys() & {"day", "holiday"}:
-        anchor = slots.copy()
-        weekday = anchor.pop("weekday")
-        mention = _days(anchor, now, day_may_lead)
-        for each in (mention, *mention.alternatives):
-            assert each.date
-            each.date += ((weekday - each.date.weekday() - 1) % 7 + 1) * _DAY
-        return mention
+        return _weekday_after(slots.copy(), now, day_may_lead)
     if "days" in slots:
         return Mention(date=today + slots["days"] * _DAY)
     if "holiday" in slots:
@@ -86,6 +80,18 @@ def _days(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
     if slots.keys() & DAY_SLOTS:
         return _period(slots, today)
     return Mention(problem="vague") if slots.get("vague") else Mention(date=today, dated=False)
+
+
+def _weekday_after(slots: Slots, now: dt.datetime, day_may_lead: bool) -> Mention:
+    weekday = slots.pop("weekday")
+
+    def after(day: dt.date) -> dt.date:
+        return day + ((weekday - day.weekday() - 1) % 7 + 1) * _DAY
+
+    mention = _days(slots, now, day_may_lead)
+    mention.date = mention.date and after(mention.date)
+    mention.alternatives = [Moment(date=after(each.date)) for each in mention.alternatives]
+    return mention
 
 
 def _week_of(year: int, month: int, slots: Slots) -> dt.date:
