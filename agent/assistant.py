@@ -135,7 +135,9 @@ class Assistant:
         check_user_id(user_id)
         check_thread_id(thread_id)
         self.wake()
-        return self._runner.send(user_id, thread_id, self._services.redact(text))
+        text = self._services.redact(text)
+        self.embedder.anticipate(text)  # router and recall need it, and it is the slowest step before the model
+        return self._runner.send(user_id, thread_id, text)
 
     def chat(self, user_id: str, text: str, thread_id: str | None = None) -> Outcome:
         return self.send(user_id, text, thread_id).outcome.result()

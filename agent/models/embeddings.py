@@ -65,6 +65,7 @@ class Embedder:
         self._runtime: Runtime | None = None
         self._client: httpx.Client | None = None
         self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._anticipated: dict[str, threading.Thread] = {}
         self._changed = threading.Condition()
 
     @property
@@ -93,12 +94,34 @@ class Embedder:
         if runtime:
             runtime.close()
 
+    def anticipate(self, text: str) -> None:
+        """Starts on a text that `embed` is about to be asked for, and returns at once."""
+        key = _prepared(text)
+
+        def work() -> None:
+            try:
+                self._embed([key])
+            finally:
+                del self._anticipated[key]
+
+        with self._changed:
+            if self.status == "ready" and key not in self._anticipated:
+                self._anticipated[key] = threading.Thread(target=work, name="embedding", daemon=True)
+                self._anticipated[key].start()
+
     def embed(self, texts: Sequence[str]) -> Vectors | None:
         """One unit vector a text, or None unless ready. Only a long text's beginning counts. Blocks."""
+        keys = [_prepared(text) for text in texts]
+        with self._changed:
+            under_way = list(filter(None, map(self._anticipated.get, keys)))
+        for worker in under_way:
+            worker.join()
+        return self._embed(keys)
+
+    def _embed(self, keys: list[str]) -> Vectors | None:
         client = self._client
         if self.status != "ready" or client is None:
             return None
-        keys = [_prepared(text) for text in texts]
         with self._changed:
             known = {key: self._recent[key] for key in keys if key in self._recent}
         missing = [key for key in dict.fromkeys(keys) if key not in known]

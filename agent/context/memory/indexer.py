@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 _BATCH = 16
 _LONGEST = 2_000
+_HEAD_START = 0.2  # seconds in which a message that follows at once gets the model first
 
 
 class Embedder(Protocol):
@@ -58,6 +59,7 @@ class Indexer:
             worker.join(10)
 
     def _work(self) -> None:
+        self._closed.wait(_HEAD_START)
         while True:
             while self._embedder.status == "loading" and not self._closed.wait(0.5):
                 pass
