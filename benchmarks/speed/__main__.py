@@ -14,6 +14,7 @@ def main() -> None:
     parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; all by default")
     parser.add_argument("--intents", type=Path, help="JSON lines of {text, intent}, for `calls`")
     parser.add_argument("--turns", type=int, default=1000, help="the long thread's length, for `growth`")
+    parser.add_argument("--characters", type=int, default=40, help="a message's length, for `talk`")
     arguments = parser.parse_args()
     if unknown := set(arguments.measures) - set(MEASURES):
         parser.error(f"no such measure: {', '.join(unknown)}")

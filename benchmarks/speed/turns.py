@@ -14,7 +14,7 @@ from .rivals import Bare, usual
 DELAY = 0.4
 
 
-def talk(folder: Path, _: Namespace) -> None:
+def talk(folder: Path, arguments: Namespace) -> None:
     async def measure() -> None:
         chance = random.Random(2)
         times: dict[str, list[tuple[float, ...]]] = {"bare call": [], "usual design": [], "Madoguchi": []}
@@ -22,7 +22,7 @@ def talk(folder: Path, _: Namespace) -> None:
             bare = Bare(env)
             async with usual(folder / "talk-usual", env) as rival:
                 for _ in range(43):
-                    text = diary(chance, 40)
+                    text = diary(chance, arguments.characters)
                     times["bare call"].append(await bare.turn(text))
                     times["usual design"].append(await rival.turn(text))
                     times["Madoguchi"].append(streamed_turn(app, text, "talk")[:2])

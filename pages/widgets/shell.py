@@ -40,7 +40,9 @@ def render(assistant: Assistant) -> None:
         script = f"document.documentElement.lang = '{session.language()}';\n{_script()}"
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     if not access.current_user():
-        st.navigation([st.Page(_sign_in, title="Madoguchi")], position="hidden").run()
+        # Under every path, or a link to a page would be met with "Page not found".
+        doors = [st.Page(_sign_in, title="Madoguchi", url_path=page.path) for page in _pages()]
+        st.navigation(doors, position="hidden").run()
         return
     pages = {
         page.path: st.Page(page.render, title=t(page.title), icon=page.icon, url_path=page.path, default=index == 0)

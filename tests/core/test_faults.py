@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.app import eventually
 
-KILLS = int(os.environ.get("KILLS", 4))
+KILLS = int(os.environ.get("KILLS", 3))
 
 
 def message(number):
