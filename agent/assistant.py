@@ -14,6 +14,7 @@ from .graph import initial_state, load_skills
 from .housekeeping import keep_house
 from .inspection import Inspection
 from .live import Live, Outcome
+from .models.embeddings import gist
 from .notebook import Notebook
 from .phrase import Phrase
 from .preferences import Preferences
@@ -136,7 +137,7 @@ class Assistant:
         check_thread_id(thread_id)
         self.wake()
         text = self._services.redact(text)
-        self.embedder.anticipate(text)  # router and recall need it, and it is the slowest step before the model
+        self.embedder.anticipate(gist(text))  # router and recall need it, and it is the slowest step before the model
         return self._runner.send(user_id, thread_id, text)
 
     def chat(self, user_id: str, text: str, thread_id: str | None = None) -> Outcome:

@@ -29,6 +29,7 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 DIMENSIONS = 384
 TOKENS = 128  # what the model was trained on; llama.cpp also keeps a megabyte for each token of the longest text
 CHARACTERS = 1000
+GIST_BYTES = 180  # 60 Japanese characters or 30 English words
 BATCH = 4  # a turn's one sentence waits behind at most this many of a long job's
 REMEMBERED = 1024
 RESTARTS = 3
@@ -46,6 +47,16 @@ NOT_PREPARED = Phrase(
 )
 
 Vectors = NDArray[np.float32]
+
+
+def gist(text: str) -> str:
+    """The part of a message that a turn waits to have embedded: a long one's beginning and end.
+
+    Time grows with length, and routing and recall still read the whole message by its wording.
+    """
+    ends = GIST_BYTES // 2
+    encoded = text.encode(errors="ignore")
+    return text if len(encoded) <= GIST_BYTES else (encoded[:ends] + b" " + encoded[-ends:]).decode(errors="ignore")
 
 
 class Embedder:

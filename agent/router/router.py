@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ..errors import ConfigError, ModelError
-from ..models.embeddings import Embedder
+from ..models.embeddings import Embedder, gist
 from ..skill import Hint, Skill
 from ..turn import Turn
 from .classifier import Classifier, Example, Verdict
@@ -98,7 +98,7 @@ class Router:
     def _classify(self, text: str) -> Verdict:
         by_wording, text = self._prepare(), without_declined(text)
         if self._by_meaning:
-            if (vectors := self._embedder.embed([text])) is not None:
+            if (vectors := self._embedder.embed([gist(text)])) is not None:
                 return self._by_meaning.classify(text, vectors[0])
         elif self._embedder.status == "ready" and not self._upgrading.locked():
             # The embedder came up after `warm` had given up on it.

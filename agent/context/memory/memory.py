@@ -9,6 +9,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from ...errors import BadInput, NotFound
+from ...models.embeddings import gist
 from ...phrase import Phrase
 from ...storage.schema import messages
 from ..window import Said
@@ -93,7 +94,7 @@ class Memory:
         def happened(said: Fact | Entry) -> bool:
             return said.turn <= (left or {}).get(said.thread_id, said.turn)
 
-        vector = self._embed(text)
+        vector = self._embed(gist(text))
         with self._shelf.open(user_id) as (index, connection):
             if not index.documents:
                 return Recalled()
