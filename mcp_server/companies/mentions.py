@@ -67,6 +67,11 @@ _SUBJECT_JA = re.compile(
     r"|[とかや]" + _NAME + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]"
     r"|(?:を|と|も|で)(?:比|迷|悩|加え)|、?どっち| ?vs)"
 )
+# A word in hiragana and a trade, at the head of a clause: ひかり商会. Not この銀行 or ちなみに物流.
+_KANA_AND_TRADE = re.compile(
+    r"(?:^|(?<=[、。,!? ]))(?!じゃ|でも|えっと|あと|やっぱ|[こそあど][のんれ])[ぁ-ゖ]{2,6}(?<![のなにはがをも])"
+    r"(?:商会|商事|商店|工業|産業|電機|電気|建設|製作所|食品|運輸|物産|技研|工務店|システムズ?)(?=[のはとって、?]|$)"
+)
 _LEAD_ZH = (
     "说说|讲讲|聊聊|介绍|了解|评价|关于|对比|比较|一下|请问|觉得"
     "|想去|想进|拿到了?|收到了?|加上|还是|PK|vs|[和跟与、去在把比]"
@@ -280,6 +285,7 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 def _guessed(text: str) -> Iterator[Span]:
     spans = [match.span(1) for match in _QUOTED.finditer(text)]
     if re.search(f"[ぁ-ゖ{_KATAKANA}]", text):
+        spans += [match.span() for match in _KANA_AND_TRADE.finditer(text)]
         spans += [_trimmed(text, *match.span(1)) for match in _SUBJECT_JA.finditer(text)]
     else:
         spans += [match.span(1) for match in _SUBJECT_ZH.finditer(text)]

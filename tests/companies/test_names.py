@@ -124,3 +124,15 @@ def test_a_longer_name_is_never_silently_the_company_it_begins_with(text):
 )
 def test_what_stands_beside_a_name_is_not_taken_for_one(text, written):
     assert [mention.text for mention in mentions.find("u", text, guess=True)] == written
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("ひかり商会は初任給25万円、残業は月20時間", ["ひかり商会"]),
+        ("じゃあ、こだま電機の年収は？", ["こだま電機"]),
+        ("ちなみにトヨタの年収は？", ["トヨタ"]),
+    ],
+)
+def test_a_name_that_begins_in_hiragana_is_kept_whole(text, written):
+    assert [mention.text for mention in mentions.find("local", text, guess=True)] == written
