@@ -64,10 +64,19 @@ def test_five_skills_two_threads_and_a_restart(start_app, endpoint, page, with_m
 
     page.get_by_role("button", name="New thread").click()
     expect(replies(page)).to_have_count(0)
-    say(page, "こんにちは")
-    app.restart()
-    page.reload()
-    expect(replies(page)).to_have_count(1)
+    if with_model:
+        endpoint.queue(Answer({"reply": LONG}, hold=(hold := threading.Event())))
+        send(page, "こんにちは")
+        expect(page.locator(".mg-live")).to_contain_text("はじめの部分です。")
+        app.restart(kill=True)
+        hold.set()
+        page.reload()
+        page.get_by_role("button", name="Resume").click()
+    else:
+        say(page, "こんにちは")
+        app.restart()
+        page.reload()
+    expect(replies(page).get_by_role("button", name="Regenerate")).to_have_count(1)
     sidebar_thread(page, "今日はとても疲れました").click()
     expect(replies(page)).to_have_count(6)
     expect(panel(page, "companies_discussed")).to_contain_text("トヨタ")

@@ -46,9 +46,10 @@ def signed_in(browser, app, name):
 
 def text_of(page, url):
     page.goto(url)
-    page.get_by_role("button", name="New thread").wait_for()
+    page.locator(".stMain h1").first.wait_for(state="attached")
     settle(page)
-    return page.locator("body").text_content()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    return page.locator("body").inner_text()
 
 
 def test_one_user_sees_nothing_of_another_on_any_page(with_sign_in, provider, browser):
@@ -59,8 +60,11 @@ def test_one_user_sees_nothing_of_another_on_any_page(with_sign_in, provider, br
     say(admin, f"来月10日までに{PRIVATE}のレポート")
     say(admin, f"{PRIVATE}のパンはおいしいでした")
     for path in ("deadlines", "notebook", "memory"):
-        assert PRIVATE in text_of(admin, f"{app.url}/{path}") and PRIVATE in admin.locator(".stMain").text_content()
-    assert "Provider" in text_of(admin, f"{app.url}/settings")
+        admin.goto(f"{app.url}/{path}")
+        expect(admin.locator(".stMain")).to_contain_text(PRIVATE)
+    admin.goto(f"{app.url}/settings")
+    expect(admin.get_by_text("Chat model", exact=True)).to_be_visible()
+    expect(admin.get_by_role("combobox", name="Provider")).to_be_visible()
 
     student = signed_in(browser, app, "student")
     seen = {path: text_of(student, f"{app.url}/{path}?thread={thread}&turn=1") for path in PAGES}
