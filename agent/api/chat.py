@@ -144,5 +144,5 @@ def _place(outcome: Outcome) -> dict[str, Any]:
 
 
 def _done(outcome: Outcome) -> dict[str, Any]:
-    data = {"text": "", "translation": {}, "notice": None, "choices": []} | outcome.data
+    data: dict[str, Any] = {"text": "", "translation": {}, "notice": None, "choices": []} | outcome.data
     return {"type": outcome.intent, "data": data, "status": outcome.status, **_place(outcome)}

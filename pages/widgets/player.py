@@ -27,7 +27,7 @@ class _Playing:
 
 
 def listen(text: str, key: str, fresh: bool) -> None:
-    """Drawn in the reply's row of actions. `fresh` is true for the reply that this session last asked for."""
+    """Drawn in the reply's row of actions. `fresh` is true for the reply that this browser tab last asked for."""
     if detect_language(text[:500]) != "ja":
         return
     normal = st.button(tr("聞く", "Listen", "朗读"), icon=":material/volume_up:", type="tertiary", key=f"listen-{key}")

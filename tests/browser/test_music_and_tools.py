@@ -24,7 +24,7 @@ def test_track_cards_and_the_tools_page(start_app, page, tmp_path):
         app = start_app(MADOGUCHI_MCP_CONFIG=config, **stores.env)
         page.goto(app.url)
 
-        # Pitfall 25: no preview, and the card and its link are still there.
+        # No preview, and the card and its link are still there.
         card = say(page, "米津玄師のLemonという曲が聴きたい").locator(".mg-track")
         expect(card.get_by_role("link", name="Listen on iTunes")).to_have_attribute("href", "https://music.test/0")
         expect(card).to_contain_text("courtesy of iTunes")

@@ -4,12 +4,14 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from agent.assistant import Assistant
+from agent.settings import Settings
 from tests.support.app import App
 from tests.support.browser import box, new_page, say, settle
 from tests.support.oidc import Provider
 
 TOKEN = "a-token-for-the-trusted-service"
-PRIVATE = "ひみつ堂"
+PRIVATE = "秘密堂"
 PAGES = ("", "inspector", "deadlines", "companies", "knowledge", "notebook", "memory", "tools", "settings")
 
 
@@ -59,7 +61,13 @@ def test_one_user_sees_nothing_of_another_on_any_page(with_sign_in, provider, br
     thread = admin.url.partition("thread=")[2]
     say(admin, f"来月10日までに{PRIVATE}のレポート")
     say(admin, f"{PRIVATE}のパンはおいしいでした")
-    for path in ("deadlines", "notebook", "memory"):
+    say(admin, f"{PRIVATE}商会は初任給25万円、残業は月20時間")
+    with Assistant(Settings(app.env)) as assistant:
+        note = {"url": "https://example.org/", "title": PRIVATE, "summary": PRIVATE, "reliability": 0.5}
+        assistant.call_tool(f"{provider.url}#admin", "save_search_result", **note)
+    admin.goto(f"{app.url}/companies")
+    expect(admin.locator(".stMain")).to_contain_text("only you")
+    for path in ("deadlines", "knowledge", "notebook", "memory"):
         admin.goto(f"{app.url}/{path}")
         expect(admin.locator(".stMain")).to_contain_text(PRIVATE)
     admin.goto(f"{app.url}/settings")
@@ -69,6 +77,7 @@ def test_one_user_sees_nothing_of_another_on_any_page(with_sign_in, provider, br
     student = signed_in(browser, app, "student")
     seen = {path: text_of(student, f"{app.url}/{path}?thread={thread}&turn=1") for path in PAGES}
     assert [path for path, text in seen.items() if PRIVATE in text] == []
+    assert "only you" not in seen["companies"]
     assert "There is no such thread" in seen[""] and "Provider" not in seen["settings"]
 
     assert app.api.get("/threads").status_code == 401

@@ -36,7 +36,6 @@ def children():
 
 
 async def test_one_process_serves_five_calls_and_a_kill_is_survived(toolbox_with, probe, tmp_path):
-    """Pitfall 12."""
     toolbox = await toolbox_with({"p": probe})
     (first,) = {(await call(toolbox, "p__pid")).data for _ in range(5)}
     os.kill(first, signal.SIGKILL)
@@ -99,7 +98,6 @@ async def test_a_slow_call_keeps_the_server_and_a_frozen_server_is_replaced(tool
 
 
 async def test_dead_servers_are_shown_with_their_cause_and_the_rest_work(toolbox_with, probe, listen, caplog):
-    """Pitfall 11."""
     crash = "import os, sys; sys.exit('Error: bad key ' + os.environ['API_KEY'])"
     toolbox = await toolbox_with(
         {
@@ -134,7 +132,6 @@ async def test_dead_servers_are_shown_with_their_cause_and_the_rest_work(toolbox
 
 
 async def test_ten_reconnects_and_a_quit_leave_nothing_behind(toolbox_with, probe, caplog, monkeypatch):
-    """Pitfall 13."""
     before, tasks = children(), asyncio.all_tasks()
     toolbox = await toolbox_with({"p": probe})
     served = set()
