@@ -7,6 +7,7 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.discovery import discover
+from agent.errors import MadoguchiError
 from agent.failure import explain
 
 from . import access, composer, reminders, safe, session, sidebar
@@ -33,6 +34,13 @@ def _script() -> str:
 
 
 def render(assistant: Assistant) -> None:
+    try:
+        _render(assistant)
+    except MadoguchiError as error:  # such as a database that is down: no fault of the code, and no traceback to log
+        show_error(error)
+
+
+def _render(assistant: Assistant) -> None:
     st.set_page_config(page_title="Madoguchi", page_icon=_HERE / "logo.svg", layout="wide")
     st.html(_styles())
     session.begin(assistant)
