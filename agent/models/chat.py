@@ -94,7 +94,7 @@ class ChatClient:
         self,
         endpoint: Endpoint,
         *,
-        without: frozenset[str],
+        without: frozenset[str] = frozenset(),
         temperature: float,
         reply_tokens: int,
         schema: tuple[str, Mapping[str, Any]] | None = None,

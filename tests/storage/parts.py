@@ -70,7 +70,7 @@ def everything(assistant, user):
         "messages": [assistant.messages(thread) for thread in threads],
         "turns": [assistant.inspection.turn(thread, thread.turn_count) for thread in threads],
         "facts": [fact.text for fact in assistant.memory.facts(user)],
-        "found": [hit.text for hit in assistant.memory.search(user, "面接", 1)],
+        "found": [hit.text for hit in assistant.memory.search(user, "面接", 2) if hit.role == "user"],
         "level": assistant.preferences(user).level,
         "words": [note.front for note in assistant.notebook.notes(user, "word")],
         "deadlines": [each["title"] for each in assistant.call_tool(user, "list_deadlines")["deadlines"]],
