@@ -25,7 +25,9 @@ Step = Callable[[Run, State], Awaitable[State]]
 
 
 def load_skills() -> list[Skill]:
-    skills: list[Skill] = discover("agent.skills", "SKILL")
+    declared = discover(f"{__package__}.skills", "SKILL", inside="skill")
+    skills = [skill for each in declared for skill in ([each] if isinstance(each, Skill) else each)]
+    skills.sort(key=lambda skill: skill.intent)
     taken = {"route", "remember", *core_defaults()}
     for skill in skills:
         if skill.intent in taken:

@@ -67,7 +67,7 @@ class Skill:
     when: str
     """One sentence on when it applies, as the model's router reads it."""
     examples: Sequence[str]
-    """What users say, in the three languages. More may stand in `data/examples/<intent>.txt`, one a line."""
+    """What users say, in the three languages."""
     run: Callable[[Turn], Awaitable[Reply]]
     state: Sequence[StateKey] = ()
     hint: Callable[[Turn], Awaitable[Hint | None]] | None = None
@@ -76,8 +76,10 @@ class Skill:
     """Offered on an empty thread."""
     fallback: bool = False
     """Takes whatever is unclear."""
+    example_file: Path | None = None
+    """More examples, one a line. By default `agent/skills/data/examples/<intent>.txt`, if there is one."""
 
     def all_examples(self) -> list[str]:
-        file = Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"
+        file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"
         lines = file.read_text("utf-8").splitlines() if file.exists() else []
         return [*self.examples, *(line.strip() for line in lines if line.strip() and not line.startswith("#"))]

@@ -15,9 +15,9 @@ from typing import Any
 
 from agent.graph import load_skills
 from agent.models.embeddings import Embedder
-from agent.research.replies import INTENT
 from agent.router import Router
 from agent.settings import Settings
+from agent.skills.research.replies import INTENT
 from agent.tools import ToolInfo
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from agent.companies.inbox import handed_in
-from agent.companies.terms import term
-from agent.companies.wording import CREDITS, METRICS, SOURCES, Json, question
 from agent.phrase import Phrase
+from agent.skills.companies.inbox import handed_in
+from agent.skills.companies.terms import term
+from agent.skills.companies.wording import CREDITS, METRICS, SOURCES, Json, question
 
 from .widgets import company_jobs, safe
 from .widgets.page import Page

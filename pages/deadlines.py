@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-from agent.deadlines import wording
 from agent.errors import BadInput, MadoguchiError
 from agent.phrase import Phrase
+from agent.skills.deadlines import wording
 
 from .widgets import deadline, deadline_import, safe
 from .widgets.deadline import Item

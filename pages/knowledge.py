@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from agent.phrase import Phrase
-from agent.research import export
+from agent.skills.research import export
 
 from .widgets import safe, sources
 from .widgets.page import Page

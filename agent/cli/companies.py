@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..companies.inbox import handed_in
 from ..errors import BadInput, ToolError
 from ..settings import LOCAL_USER, Settings
+from ..skills.companies.inbox import handed_in
 
 Call = Callable[..., Awaitable[Any]]
 Command = Callable[[Call, Settings, argparse.Namespace], Awaitable[None]]

@@ -1,1 +1,1 @@
-"""One module a skill. Any module here that defines `SKILL` joins the graph."""
+"""One package a skill, whose `skill.py` defines `SKILL`. A small skill may be a single module."""

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from agent.companies.wording import Json
 from agent.phrase import Phrase
+from agent.skills.companies.wording import Json
 
 from . import safe
 from .session import assistant, t, tr, user_id

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from agent.deadlines import wording
 from agent.errors import ToolError
+from agent.skills.deadlines import wording
 
 from . import safe
 from .session import assistant, preferences, t, user_id

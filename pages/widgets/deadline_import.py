@@ -9,8 +9,8 @@ from typing import Any
 
 import streamlit as st
 
-from agent.deadlines import wording
 from agent.phrase import Phrase
+from agent.skills.deadlines import wording
 
 from . import deadline, safe
 from .session import t, tr

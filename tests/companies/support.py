@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from fastmcp import Client, FastMCP
 
-from agent.companies.inbox import handed_in
+from agent.skills.companies.inbox import handed_in
 from mcp_server.companies.registry import registry
 from mcp_server.companies.tools import register
 from mcp_server.config import USER_META, home

@@ -1,6 +1,6 @@
 import pytest
 
-from agent.companies.weights import weighted
+from agent.skills.companies.weights import weighted
 from mcp_server.companies.statements import stated
 from tests.companies import support
 from tests.companies.support import Refused, table

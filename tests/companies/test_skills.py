@@ -3,8 +3,8 @@ import uuid
 
 import pytest
 
-from agent.companies.inbox import handed_in
-from agent.skills._company_replies import without_numbers
+from agent.skills.companies.inbox import handed_in
+from agent.skills.companies.replies import without_numbers
 from tests.companies import support
 
 RATING, COMPARISON = "company.rating", "company.comparison"

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.deadlines import wording
-from agent.deadlines.request import read
 from agent.phrase import Phrase
+from agent.skills.deadlines import wording
+from agent.skills.deadlines.request import read
 from mcp_server.kadai import refusals
 from mcp_server.kadai.dates import find_mentions
 from pages.widgets.markdown import to_html

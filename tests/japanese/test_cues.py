@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from agent.japanese import cues, practice
 from agent.japanese.simplify import simplify
+from agent.skills.talk import cues, practice
 
 NO_EMBEDDINGS = SimpleNamespace(embed=lambda texts: None)
 

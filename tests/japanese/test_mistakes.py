@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from agent.japanese.analysis import sentences, tokenize
 from agent.japanese.corrections import Proposed, changes, merge
 from agent.japanese.mistakes import casual_forms, check
-from agent.japanese.practice import topics
+from agent.skills.talk.practice import topics
 
 
 def lines(name):

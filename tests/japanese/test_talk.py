@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from agent.japanese import practice
-from agent.skills.talk import OFFER
+from agent.skills.talk import practice
+from agent.skills.talk.skill import OFFER
 from tests.support.app import eventually
 from tests.support.endpoint import Answer
 

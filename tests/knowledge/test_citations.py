@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.research.citations import Checker, address_key
-from agent.research.request import read_request
+from agent.skills.research.citations import Checker, address_key
+from agent.skills.research.request import read_request
 from tests.knowledge.web_mock import ARTICLE, OFFICIAL
 
 

@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 from agent.assistant import Assistant
-from agent.research import export
 from agent.settings import Settings
+from agent.skills.research import export
 from agent.tool_loop import MAX_STEPS
 from tests.knowledge.scripts import follow, loop_requests, results, tools_used
 from tests.knowledge.web_mock import ARTICLE, BLOG, OFFICIAL, RULE, Web

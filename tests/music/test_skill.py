@@ -2,7 +2,7 @@
 
 import itertools
 
-from agent.songs.book import find
+from agent.skills.music.songs.book import find
 
 
 def talk(assistant, user, *messages):

@@ -2,9 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.songs import Wish, asks_about_the_song, asks_for_another, is_allowed, pick_from_list, read_wish, remember
-from agent.songs.book import find, song_key, songs
-from agent.songs.vocabulary import GENRES, MOODS, TAGS
+from agent.skills.music.songs import (
+    Wish,
+    asks_about_the_song,
+    asks_for_another,
+    is_allowed,
+    pick_from_list,
+    read_wish,
+    remember,
+)
+from agent.skills.music.songs.book import find, song_key, songs
+from agent.skills.music.songs.vocabulary import GENRES, MOODS, TAGS
 
 
 def converse(*messages, emotion=None):

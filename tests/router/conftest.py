@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from agent.graph import load_skills
 from agent.models.embeddings import Embedder
 from agent.phrase import Phrase
 from agent.router import Router
-from agent.settings import ROOT, Settings
+from agent.settings import Settings
 from agent.skill import Skill
 
 
@@ -22,8 +23,7 @@ def skill():
 
 @pytest.fixture(scope="session")
 def skills(skill):
-    files = sorted((ROOT / "agent/skills/data/examples").glob("*.txt"))
-    return [skill(file.stem, fallback=file.stem == "talk") for file in files]
+    return [skill(each.intent, fallback=each.fallback, example_file=each.example_file) for each in load_skills()]
 
 
 @pytest.fixture(scope="session")

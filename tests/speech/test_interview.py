@@ -2,7 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.skills.interview import LONGEST_KEPT, MOST_QUESTIONS, SKILL, literal, only_mentions, request_in, wording
+from agent.skills.interview.skill import (
+    LONGEST_KEPT,
+    MOST_QUESTIONS,
+    SKILL,
+    literal,
+    only_mentions,
+    request_in,
+    wording,
+)
 from pages.widgets.markdown import to_html
 from tests.support.endpoint import Answer
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from agent.companies.terms import term
-from agent.companies.wording import SOURCES, Json, amount, credits, provenance, question, standing
 from agent.phrase import Phrase
+from agent.skills.companies.terms import term
+from agent.skills.companies.wording import SOURCES, Json, amount, credits, provenance, question, standing
 
 from .. import company_jobs, safe
 from ..session import assistant, language, send_to_chat, t, tr, user_id

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from agent.companies.terms import term
-from agent.companies.weights import weighted
-from agent.companies.wording import ADVICE, DIMENSIONS, METRICS, OVERALL, Json, amount
+from agent.skills.companies.terms import term
+from agent.skills.companies.weights import weighted
+from agent.skills.companies.wording import ADVICE, DIMENSIONS, METRICS, OVERALL, Json, amount
 
 from .. import safe
 from ..session import t, tr

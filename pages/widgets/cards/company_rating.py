@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from agent.companies.terms import term
-from agent.companies.wording import DIMENSIONS, METRICS, UNVERIFIED, Json
+from agent.skills.companies.terms import term
+from agent.skills.companies.wording import DIMENSIONS, METRICS, UNVERIFIED, Json
 
 from .. import safe
 from ..session import t, tr

@@ -1,1 +1,0 @@
-"""What the company skills, cards, page and commands share."""

@@ -1,1 +1,0 @@
-"""The words around a deadline: what is asked, of which item, and how to answer. The tool server reads the dates."""

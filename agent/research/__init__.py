@@ -1,1 +1,0 @@
-"""The parts of the research skill: reading the request, gathering sources, checking citations."""

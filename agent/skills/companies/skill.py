@@ -1,0 +1,5 @@
+"""The two intents about employers."""
+
+from . import comparison, rating
+
+SKILL = (comparison.SKILL, rating.SKILL)

@@ -1,0 +1,168 @@
+"""How dates and deadlines are said, in the chat and on the pages."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...phrase import Phrase
+
+_WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+_MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_NAMED = 5
+_MARKUP = re.compile(r"[*`\\]|(?<![^\W_])_|\](?=\()|&(?=#?\w+;)|<(?=\S+[:@])")
+
+OUTCOMES = {
+    "added": Phrase(
+        "「{title}」を登録しました。締め切りは{when}です。",
+        "Added “{title}”, due {when}.",
+        "已添加“{title}”，截止时间是{when}。",
+    ),
+    "existing": Phrase(
+        "「{title}」（{when}）はもう登録してあります。",
+        "“{title}” ({when}) is already there.",
+        "“{title}”（{when}）已经登记过了。",
+    ),
+    "updated": Phrase(
+        "変更しました。「{title}」の締め切りは{when}です。",
+        "Changed: “{title}” is due {when}.",
+        "已修改：“{title}”的截止时间是{when}。",
+    ),
+    "completed": Phrase(
+        "「{title}」（{when}）を完了にしました。",
+        "Marked “{title}” ({when}) as done.",
+        "已把“{title}”（{when}）标记为完成。",
+    ),
+    "reopened": Phrase(
+        "「{title}」（{when}）を未完了に戻しました。",
+        "Reopened “{title}” ({when}).",
+        "已把“{title}”（{when}）恢复为未完成。",
+    ),
+    "deleted": Phrase(
+        "「{title}」（{when}）を削除しました。", "Deleted “{title}” ({when}).", "已删除“{title}”（{when}）。"
+    ),
+    "restored": Phrase(
+        "「{title}」（{when}）を元に戻しました。",
+        "Put “{title}” ({when}) back as it was.",
+        "已还原“{title}”（{when}）。",
+    ),
+    "withdrawn": Phrase(
+        "「{title}」（{when}）の登録を取り消しました。", "Took back “{title}” ({when}).", "已撤回“{title}”（{when}）。"
+    ),
+}
+_REFUSALS = {
+    "no_title": ("名前は1〜200文字で入力してください。", "名称需要1到200个字。"),
+    "no_date": ("1970年から2199年までの日付を入力してください。", "请输入1970年到2199年之间的日期。"),
+    "missing": ("その締め切りはもうありません。一覧を確認してください。", "该截止事项已不存在，请重新查看列表。"),
+    "duplicate": (
+        "同じ名前と日付の締め切りがあります。名前か日付を変えてください。",
+        "已有名称和日期都相同的事项，请换一个名称或日期。",
+    ),
+    "too_many": (
+        "上限の5,000件に達しました。終わったものを削除してください。",
+        "已达到5,000条上限，请先删除已完成的事项。",
+    ),
+    "too_large": (
+        "カレンダーが5 MBを超えています。期間を短くして書き出してください。",
+        "日历超过5 MB，请缩短导出的时间范围。",
+    ),
+    "empty": (
+        "中身が空です。.icsファイルを選ぶか、表かアドレスを貼り付けてください。",
+        "内容为空。请选择.ics文件，或粘贴表格、订阅地址。",
+    ),
+    "encoding": (
+        "UTF-8、UTF-16、Shift_JISのテキストではありません。.icsで書き出し直してください。",
+        "文件不是UTF-8、UTF-16或Shift_JIS文本，请重新导出为.ics。",
+    ),
+    "damaged": (
+        "カレンダーが壊れているか、途中で切れています。もう一度ダウンロードしてください。",
+        "日历已损坏或不完整，请重新下载。",
+    ),
+    "no_rows": (
+        "カレンダーも課題の表も見つかりません。manabaでは「未提出課題」の表全体をコピーしてください。",
+        "没有找到日历或作业表格。在manaba中请复制整个“未提出課題”表格。",
+    ),
+    "web_off": (
+        "MADOGUCHI_WEBがoffのため取得できません。ダウンロードした.icsファイルを取り込んでください。",
+        "MADOGUCHI_WEB已关闭，无法获取。请改为导入下载好的.ics文件。",
+    ),
+    "bad_address": (
+        "フィードのアドレスではありません。https:// か webcal:// で始まるものを貼り付けてください。",
+        "这不是订阅地址，应以 https:// 或 webcal:// 开头。",
+    ),
+    "private": (
+        "このサーバーは公開アドレスからのみ取得します。ダウンロードした.icsファイルを取り込んでください。",
+        "本服务器只访问公网地址，请改为导入下载好的.ics文件。",
+    ),
+    "unreachable": (
+        "サーバーに接続できません。アドレスと接続を確認してください。",
+        "无法连接服务器，请检查地址和网络。",
+    ),
+    "slow": ("サーバーの応答が遅すぎます。あとでもう一度試してください。", "服务器响应太慢，请稍后再试。"),
+    "denied": (
+        "このアドレスは拒否されました。カレンダーの書き出しページで新しいものをコピーしてください。",
+        "服务器拒绝了该地址，请到日历导出页面复制新的地址。",
+    ),
+    "server_error": ("サーバーがエラーを返しました。あとでもう一度試してください。", "服务器返回了错误，请稍后再试。"),
+    "not_calendar": (
+        "カレンダーが返ってきませんでした。書き出しページで新しいアドレスをコピーしてください。",
+        "该地址没有返回日历，请到日历导出页面复制新的地址。",
+    ),
+    "no_feed": ("そのフィードはもうありません。アドレスを追加し直してください。", "该订阅已不存在，请重新添加地址。"),
+    "too_many_feeds": ("フィードは10件までです。先に1件削除してください。", "订阅最多10个，请先移除一个。"),
+}
+
+
+def refusal(message: str) -> Phrase:
+    """A deadline tool's "[code] English" in the three languages; any other message as it is."""
+    found = re.search(r"\[(\w+)\] (.*)", message)
+    if not found or found[1] not in _REFUSALS:
+        return Phrase.same(message)
+    return Phrase(_REFUSALS[found[1]][0], found[2], _REFUSALS[found[1]][1])
+
+
+def when(item: Mapping[str, Any], today: dt.date | None = None) -> Phrase:
+    """The date with its weekday, and with its year unless that is the year of `today`."""
+    date = dt.date.fromisoformat(item["date"])
+    with_year = not today or date.year != today.year
+    day = (f"{date.year}年" if with_year else "") + f"{date.month}月{date.day}日"
+    english = f"{_WEEKDAYS_EN[date.weekday()]} {date.day} {_MONTHS_EN[date.month - 1]}" + f" {date.year}" * with_year
+    time = f" {item['time']}" if item.get("time") else ""
+    return Phrase(
+        f"{day}({'月火水木金土日'[date.weekday()]}){time}",
+        english + time,
+        f"{day}(周{'一二三四五六日'[date.weekday()]}){time}",
+    )
+
+
+def remaining(item: Mapping[str, Any], today: dt.date) -> Phrase:
+    days = (dt.date.fromisoformat(item["date"]) - today).days
+    if item["done"]:
+        return Phrase("完了", "Done", "已完成")
+    if item["overdue"] or days < 0:
+        return Phrase("期限切れ", "Overdue", "已过期")
+    if days < 2:
+        return Phrase("明日", "Tomorrow", "明天") if days else Phrase("今日", "Today", "今天")
+    return Phrase(f"あと{days}日", f"In {days} days", f"还有{days}天")
+
+
+def effect(found: Mapping[str, Any]) -> Phrase:
+    item = found["deadline"]
+    said = OUTCOMES[found["outcome"]].format(title=item["title"], when=when(item))
+    if found["outcome"] in {"existing", "updated"} and item["done"]:
+        return said + Phrase("完了済みです。", "It is marked as done.", "它已标记为完成。")
+    return said
+
+
+def names(items: Sequence[Mapping[str, Any]], today: dt.date) -> Phrase:
+    """The first few, in a sentence."""
+    one = Phrase("「{title}」{when}", "“{title}” ({when})", "“{title}”{when}")
+    said = [one.format(title=item["title"], when=when(item, today)) for item in items[:_NAMED]]
+    if more := len(items[_NAMED:]):
+        said.append(Phrase(f"ほか{more}件", f"and {more} more", f"另有{more}项"))
+    return Phrase("、".join(s.ja for s in said), ", ".join(s.en for s in said), "、".join(s.zh for s in said))
+
+
+def literal(text: Phrase) -> Phrase:
+    """A reply is Markdown, and a title must stand in it as typed."""
+    return Phrase(*(_MARKUP.sub(r"\\\g<0>", words) for words in (text.ja, text.en, text.zh)))

@@ -1,0 +1,1 @@
+"""Research: reading the request, gathering sources, checking citations."""
