@@ -13,7 +13,7 @@ from starlette.routing import Mount
 
 from agent.api import PREFIX, create_api
 from agent.assistant import Assistant
-from agent.failure import explain
+from agent.errors import explain
 from pages.widgets import access, shell
 
 _FIRST_PAGE_SECONDS = 5

@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import ValidationError
 
-from .engine import Engine, Result
 from .errors import BadInput, ToolError
 from .graph import initial_state, load_skills
-from .housekeeping import keep_house
-from .inspection import Inspection
-from .live import Live, Outcome
+from .inspection.records import Inspection
+from .inspection.transfer.export import as_json, as_markdown
+from .inspection.transfer.reading import decode, read
+from .inspection.travel import Travel
 from .models.embeddings import gist
-from .notebook import Notebook
 from .phrase import Phrase
 from .preferences import Preferences
-from .rate import RateLimit
-from .runner import Runner
+from .runtime.engine import Engine, Result
+from .runtime.housekeeping import keep_house
+from .runtime.limits import RateLimit
+from .runtime.live import Live, Outcome
+from .runtime.runner import Runner
+from .runtime.validation import check_message, check_thread_id, check_user_id, first_problem
 from .services import Services
 from .settings import LOCAL_USER, Settings
 from .state import State
+from .storage.notebook import Notebook
 from .storage.threads import Message, Thread
-from .transfer.export import as_json, as_markdown
-from .transfer.reading import decode, read
-from .travel import Travel
-from .validation import check_message, check_thread_id, check_user_id, first_problem
 
 if TYPE_CHECKING:
     from .models.speech import Speech

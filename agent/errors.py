@@ -1,9 +1,24 @@
 """Errors a person is meant to read: each names its cause and what to do."""
 
+import errno
+import logging
 from collections.abc import Mapping
 from typing import Any
 
 from .phrase import Phrase
+
+logger = logging.getLogger("madoguchi")
+
+_UNEXPECTED = Phrase(
+    "予期しない問題が起きました（{kind}）。もう一度試してください。詳細はサーバーのログにあります。",
+    "Something unexpected went wrong ({kind}). Retry; the details are in the server's log.",
+    "发生了意外错误（{kind}）。请重试；详情见服务器日志。",
+)
+FULL = Phrase(
+    "保存先の空き容量がありません。空きを作ってから、もう一度お試しください。",
+    "The storage is full. Free some space and try again.",
+    "存储空间已满。请腾出空间后重试。",
+)
 
 
 class MadoguchiError(Exception):
@@ -74,3 +89,15 @@ class StorageError(MadoguchiError):
 
 class ConfigError(MadoguchiError):
     code = "config_error"
+
+
+def explain(error: BaseException) -> MadoguchiError:
+    """Any exception as an error that a person can act on."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, MadoguchiError):
+        return error
+    if getattr(error, "errno", None) == errno.ENOSPC:
+        return StorageError(FULL)
+    logger.error("Unexpected error", exc_info=error)
+    return MadoguchiError(_UNEXPECTED.format(kind=type(error).__name__))

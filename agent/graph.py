@@ -12,9 +12,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from .context.window import Said, fold, overflow
-from .discovery import discover
-from .errors import ConfigError
-from .failure import explain
+from .errors import ConfigError, explain
+from .plugins.discovery import discover
 from .router import Route, Router
 from .services import Services
 from .skill import Skill

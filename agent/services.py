@@ -17,12 +17,12 @@ from .models.embeddings import Embedder
 from .models.endpoint import Endpoint
 from .models.ladder import ChatModels
 from .phrase import Phrase
-from .record import Recorder
-from .secrets import Json, redact, secrets_in
 from .settings import Settings
 from .storage.database import open_database
+from .storage.record import Recorder
 from .storage.threads import Threads
 from .storage.turns import Turns
+from .text.secrets import Json, redact, secrets_in
 from .tools import Toolbox
 
 _NO_MODEL = Phrase(

@@ -17,7 +17,7 @@ from langgraph.func import task
 
 from .errors import BadInput
 from .phrase import Phrase
-from .tool_match import most_relevant
+from .router.tool_match import most_relevant
 from .tools import ToolInfo
 from .turn import Turn
 

@@ -16,9 +16,9 @@ from .errors import ToolError
 from .models.structured import FieldStream, Output, describe, parse, strict_schema
 from .phrase import LANGUAGE_NAMES, Phrase, detect_language
 from .preferences import Preferences
-from .record import Recorder
 from .services import Services
 from .state import window_of
+from .storage.record import Recorder
 from .tools import ToolInfo, ToolResult
 
 

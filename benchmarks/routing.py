@@ -21,9 +21,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from agent.assistant import Assistant
 from agent.preferences import Preferences
-from agent.record import Recorder, new_record
 from agent.router.decide import Decision
 from agent.settings import Settings
+from agent.storage.record import Recorder, new_record
 from agent.turn import Run, Turn
 
 

@@ -6,8 +6,8 @@ from html import escape
 import streamlit as st
 
 from agent.errors import BadInput
-from agent.notebook import MAX_MEANING, MAX_WORD, Note
 from agent.phrase import Phrase
+from agent.storage.notebook import MAX_MEANING, MAX_WORD, Note
 
 from .widgets import correction, safe
 from .widgets.page import Page

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from agent.phrase import Phrase
-from agent.secrets import redact, secrets_in
+from agent.text.secrets import redact, secrets_in
 from agent.tools import ToolInfo, ToolResult
 
 from .widgets import safe, server_form, tool_form

@@ -6,9 +6,9 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel
 
 from ..assistant import Assistant
+from ..runtime.validation import check_user_id
 from ..settings import LOCAL_USER
 from ..storage.threads import Thread
-from ..validation import check_user_id
 
 
 class Body(BaseModel):

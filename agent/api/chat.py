@@ -11,8 +11,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
-from ..live import Live, Outcome
-from ..validation import MAX_MESSAGE
+from ..runtime.live import Live, Outcome
+from ..runtime.validation import MAX_MESSAGE
 from .caller import Body, From
 from .errors import problem, respond
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from ..errors import BadInput, MadoguchiError
-from ..secrets import storable
+from ..text.secrets import storable
 
 
 class Problem(BaseModel):

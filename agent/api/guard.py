@@ -9,8 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..assistant import Assistant
-from ..errors import Forbidden, MadoguchiError, TooLarge
-from ..failure import explain
+from ..errors import Forbidden, MadoguchiError, TooLarge, explain
 from ..settings import Settings
 from .errors import respond
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from ..secrets import storable
+from ..inspection.transfer.reading import decode
 from ..storage.threads import Thread
-from ..transfer.reading import decode
+from ..text.secrets import storable
 from .caller import Body, From
 
 router = APIRouter(tags=["threads"])

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from ..discovery import discover
-from ..failure import explain
+from ..errors import explain
+from ..plugins.discovery import discover
 from ..settings import ROOT
 
 

@@ -15,7 +15,7 @@ from ..settings import LOCAL_USER
 
 if TYPE_CHECKING:
     from ..assistant import Assistant
-    from ..live import Live, Outcome
+    from ..runtime.live import Live, Outcome
 
 _SUMMARY_SECONDS = 30  # how long `ask` stays, after its reply, for a summary that is due
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a reply must not drive the terminal
@@ -48,7 +48,7 @@ def _opened(download: bool) -> Iterator["Assistant"]:
 
 
 def _ask(arguments: argparse.Namespace) -> int:
-    from ..validation import check_message
+    from ..runtime.validation import check_message
 
     check_message(arguments.text)
     with _opened(download=False) as assistant:

@@ -3,14 +3,9 @@
 import errno
 import sqlite3
 
-from ..errors import ConfigError, StorageError
+from ..errors import FULL, ConfigError, StorageError
 from ..phrase import Phrase
 
-FULL = Phrase(
-    "保存先の空き容量がありません。空きを作ってから、もう一度お試しください。",
-    "The storage is full. Free some space and try again.",
-    "存储空间已满。请腾出空间后重试。",
-)
 DAMAGED = Phrase(
     "{place} は壊れているか、Madoguchi のデータベースではありません。変更はしていません。"
     "別の場所へ移してから再起動してください。`madoguchi restore` で復元できます。",

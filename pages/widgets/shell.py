@@ -6,9 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.discovery import discover
-from agent.errors import MadoguchiError
-from agent.failure import explain
+from agent.errors import MadoguchiError, explain
+from agent.plugins.discovery import discover
 
 from . import access, composer, reminders, safe, session, sidebar
 from .page import Page

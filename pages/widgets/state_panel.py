@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from agent.context.window import WINDOW
-from agent.live import Live
+from agent.runtime.live import Live
 from agent.skill import StateKey
 from agent.storage.threads import Thread
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from agent.live import Live
 from agent.phrase import Language, detect_language
+from agent.runtime.live import Live
 from agent.storage.threads import Message, Thread
 from agent.storage.turns import TurnRow
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from agent.errors import ModelError
 from agent.models.structured import FieldStream, parse
 from agent.phrase import detect_language
-from agent.secrets import redact
+from agent.text.secrets import redact
 from pages.widgets.markdown import to_html
 
 

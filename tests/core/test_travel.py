@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.engine import config_for
 from agent.errors import BadInput, MadoguchiError, NotFound, TooLarge
+from agent.inspection.transfer.reading import decode, read
+from agent.runtime.engine import config_for
 from agent.state import to_json
-from agent.transfer.reading import decode, read
 from tests.support.endpoint import Answer
 from tests.support.turns import converse, prompt_text, small_talk, transcript
 

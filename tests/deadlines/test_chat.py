@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.feed_address import HIDDEN_FEED
+from agent.text.feed_address import HIDDEN_FEED
 
 
 class Chat:

@@ -1,6 +1,6 @@
 import pytest
 
-from agent.feed_address import HIDDEN_FEED, hide_feed_addresses
+from agent.text.feed_address import HIDDEN_FEED, hide_feed_addresses
 
 
 @pytest.mark.parametrize(

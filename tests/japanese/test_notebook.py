@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agent.errors import BadInput
-from agent.notebook import Notebook
 from agent.storage.database import open_database
+from agent.storage.notebook import Notebook
 
 CAT = {"original": "猫を好きです。", "corrected": "猫が好きです。", "reason": "好き takes が."}
 

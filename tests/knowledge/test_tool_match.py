@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from agent.tool_match import CLOSE, SURE, most_relevant, rank
+from agent.router.tool_match import CLOSE, SURE, most_relevant, rank
 from agent.tools import ToolInfo
 
 

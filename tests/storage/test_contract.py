@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agent import housekeeping
 from agent.errors import ConfigError, Conflict, NotFound, StorageError, ToolError
+from agent.runtime import housekeeping
 from agent.settings import ROOT
 from agent.storage.schema import messages, metadata, threads
 from tests.support.app import eventually
@@ -92,8 +92,8 @@ def test_a_nul_character_breaks_nothing(app, user):
 
 
 def test_checkpoints_stop_growing_and_deleting_frees_every_row(app, user, monkeypatch):
-    monkeypatch.setattr("agent.runner._PRUNE_EVERY", 1)
-    monkeypatch.setattr("agent.runner._KEPT_CHECKPOINTS", 10)
+    monkeypatch.setattr("agent.runtime.runner._PRUNE_EVERY", 1)
+    monkeypatch.setattr("agent.runtime.runner._KEPT_CHECKPOINTS", 10)
     config = {"configurable": {"thread_id": talk(app, user, "I study economics").id}}
     thread = talk(app, user, *["いい天気ですね"] * 5, thread=config["configurable"]["thread_id"])
 

@@ -1,5 +1,5 @@
-from agent.notebook import Notebook
 from agent.storage.database import open_database
+from agent.storage.notebook import Notebook
 
 
 def test_notes_are_kept_once(postgres):

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import ToolError
-from ...feed_address import HIDDEN_FEED, hide_feed_addresses
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
+from ...text.feed_address import HIDDEN_FEED, hide_feed_addresses
 from ...turn import Turn
 from . import cues, questions, request, targets, wording
 from .plan import Plan

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...phrase import Phrase
+from ...router.tool_match import CLOSE, SURE, best_match
 from ...skill import Hint, Reply, Skill
 from ...tool_loop import Outcome, once
-from ...tool_match import CLOSE, SURE, best_match
 from ...turn import Turn
 from . import replies
 from .desk import Desk

@@ -7,9 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from agent.discovery import discover
-from agent.errors import MadoguchiError
-from agent.failure import explain
+from agent.errors import MadoguchiError, explain
+from agent.plugins.discovery import discover
 
 from .. import safe
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..errors import BadInput, TooLarge
-from ..graph import initial_state
-from ..record import states
-from ..skill import Skill
-from ..storage.threads import title_from
-from ..storage.turns import record_columns
-from ..validation import checked_state, first_problem
+from ...errors import BadInput, TooLarge
+from ...graph import initial_state
+from ...runtime.validation import checked_state, first_problem
+from ...skill import Skill
+from ...storage.record import states
+from ...storage.threads import title_from
+from ...storage.turns import record_columns
 from .format import FORMAT, MAX_CONTENT, MAX_MESSAGES, VERSION, ExportedMessage, ExportedThread, PlainThread
 
 Row = dict[str, Any]

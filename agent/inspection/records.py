@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .engine import Engine
-from .errors import NotFound
-from .phrase import Phrase
-from .record import new_record, states
-from .state import diff
-from .storage.threads import Message, Thread
-from .storage.turns import TurnRow
+from ..errors import NotFound
+from ..phrase import Phrase
+from ..runtime.engine import Engine
+from ..state import diff
+from ..storage.record import new_record, states
+from ..storage.threads import Message, Thread
+from ..storage.turns import TurnRow
 
 _NO_TURN = Phrase(
     "この会話にターン{number}はありません（全{count}ターン）。",

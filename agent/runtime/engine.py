@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
 
-from .context.window import Said, fold, overflow, whole_turns
-from .failure import explain
-from .graph import build_graph, initial_state
-from .record import Record, add_step, new_record, states
-from .router import Router
-from .services import Services
-from .skill import Skill
-from .state import State, to_json, to_update
-from .storage.checkpoints import open_checkpoints
-from .storage.locks import Locks
-from .storage.threads import Message, Thread
+from ..context.window import Said, fold, overflow, whole_turns
+from ..errors import explain
+from ..graph import build_graph, initial_state
+from ..router import Router
+from ..services import Services
+from ..skill import Skill
+from ..state import State, to_json, to_update
+from ..storage.checkpoints import open_checkpoints
+from ..storage.locks import Locks
+from ..storage.record import Record, add_step, new_record, states
+from ..storage.threads import Message, Thread
 
 Result = TypeVar("Result")
 

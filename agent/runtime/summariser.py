@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from .context.assemble import Sources, budget_for
-from .context.tokens import clip
-from .context.window import Said
+from ..context.assemble import Sources, budget_for
+from ..context.tokens import clip
+from ..context.window import Said
+from ..errors import MadoguchiError
+from ..models.structured import MalformedReply, describe, parse, strict_schema
+from ..state import State
+from ..storage.record import Recorder, new_record
+from ..storage.threads import Thread
 from .engine import Engine
-from .errors import MadoguchiError
-from .models.structured import MalformedReply, describe, parse, strict_schema
-from .record import Recorder, new_record
-from .state import State
-from .storage.threads import Thread
 
 INSTRUCTIONS = (
     "You keep the running summary of a conversation between a student and an assistant. "

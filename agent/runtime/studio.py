@@ -11,13 +11,13 @@ from typing import Any
 
 from langgraph.config import get_config
 
-from .graph import build_graph, load_skills
-from .record import Recorder, new_record
-from .router import Router
-from .services import Services
-from .settings import LOCAL_USER, Settings
-from .state import State, window_of
-from .turn import Run
+from ..graph import build_graph, load_skills
+from ..router import Router
+from ..services import Services
+from ..settings import LOCAL_USER, Settings
+from ..state import State, window_of
+from ..storage.record import Recorder, new_record
+from ..turn import Run
 
 
 @cache

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .context.tokens import estimate
-from .models.embeddings import Embedder, Vectors
-from .tools import ToolInfo
-from .turn import Turn
+from ..context.tokens import estimate
+from ..models.embeddings import Embedder, Vectors
+from ..tools import ToolInfo
+from ..turn import Turn
 
 # Scores at which a message may suit a tool, suits it, and surely asks for it: see benchmarks/tool_routing.py.
 NEAR, CLOSE, SURE = 0.3, 0.5, 0.7

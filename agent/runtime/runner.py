@@ -11,20 +11,19 @@ from zoneinfo import ZoneInfo
 
 from langgraph.types import Command
 
+from ..errors import Conflict, MadoguchiError, NotFound, explain
+from ..graph import initial_state
+from ..phrase import Phrase
+from ..state import State, to_json, to_update
+from ..storage.locks import LEASE_SECONDS
+from ..storage.record import Recorder, add_step, chosen_intent, new_record, states
+from ..storage.threads import NO_THREAD, Thread
+from ..storage.turns import TurnRow
+from ..turn import Run
 from .engine import Engine, config_for, said
-from .errors import Conflict, MadoguchiError, NotFound
-from .failure import explain
-from .graph import initial_state
 from .live import Live, Outcome
-from .phrase import Phrase
-from .record import Recorder, add_step, chosen_intent, new_record, states
-from .state import State, to_json, to_update
-from .storage.locks import LEASE_SECONDS
-from .storage.threads import NO_THREAD, Thread
-from .storage.turns import TurnRow
 from .summariser import Summariser, with_written_summary
 from .tracing import Tracing
-from .turn import Run
 
 _PRUNE_EVERY = 10  # turns
 _KEPT_CHECKPOINTS = 100  # five a turn; the records keep every step's state for good

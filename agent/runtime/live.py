@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any
 
-from .errors import MadoguchiError
-from .record import Listener
+from ..errors import MadoguchiError
+from ..storage.record import Listener
 
 
 @dataclass(frozen=True)

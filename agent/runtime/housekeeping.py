@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from .errors import Conflict, NotFound, StorageError
-from .storage.database import reclaim
-from .storage.schema import threads
+from ..errors import Conflict, NotFound, StorageError
+from ..storage.database import reclaim
+from ..storage.schema import threads
 
 if TYPE_CHECKING:
-    from .assistant import Assistant
+    from ..assistant import Assistant
 
 logger = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from .context.window import WINDOW
-from .errors import BadInput
-from .phrase import Phrase
-from .skill import Skill, StateKey
-from .state import State
+from ..context.window import WINDOW
+from ..errors import BadInput
+from ..phrase import Phrase
+from ..skill import Skill, StateKey
+from ..state import State
 
 MAX_MESSAGE = 20_000
 _MAX_VALUE = 200_000  # characters of JSON in one state key, the window aside

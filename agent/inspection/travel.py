@@ -4,17 +4,17 @@ import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .context.assemble import budget_for
-from .context.tokens import estimate_message
-from .engine import Engine
-from .errors import BadInput, NotFound
-from .inspection import Inspection
-from .live import Live
-from .record import chosen_intent
-from .runner import Runner
-from .state import State
-from .storage.threads import Thread
-from .validation import check_message, edited_state
+from ..context.assemble import budget_for
+from ..context.tokens import estimate_message
+from ..errors import BadInput, NotFound
+from ..runtime.engine import Engine
+from ..runtime.live import Live
+from ..runtime.runner import Runner
+from ..runtime.validation import check_message, edited_state
+from ..state import State
+from ..storage.record import chosen_intent
+from ..storage.threads import Thread
+from .records import Inspection
 
 
 class Travel:

@@ -14,9 +14,9 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from .errors import BadInput
-from .phrase import Phrase
-from .storage.notebook_schema import notes
+from ..errors import BadInput
+from ..phrase import Phrase
+from .notebook_schema import notes
 
 Kind = Literal["word", "correction"]
 

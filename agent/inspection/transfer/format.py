@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..validation import Failure, Wording
+from ...runtime.validation import Failure, Wording
 
 FORMAT = "madoguchi-thread"
 VERSION = 1

@@ -3,8 +3,8 @@
 import threading
 import time
 
-from .errors import RateLimited
-from .phrase import Phrase
+from ..errors import RateLimited
+from ..phrase import Phrase
 
 _TOO_MANY = Phrase(
     "リクエストが多すぎます（上限は1分に{limit}回）。少し待ってから、もう一度試してください。",

@@ -4,7 +4,7 @@ import logging
 
 from langchain_core.runnables import RunnableConfig
 
-from .services import Services
+from ..services import Services
 
 logger = logging.getLogger("madoguchi")
 

@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import asdict
 
-from ..services import Services
-from ..storage.threads import Thread
+from ...services import Services
+from ...storage.threads import Thread
 from .format import FORMAT, VERSION
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>#|~!$&])")

@@ -8,8 +8,8 @@ from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
-from .errors import MadoguchiError
-from .phrase import Phrase
+from ..errors import MadoguchiError
+from ..phrase import Phrase
 
 Record = dict[str, Any]
 Listener = Callable[[str, dict[str, Any]], None]

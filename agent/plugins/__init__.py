@@ -1,0 +1,1 @@
+"""Finds what is not listed anywhere: our own modules, and other packages' skills."""
