@@ -43,6 +43,15 @@ MOVED = {
     "agent.transfer": "agent.inspection.transfer",
     "agent.travel": "agent.inspection.travel",
     "agent.validation": "agent.runtime.validation",
+    "mcp_server.kadai": "mcp_server.deadlines",
+    "mcp_server.knowledge": "mcp_server.research",
+    "pages.knowledge": "pages.research",
+    "pages.widgets.cards.knowledge": "pages.widgets.cards.research",
+    "pages.widgets.deadline_import": "pages.deadlines.importing",
+    "pages.widgets.inspector": "pages.inspector",
+    "pages.widgets.model_settings": "pages.settings.models",
+    "pages.widgets.server_form": "pages.tools.server_form",
+    "pages.widgets.tool_form": "pages.tools.tool_form",
 }
 _WHEEL = __name__.removesuffix("agent.moved")
 """`madoguchi.` where an installed copy is used as a library."""

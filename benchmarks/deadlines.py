@@ -18,7 +18,7 @@ from fastmcp import Client, FastMCP
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from mcp_server.kadai.tools import register
+from mcp_server.deadlines.tools import register
 
 
 async def measure(files: list[Path]) -> None:

@@ -1,1 +1,3 @@
 """Madoguchi's tools, served over MCP."""
+
+import agent.moved  # noqa: F401

@@ -1,1 +1,3 @@
 """One module a page. Any module here that defines `PAGE` joins the navigation."""
+
+import agent.moved  # noqa: F401

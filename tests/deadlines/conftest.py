@@ -2,7 +2,7 @@ import pytest
 from fastmcp import Client, FastMCP
 
 from mcp_server import config
-from mcp_server.kadai.tools import register
+from mcp_server.deadlines.tools import register
 
 
 @pytest.fixture(scope="session")

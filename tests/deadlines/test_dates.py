@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_server.kadai.dates import find_mentions, the_deadline
+from mcp_server.deadlines.dates import find_mentions, the_deadline
 
 NOW = dt.datetime(2026, 12, 22, 10)
 LINES = Path(__file__).with_name("expressions.txt").read_text("utf-8").splitlines()

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from fastmcp.exceptions import ToolError
 
-from mcp_server.kadai import fetch
+from mcp_server.deadlines import fetch
 from tests.deadlines.test_import import calendar, listed, moodle
 
 TOKEN = "s3cr3t" * 3

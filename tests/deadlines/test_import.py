@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from icalendar import Calendar
 
-from mcp_server.kadai import ics, manaba
-from mcp_server.kadai.models import Deadline, one_line
-from mcp_server.kadai.refusals import Refusal
+from mcp_server.deadlines import ics, manaba
+from mcp_server.deadlines.models import Deadline, one_line
+from mcp_server.deadlines.refusals import Refusal
 
 TOKYO, NOW = ZoneInfo("Asia/Tokyo"), dt.datetime(2099, 1, 1)
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
 from agent.skills.deadlines.request import read
-from mcp_server.kadai import refusals
-from mcp_server.kadai.dates import find_mentions
+from mcp_server.deadlines import refusals
+from mcp_server.deadlines.dates import find_mentions
 from pages.widgets.markdown import to_html
 
 

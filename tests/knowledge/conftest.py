@@ -2,8 +2,8 @@ import pytest
 from fastmcp import Client, FastMCP
 
 from mcp_server.config import USER_META
-from mcp_server.knowledge import services
-from mcp_server.knowledge.tools import register
+from mcp_server.research import services
+from mcp_server.research.tools import register
 from tests.knowledge.web_mock import Web
 
 

@@ -5,8 +5,8 @@ from fastmcp.exceptions import ToolError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_server.knowledge import query as sql
-from mcp_server.knowledge import text
+from mcp_server.research import query as sql
+from mcp_server.research import text
 from tests.storage.conftest import postgres  # noqa: F401
 
 FOREVER = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) "

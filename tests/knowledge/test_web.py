@@ -3,7 +3,7 @@ import threading
 import pytest
 from fastmcp.exceptions import ToolError
 
-from mcp_server.knowledge import services
+from mcp_server.research import services
 from tests.knowledge.web_mock import ARTICLE, BLOG, KEY_LIMIT, KEYLESS_LIMIT, OFFICIAL, RULE
 
 

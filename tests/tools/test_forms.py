@@ -1,8 +1,8 @@
 import pytest
 
 from agent.errors import BadInput
-from pages.widgets.server_form import document_from
-from pages.widgets.tool_form import arguments_from, fields_of
+from pages.tools.server_form import document_from
+from pages.tools.tool_form import arguments_from, fields_of
 
 SCHEMA = {
     "properties": {

@@ -12,8 +12,8 @@ import streamlit as st
 from agent.errors import BadInput
 from agent.phrase import Phrase
 
-from . import safe
-from .session import tr
+from ..widgets import safe
+from ..widgets.session import tr
 
 _LONG_TEXT = re.compile("content|text|body|query|sql|summary|message|code")
 _REQUIRED = Phrase("{name} を入力してください。", "Fill in {name}.", "请填写 {name}。")

@@ -10,9 +10,9 @@ import streamlit as st
 from agent.state import diff
 from agent.storage.threads import Thread
 
-from .. import safe
-from ..options import Option, pick
-from ..session import assistant, tr
+from ..widgets import safe
+from ..widgets.options import Option, pick
+from ..widgets.session import assistant, tr
 
 
 def render(thread: Thread, turn: dict[str, Any]) -> None:

@@ -5,8 +5,8 @@ import streamlit as st
 from agent.storage.threads import Thread, title_from
 from agent.storage.turns import TurnRow
 
-from ..options import Option, pick
-from ..session import assistant, tr
+from ..widgets.options import Option, pick
+from ..widgets.session import assistant, tr
 from .figures import duration
 
 _PAGE = 10

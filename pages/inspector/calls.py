@@ -6,9 +6,9 @@ import streamlit as st
 
 from agent.storage.threads import Thread
 
-from .. import safe
-from ..session import tr
-from ..state_panel import decider
+from ..widgets import safe
+from ..widgets.session import tr
+from ..widgets.state_panel import decider
 from .figures import duration
 
 _LONGEST = 20_000

@@ -8,8 +8,8 @@ import streamlit as st
 from agent.errors import BadInput
 from agent.storage.threads import Thread
 
-from .. import safe, session, turns
-from ..session import assistant, t, tr
+from ..widgets import safe, session, turns
+from ..widgets.session import assistant, t, tr
 
 
 def render(thread: Thread, turn: dict[str, Any]) -> None:

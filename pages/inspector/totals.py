@@ -7,7 +7,7 @@ import streamlit as st
 
 from agent.storage.threads import Thread
 
-from ..session import assistant, tr
+from ..widgets.session import assistant, tr
 from .figures import duration, size, tiles
 
 

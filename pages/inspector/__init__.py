@@ -7,11 +7,11 @@ import streamlit as st
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
-from .widgets import safe, session
-from .widgets.inspector import calls, files, flow, prompt, states, timeline, totals, travel
-from .widgets.page import Page
-from .widgets.session import assistant, t, tr
-from .widgets.state_panel import decider
+from ..widgets import safe, session
+from ..widgets.page import Page
+from ..widgets.session import assistant, t, tr
+from ..widgets.state_panel import decider
+from . import calls, files, flow, prompt, states, timeline, totals, travel
 
 _VIEWS = {
     "prompt": (Phrase("モデルが見たもの", "What the model saw", "模型看到的内容"), prompt.render),

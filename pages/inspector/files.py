@@ -7,8 +7,8 @@ import streamlit as st
 
 from agent.storage.threads import Thread
 
-from .. import safe, session
-from ..session import assistant, tr, user_id
+from ..widgets import safe, session
+from ..widgets.session import assistant, tr, user_id
 
 
 def render(thread: Thread) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from .. import safe
+from ..widgets import safe
 
 
 def duration(ms: float) -> str:

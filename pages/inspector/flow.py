@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from .. import safe
-from ..session import assistant, t, tr
+from ..widgets import safe
+from ..widgets.session import assistant, t, tr
 from .figures import duration
 
 

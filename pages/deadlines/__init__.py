@@ -13,10 +13,11 @@ from agent.errors import BadInput, MadoguchiError
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
 
-from .widgets import deadline, deadline_import, safe
-from .widgets.deadline import Item
-from .widgets.page import Page
-from .widgets.session import assistant, t, tr, user_id
+from ..widgets import deadline, safe
+from ..widgets.deadline import Item
+from ..widgets.page import Page
+from ..widgets.session import assistant, t, tr, user_id
+from . import importing
 
 _TITLE = Phrase("締め切り", "Deadlines", "截止日期")
 _VIEWS = {
@@ -36,9 +37,9 @@ def render() -> None:
         view = _toolbar(bool(open_items))
         with st.container():
             _last_change()
-            deadline_import.warn_of_failing_feeds()
+            importing.warn_of_failing_feeds()
         if view == "import":
-            deadline_import.render(_imported)
+            importing.render(_imported)
         elif view == "done":
             _list(
                 [item for item in reversed(items) if item["done"]],

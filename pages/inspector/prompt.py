@@ -7,8 +7,8 @@ import streamlit as st
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
-from .. import safe
-from ..session import assistant, t, tr, user_id
+from ..widgets import safe
+from ..widgets.session import assistant, t, tr, user_id
 from . import fates
 from .figures import duration, tiles
 

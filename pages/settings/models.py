@@ -10,8 +10,8 @@ from agent.models.providers import CUSTOM, PROVIDERS, Provider, provider_at
 from agent.models.status import State
 from agent.phrase import Phrase
 
-from . import safe
-from .session import assistant, t, tr
+from ..widgets import safe
+from ..widgets.session import assistant, t, tr
 
 _STATES: dict[State, tuple[Phrase, Literal["", "accent", "good", "warn", "bad"]]] = {
     "ready": (Phrase("使用中", "In use", "使用中"), "good"),

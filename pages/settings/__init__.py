@@ -9,9 +9,10 @@ import streamlit as st
 from agent.errors import MadoguchiError
 from agent.phrase import Phrase
 
-from .widgets import model_settings, safe
-from .widgets.page import Page
-from .widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
+from ..widgets import safe
+from ..widgets.page import Page
+from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
+from . import models
 
 TITLE = Phrase("設定", "Settings", "设置")
 
@@ -21,11 +22,11 @@ def render() -> None:
         st.title(t(TITLE), anchor=False)
         if problem := st.session_state.pop("_preference_problem", None):
             safe.alert(problem)
-        models, own = st.columns(2, gap="medium")
-        with models, st.container(border=True, key="settings-model"):
+        shared, own = st.columns(2, gap="medium")
+        with shared, st.container(border=True, key="settings-model"):
             st.subheader(tr("チャットモデル", "Chat model", "聊天模型"), anchor=False)
             if is_admin():
-                model_settings.render()
+                models.render()
             else:
                 _model_in_use()
         with own:

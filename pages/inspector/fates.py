@@ -9,8 +9,8 @@ import streamlit as st
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
-from .. import safe
-from ..session import assistant, t, tr
+from ..widgets import safe
+from ..widgets.session import assistant, t, tr
 
 _TURNS_A_PAGE = 20
 _CELLS = 120  # up to here each message has its own cell in the map; beyond, runs of one mark share one

@@ -9,8 +9,8 @@ from agent.errors import BadInput
 from agent.phrase import Phrase
 from agent.tools.entries import BadEntry, split_command
 
-from . import safe
-from .session import assistant, tr
+from ..widgets import safe
+from ..widgets.session import assistant, tr
 
 _EXAMPLE = '{"mcpServers": {"name": {"command": "npx", "args": ["-y", "some-mcp-server"]}}}'
 _INCOMPLETE = Phrase(

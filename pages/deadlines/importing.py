@@ -12,8 +12,8 @@ import streamlit as st
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
 
-from . import deadline, safe
-from .session import t, tr
+from ..widgets import deadline, safe
+from ..widgets.session import t, tr
 
 _MAX_MB = 5
 _PAGE = 30

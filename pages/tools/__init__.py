@@ -10,9 +10,10 @@ from agent.phrase import Phrase
 from agent.text.secrets import redact, secrets_in
 from agent.tools import ToolInfo, ToolResult
 
-from .widgets import safe, server_form, tool_form
-from .widgets.page import Page
-from .widgets.session import assistant, is_admin, preferences, save_preferences, t, tr, user_id
+from ..widgets import safe
+from ..widgets.page import Page
+from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr, user_id
+from . import server_form, tool_form
 
 TITLE = Phrase("ツール", "Tools", "工具")
 LONGEST_RESULT = 50_000
