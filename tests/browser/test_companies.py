@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.companies import support
+from tests.skills.companies import support
 from tests.support.browser import replies, say, settle
 
 

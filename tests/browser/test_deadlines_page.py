@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
-from tests.deadlines.test_import import HEADER, ROWS, calendar, moodle, table
+from tests.skills.deadlines.test_import import HEADER, ROWS, calendar, moodle, table
 from tests.support.browser import say, settle
 
 TITLE = "**Econ** <b>essay</b> :smile:"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.music.mock_stores import LEMON, itunes, mock_stores
+from tests.skills.music.mock_stores import LEMON, itunes, mock_stores
 from tests.support.browser import say, settle
 
 PROBE = Path(__file__).parents[1] / "tools" / "probe_server.py"

@@ -1,4 +1,4 @@
-from tests.companies import support
+from tests.skills.companies import support
 
 
 async def test_company_figures_work_on_postgres(postgres, tmp_path, monkeypatch):

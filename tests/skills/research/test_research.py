@@ -11,8 +11,8 @@ from agent.assistant import Assistant
 from agent.settings import Settings
 from agent.skills.research import export
 from agent.tool_loop import MAX_STEPS
-from tests.knowledge.scripts import follow, loop_requests, results, tools_used
-from tests.knowledge.web_mock import ARTICLE, BLOG, OFFICIAL, RULE, Web
+from tests.skills.research.scripts import follow, loop_requests, results, tools_used
+from tests.skills.research.web_mock import ARTICLE, BLOG, OFFICIAL, RULE, Web
 from tests.support.app import environment
 from tests.support.endpoint import Answer
 

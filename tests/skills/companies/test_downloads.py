@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from tests.companies import support
-from tests.companies.support import Refused
+from tests.skills.companies import support
+from tests.skills.companies.support import Refused
 
 KEY = "secret-edinet-key"
 

@@ -4,7 +4,7 @@ import pytest
 
 from agent import tool_loop
 from agent.errors import Conflict
-from tests.knowledge.scripts import diary_config, follow, loop_requests, results, tools_used
+from tests.skills.research.scripts import diary_config, follow, loop_requests, results, tools_used
 
 ASK = "diaryサーバーに今日のことを書いて"
 

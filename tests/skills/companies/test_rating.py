@@ -2,8 +2,8 @@ import pytest
 
 from agent.skills.companies.weights import weighted
 from mcp_server.companies.statements import stated
-from tests.companies import support
-from tests.companies.support import Refused, table
+from tests.skills.companies import support
+from tests.skills.companies.support import Refused, table
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_server.companies import cells, importer
-from tests.companies import support
-from tests.companies.support import Refused, table, zipped
+from tests.skills.companies import support
+from tests.skills.companies.support import Refused, table, zipped
 from tests.support.app import ROOT, environment
 
 SHEET = [["会社名", "平均年収(万円)", "初任給", "残業時間"], ["あおば商事", "650.5", "250,000円", "20.5"]]

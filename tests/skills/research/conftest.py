@@ -4,7 +4,7 @@ from fastmcp import Client, FastMCP
 from mcp_server.config import USER_META
 from mcp_server.research import services
 from mcp_server.research.tools import register
-from tests.knowledge.web_mock import Web
+from tests.skills.research.web_mock import Web
 
 
 @pytest.fixture

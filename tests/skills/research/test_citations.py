@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from agent.skills.research.citations import Checker, address_key
 from agent.skills.research.request import read_request
-from tests.knowledge.web_mock import ARTICLE, OFFICIAL
+from tests.skills.research.web_mock import ARTICLE, OFFICIAL
 
 
 def checker():

@@ -4,7 +4,7 @@ import pytest
 from fastmcp.exceptions import ToolError
 
 from mcp_server.research import services
-from tests.knowledge.web_mock import ARTICLE, BLOG, KEY_LIMIT, KEYLESS_LIMIT, OFFICIAL, RULE
+from tests.skills.research.web_mock import ARTICLE, BLOG, KEY_LIMIT, KEYLESS_LIMIT, OFFICIAL, RULE
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from mcp_server.companies import data_tools, jobs
-from tests.companies.support import Services, company_tools
+from tests.skills.companies.support import Services, company_tools
 
 
 @pytest.fixture

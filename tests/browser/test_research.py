@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.knowledge.scripts import diary_config, follow
-from tests.knowledge.web_mock import OFFICIAL, RULE, Web
+from tests.skills.research.scripts import diary_config, follow
+from tests.skills.research.web_mock import OFFICIAL, RULE, Web
 from tests.support.app import eventually
 from tests.support.browser import replies, settle
 

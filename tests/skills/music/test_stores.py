@@ -9,7 +9,7 @@ from fastmcp.exceptions import ToolError
 from mcp_server.music import tools
 from mcp_server.music.matching import best_match
 from mcp_server.music.track import Track
-from tests.music.mock_stores import LEMON, itunes, mock_stores, spotify
+from tests.skills.music.mock_stores import LEMON, itunes, mock_stores, spotify
 
 
 @pytest.fixture

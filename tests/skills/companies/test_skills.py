@@ -5,7 +5,7 @@ import pytest
 
 from agent.skills.companies.inbox import handed_in
 from agent.skills.companies.replies import without_numbers
-from tests.companies import support
+from tests.skills.companies import support
 
 RATING, COMPARISON = "company.rating", "company.comparison"
 

@@ -9,7 +9,7 @@ import pytest
 from fastmcp.exceptions import ToolError
 
 from mcp_server.deadlines import fetch
-from tests.deadlines.test_import import calendar, listed, moodle
+from tests.skills.deadlines.test_import import calendar, listed, moodle
 
 TOKEN = "s3cr3t" * 3
 
