@@ -27,6 +27,7 @@ from .services import Services
 from .settings import LOCAL_USER, Settings
 from .state import State
 from .storage.notebook import Notebook
+from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
 
 if TYPE_CHECKING:
@@ -156,7 +157,8 @@ class Assistant:
         """Decides on the tool call that the thread is waiting for; with `approval_id`, only if it is that one."""
         if action not in ("approve", "edit", "reject") or (action == "edit" and not isinstance(arguments, Mapping)):
             raise BadInput("The action is approve, reject, or edit with the new arguments as a JSON object.")
-        decision = {"action": action, "arguments": self._services.redact(arguments)}
+        edited = dict(arguments) if isinstance(arguments, Mapping) else None
+        decision = Verdict(action=action, arguments=self._services.redact(edited))
         return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
 
     def stop(self, thread: Thread) -> bool:

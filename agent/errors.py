@@ -2,8 +2,8 @@
 
 import errno
 import logging
-from collections.abc import Mapping
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from .phrase import Phrase
 
@@ -21,6 +21,14 @@ FULL = Phrase(
 )
 
 
+class Failure(TypedDict):
+    """An error as state and turn records keep it."""
+
+    code: str
+    status: int
+    message: dict[str, str]
+
+
 class MadoguchiError(Exception):
     """Pages show `phrase`, REST answers with `status` and `code`, the command line prints the English."""
 
@@ -31,12 +39,11 @@ class MadoguchiError(Exception):
         self.phrase = Phrase.same(message) if isinstance(message, str) else message
         super().__init__(self.phrase.en)
 
-    def to_json(self) -> dict[str, Any]:
-        """The form kept in state and in turn records."""
+    def to_json(self) -> Failure:
         return {"code": self.code, "status": self.status, "message": self.phrase.to_json()}
 
     @staticmethod
-    def from_json(kept: Mapping[str, Any]) -> "MadoguchiError":
+    def from_json(kept: Failure) -> "MadoguchiError":
         error = MadoguchiError(Phrase(**kept["message"]))
         error.code, error.status = kept["code"], kept["status"]
         return error

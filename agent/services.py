@@ -20,6 +20,7 @@ from .phrase import Phrase
 from .settings import Settings
 from .storage.database import open_database
 from .storage.record import Recorder
+from .storage.record_types import Usage
 from .storage.threads import Threads
 from .storage.turns import Turns
 from .text.secrets import Json, redact, secrets_in
@@ -118,7 +119,7 @@ class Services:
             return answer
 
 
-def _cost(endpoint: Endpoint, usage: Mapping[str, int] | None) -> float | None:
+def _cost(endpoint: Endpoint, usage: Usage | None) -> float | None:
     if not usage or endpoint.input_price is None or endpoint.output_price is None:
         return None
     return (usage["input_tokens"] * endpoint.input_price + usage["output_tokens"] * endpoint.output_price) / 1e6

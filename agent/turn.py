@@ -19,6 +19,7 @@ from .preferences import Preferences
 from .services import Services
 from .state import window_of
 from .storage.record import Recorder
+from .storage.record_types import ApprovalRequest, Verdict
 from .tools import ToolInfo, ToolResult
 
 
@@ -130,13 +131,13 @@ class Turn:
         """Like `call`, but a failure is a result."""
         redact = self._services.redact
         with self._run.recorder.span(
-            "tool_calls", server=None, tool=name, arguments=redact(arguments), result=None
+            "tool_calls", server=None, tool=name, arguments=redact(dict(arguments)), result=None
         ) as entry:
             result = await self._services.toolbox.call(
                 name, dict(arguments), user_id=self.user_id, timezone=str(self.now.tzinfo)
             )
             result = replace(result, data=redact(result.data), text=redact(result.text))
-            entry.update(server=result.server, tool=result.tool)
+            entry["server"], entry["tool"] = result.server, result.tool
             if result.ok:
                 entry["result"] = result.text if result.data is None else result.data
             else:
@@ -153,7 +154,7 @@ class Turn:
     def approve(self, server: str, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Pauses the graph until the user decides. The skill then runs again from its start, and this returns
         `{"action": "approve" | "edit" | "reject", "arguments": the ones to use}`."""
-        decision = interrupt({"server": server, "tool": tool, "arguments": dict(arguments)})
+        decision: Verdict = interrupt(ApprovalRequest(server=server, tool=tool, arguments=dict(arguments)))
         edited = decision["action"] == "edit"
         return {"action": decision["action"], "arguments": decision["arguments"] if edited else dict(arguments)}
 

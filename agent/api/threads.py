@@ -71,7 +71,8 @@ def read_thread(thread_id: str, caller: From) -> Json:
         "status": "restored",
         "state": assistant.state(thread),
         "messages": [asdict(message) for message in assistant.messages(thread)],
-        "last_turn": last and {key: last[key] for key in ("turn", "status", "error", "approval")},
+        "last_turn": last
+        and {"turn": last["turn"], "status": last["status"], "error": last["error"], "approval": last["approval"]},
     }
 
 
@@ -89,7 +90,7 @@ def delete_thread(thread_id: str, caller: From, body: Body | None = None) -> Jso
 
 
 @router.get("/threads/{thread_id}/turns/{number}")
-def read_turn(thread_id: str, number: int, caller: From) -> Json:
+def read_turn(thread_id: str, number: int, caller: From) -> Any:
     """The route, the state at each step, and every model and tool call of a turn, counted from 1."""
     return caller.assistant.inspection.turn(caller.thread(thread_id), number)
 

@@ -1,6 +1,5 @@
 """Answers "why did it say that?" from the turn records. It reads no checkpoints, so it never holds up a turn."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +8,10 @@ from ..phrase import Phrase
 from ..runtime.engine import Engine
 from ..state import diff
 from ..storage.record import new_record, states
+from ..storage.record_types import ModelCall
 from ..storage.threads import Message, Thread
 from ..storage.turns import TurnRow
+from .report import StepReport, TurnReport
 
 _NO_TURN = Phrase(
     "この会話にターン{number}はありません（全{count}ターン）。",
@@ -29,7 +30,7 @@ class Fate:
     reason: str
 
 
-def mark_of(call: Mapping[str, Any], summary_through: int, message_id: str | None, turn: int) -> tuple[str, str]:
+def mark_of(call: ModelCall, summary_through: int, message_id: str | None, turn: int) -> tuple[str, str]:
     """The assembler marks the messages it was offered; the rest of the thread follows from the summary's reach."""
     if message_id in call["marks"]:
         mark, reason = call["marks"][message_id]
@@ -64,7 +65,7 @@ class Inspection:
             return rows[0]
         raise NotFound(_NO_TURN.format(number=number, count=thread.turn_count))
 
-    def turn(self, thread: Thread, number: int) -> dict[str, Any]:
+    def turn(self, thread: Thread, number: int) -> TurnReport:
         """Everything known about one turn, as JSON."""
         row = self.row(thread, number)
         record = self._services.turns.record(thread, number)
@@ -73,7 +74,7 @@ class Inspection:
             record = new_record(self._engine.recorded_state(thread, number - 1))
         each = states(record)
         state = each[-1] if recorded else self._engine.recorded_state(thread, number)
-        steps = [
+        steps: list[StepReport] = [
             {"node": step["node"], "checkpoint_id": step["checkpoint_id"], "state": new, "diff": diff(old, new)}
             for step, old, new in zip(record["steps"], each, each[1:], strict=False)
         ]
@@ -88,24 +89,27 @@ class Inspection:
             "diff": diff(record["before"], state),
             "steps": steps,
             "decisions": record.get("decisions", []),
-            **{
-                key: record[key]
-                for key in ("ms", "error", "approval", "nodes", "model_calls", "tool_calls", "progress")
-            },
+            "ms": record["ms"],
+            "error": record["error"],
+            "approval": record["approval"],
+            "nodes": record["nodes"],
+            "model_calls": record["model_calls"],
+            "tool_calls": record["tool_calls"],
+            "progress": record["progress"],
         }
 
     def state_before(self, thread: Thread) -> dict[str, Any]:
         """The state before the newest turn."""
         return self._engine.recorded_state(thread, thread.turn_count - 1)
 
-    def summary_through(self, turn: Mapping[str, Any], call: Mapping[str, Any]) -> int:
+    def summary_through(self, turn: TurnReport, call: ModelCall) -> int:
         """The last turn that the summary covered when this call was made."""
         if call["purpose"] == "summary":
             return int(call.get("summary_through", 0))
         return int((turn["steps"][0]["state"] if turn["steps"] else turn["state"])["summary_scope"]["through_turn"])
 
     def fates(
-        self, thread: Thread, turn: Mapping[str, Any], call: Mapping[str, Any], first: int = 1, last: int | None = None
+        self, thread: Thread, turn: TurnReport, call: ModelCall, first: int = 1, last: int | None = None
     ) -> list[Fate]:
         """Each message that existed when the call was made, from turn `first` to turn `last`."""
         number, through = turn["turn"], self.summary_through(turn, call)
@@ -115,7 +119,7 @@ class Inspection:
             if message.turn < number or message.role == "user" or call["purpose"] == "summary"
         ]
 
-    def outline(self, thread: Thread, turn: Mapping[str, Any], call: Mapping[str, Any]) -> list[tuple[int, str]]:
+    def outline(self, thread: Thread, turn: TurnReport, call: ModelCall) -> list[tuple[int, str]]:
         """(turn, mark) of every message, without loading their text."""
         number, through = turn["turn"], self.summary_through(turn, call)
         return [

@@ -15,6 +15,9 @@ from ..state import State
 from ..storage.record import chosen_intent
 from ..storage.threads import Thread
 from .records import Inspection
+from .report import Resent
+
+_RESENT = ("temperature", "response_format", "tools")
 
 
 class Travel:
@@ -75,7 +78,7 @@ class Travel:
         text = self._services.redact(text)
         return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=row.key, asked_at=asked_at)
 
-    def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""
         calls = self._inspection.turn(thread, turn)["model_calls"]
         if not 0 <= call < len(calls):
@@ -85,7 +88,7 @@ class Travel:
         if tokens > budget:
             raise BadInput(f"The prompt is about {tokens:,} tokens and the model has room for {budget:,}. Shorten it.")
         # An imported record could name any request field, the model among them.
-        parameters = {key: recorded[key] for key in ("temperature", "response_format", "tools") if key in recorded}
-        report: dict[str, Any] = {"model": endpoint.name}
+        parameters = {key: value for key, value in recorded.items() if key in _RESENT}
+        report = Resent(model=endpoint.name, messages=[], reply="", usage=None)
         self._engine.run(self._services.chat.complete(endpoint, messages, parameters, report))
         return self._services.redact(report)

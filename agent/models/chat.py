@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from langchain_core.messages import AIMessage, AIMessageChunk, message_chunk_to_message
 
@@ -53,6 +53,28 @@ _CUT_OFF = Phrase(
     "The model's reply was cut off before its end. Retry, or ask for something shorter.",
     "模型的回复中途被截断。请重试。",
 )
+
+
+class Tokens(TypedDict):
+    input_tokens: int
+    output_tokens: int
+    total_tokens: NotRequired[int]
+    cached_tokens: NotRequired[int]
+
+
+class Requested(TypedDict):
+    name: str | None
+    arguments: Any
+
+
+class Exchange(TypedDict):
+    """What was sent and what came back. A record's model call has these fields too, as mypy checks where they meet."""
+
+    messages: list[dict[str, Any]]
+    reply: str
+    usage: Tokens | None
+    finish_reason: NotRequired[str | None]
+    requested_tools: NotRequired[list[Requested]]
 
 
 class Unsupported(ModelError):
@@ -120,13 +142,13 @@ class ChatClient:
         endpoint: Endpoint,
         messages: Sequence[Mapping[str, Any]],
         parameters: Mapping[str, Any],
-        report: dict[str, Any],
+        report: Exchange,
         on_text: Callable[[str], None] | None = None,
     ) -> AIMessage:
         """Fills `report` as it goes, so that a failed or stopped call shows what was sent and what had arrived."""
         llm = self._clients.get(endpoint) or await asyncio.to_thread(self.client, endpoint)
         sent: Any = list(messages)
-        report.update(messages=llm._get_request_payload(sent)["messages"], reply="", usage=None)
+        report.update({"messages": llm._get_request_payload(sent)["messages"], "reply": "", "usage": None})
         chunks: list[AIMessageChunk] = []
         patience = self._patience(endpoint)
         try:
@@ -146,7 +168,7 @@ class ChatClient:
             raise self._explain(error, endpoint, parameters, begun=bool(chunks)) from None
         whole = message_chunk_to_message(chunks[0] + chunks[1:])
         assert isinstance(whole, AIMessage)
-        report.update(usage=_usage(whole), finish_reason=whole.response_metadata.get("finish_reason"))
+        report["usage"], report["finish_reason"] = _usage(whole), whole.response_metadata.get("finish_reason")
         report["requested_tools"] = [
             {"name": call["name"], "arguments": call["args"]} for call in (*whole.tool_calls, *whole.invalid_tool_calls)
         ]
@@ -193,7 +215,7 @@ def _refused_parameter(cause: str, parameters: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _usage(message: AIMessage) -> dict[str, int] | None:
+def _usage(message: AIMessage) -> Tokens | None:
     usage = message.usage_metadata
     if not usage:
         return None

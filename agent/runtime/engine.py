@@ -18,7 +18,7 @@ from ..skill import Skill
 from ..state import State, to_json, to_update
 from ..storage.checkpoints import open_checkpoints
 from ..storage.locks import Locks
-from ..storage.record import Record, add_step, new_record, states
+from ..storage.record import add_step, new_record, states
 from ..storage.threads import Message, Thread
 
 Result = TypeVar("Result")
@@ -90,7 +90,7 @@ class Engine:
 
         def record_step(checkpoint_id: str) -> None:
             turns = self.services.turns
-            record: Record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
+            record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
             add_step(record, step, checkpoint_id, state)
             turns.save_record(thread, turn, record)
 

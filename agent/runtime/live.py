@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, cast
 
 from ..errors import MadoguchiError
 from ..storage.record import Listener
+from ..storage.record_types import Progress
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Live:
         self.user_id, self.thread_id, self.turn = user_id, thread_id, turn
         self.node: str | None = None
         self.text = ""
-        self.progress: list[dict[str, Any]] = []
+        self.progress: list[Progress] = []
         self.before: dict[str, Any] | None = None
         self.state: dict[str, Any] | None = None
         self.outcome: Future[Outcome] = Future()
@@ -50,7 +51,7 @@ class Live:
             elif kind == "state":
                 self.state = event["state"]
             elif kind == "progress":
-                self.progress = [*self.progress, event]
+                self.progress = [*self.progress, cast(Progress, event)]
             self._events.append((kind, event))
             for listener in self._listeners:
                 listener(kind, event)

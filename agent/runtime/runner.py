@@ -17,6 +17,7 @@ from ..phrase import Phrase
 from ..state import State, to_json, to_update
 from ..storage.locks import LEASE_SECONDS
 from ..storage.record import Recorder, add_step, chosen_intent, new_record, states
+from ..storage.record_types import ApprovalRequest, Verdict
 from ..storage.threads import NO_THREAD, Thread
 from ..storage.turns import TurnRow
 from ..turn import Run
@@ -52,7 +53,7 @@ class _Job:
     live: Live
     fresh: bool
     """False for a retry, whose checkpoint may hold half of the earlier attempt."""
-    decision: dict[str, Any] | None = None
+    decision: Verdict | None = None
     graph_task: asyncio.Task[None] | None = None
     stopped: bool = False
 
@@ -84,7 +85,7 @@ class Runner:
             return self._launch(thread, lease, row, message_id, text, intent=intent, fresh=True)
 
     def retry(
-        self, user_id: str, thread_id: str, decision: dict[str, Any] | None = None, approval_id: str | None = None
+        self, user_id: str, thread_id: str, decision: Verdict | None = None, approval_id: str | None = None
     ) -> Live:
         """Answers the last message after a failure, a stop or a crash; or goes on with a decision on an approval."""
         with self._locked(user_id, thread_id) as (thread, lease):
@@ -95,7 +96,7 @@ class Runner:
                 raise Conflict(_NOTHING_TO_RETRY)
             message = self._services.threads.messages(thread, row.number)[0]
             earlier = self._services.turns.record(thread, row.number)
-            if approval_id and earlier and earlier["approval"]["id"] != approval_id:
+            if approval_id and earlier and (asked := earlier["approval"]) and asked["id"] != approval_id:
                 raise Conflict("That approval has been answered. Read the thread for the one that waits now.")
             intent = chosen_intent(earlier)
             self._services.turns.reopen(thread, row.number)
@@ -147,7 +148,7 @@ class Runner:
         *,
         intent: str | None,
         fresh: bool = False,
-        decision: dict[str, Any] | None = None,
+        decision: Verdict | None = None,
     ) -> Live:
         threads = self._services.threads
         preferences = threads.preferences(thread.user_id)
@@ -202,7 +203,8 @@ class Runner:
         async for mode, event in events:
             if mode == "updates":
                 if "__interrupt__" in event:
-                    record["approval"] = event["__interrupt__"][0].value | {"id": uuid.uuid4().hex}
+                    request: ApprovalRequest = event["__interrupt__"][0].value
+                    record["approval"] = {**request, "id": uuid.uuid4().hex}
             elif event["metadata"]["source"] != "input":
                 checkpoint_id = event["config"]["configurable"]["checkpoint_id"]
                 if not record["steps"] or record["steps"][-1]["checkpoint_id"] != checkpoint_id:
@@ -217,7 +219,7 @@ class Runner:
         snapshot = await engine.graph.aget_state(config_for(thread.id))
         if job.decision and snapshot.interrupts:
             record = await asyncio.to_thread(self._services.turns.record, thread, number)
-            assert record is not None
+            assert record and record["approval"]
             record.setdefault("decisions", []).append({**record["approval"], "decision": job.decision})
             job.run.recorder = Recorder(record | {"approval": None}, job.live.emit)
             job.live.before, job.live.state = record["before"], states(record)[-1]
@@ -249,8 +251,10 @@ class Runner:
                 translation = {"en": question.en, "zh": question.zh}
                 status = "waiting"
                 data = {"text": question.ja, "translation": translation, "approval": record["approval"]}
-            observed = self._services.redact({key: record[key] for key in ("model_calls", "progress", "error")})
-            self._services.turns.finish(job.thread, job.run.number, job.lease, status, intent, record | observed, reply)
+            redact, stored = self._services.redact, record.copy()
+            stored["model_calls"], stored["progress"] = redact(record["model_calls"]), redact(record["progress"])
+            stored["error"] = redact(record["error"])
+            self._services.turns.finish(job.thread, job.run.number, job.lease, status, intent, stored, reply)
             try:
                 self._observe(job.thread, job.run.message_id, job.text, data if reply else None)
             except Exception as raised:  # the reply is stored, and stands

@@ -12,6 +12,7 @@ from ..errors import MadoguchiError
 from ..models.structured import MalformedReply, describe, parse, strict_schema
 from ..state import State
 from ..storage.record import Recorder, new_record
+from ..storage.record_types import ModelCall
 from ..storage.threads import Thread
 from .engine import Engine
 
@@ -57,14 +58,18 @@ class Summariser:
 
     async def _step(self, thread: Thread) -> bool:
         """False when nothing is left to do."""
-        thread = await asyncio.to_thread(self._services.threads.get, thread.user_id, thread.id)
-        turn = await asyncio.to_thread(self._services.turns.last_done, thread, thread.turn_count)
-        state = await asyncio.to_thread(self._engine.recorded_state, thread, turn)
+        thread, turn, state = await asyncio.to_thread(self._newest, thread)
         if thread.summary_through >= state["summary_scope"]["through_turn"]:
             await self._apply(thread)
             return False
         await self._write(thread, turn, state)
         return True
+
+    def _newest(self, thread: Thread) -> tuple[Thread, int, State]:
+        """The thread as it is stored, its last answered turn, and the state after that turn."""
+        thread = self._services.threads.get(thread.user_id, thread.id)
+        turn = self._services.turns.last_done(thread, thread.turn_count)
+        return thread, turn, self._engine.recorded_state(thread, turn)
 
     async def _write(self, thread: Thread, turn: int, state: State) -> None:
         folded = state["summary_scope"]["through_turn"]
@@ -86,10 +91,10 @@ class Summariser:
                 recorder, sources, purpose="summary", temperature=0, schema=("Summary", strict_schema(Summary))
             )
         finally:
-            marks = {message.id: ("sent", "being_summarised") for message in messages}
-            await asyncio.to_thread(
-                self._record, thread, turn, recorder, {"marks": marks, "summary_through": first - 1}
-            )
+            for call in recorder.record["model_calls"]:
+                call["marks"] = {message.id: ("sent", "being_summarised") for message in messages}
+                call["summary_through"] = first - 1
+            await asyncio.to_thread(self._record, thread, turn, recorder.record["model_calls"])
         text = answer.text.strip()
         with suppress(MalformedReply):  # plain prose is a good summary too
             text = parse(Summary, text).summary.strip()
@@ -98,21 +103,19 @@ class Summariser:
         text = self._services.redact(clip(text, _LONGEST_SUMMARY))
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)
 
-    def _record(self, thread: Thread, turn: int, recorder: Recorder, notes: dict[str, object]) -> None:
+    def _record(self, thread: Thread, turn: int, calls: list[ModelCall]) -> None:
         now = self._services.threads.find(thread.user_id, thread.id)
         if now and now.created_at == thread.created_at and (record := self._services.turns.record(thread, turn)):
-            for call in recorder.record["model_calls"]:
-                after_the_reply = {"start_ms": record["ms"] + call["start_ms"]}
-                record["model_calls"].append(self._services.redact(call | notes | after_the_reply))
+            for call in calls:
+                call["start_ms"] += record["ms"]  # it ran after the reply
+                record["model_calls"].append(self._services.redact(call))
             self._services.turns.save_record(thread, turn, record)
 
     async def _apply(self, thread: Thread) -> None:
         """If a turn holds the thread, this gives way: the next turn to begin takes the summary with its input."""
         lease = await asyncio.to_thread(self._engine.locks.acquire, thread.id, 0)
         try:
-            thread = await asyncio.to_thread(self._services.threads.get, thread.user_id, thread.id)
-            turn = await asyncio.to_thread(self._services.turns.last_done, thread, thread.turn_count)
-            state = await asyncio.to_thread(self._engine.recorded_state, thread, turn)
+            thread, turn, state = await asyncio.to_thread(self._newest, thread)
             summarised = with_written_summary(thread, state)
             if turn == thread.turn_count and summarised is not state:
                 await self._engine.amend(thread, turn, "summarise", summarised)

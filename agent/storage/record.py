@@ -3,22 +3,31 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Literal, Unpack, overload
 
 from langgraph.errors import GraphBubbleUp
 
 from ..errors import MadoguchiError
 from ..phrase import Phrase
+from .record_types import ModelCall, ModelStart, NodeSpan, NodeStart, Progress, Record, Span, ToolCall, ToolStart
 
-Record = dict[str, Any]
 Listener = Callable[[str, dict[str, Any]], None]
 
 
 def new_record(before: Mapping[str, Any]) -> Record:
     """Each step holds only the keys it changed; `states` puts them together again."""
-    lists = ("steps", "nodes", "model_calls", "tool_calls", "progress")
-    return {"before": dict(before), "ms": 0.0, "error": None, "approval": None, **{name: [] for name in lists}}
+    return Record(
+        before=dict(before),
+        ms=0.0,
+        error=None,
+        approval=None,
+        steps=[],
+        nodes=[],
+        model_calls=[],
+        tool_calls=[],
+        progress=[],
+    )
 
 
 def states(record: Record) -> list[dict[str, Any]]:
@@ -53,10 +62,19 @@ class Recorder:
     def elapsed_ms(self) -> float:
         return round((time.perf_counter() - self._origin) * 1000, 1)
 
-    @contextmanager
-    def span(self, kind: str, **fields: Any) -> Iterator[dict[str, Any]]:
-        entry: dict[str, Any] = {**fields, "start_ms": self.elapsed_ms, "ms": 0.0, "error": None}
+    @overload
+    def span(self, kind: Literal["nodes"], **fields: Unpack[NodeStart]) -> AbstractContextManager[NodeSpan]: ...
+    @overload
+    def span(self, kind: Literal["model_calls"], **fields: Unpack[ModelStart]) -> AbstractContextManager[ModelCall]: ...
+    @overload
+    def span(self, kind: Literal["tool_calls"], **fields: Unpack[ToolStart]) -> AbstractContextManager[ToolCall]: ...
+    def span(self, kind: Literal["nodes", "model_calls", "tool_calls"], **fields: Any) -> AbstractContextManager[Span]:
+        entry: Any = {**fields, **Span(start_ms=self.elapsed_ms, ms=0.0, error=None)}
         self.record[kind].append(entry)
+        return self._timed(entry)
+
+    @contextmanager
+    def _timed(self, entry: Span) -> Iterator[Span]:
         try:
             yield entry
         except GraphBubbleUp:
@@ -71,6 +89,6 @@ class Recorder:
             entry["ms"] = round(self.elapsed_ms - entry["start_ms"], 1)
 
     def progress(self, phrase: Phrase) -> None:
-        step = {"text": phrase.to_json(), "start_ms": self.elapsed_ms}
+        step = Progress(text=phrase.to_json(), start_ms=self.elapsed_ms)
         self.record["progress"].append(step)
-        self.emit("progress", step)
+        self.emit("progress", dict(step))

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from ..errors import Conflict
 from .locks import BUSY
+from .record_types import Record
 from .schema import messages, threads, turns
 from .threads import Thread, new_thread, title_from
 
@@ -33,7 +34,7 @@ class TurnRow:
 _ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
 
 
-def record_columns(record: Mapping[str, Any]) -> dict[str, Any]:
+def record_columns(record: Record) -> dict[str, Any]:
     usage = [call["usage"] for call in record["model_calls"] if call["usage"]]
     return {
         "record": zlib.compress(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace")),
@@ -73,7 +74,7 @@ class Turns:
         lease: str,
         status: str,
         intent: str | None,
-        record: Mapping[str, Any],
+        record: Record,
         reply: Mapping[str, Any] | None,
     ) -> None:
         """The reply and the record land together, and only while the lease is still ours."""
@@ -103,13 +104,13 @@ class Turns:
         with self._db.connect() as connection:
             return connection.scalar(select.order_by(turns.c.number.desc()).limit(1)) or 0
 
-    def record(self, thread: Thread, number: int) -> dict[str, Any] | None:
+    def record(self, thread: Thread, number: int) -> Record | None:
         select = sa.select(turns.c.record).where(turns.c.thread_id == thread.id, turns.c.number == number)
         with self._db.connect() as connection:
             packed = connection.scalar(select)
         return json.loads(zlib.decompress(packed)) if packed else None
 
-    def save_record(self, thread: Thread, number: int, record: Mapping[str, Any]) -> None:
+    def save_record(self, thread: Thread, number: int, record: Record) -> None:
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number).values(**record_columns(record)))
 

@@ -1,9 +1,8 @@
 """Why did it say that? Everything recorded about one turn."""
 
-from typing import Any
-
 import streamlit as st
 
+from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
@@ -67,7 +66,7 @@ def _turn_number(thread: Thread) -> int:
     return thread.turn_count
 
 
-def _heading(thread: Thread, turn: dict[str, Any]) -> None:
+def _heading(thread: Thread, turn: TurnReport) -> None:
     number, route = turn["turn"], turn["route"]
     chips = [safe.chip(route["intent"], "accent"), safe.chip(decider(route["decided_by"]))] if route else []
     if turn["status"] != "done":
@@ -91,7 +90,7 @@ def _heading(thread: Thread, turn: dict[str, Any]) -> None:
         )
 
 
-def _views(thread: Thread, turn: dict[str, Any]) -> None:
+def _views(thread: Thread, turn: TurnReport) -> None:
     labels = [t(title) for title, _ in _VIEWS.values()]
     tabs = st.tabs(labels, default=labels[0 if turn["model_calls"] else 1], key="inspector_view", on_change="rerun")
     for tab, (_, view) in zip(tabs, _VIEWS.values(), strict=True):

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets import safe
@@ -14,7 +15,7 @@ from .figures import duration
 _LONGEST = 20_000
 
 
-def routing(_: Thread, turn: dict[str, Any]) -> None:
+def routing(_: Thread, turn: TurnReport) -> None:
     if not (route := turn["route"]):
         st.caption(tr("このターンは振り分けられていません。", "This turn was not routed.", "该轮未经过路由。"))
         return
@@ -40,7 +41,7 @@ def routing(_: Thread, turn: dict[str, Any]) -> None:
         )
 
 
-def tools(_: Thread, turn: dict[str, Any]) -> None:
+def tools(_: Thread, turn: TurnReport) -> None:
     for decided in turn["decisions"]:
         st.html(f'<div class="mg-card">{safe.chip(tr("承認", "approval", "审批"), "warn")}{_json(decided)}</div>')
     if not turn["tool_calls"]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from itertools import groupby
-from typing import Any
 
 import streamlit as st
 
+from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
+from agent.storage.record_types import ModelCall
 from agent.storage.threads import Thread
 
 from ..widgets import safe
@@ -59,7 +60,7 @@ _REASONS = {
 }
 
 
-def overview(thread: Thread, turn: dict[str, Any], call: dict[str, Any]) -> None:
+def overview(thread: Thread, turn: TurnReport, call: ModelCall) -> None:
     """The whole thread as one strip, oldest on the left."""
     outline = assistant().inspection.outline(thread, turn, call)
     runs = (
@@ -86,7 +87,7 @@ def overview(thread: Thread, turn: dict[str, Any], call: dict[str, Any]) -> None
     st.html(f'<div class="mg-meter"><h4>{title}</h4><div class="mg-strip mg-map">{cells}</div><p>{legend}</p></div>')
 
 
-def listing(thread: Thread, turn: dict[str, Any], call: dict[str, Any], key: str) -> None:
+def listing(thread: Thread, turn: TurnReport, call: ModelCall, key: str) -> None:
     """Newest first. Pinned and recalled messages always show on the first page, however old."""
     pages = -(-turn["turn"] // _TURNS_A_PAGE)
     body = st.container()

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
-from typing import Any
 
 import streamlit as st
+
+from agent.inspection.report import TurnReport
+from agent.storage.record_types import Span
 
 from ..widgets import safe
 from ..widgets.session import assistant, t, tr
 from .figures import duration
 
 
-def render(turn: dict[str, Any]) -> None:
+def render(turn: TurnReport) -> None:
     if turn["nodes"]:
         st.html(f'<div class="mg-flow">{_graph(turn)}{_time_bars(turn)}</div>')
 
@@ -28,7 +30,7 @@ def _layers(edges: Sequence[tuple[str, str]]) -> list[list[str]]:
     return layers
 
 
-def _graph(turn: dict[str, Any]) -> str:
+def _graph(turn: TurnReport) -> str:
     ran = {span["node"]: "failed" if span["error"] else "lit" for span in turn["nodes"]}
     ran |= {"__start__": "lit", "__end__": "lit" if "remember" in ran else ""}
 
@@ -40,8 +42,8 @@ def _graph(turn: dict[str, Any]) -> str:
     return f'<div class="mg-graph mg-card">{columns}</div>'
 
 
-def _time_bars(turn: dict[str, Any]) -> str:
-    spans = [
+def _time_bars(turn: TurnReport) -> str:
+    spans: list[tuple[str, str, Span]] = [
         *(("node", span["node"], span) for span in turn["nodes"]),
         *(("model", f"{tr('モデル', 'model', '模型')}: {call['purpose']}", call) for call in turn["model_calls"]),
         *(("tool", call["tool"], call) for call in turn["tool_calls"]),

@@ -4,7 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from agent.inspection.report import Resent, TurnReport
 from agent.phrase import Phrase
+from agent.storage.record_types import ModelCall
 from agent.storage.threads import Thread
 
 from ..widgets import safe
@@ -12,7 +14,6 @@ from ..widgets.session import assistant, t, tr, user_id
 from . import fates
 from .figures import duration, tiles
 
-Call = dict[str, Any]
 _SECTIONS = {
     "instructions": Phrase("指示", "instructions", "指令"),
     "memory": Phrase("覚えている事実", "lasting facts", "长期事实"),
@@ -26,7 +27,7 @@ _SECTIONS = {
 }
 
 
-def render(thread: Thread, turn: dict[str, Any]) -> None:
+def render(thread: Thread, turn: TurnReport) -> None:
     calls = turn["model_calls"]
     if not calls:
         st.caption(
@@ -75,7 +76,7 @@ def render(thread: Thread, turn: dict[str, Any]) -> None:
             _resend(thread, turn["turn"], index, call, key)
 
 
-def _usage(call: Call) -> str:
+def _usage(call: ModelCall) -> str:
     usage, unknown = call["usage"], tr("報告なし", "not reported", "未报告")
     return tiles(
         {
@@ -89,7 +90,7 @@ def _usage(call: Call) -> str:
     )
 
 
-def _budget(call: Call) -> str:
+def _budget(call: ModelCall) -> str:
     sections = [
         (name, t(title), call["sections"][name]) for name, title in _SECTIONS.items() if name in call["sections"]
     ]
@@ -112,12 +113,12 @@ def _message(message: dict[str, Any]) -> str:
     return f"<div>{safe.text(message['role'], 'mg-muted')}<div>{body}</div></div>"
 
 
-def _reply(call: Call) -> str:
+def _reply(call: ModelCall | Resent) -> str:
     requested = safe.code(safe.pretty(call["requested_tools"])) if call.get("requested_tools") else ""
     return (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested
 
 
-def _resend(thread: Thread, number: int, index: int, call: Call, key: str) -> None:
+def _resend(thread: Thread, number: int, index: int, call: ModelCall, key: str) -> None:
     with st.form(f"resend-form-{key}", border=False):
         edited = [
             {

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from agent.inspection.report import TurnReport
 from agent.state import diff
 from agent.storage.threads import Thread
 
@@ -15,7 +16,7 @@ from ..widgets.options import Option, pick
 from ..widgets.session import assistant, tr
 
 
-def render(thread: Thread, turn: dict[str, Any]) -> None:
+def render(thread: Thread, turn: TurnReport) -> None:
     whole = Option("", tr("ターン全体", "Whole turn", "整轮"), tr("前と後", "before and after", "前后对比"))
     steps = [
         Option(str(index), step["node"], f"checkpoint …{(step['checkpoint_id'] or '')[-6:]}")
@@ -33,7 +34,7 @@ def render(thread: Thread, turn: dict[str, Any]) -> None:
         st.html(safe.code(safe.pretty(step["state"])))
 
 
-def compare(thread: Thread, turn: dict[str, Any]) -> None:
+def compare(thread: Thread, turn: TurnReport) -> None:
     number = turn["turn"]
     label = tr("比べるターン", "Compare with turn", "与第几轮比较")
     key = f"compare-{thread.id}-{number}"
@@ -43,7 +44,7 @@ def compare(thread: Thread, turn: dict[str, Any]) -> None:
     _differences(diff(_comparable(other), _comparable(turn)), *names)
 
 
-def _comparable(turn: Mapping[str, Any]) -> dict[str, Any]:
+def _comparable(turn: TurnReport) -> dict[str, Any]:
     prompts = {
         f"{tr('プロンプト', 'prompt', '提示词')} ({call['purpose']})": "\n".join(
             f"[{message['role']}] {message.get('content') or ''}" for message in call["messages"]

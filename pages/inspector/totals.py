@@ -1,17 +1,17 @@
 """Tokens, latency and bytes over the whole thread."""
 
 from statistics import median
-from typing import Any
 
 import streamlit as st
 
+from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets.session import assistant, tr
 from .figures import duration, size, tiles
 
 
-def render(thread: Thread, _: dict[str, Any]) -> None:
+def render(thread: Thread, _: TurnReport) -> None:
     rows = assistant().inspection.rows(thread)
     stored = assistant().inspection.stored_bytes(thread)
     timed = [row.ms for row in rows if row.ms]

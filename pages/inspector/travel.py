@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from agent.errors import BadInput
+from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session, turns
 from ..widgets.session import assistant, t, tr
 
 
-def render(thread: Thread, turn: dict[str, Any]) -> None:
+def render(thread: Thread, turn: TurnReport) -> None:
     number, key = turn["turn"], f"{thread.id}-{turn['turn']}"
     st.caption(
         tr(

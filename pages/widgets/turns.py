@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import streamlit as st
 
 from agent.phrase import Language, detect_language
 from agent.runtime.live import Live
+from agent.storage.record_types import Approval
 from agent.storage.threads import Message, Thread
 from agent.storage.turns import TurnRow
 
@@ -132,10 +132,8 @@ def _unanswered(thread: Thread, row: TurnRow, last: bool) -> None:
         return
     turn = assistant().inspection.turn(thread, row.number)
     if row.status == "waiting":
-        _approval(
-            thread,
-            turn["approval"],
-        )
+        if turn["approval"]:  # unless another tab has just decided
+            _approval(thread, turn["approval"])
         return
     label = tr("もう一度", "Retry", "重试")
     watched: Live | None = st.session_state.get("_watched")
@@ -174,7 +172,7 @@ def _running(thread: Thread, number: int, live: Live | None) -> None:
     )
 
 
-def _approval(thread: Thread, request: dict[str, Any]) -> None:
+def _approval(thread: Thread, request: Approval) -> None:
     key = request["id"]
     question = tr("このツールを実行してもいいですか？", "May this tool run?", "可以运行这个工具吗？")
     st.html(f'<div class="mg-alert warn">{question} {safe.chip(request["server"])} {safe.chip(request["tool"])}</div>')

@@ -6,7 +6,7 @@ import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
@@ -15,6 +15,7 @@ from ...graph import initial_state
 from ...runtime.validation import checked_state, first_problem
 from ...skill import Skill
 from ...storage.record import states
+from ...storage.record_types import Record
 from ...storage.threads import title_from
 from ...storage.turns import record_columns
 from .format import FORMAT, MAX_CONTENT, MAX_MESSAGES, VERSION, ExportedMessage, ExportedThread, PlainThread
@@ -102,7 +103,7 @@ def _exported(document: Row, skills: Sequence[Skill]) -> Imported:
         raise BadInput("The file is damaged: its turns and its messages do not match. Nothing was imported.")
     turns = []
     for turn in thread.turns:
-        record = turn.record.model_dump(mode="json", exclude_unset=True) if turn.record else None
+        record = cast(Record, turn.record.model_dump(mode="json", exclude_unset=True)) if turn.record else None
         if record and record["before"]:
             record["before"] = initial_state(skills) | record["before"]
             for state in states(record):

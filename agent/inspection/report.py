@@ -1,0 +1,51 @@
+"""What the inspector and REST are told about one turn."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from ..models.chat import Exchange
+from ..storage.record_types import DecidedApproval, Observed
+
+Diff = dict[str, dict[str, Any]]
+"""State key → its `old` and `new` value."""
+
+
+class Routing(TypedDict):
+    intent: str
+    reason: str
+    scores: dict[str, float]
+    decided_by: str
+    """classifier, context, model or user."""
+
+
+class StepReport(TypedDict):
+    """The state after one node."""
+
+    node: str
+    checkpoint_id: str | None
+    state: dict[str, Any]
+    diff: Diff
+
+
+class TurnReport(Observed):
+    """Everything known about one turn."""
+
+    thread_id: str
+    turn: int
+    status: str
+    """running, done, failed, stopped, waiting or interrupted."""
+    recorded: bool
+    """False for a turn that was imported as plain messages, or has not ended."""
+    asked_at: float
+    route: Routing | None
+    state: dict[str, Any]
+    diff: Diff
+    steps: list[StepReport]
+    decisions: list[DecidedApproval]
+
+
+class Resent(Exchange):
+    """A recorded call that was sent again."""
+
+    model: str

@@ -1,0 +1,132 @@
+"""The fields of a turn's record. They are stored as JSON, so renaming one needs a migration."""
+
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic, which describes these for REST, refuses typing's before 3.12
+
+from ..errors import Failure
+
+
+class Step(TypedDict):
+    """What one node changed in the state."""
+
+    node: str
+    checkpoint_id: str | None
+    changes: dict[str, Any]
+
+
+class Span(TypedDict):
+    start_ms: float
+    """Since the turn began."""
+    ms: float
+    error: str | None
+
+
+class NodeStart(TypedDict):
+    node: str
+
+
+class NodeSpan(NodeStart, Span):
+    """One run of a graph node."""
+
+
+class Usage(TypedDict):
+    """Tokens, as the provider counted them. An imported record may have the first two alone."""
+
+    input_tokens: int
+    output_tokens: int
+    total_tokens: NotRequired[int]
+    cached_tokens: NotRequired[int]
+
+
+class RequestedTool(TypedDict):
+    name: str | None
+    arguments: Any
+
+
+class ModelStart(TypedDict):
+    purpose: str
+    """An intent, or what else the call was for, such as `summary`."""
+    model: str
+    messages: list[dict[str, Any]]
+    parameters: dict[str, Any]
+    budget: int
+    estimate: int
+    sections: dict[str, int]
+    """Estimated tokens in each part of the prompt."""
+    marks: dict[str, tuple[str, str]]
+    """Message id → (sent, pinned, recalled or dropped; why)."""
+    window_limit: int
+    reply: str
+    usage: Usage | None
+    cost: float | None
+
+
+class ModelCall(ModelStart, Span):
+    """One request to the chat model, as sent, and its reply."""
+
+    finish_reason: NotRequired[str | None]
+    requested_tools: NotRequired[list[RequestedTool]]
+    summary_through: NotRequired[int]
+    """In a call that writes the summary: the last turn that the summary so far covered."""
+
+
+class ToolStart(TypedDict):
+    server: str | None
+    tool: str
+    arguments: dict[str, Any]
+    result: Any
+
+
+class ToolCall(ToolStart, Span):
+    """One call of a tool, with its result or its error."""
+
+
+class Progress(TypedDict):
+    """What the turn said that it was doing."""
+
+    text: dict[str, str]
+    """In `ja`, `en` and `zh`."""
+    start_ms: float
+
+
+class ApprovalRequest(TypedDict):
+    server: str
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Approval(ApprovalRequest):
+    """A tool call that waits for the user."""
+
+    id: str
+
+
+class Verdict(TypedDict):
+    action: Literal["approve", "edit", "reject"]
+    arguments: dict[str, Any] | None
+    """With `edit`: the ones to use."""
+
+
+class DecidedApproval(Approval):
+    decision: Verdict
+
+
+class Observed(TypedDict):
+    """What a record and the report of its turn have in common."""
+
+    ms: float
+    error: Failure | None
+    approval: Approval | None
+    nodes: list[NodeSpan]
+    model_calls: list[ModelCall]
+    tool_calls: list[ToolCall]
+    progress: list[Progress]
+
+
+class Record(Observed):
+    """The state before a turn, and what happened in it."""
+
+    before: dict[str, Any]
+    steps: list[Step]
+    decisions: NotRequired[list[DecidedApproval]]
