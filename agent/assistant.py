@@ -3,12 +3,13 @@
 import threading
 import uuid
 from collections.abc import Coroutine, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from pydantic import ValidationError
 
-from .errors import BadInput, ToolError
+from .errors import BadInput
 from .graph import initial_state, load_skills
 from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
@@ -17,7 +18,7 @@ from .inspection.travel import Travel
 from .models.embeddings import gist
 from .phrase import Phrase
 from .preferences import Preferences
-from .runtime.engine import Engine, Result
+from .runtime.engine import Engine, Value
 from .runtime.housekeeping import keep_house
 from .runtime.limits import RateLimit
 from .runtime.live import Live, Outcome
@@ -25,10 +26,11 @@ from .runtime.runner import Runner
 from .runtime.validation import check_message, check_thread_id, check_user_id, first_problem
 from .services import Services
 from .settings import LOCAL_USER, Settings
-from .state import State
-from .storage.notebook import Notebook
+from .skill import Stored
+from .state import State, plain
 from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
+from .tools.contract import Result, Tool
 
 if TYPE_CHECKING:
     from .models.speech import Speech
@@ -48,11 +50,11 @@ class Assistant:
         self.settings = settings or Settings.load()
         _ = self.settings.timezone, self.settings.web  # a bad value stops the start, not the first turn
         self.skills = load_skills()
-        self._services = services = Services.open(self.settings)
+        self._services = services = Services.open(self.settings, [skill.hide for skill in self.skills if skill.hide])
         self.db, self.models, self.embedder = services.db, services.models, services.embedder
         self.memory, self.toolbox = services.memory, services.toolbox
         self.rate_limit = RateLimit(self.settings.number("MADOGUCHI_RATE_LIMIT", 3000))
-        self.notebook = Notebook(self.db)
+        self.notebook, self.redact = services.notebook, services.redact
         self.engine = Engine(services, self.skills)
         self._runner = Runner(self.engine, self._observe)
         self.inspection = Inspection(self.engine)
@@ -68,7 +70,7 @@ class Assistant:
         self._download = download
         try:
             self.engine.start()
-            self.engine.spawn(keep_house(self))
+            self.engine.spawn(keep_house(self.engine))
             self.models.start(download=download)
             if wake_after:
                 alarm = threading.Timer(wake_after, self.wake)
@@ -108,7 +110,7 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+    def run(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
         return self.engine.run(coroutine)
 
     @cached_property
@@ -125,7 +127,7 @@ class Assistant:
             "status": "ok",
             "model": endpoint.name if endpoint else None,
             "embeddings": embeddings,
-            "servers": self._services.redact(self.toolbox.health()),
+            "servers": self.redact(self.toolbox.health()),
         }
 
     # Turns
@@ -137,7 +139,7 @@ class Assistant:
         check_user_id(user_id)
         check_thread_id(thread_id)
         self.wake()
-        text = self._services.redact(text)
+        text = self.redact(text)
         self.embedder.anticipate(gist(text))  # router and recall need it, and it is the slowest step before the model
         return self._runner.send(user_id, thread_id, text)
 
@@ -158,7 +160,7 @@ class Assistant:
         if action not in ("approve", "edit", "reject") or (action == "edit" and not isinstance(arguments, Mapping)):
             raise BadInput("The action is approve, reject, or edit with the new arguments as a JSON object.")
         edited = dict(arguments) if isinstance(arguments, Mapping) else None
-        decision = Verdict(action=action, arguments=self._services.redact(edited))
+        decision = Verdict(action=action, arguments=self.redact(edited))
         return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
 
     def stop(self, thread: Thread) -> bool:
@@ -175,7 +177,7 @@ class Assistant:
         return self._services.threads.get(user_id, thread_id)
 
     def threads(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:
-        return self._services.threads.page(user_id, self._services.redact(query), limit, offset)
+        return self._services.threads.page(user_id, self.redact(query), limit, offset)
 
     def parent(self, thread: Thread) -> Thread | None:
         return self._services.threads.find(thread.user_id, thread.parent_id) if thread.parent_id else None
@@ -195,13 +197,13 @@ class Assistant:
         return initial_state(self.skills)
 
     def rename(self, thread: Thread, title: str) -> None:
-        title = self._services.redact(" ".join(title.split()))
+        title = self.redact(" ".join(title.split()))
         if not 0 < len(title) <= 200:
             raise BadInput(_TITLE)
         self._services.threads.rename(thread, title)
 
     def pin(self, thread: Thread, message_id: str, pinned: bool = True) -> None:
-        self._services.threads.pin(thread, self._services.redact(message_id), pinned)
+        self._services.threads.pin(thread, self.redact(message_id), pinned)
 
     def delete(self, thread: Thread) -> None:
         self.stop(thread)
@@ -221,7 +223,7 @@ class Assistant:
         check_user_id(user_id)
         document = decode(file, self.settings.max_import_bytes) if isinstance(file, bytes) else file
         try:
-            imported = read(self._services.redact(document), self.skills)
+            imported = read(self.redact(document), self.skills)
         except RecursionError:
             raise BadInput("The file is nested too deeply to be a thread.") from None
         thread_id = uuid.uuid4().hex
@@ -247,19 +249,24 @@ class Assistant:
         self._services.threads.save_preferences(user_id, chosen)
         return chosen
 
-    def call_tool(self, user_id: str, name: str, /, **arguments: Any) -> Any:
+    @overload
+    def call_tool(self, user_id: str, name: Tool[Result], /, **arguments: Any) -> Result: ...
+    @overload
+    def call_tool(self, user_id: str, name: str, /, **arguments: Any) -> Any: ...
+    def call_tool(self, user_id: str, name: Tool[Any] | str, /, **arguments: Any) -> Any:
         """A tool's structured result, outside any turn. Raises ToolError with the cause."""
+        if not isinstance(name, str):
+            return name.result.model_validate(self.call_tool(user_id, name.name, **plain(arguments)))
         self.wake()
-        timezone = self.preferences(user_id).timezone or self.settings.timezone.key
+        timezone = self.preferences(user_id).zone(self.settings.timezone).key
         result = self.run(self.toolbox.call(name, arguments, user_id=user_id, timezone=timezone))
-        if not result.ok:
-            raise ToolError(self._services.redact(result.text))
-        return result.data
+        return (result if result.ok else replace(result, text=self.redact(result.text))).checked()
 
     def _observe(self, thread: Thread, message_id: str, text: str, reply: dict[str, Any] | None) -> None:
         self.memory.observe(thread.user_id, thread.id, message_id, text)
-        if reply:
-            self.notebook.observe(thread.user_id, thread.id, reply)
+        for skill in self.skills:
+            if reply and skill.observe:
+                skill.observe(Stored(thread.user_id, thread.id, reply, self.notebook))
 
     def _warm(self) -> None:
         if endpoint := self.models.current():

@@ -88,6 +88,11 @@ class ToolError(MadoguchiError):
     status = 502
     code = "tool_error"
 
+    def __init__(self, message: Phrase | str, refusal: str | None = None) -> None:
+        super().__init__(message)
+        self.refusal = refusal
+        """The code, if the tool itself refused. None if it could not be reached or broke."""
+
 
 class StorageError(MadoguchiError):
     status = 503

@@ -1,6 +1,5 @@
 """route → <skill> → remember. The nodes and the channels come from the list of skills."""
 
-import json
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
@@ -17,7 +16,7 @@ from .plugins.discovery import discover
 from .router import Route, Router
 from .services import Services
 from .skill import Skill
-from .state import CoreState, State, core_defaults, replace_window, window_of
+from .state import CoreState, State, core_defaults, plain, replace_window, window_of
 from .turn import Run, Turn
 
 Step = Callable[[Run, State], Awaitable[State]]
@@ -54,7 +53,7 @@ def build_graph(
             chosen = Route(intent=run.intent, reason="Chosen by the user.", scores={}, decided_by="user")
         else:
             chosen = await router.route(Turn(services, run, state))
-        return update | {"intent": chosen.intent, "route": _plain(asdict(chosen))}
+        return update | {"intent": chosen.intent, "route": plain(asdict(chosen))}
 
     def answer(skill: Skill) -> Step:
         async def step(run: Run, state: State) -> State:
@@ -62,8 +61,8 @@ def build_graph(
             if foreign := set(reply.state) - {key.name for key in skill.state}:
                 raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
             emotion = reply.emotion or state["context"].get("last_emotion")
-            context = {"last_emotion": emotion, "awaiting": reply.awaiting, "pending": dict(reply.pending)}
-            return services.redact(_plain({**reply.state, "output": reply.output(), "context": context}))
+            context = {"last_emotion": emotion, "awaiting": reply.awaiting, "pending": reply.pending}
+            return services.redact(plain({**reply.state, "output": reply.output(), "context": context}))
 
         return step
 
@@ -114,8 +113,3 @@ def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[Sta
             return {"error": explain(error).to_json()}
 
     return node
-
-
-def _plain(value: State) -> State:
-    """Fails on anything but JSON, which is all that a checkpoint may hold."""
-    return dict(json.loads(json.dumps(value, allow_nan=False)))

@@ -16,7 +16,7 @@ MOVED = {
     "agent.discovery": "agent.plugins.discovery",
     "agent.engine": "agent.runtime.engine",
     "agent.failure": "agent.errors",
-    "agent.feed_address": "agent.text.feed_address",
+    "agent.feed_address": "agent.skills.deadlines.feed_address",
     "agent.housekeeping": "agent.runtime.housekeeping",
     "agent.japanese.cues": "agent.skills.talk.cues",
     "agent.japanese.practice": "agent.skills.talk.practice",
@@ -50,6 +50,7 @@ MOVED = {
     "pages.widgets.deadline_import": "pages.deadlines.importing",
     "pages.widgets.inspector": "pages.inspector",
     "pages.widgets.model_settings": "pages.settings.models",
+    "pages.widgets.reminders": "pages.deadlines.reminders",
     "pages.widgets.server_form": "pages.tools.server_form",
     "pages.widgets.tool_form": "pages.tools.tool_form",
 }

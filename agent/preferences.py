@@ -35,6 +35,9 @@ class Preferences(BaseModel, frozen=True):
         except (ZoneInfoNotFoundError, OSError):
             raise ValueError("not a time zone name such as Asia/Tokyo") from None
 
+    def zone(self, default: ZoneInfo) -> ZoneInfo:
+        return ZoneInfo(self.timezone) if self.timezone else default
+
     def translate_to(self, written_in: Language) -> Literal["en", "zh"]:
         """The choice in Settings, else the language the user wrote in, else the interface's."""
         if self.translation != "auto":

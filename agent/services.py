@@ -19,6 +19,7 @@ from .models.ladder import ChatModels
 from .phrase import Phrase
 from .settings import Settings
 from .storage.database import open_database
+from .storage.notebook import Notebook
 from .storage.record import Recorder
 from .storage.record_types import Usage
 from .storage.threads import Threads
@@ -44,9 +45,11 @@ class Services:
     embedder: Embedder
     memory: Memory
     toolbox: Toolbox
+    notebook: Notebook
+    hiders: Sequence[Callable[[str], str]]
 
     @classmethod
-    def open(cls, settings: Settings) -> "Services":
+    def open(cls, settings: Settings, hiders: Sequence[Callable[[str], str]] = ()) -> "Services":
         db = open_database(settings.database_url)
         embedder = Embedder(settings)
         return cls(
@@ -59,10 +62,13 @@ class Services:
             embedder,
             Memory(db, embedder),
             Toolbox(settings),
+            Notebook(db),
+            hiders,
         )
 
     def redact(self, value: Json) -> Json:
-        return redact(value, [*secrets_in(self.settings.env), *self.models.secrets(), *self.toolbox.secrets()])
+        secrets = [*secrets_in(self.settings.env), *self.models.secrets(), *self.toolbox.secrets()]
+        return redact(value, secrets, self.hiders)
 
     def endpoint(self) -> Endpoint:
         if endpoint := self.models.current():

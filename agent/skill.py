@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from .phrase import Phrase
+from .storage.notebook import Notebook
 from .turn import Turn
 
 
 @dataclass(frozen=True)
 class Reply:
-    """Japanese text plus JSON data."""
+    """Japanese text plus JSON data. A Pydantic model may stand wherever JSON does."""
 
     text: Phrase | str
     """A Phrase brings its own translations; beside a string, give `translation`."""
@@ -25,8 +28,8 @@ class Reply:
     """New values for the state keys that this skill declares."""
     awaiting: str | None = None
     """The intent that should get the answer to a question asked here."""
-    pending: Mapping[str, Any] = field(default_factory=dict)
-    """What that skill needs to understand the answer: its `turn.pending`, for one turn."""
+    pending: Mapping[str, Any] | BaseModel = field(default_factory=dict)
+    """What that skill needs to understand the answer: its `turn.pending` and `turn.pending_as`, for one turn."""
     emotion: str | None = None
 
     def output(self) -> dict[str, Any]:
@@ -61,6 +64,16 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class Stored:
+    """A reply that has just been stored, whichever skill made it."""
+
+    user_id: str
+    thread_id: str
+    data: Mapping[str, Any]
+    notebook: Notebook
+
+
+@dataclass(frozen=True)
 class Skill:
     intent: str
     title: Phrase
@@ -78,6 +91,11 @@ class Skill:
     """Takes whatever is unclear."""
     example_file: Path | None = None
     """More examples, one a line. By default `agent/skills/data/examples/<intent>.txt`, if there is one."""
+    hide: Callable[[str], str] | None = None
+    """Masks the skill's own kind of secret in any text that is about to be stored, shown or sent. It must be quick."""
+    observe: Callable[[Stored], None] | None = None
+    in_words: Callable[[Mapping[str, Any]], str] | None = None
+    """What the card shows beyond the reply's text, from the reply's data, for readers who see no card."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

@@ -1,11 +1,14 @@
 """The graph's state: the core channels, and its form as plain JSON."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from datetime import date
 from typing import Annotated, Any, TypedDict
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage
 from langgraph.graph.message import REMOVE_ALL_MESSAGES, add_messages
+from pydantic import BaseModel
 
 from .context.window import Said
 
@@ -69,3 +72,18 @@ def to_update(state: Mapping[str, Any]) -> State:
 
 def diff(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     return {key: {"old": old.get(key), "new": new.get(key)} for key in {**old, **new} if old.get(key) != new.get(key)}
+
+
+def plain(values: Mapping[str, Any] | BaseModel) -> State:
+    """As JSON, which is all that a checkpoint may hold. Fails on anything but that, Pydantic models and dates."""
+
+    def dump(value: object) -> Any:
+        if isinstance(value, BaseModel):
+            return value.model_dump(mode="json", by_alias=True)
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, Mapping):
+            return dict(value)
+        raise TypeError(f"{type(value).__name__} is not JSON")
+
+    return dict(json.loads(json.dumps(values, allow_nan=False, default=dump)))

@@ -4,23 +4,24 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, overload
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 from langgraph.types import interrupt
+from pydantic import ValidationError
 
 from .context.assemble import Sources
 from .context.memory import Hit, Recalled
 from .context.window import WINDOW, Said
-from .errors import ToolError
 from .models.structured import FieldStream, Output, describe, parse, strict_schema
 from .phrase import LANGUAGE_NAMES, Phrase, detect_language
 from .preferences import Preferences
 from .services import Services
-from .state import window_of
+from .state import plain, window_of
 from .storage.record import Recorder
 from .storage.record_types import ApprovalRequest, Verdict
 from .tools import ToolInfo, ToolResult
+from .tools.contract import Result, Tool
 
 
 @dataclass
@@ -64,6 +65,15 @@ class Turn:
         self.awaited: str | None = state["context"].get("awaiting")
         """The intent that the last reply expected an answer for."""
         self.pending: Mapping[str, Any] = state["context"].get("pending") or {}
+        self.notebook = services.notebook
+
+    def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
+        """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
+        kept = self.pending.get(under) if under else self.pending
+        try:
+            return shape.model_validate(kept) if kept else None
+        except ValidationError:  # another skill's, or edited in the inspector
+            return None
 
     async def ask(
         self,
@@ -120,12 +130,15 @@ class Turn:
             tools=definitions,
         )
 
-    async def call(self, tool: str, /, **arguments: Any) -> Any:
-        """A tool's structured result. Raises ToolError with the cause."""
-        result = await self.run_tool(tool, arguments)
-        if not result.ok:
-            raise ToolError(result.text)
-        return result.data
+    @overload
+    async def call(self, tool: Tool[Result], /, **arguments: Any) -> Result: ...
+    @overload
+    async def call(self, tool: str, /, **arguments: Any) -> Any: ...
+    async def call(self, tool: Tool[Any] | str, /, **arguments: Any) -> Any:
+        """A tool's structured result: the Tool's model, or JSON for a bare name. Raises ToolError with the cause."""
+        if isinstance(tool, str):
+            return (await self.run_tool(tool, plain(arguments))).checked()
+        return tool.result.model_validate(await self.call(tool.name, **arguments))
 
     async def run_tool(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Like `call`, but a failure is a result."""

@@ -7,8 +7,7 @@ from zoneinfo import ZoneInfo
 import platformdirs
 from fastmcp.server.dependencies import get_context
 
-USER_META = "madoguchi/user_id"
-TIMEZONE_META = "madoguchi/timezone"
+from agent.tools.contract import TIMEZONE_META, USER_META
 
 
 def setting(name: str, default: str = "") -> str:

@@ -8,9 +8,11 @@ from typing import Any
 
 import pydantic
 from fastmcp import FastMCP
-from fastmcp.exceptions import ToolError, ValidationError
+from fastmcp.exceptions import ValidationError
 from fastmcp.server.auth import AccessToken, TokenVerifier
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
+
+from .refusal import Refusal, RefusalCodes
 
 
 class BearerToken(TokenVerifier):
@@ -33,11 +35,13 @@ class PlainArgumentErrors(Middleware):
             if not isinstance(error.__cause__, pydantic.ValidationError):
                 raise
             wrong = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.__cause__.errors()[:5])
-            raise ToolError(f"Wrong arguments for {context.message.name}. {'; '.join(wrong)}.") from None
+            raise Refusal("bad_arguments", f"Wrong arguments for {context.message.name}. {'; '.join(wrong)}.") from None
 
 
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    server = FastMCP("madoguchi", auth=auth, middleware=[PlainArgumentErrors()], mask_error_details=True)
+    server = FastMCP(
+        "madoguchi", auth=auth, middleware=[RefusalCodes(), PlainArgumentErrors()], mask_error_details=True
+    )
     for package in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if package.ispkg:
             importlib.import_module(f"{__package__}.{package.name}.tools").register(server)

@@ -114,8 +114,9 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
     language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
     translations = data.get("translation", {})
     lines = [translations.get(language) or next(iter(translations.values()), None)]
-    lines += [f"→ {data['suggestion']}"] if data.get("suggestion") else []
-    lines += [correction["reason"] for correction in data.get("corrections", ())]
+    for skill in assistant.skills:
+        if skill.intent == outcome.intent and skill.in_words and outcome.status == "done":
+            lines += skill.in_words(data).splitlines()
     for line in (*lines, (data.get("notice") or {}).get(language)):
         if line:
             _show(f"  {line}")

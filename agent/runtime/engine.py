@@ -21,7 +21,7 @@ from ..storage.locks import Locks
 from ..storage.record import add_step, new_record, states
 from ..storage.threads import Message, Thread
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 def config_for(thread_id: str) -> RunnableConfig:
@@ -54,7 +54,7 @@ class Engine:
             self._thread.join()
             self.loop.close()
 
-    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+    def run(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
         """Blocks the calling thread, which must not be the loop's own."""
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result()
 

@@ -5,16 +5,14 @@ import logging
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sqlalchemy as sa
 
 from ..errors import Conflict, NotFound, StorageError
 from ..storage.database import reclaim
 from ..storage.schema import threads
-
-if TYPE_CHECKING:
-    from ..assistant import Assistant
+from .engine import Engine
 
 logger = logging.getLogger(__name__)
 
@@ -23,19 +21,19 @@ _TIDY_EVERY = 600
 _RESTING = 24 * 3600
 
 
-def keep_house(assistant: "Assistant") -> Coroutine[Any, Any, None]:
+def keep_house(engine: Engine) -> Coroutine[Any, Any, None]:
     """Runs until cancelled. The setting is read at the call, so that a bad value stops the start."""
-    return _keep(assistant, assistant.settings.number("MADOGUCHI_EXPIRE_IDLE_MINUTES", 0) * 60)
+    return _keep(engine, engine.services.settings.number("MADOGUCHI_EXPIRE_IDLE_MINUTES", 0) * 60)
 
 
-async def _keep(assistant: "Assistant", idle: float) -> None:
+async def _keep(engine: Engine, idle: float) -> None:
     tidied_at, pruned_through = time.monotonic(), 0.0
     while True:
         try:
-            expired = await expire(assistant, time.time() - idle) if idle else 0
+            expired = await expire(engine, time.time() - idle) if idle else 0
             if expired or time.monotonic() - tidied_at >= _TIDY_EVERY:
                 tidied_at, resting = time.monotonic(), time.time() - _RESTING
-                await tidy(assistant, pruned_through, resting)
+                await tidy(engine, pruned_through, resting)
                 pruned_through = resting
         except StorageError as error:
             logger.warning("Housekeeping will try again. %s", error)
@@ -44,40 +42,40 @@ async def _keep(assistant: "Assistant", idle: float) -> None:
         await asyncio.sleep(min(max(idle / 4, 0.2), 60) if idle else _TIDY_EVERY)
 
 
-async def expire(assistant: "Assistant", before: float) -> int:
+async def expire(engine: Engine, before: float) -> int:
     """Deletes the threads last used before that time, with what memory took from them. Returns how many."""
-    locks, expired = assistant.engine.locks, 0
+    locks, expired = engine.locks, 0
     idle = threads.c.updated_at < before
-    for thread_id, user_id in await _threads(assistant, idle):
+    for thread_id, user_id in await _threads(engine, idle):
         with suppress(Conflict, NotFound):  # it is answering, or another process was first
             lease = await asyncio.to_thread(locks.acquire, thread_id, 0)
             try:
-                if await _threads(assistant, idle & (threads.c.id == thread_id)):
-                    await assistant.engine.checkpoints.delete(thread_id)
-                    await asyncio.to_thread(_delete, assistant, user_id, thread_id)
+                if await _threads(engine, idle & (threads.c.id == thread_id)):
+                    await engine.checkpoints.delete(thread_id)
+                    await asyncio.to_thread(_delete, engine, user_id, thread_id)
                     expired += 1
             finally:
                 await asyncio.to_thread(locks.release, thread_id, lease)
     return expired
 
 
-async def tidy(assistant: "Assistant", since: float, before: float) -> None:
+async def tidy(engine: Engine, since: float, before: float) -> None:
     """Prunes the threads last used between the two times, then shrinks the files."""
-    for thread_id, _ in await _threads(assistant, threads.c.updated_at.between(since, before)):
-        await assistant.engine.checkpoints.prune(thread_id, 1)
-    await assistant.engine.checkpoints.reclaim()
-    await asyncio.to_thread(reclaim, assistant.db)
+    for thread_id, _ in await _threads(engine, threads.c.updated_at.between(since, before)):
+        await engine.checkpoints.prune(thread_id, 1)
+    await engine.checkpoints.reclaim()
+    await asyncio.to_thread(reclaim, engine.services.db)
 
 
-async def _threads(assistant: "Assistant", which: sa.ColumnElement[bool]) -> list[tuple[str, str]]:
+async def _threads(engine: Engine, which: sa.ColumnElement[bool]) -> list[tuple[str, str]]:
     def read() -> list[tuple[str, str]]:
-        with assistant.db.connect() as connection:
+        with engine.services.db.connect() as connection:
             return [(row.id, row.user_id) for row in connection.execute(select)]
 
     select = sa.select(threads.c.id, threads.c.user_id).where(which)
     return await asyncio.to_thread(read)
 
 
-def _delete(assistant: "Assistant", user_id: str, thread_id: str) -> None:
-    assistant.engine.services.threads.delete(assistant.thread(user_id, thread_id))
-    assistant.memory.index(user_id)
+def _delete(engine: Engine, user_id: str, thread_id: str) -> None:
+    engine.services.threads.delete(engine.services.threads.get(user_id, thread_id))
+    engine.services.memory.index(user_id)

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from langgraph.types import Command
 
@@ -152,7 +151,7 @@ class Runner:
     ) -> Live:
         threads = self._services.threads
         preferences = threads.preferences(thread.user_id)
-        zone = ZoneInfo(preferences.timezone) if preferences.timezone else self._services.settings.timezone
+        zone = preferences.zone(self._services.settings.timezone)
         live = Live(thread.user_id, thread.id, row.number)
         run = Run(
             user_id=thread.user_id,

@@ -22,7 +22,8 @@ from ..turn import Run
 
 @cache
 def _open() -> tuple[Services, Any]:
-    services, skills = Services.open(Settings.load()), load_skills()
+    skills = load_skills()
+    services = Services.open(Settings.load(), [skill.hide for skill in skills if skill.hide])
     services.embedder.start()
     services.models.start(download=False)
     preferences, zone = services.threads.preferences(LOCAL_USER), services.settings.timezone

@@ -1,10 +1,8 @@
 """Keeps keys and private addresses out of state, turn records, logs and exports."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
-
-from .feed_address import hide_feed_addresses
 
 MASK = "[secret]"
 _SHORTEST = 8  # masking a placeholder such as "none" would rewrite ordinary text
@@ -17,7 +15,7 @@ def secrets_in(env: Mapping[str, str]) -> list[str]:
     return [value.strip() for name, value in env.items() if _SECRET_NAME.match(name)]
 
 
-def redact(value: Json, secrets: Iterable[str]) -> Json:
+def redact(value: Json, secrets: Iterable[str], hiders: Sequence[Callable[[str], str]] = ()) -> Json:
     """A copy of a JSON value with the secrets masked, and without the characters that no database stores."""
     known = sorted({secret for secret in secrets if len(secret) >= _SHORTEST}, key=len, reverse=True)
 
@@ -25,7 +23,8 @@ def redact(value: Json, secrets: Iterable[str]) -> Json:
         if isinstance(node, str):
             for secret in known:
                 node = node.replace(secret, MASK)
-            node = hide_feed_addresses(node) if "://" in node else node
+            for hide in hiders:
+                node = hide(node)
             return _KEY_SHAPE.sub(MASK, storable(node))
         if isinstance(node, Mapping):
             return {walk(key): walk(item) for key, item in node.items()}

@@ -8,8 +8,6 @@ from ..settings import ROOT, Settings
 from .server_config import ServerConfig
 
 OWN = "madoguchi"
-USER_META = "madoguchi/user_id"
-TIMEZONE_META = "madoguchi/timezone"
 # -P keeps the working folder off the import path: it may hold another `mcp_server`.
 COMMAND = (sys.executable, "-P", "-m", "mcp_server")
 

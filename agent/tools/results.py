@@ -6,6 +6,9 @@ from typing import Any
 
 from mcp import types
 
+from ..errors import ToolError
+from .contract import REFUSAL_META
+
 
 @dataclass(frozen=True)
 class ToolInfo:
@@ -35,12 +38,22 @@ class ToolResult:
     """The structured result, or None."""
     text: str
     """The result as a model or a person reads it; after a failure, the cause."""
+    refusal: str | None = None
+    """The code, if one of our tools refused."""
+
+    def checked(self) -> Any:
+        """The structured result. Raises ToolError with the cause."""
+        if not self.ok:
+            raise ToolError(self.text, self.refusal)
+        return self.data
 
 
 def read_result(server: str, tool: str, result: types.CallToolResult) -> ToolResult:
     text = "\n".join(_readable(block) for block in result.content)
     if result.isError:
-        return ToolResult(server, tool, False, None, text or "The tool failed and gave no reason.")
+        code = (result.meta or {}).get(REFUSAL_META)
+        cause = text or "The tool failed and gave no reason."
+        return ToolResult(server, tool, False, None, cause, code if isinstance(code, str) else None)
     data: Any = result.structuredContent
     # A structured result must be an object, so servers wrap lists and plain values.
     if data is not None and data.keys() == {"result"}:

@@ -13,8 +13,9 @@ from .catalog import Catalog, Listing
 from .causes import explain
 from .config import parse
 from .connection import START_TIMEOUT, Connection, Unavailable
+from .contract import TIMEZONE_META, USER_META
 from .names import prefix
-from .own import OWN, TIMEZONE_META, USER_META, system_variables
+from .own import OWN, system_variables
 from .results import ToolInfo, ToolResult, read_result
 
 logger = logging.getLogger(__name__)

@@ -1,6 +1,6 @@
 """Why a deadline tool refuses. The code leads the message, so that a page can say it in the user's language."""
 
-from fastmcp.exceptions import ToolError
+from .. import refusal
 
 _MESSAGES = {
     "no_title": "A deadline needs a title of 1 to 200 characters.",
@@ -32,7 +32,6 @@ def message(code: str) -> str:
     return f"[{code}] {_MESSAGES[code]}"
 
 
-class Refusal(ToolError):
+class Refusal(refusal.Refusal):
     def __init__(self, code: str) -> None:
-        self.code = code
-        super().__init__(message(code))
+        super().__init__(code, message(code))

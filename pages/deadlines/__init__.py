@@ -17,7 +17,7 @@ from ..widgets import deadline, safe
 from ..widgets.deadline import Item
 from ..widgets.page import Page
 from ..widgets.session import assistant, t, tr, user_id
-from . import importing
+from . import importing, reminders
 
 _TITLE = Phrase("締め切り", "Deadlines", "截止日期")
 _VIEWS = {
@@ -229,4 +229,4 @@ def _legal_name(typed: str) -> str:
     return str(whole[0]["company"]["name"]) if whole else typed
 
 
-PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render)
+PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render, everywhere=reminders.render)

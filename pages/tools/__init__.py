@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from agent.phrase import Phrase
-from agent.text.secrets import redact, secrets_in
 from agent.tools import ToolInfo, ToolResult
 
 from ..widgets import safe
@@ -191,12 +190,12 @@ def _run(tool: ToolInfo, arguments: dict[str, Any]) -> ToolResult:
 
 
 def _result(result: ToolResult) -> None:
-    secrets = [*assistant().toolbox.secrets(), *secrets_in(assistant().settings.env)]
+    redact = assistant().redact
     if not result.ok:
-        safe.alert(redact(result.text, secrets)[:LONGEST_RESULT])
+        safe.alert(redact(result.text)[:LONGEST_RESULT])
         return
     structured = isinstance(result.data, dict | list) and result.data != {"content": result.text}
-    text = safe.pretty(redact(result.data, secrets)) if structured else redact(result.text, secrets)
+    text = safe.pretty(redact(result.data)) if structured else redact(result.text)
     done = safe.chip(tr("完了", "Done", "完成"), "good")
     st.html(f'<div class="mg-result">{done}{safe.code(text[:LONGEST_RESULT])}</div>')
     if len(text) > LONGEST_RESULT:

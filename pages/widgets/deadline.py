@@ -15,7 +15,7 @@ Item = Mapping[str, Any]
 
 
 def zone() -> ZoneInfo:
-    return ZoneInfo(preferences().timezone) if preferences().timezone else assistant().settings.timezone
+    return preferences().zone(assistant().settings.timezone)
 
 
 def today() -> dt.date:

@@ -15,3 +15,5 @@ class Page:
     order: int
     """The place in the navigation. The lowest is the home page."""
     render: Callable[[], None]
+    everywhere: Callable[[], None] | None = None
+    """Drawn on every page, before the page itself and the sidebar's threads."""

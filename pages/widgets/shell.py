@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from agent.errors import MadoguchiError, explain
 from agent.plugins.discovery import discover
 
-from . import access, composer, reminders, safe, session, sidebar
+from . import access, composer, safe, session, sidebar
 from .page import Page
 from .session import t, tr
 
@@ -60,7 +60,9 @@ def _render(assistant: Assistant) -> None:
     if st.session_state["_path"] != "chat" or st.session_state.get("_drawn"):
         assistant.wake()
     st.session_state["_drawn"] = True
-    reminders.render()
+    for page in _pages():
+        if page.everywhere:
+            page.everywhere()
     with st.sidebar:
         sidebar.render()
     if message := st.session_state.pop("_toast", None):  # left by the run before a switch of page

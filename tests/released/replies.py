@@ -4,11 +4,11 @@ import io
 import json
 import re
 
+from agent.companies.inbox import handed_in
 from fastapi.testclient import TestClient
 
 from agent.api import create_api
-from agent.companies.inbox import handed_in
-from tests.companies.support import employees
+from tests.skills.companies.support import employees
 from tests.support.endpoint import Answer
 
 SAID = {

@@ -12,8 +12,8 @@ import pytest
 from agent.assistant import Assistant
 from agent.errors import Conflict
 from agent.settings import Settings
-from tests.knowledge.scripts import diary_config, follow, loop_requests, results
 from tests.released.write_home import INTERVIEW, STEPS, THREADS
+from tests.skills.research.scripts import diary_config, follow, loop_requests, results
 from tests.support.app import environment
 
 

@@ -64,11 +64,12 @@ def test_the_fields_of_real_replies(assistant, model_assistant, endpoint, user):
 
 
 def test_the_assistant_hands_out_the_released_classes(assistant):
+    from agent.notebook import Notebook
+    from agent.travel import Travel
+
     from agent.context.memory import Memory
     from agent.inspection import Inspection
-    from agent.notebook import Notebook
     from agent.tools import Toolbox
-    from agent.travel import Travel
 
     for kind in (Inspection, Travel, Memory, Notebook, Toolbox):
         assert isinstance(getattr(assistant, kind.__name__.lower()), kind)

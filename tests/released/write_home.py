@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agent.assistant import Assistant
 from agent.settings import Settings
-from tests.knowledge.scripts import diary_config, follow
+from tests.skills.research.scripts import diary_config, follow
 from tests.support.app import ROOT, environment
 from tests.support.endpoint import Endpoint
 

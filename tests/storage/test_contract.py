@@ -200,7 +200,7 @@ def test_expiry_takes_idle_threads_only(app, user):
     idle, busy, fresh = (talk(app, user, text) for text in ("I live in Kobe", "hello", "Lovely weather"))
     backdate(app, idle, busy)
     lease = app.engine.locks.acquire(busy.id)
-    assert app.run(housekeeping.expire(app, 2000)) == 1
+    assert app.run(housekeeping.expire(app.engine, 2000)) == 1
     app.engine.locks.release(busy.id, lease)
     assert {thread.id for thread in app.threads(user)} == {busy.id, fresh.id}
     assert (size(app, idle), app.memory.facts(user)) == (0, [])
@@ -211,7 +211,7 @@ def test_a_resting_thread_keeps_one_checkpoint_and_goes_on(app, user):
     thread = talk(app, user, "hello", "Lovely weather", ASK)
     backdate(app, thread)
     before, asked = size(app, thread), len(proposals)
-    app.run(housekeeping.tidy(app, 0, 2000))
+    app.run(housekeeping.tidy(app.engine, 0, 2000))
     assert 0 < size(app, thread) < before / 3
     assert app.answer(thread, "reject").outcome.result().data["text"] == f"reject notes-{asked - 1}.txt"
 
@@ -227,7 +227,7 @@ def test_the_space_of_a_deleted_thread_is_given_back(on, user):
         connection.execute(messages.update().filter_by(thread_id=thread.id).values(data=["x" * 3_000_000]))
     app.delete(thread)
     before = on_disk()
-    app.run(housekeeping.tidy(app, 0, 0))
+    app.run(housekeeping.tidy(app.engine, 0, 0))
     assert on_disk() < before - 5_000_000
 
 

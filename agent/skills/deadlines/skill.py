@@ -11,9 +11,9 @@ from typing import Any
 from ...errors import ToolError
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
-from ...text.feed_address import HIDDEN_FEED, hide_feed_addresses
 from ...turn import Turn
 from . import cues, questions, request, targets, wording
+from .feed_address import HIDDEN_FEED, hide_feed_addresses
 from .plan import Plan
 from .request import MAX_TASKS, Task
 from .targets import Item
@@ -266,5 +266,6 @@ SKILL = Skill(
     run=run,
     state=[StateKey("kadai_list", Phrase("締め切り", "Deadlines", "截止日期"), show=("title", "date", "time"))],
     hint=hint,
+    hide=hide_feed_addresses,
     starter=Phrase("来週の水曜17時までにレポート", "Essay due next Wednesday at 5pm", "论文下周三17点截止"),
 )

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -228,6 +229,11 @@ async def hint(turn: Turn) -> Hint | None:
     return None
 
 
+def in_words(data: Mapping[str, Any]) -> str:
+    lines = [f"→ {data['suggestion']}"] if data.get("suggestion") else []
+    return "\n".join([*lines, *(correction["reason"] for correction in data.get("corrections", ()))])
+
+
 SKILL = Skill(
     intent="talk",
     title=Phrase("会話", "Conversation", "对话"),
@@ -249,4 +255,6 @@ SKILL = Skill(
         "週末に友達と映画を見ました。", "I saw a film with a friend at the weekend.", "周末我和朋友看了电影。"
     ),
     fallback=True,
+    observe=lambda reply: reply.notebook.observe(reply.user_id, reply.thread_id, reply.data),
+    in_words=in_words,
 )

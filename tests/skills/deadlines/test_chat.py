@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.text.feed_address import HIDDEN_FEED
+from agent.skills.deadlines.feed_address import HIDDEN_FEED
 
 
 class Chat:

@@ -1,6 +1,6 @@
 import pytest
 
-from agent.text.feed_address import HIDDEN_FEED, hide_feed_addresses
+from agent.skills.deadlines.feed_address import HIDDEN_FEED, hide_feed_addresses
 
 
 @pytest.mark.parametrize(

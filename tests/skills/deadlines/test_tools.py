@@ -3,6 +3,8 @@ import asyncio
 import pytest
 from fastmcp.exceptions import ToolError
 
+from agent import errors
+
 
 async def add(call, title, date="2099-01-10", **more):
     return (await call("add_deadline", title=title, date=date, **more))["effects"][0]["deadline"]["id"]
@@ -94,3 +96,13 @@ async def test_no_tool_shows_or_changes_another_users_deadline(call, user):
         with pytest.raises(ToolError, match="no longer exists"):
             await call("change_deadlines", edits=[{"action": action, "id": item}], **other)
     assert await titles(call) == ["private"]
+
+
+def test_a_refusal_brings_its_code(assistant, user):
+    for tool, arguments, code in (
+        ("change_deadlines", {"edits": [{"action": "delete", "id": "gone"}]}, "missing"),
+        ("add_deadline", {"title": "レポート"}, "bad_arguments"),
+    ):
+        with pytest.raises(errors.ToolError) as raised:
+            assistant.call_tool(user, tool, **arguments)
+        assert raised.value.refusal == code

@@ -18,4 +18,6 @@ def _is_feed(address: re.Match[str]) -> bool:
 
 
 def hide_feed_addresses(text: str) -> str:
+    if "://" not in text:
+        return text
     return _ADDRESS.sub(lambda address: HIDDEN_FEED if _is_feed(address) else address[0], text)

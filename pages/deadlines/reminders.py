@@ -9,8 +9,8 @@ import streamlit as st
 
 from agent.errors import MadoguchiError
 
-from . import deadline, safe, session
-from .session import assistant, tr, user_id
+from ..widgets import deadline, safe, session
+from ..widgets.session import assistant, tr, user_id
 
 _IN_SIDEBAR = 3
 _IN_NOTICE = 5
@@ -19,7 +19,6 @@ _WHILE_STARTING = 2
 
 
 def render() -> None:
-    """Call it in the main area, before the sidebar's threads."""
     if "_reminders" not in st.session_state:
         st.session_state["_reminders"] = set()
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))

@@ -1,0 +1,25 @@
+"""A tool's refusal: a sentence for people, and beside it a code for programs."""
+
+from typing import Any
+
+from fastmcp.exceptions import ToolError
+from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
+from fastmcp.tools import ToolResult
+
+from agent.tools.contract import REFUSAL_META
+
+
+class Refusal(ToolError):
+    """Raise it in a tool. The skill that called gets a ToolError whose `refusal` is the code."""
+
+    def __init__(self, code: str, message: str) -> None:
+        self.code = code
+        super().__init__(message)
+
+
+class RefusalCodes(Middleware):
+    async def on_call_tool(self, context: MiddlewareContext[Any], call_next: CallNext[Any, Any]) -> Any:
+        try:
+            return await call_next(context)
+        except Refusal as refusal:
+            return ToolResult(str(refusal), meta={REFUSAL_META: refusal.code}, is_error=True)
