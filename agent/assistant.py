@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
@@ -15,6 +15,7 @@ from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
 from .inspection.transfer.reading import decode, read
 from .inspection.travel import Travel
+from .models.chat import ChatClient
 from .models.embeddings import gist
 from .phrase import Phrase
 from .preferences import Preferences
@@ -46,11 +47,22 @@ class Assistant:
     A Thread comes only from `thread` or `threads`, which check whose it is; other methods take that Thread.
     """
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        clock: Callable[[], float] | None = None,
+        client: ChatClient | None = None,
+    ) -> None:
+        """`clock` stands in for `time.time` in turns and tools, and `client` makes the model calls.
+
+        Both run with the context variables of whoever sent the message.
+        """
         self.settings = settings or Settings.load()
         _ = self.settings.timezone, self.settings.web  # a bad value stops the start, not the first turn
         self.skills = load_skills()
-        self._services = services = Services.open(self.settings, [skill.hide for skill in self.skills if skill.hide])
+        hiders = [skill.hide for skill in self.skills if skill.hide]
+        self._services = services = Services.open(self.settings, hiders, clock, client)
         self.db, self.models, self.embedder = services.db, services.models, services.embedder
         self.memory, self.toolbox = services.memory, services.toolbox
         self.rate_limit = RateLimit(self.settings.number("MADOGUCHI_RATE_LIMIT", 3000))

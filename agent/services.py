@@ -49,19 +49,25 @@ class Services:
     hiders: Sequence[Callable[[str], str]]
 
     @classmethod
-    def open(cls, settings: Settings, hiders: Sequence[Callable[[str], str]] = ()) -> "Services":
+    def open(
+        cls,
+        settings: Settings,
+        hiders: Sequence[Callable[[str], str]] = (),
+        clock: Callable[[], float] | None = None,
+        client: ChatClient | None = None,
+    ) -> "Services":
         db = open_database(settings.database_url)
         embedder = Embedder(settings)
         return cls(
             settings,
             db,
             Threads(db),
-            Turns(db),
+            Turns(db, clock),
             ChatModels(settings),
-            ChatClient(settings),
+            client or ChatClient(settings),
             embedder,
             Memory(db, embedder),
-            Toolbox(settings),
+            Toolbox(settings, clock),
             Notebook(db),
             hiders,
         )

@@ -1,13 +1,14 @@
 """The server's settings, read from the environment when they are needed, and who is calling."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import platformdirs
 from fastmcp.server.dependencies import get_context
 
-from agent.tools.contract import TIMEZONE_META, USER_META
+from agent.tools.contract import NOW_META, TIMEZONE_META, USER_META
 
 
 def setting(name: str, default: str = "") -> str:
@@ -39,6 +40,12 @@ def current_user() -> str:
 
 def current_timezone() -> ZoneInfo:
     return ZoneInfo(_meta(TIMEZONE_META) or setting("MADOGUCHI_TIMEZONE", "Asia/Tokyo"))
+
+
+def current_time() -> datetime:
+    """In the caller's time zone. An app with a clock of its own sends its time, in seconds since the epoch."""
+    sent, zone = _meta(NOW_META), current_timezone()
+    return datetime.fromtimestamp(float(sent), zone) if sent else datetime.now(zone)
 
 
 def _meta(key: str) -> str:

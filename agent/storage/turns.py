@@ -4,7 +4,7 @@ import json
 import time
 import uuid
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any
@@ -45,8 +45,8 @@ def record_columns(record: Record) -> dict[str, Any]:
 
 
 class Turns:
-    def __init__(self, db: sa.Engine) -> None:
-        self._db = db
+    def __init__(self, db: sa.Engine, clock: Callable[[], float] | None = None) -> None:
+        self._db, self._clock = db, clock or time.time
 
     def ensure_thread(self, user_id: str, thread_id: str, first_message: str) -> None:
         with suppress(sa.exc.IntegrityError), self._db.begin() as connection:
@@ -55,11 +55,11 @@ class Turns:
     def begin(self, thread: Thread, text: str, key: str | None, asked_at: float | None) -> tuple[TurnRow, str]:
         """Stores the user's message before anything can fail. Returns the turn and the message's id."""
         now, number, message_id = time.time(), thread.turn_count + 1, uuid.uuid4().hex
-        row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or now, None, 0, 0, 0)
+        row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or self._clock(), None, 0, 0, 0)
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number - 1).where(turns.c.status == "waiting").values(status="stopped"))
             connection.execute(turns.insert().values(thread_id=thread.id, **vars(row)))
-            connection.execute(_message(thread, number, id=message_id, role="user", content=text))
+            connection.execute(_message(thread, number, self._clock(), id=message_id, role="user", content=text))
             connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
         return row, message_id
 
@@ -84,7 +84,7 @@ class Turns:
                 raise Conflict(BUSY)
             connection.execute(_turn(thread, number).values(status=status, intent=intent, **record_columns(record)))
             if reply:
-                connection.execute(_message(thread, number, role="assistant", intent=intent, **reply))
+                connection.execute(_message(thread, number, self._clock(), role="assistant", intent=intent, **reply))
 
     def rows(self, thread: Thread, first: int = 1, last: int | None = None) -> list[TurnRow]:
         select = _ROW.where(turns.c.thread_id == thread.id, turns.c.number >= first)
@@ -137,6 +137,6 @@ def _turn(thread: Thread, number: int) -> sa.Update:
     return turns.update().where(turns.c.thread_id == thread.id, turns.c.number == number)
 
 
-def _message(thread: Thread, number: int, **columns: Any) -> sa.Insert:
+def _message(thread: Thread, number: int, at: float, **columns: Any) -> sa.Insert:
     place = {"thread_id": thread.id, "user_id": thread.user_id, "turn": number}
-    return messages.insert().values(created_at=time.time(), **place, **columns)
+    return messages.insert().values(created_at=at, **place, **columns)

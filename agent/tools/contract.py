@@ -9,6 +9,7 @@ Result = TypeVar("Result", bound=BaseModel)
 
 USER_META = "madoguchi/user_id"
 TIMEZONE_META = "madoguchi/timezone"
+NOW_META = "madoguchi/now"
 REFUSAL_META = "madoguchi/refusal"
 """In the `_meta` of an error result: the code of the refusal."""
 

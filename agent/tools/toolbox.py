@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from .catalog import Catalog, Listing
 from .causes import explain
 from .config import parse
 from .connection import START_TIMEOUT, Connection, Unavailable
-from .contract import TIMEZONE_META, USER_META
+from .contract import NOW_META, TIMEZONE_META, USER_META
 from .names import prefix
 from .own import OWN, system_variables
 from .results import ToolInfo, ToolResult, read_result
@@ -27,7 +27,8 @@ class Toolbox:
     For that, `_connections` is replaced and never changed in place.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: Callable[[], float] | None = None) -> None:
+        self._clock = clock
         self.catalog = Catalog(settings)
         self.listing = Listing()
         self._inherited = system_variables(settings)
@@ -127,6 +128,8 @@ class Toolbox:
             return ToolResult(server, tool, False, None, f"There is no tool {name}: no server is named {server}.")
         config, timeout = connection.config, timeout or self._timeout
         meta = {USER_META: user_id, TIMEZONE_META: str(timezone or "")} if config.own else None
+        if meta and self._clock:
+            meta[NOW_META] = str(self._clock())
         try:
             connection.open()
             await connection.settled.wait()

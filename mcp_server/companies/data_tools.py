@@ -10,7 +10,7 @@ from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError
 from pydantic import BaseModel, Field
 
-from ..config import current_timezone, current_user, home, web_allowed
+from ..config import current_time, current_timezone, current_user, home, web_allowed
 from . import downloads, jobs, mentions, search, statements, store
 from .catalogue import METRICS, SOURCES, Record, Value
 from .importer import Report, import_file, own_figures
@@ -86,7 +86,7 @@ def import_company_file(ticket: str, shared: bool = False) -> Job:
 
     It takes their ticket and never a path. Only the operator can share the figures with every user.
     """
-    user, now = current_user(), dt.datetime.now(current_timezone())
+    user, now = current_user(), current_time()
     if shared and user != "local":
         raise ToolError("Only the operator can share figures, with `madoguchi companies import --shared FILE`.")
     folder = home() / "inbox" / ticket
@@ -115,7 +115,7 @@ def download_company_data(
     positivedb: the ministry's overtime, leave and women's participation; no key.
     edinet: pay, age and tenure of `companies`, or of all listed ones (over an hour); needs EDINET_API_KEY.
     """
-    user, now = current_user(), dt.datetime.now(current_timezone())
+    user, now = current_user(), current_time()
     if not web_allowed():
         raise ToolError("MADOGUCHI_WEB is off, so nothing is downloaded. Import a file instead.")
     if source == "positivedb":
@@ -197,7 +197,7 @@ def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.date
             if said.value is not None:
                 records.append(Record(employer.id, "chat", [Value(said.metric, said.value)], name=employer.name))
     # Dated by when it was said, so that replaying an old turn cannot undo a later correction.
-    store.save(user, "chat", "chat", own_figures(iter(records), said_at or dt.datetime.now(current_timezone())))
+    store.save(user, "chat", "chat", own_figures(iter(records), said_at or current_time()))
     return Notes(figures=noted)
 
 

@@ -49,7 +49,7 @@ class Export(BaseModel):
 def _owner(now: str | None = None) -> store.Owner:
     zone = config.current_timezone()
     try:
-        moment = dt.datetime.fromisoformat(now) if now else dt.datetime.now(zone)
+        moment = dt.datetime.fromisoformat(now) if now else config.current_time()
     except ValueError:
         raise Refusal("bad_now") from None
     return store.Owner(config.current_user(), zone, moment.replace(tzinfo=None))

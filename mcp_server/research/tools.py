@@ -1,12 +1,11 @@
 """The knowledge tools."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastmcp import FastMCP
 from pydantic import BaseModel, Field
 
-from ..config import current_timezone, current_user
+from ..config import current_time, current_timezone, current_user
 from . import reliability as opinions
 from . import text, web
 from .notes import Note, Notes, Saved, Shelf
@@ -112,7 +111,7 @@ def evaluate_reliability(
     cites_sources: bool = False,
 ) -> opinions.Opinion:
     """Get a second opinion on a source's reliability, from 0 to 1 with reasons. State only signals you have seen."""
-    today = datetime.now(current_timezone()).date()
+    today = current_time().date()
     return opinions.evaluate(
         url, kind, published, today, agreeing_sources, disagreeing_sources, names_author, cites_sources
     )
