@@ -1,6 +1,7 @@
 """The REST API, mounted on the UI's port under `PREFIX`."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from fastapi import FastAPI
 
@@ -12,9 +13,19 @@ from .guard import Guard
 PREFIX = "/api/langgraph"
 
 
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """FastAPI gives all of a route's replies one media type, and the stream's errors are JSON."""
+        document = super().openapi()
+        streamed = document["paths"]["/chat/stream"]["post"]["responses"]["200"]
+        (described,) = streamed["content"].values()
+        streamed["content"] = {"text/event-stream": described}
+        return document
+
+
 def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], Sequence[str]] = tuple) -> FastAPI:
     """Both arguments are asked at each request, because the app opens the assistant after its routes are built."""
-    api = FastAPI(
+    api = _Api(
         title="Madoguchi",
         summary="Chat, threads, turn records and memory. With MADOGUCHI_API_TOKEN set, send it as a Bearer token.",
         responses=RESPONSES,

@@ -9,12 +9,14 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from ..runtime.live import Live, Outcome
 from ..runtime.validation import MAX_MESSAGE
 from .caller import Body, From
 from .errors import problem, respond
+from .events import StreamEvent
+from .replies import Answer, Health, Stopped
 
 router = APIRouter(tags=["chat"])
 _KEEP_ALIVE = 15  # seconds; proxies close a silent stream
@@ -36,21 +38,6 @@ class Decision(Body):
     approval_id: str | None = Field(None, description="`data.approval.id`. With it, a repeated request gets 409.")
 
 
-class Answer(BaseModel):
-    type: str | None = Field(description="The intent")
-    data: dict[str, Any] = Field(description="`text` is the reply; `approval` is a tool call that awaits a decision")
-    session_id: str
-    turn: int
-    status: Literal["done", "waiting", "stopped"]
-
-
-class Health(BaseModel):
-    status: str
-    model: str | None
-    embeddings: Literal["ready", "loading", "unavailable"]
-    servers: dict[str, dict[str, Any]]
-
-
 @router.get("/health", response_model=Health)
 def health(caller: From) -> Any:
     return caller.assistant.health()
@@ -62,7 +49,7 @@ async def chat(body: Said, caller: From) -> JSONResponse:
     return await _answer(lambda: caller.assistant.send(user_id, body.user_input, body.session_id))
 
 
-@router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}})
+@router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"model": StreamEvent}})
 async def chat_stream(body: Said, caller: From) -> StreamingResponse:
     """Events: `token` {text}, `state` {node, state}, `progress` {text}, then `done` (as /chat answers) or `error`.
 
@@ -98,7 +85,7 @@ async def replay(thread_id: str, number: int, caller: From, body: Again | None =
 
 
 @router.post("/threads/{thread_id}/stop")
-def stop(thread_id: str, caller: From, body: Body | None = None) -> dict[str, bool]:
+def stop(thread_id: str, caller: From, body: Body | None = None) -> Stopped:
     return {"stopped": caller.assistant.stop(caller.thread(thread_id, body))}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from ..errors import BadInput, MadoguchiError
@@ -16,6 +16,8 @@ from ..text.secrets import storable
 class Problem(BaseModel):
     error: str
     detail: str
+    session_id: str | None = Field(None, description="When a turn failed: its thread")
+    turn: int | None = Field(None, description="When a turn failed: its number")
 
 
 RESPONSES: dict[int | str, dict[str, Any]] = {

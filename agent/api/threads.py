@@ -1,19 +1,31 @@
 """Routes that read, copy and remove threads, and search memory."""
 
-from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
+from ..inspection.report import TurnReport
+from ..inspection.transfer.export import ThreadExport
 from ..inspection.transfer.reading import decode
 from ..storage.threads import Thread
 from ..text.secrets import storable
 from .caller import Body, From
+from .replies import (
+    DeletedThread,
+    ForkedThread,
+    ImportedThread,
+    LastTurn,
+    MemoryHits,
+    PinnedMessage,
+    ThreadInfo,
+    ThreadPage,
+    WholeThread,
+    unchecked,
+)
 
 router = APIRouter(tags=["threads"])
-Json = dict[str, Any]
 _IMPORT_BODY = {
     "required": True,
     "content": {
@@ -27,7 +39,7 @@ _IMPORT_BODY = {
 
 class Fork(Body):
     turn: int = Field(ge=1, description="The last turn to keep")
-    state: Json | None = Field(None, description="State keys to replace")
+    state: dict[str, Any] | None = Field(None, description="State keys to replace")
 
 
 class Title(Body):
@@ -45,14 +57,14 @@ def list_threads(
     q: Annotated[str, Query(max_length=500, description="Words in the title or in a message")] = "",
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
-) -> Json:
+) -> ThreadPage:
     found = caller.assistant.threads(caller.user(), q, limit + 1, offset)
     more = offset + limit if len(found) > limit else None
     return {"threads": [_describe(thread) for thread in found[:limit]], "next_offset": more}
 
 
 @router.post("/threads/import", openapi_extra={"requestBody": _IMPORT_BODY})
-async def import_thread(request: Request, caller: From) -> Json:
+async def import_thread(request: Request, caller: From) -> ImportedThread:
     """Takes an export of ours, or `{messages: [{role, content, name?, id?}]}`. Returns once it is searchable."""
     document = await run_in_threadpool(decode, await request.body(), caller.assistant.settings.max_import_bytes)
     named = document.get("user_id") if isinstance(document, dict) else None
@@ -61,52 +73,56 @@ async def import_thread(request: Request, caller: From) -> Json:
     return {"thread_id": thread.id, "turns": thread.turn_count, "skipped": skipped}
 
 
-@router.get("/threads/{thread_id}")
-def read_thread(thread_id: str, caller: From) -> Json:
+@router.get("/threads/{thread_id}", response_model=WholeThread)
+def read_thread(thread_id: str, caller: From) -> Response:
     """The state and the whole transcript. `last_turn.status` tells whether a retry or an approval is due."""
     assistant, thread = caller.assistant, caller.thread(thread_id)
-    last = assistant.inspection.turn(thread, thread.turn_count) if thread.turn_count else None
-    return {
+    last = _last_turn(assistant.inspection.turn(thread, thread.turn_count)) if thread.turn_count else None
+    whole: WholeThread = {
         **_describe(thread),
         "status": "restored",
         "state": assistant.state(thread),
-        "messages": [asdict(message) for message in assistant.messages(thread)],
-        "last_turn": last
-        and {"turn": last["turn"], "status": last["status"], "error": last["error"], "approval": last["approval"]},
+        "messages": assistant.messages(thread),
+        "last_turn": last,
     }
+    return unchecked(whole)
 
 
 @router.patch("/threads/{thread_id}")
-def rename_thread(thread_id: str, body: Title, caller: From) -> Json:
+def rename_thread(thread_id: str, body: Title, caller: From) -> ThreadInfo:
     thread = caller.thread(thread_id, body)
     caller.assistant.rename(thread, body.title)
     return _describe(caller.assistant.thread(thread.user_id, thread.id))
 
 
 @router.delete("/threads/{thread_id}")
-def delete_thread(thread_id: str, caller: From, body: Body | None = None) -> Json:
+def delete_thread(thread_id: str, caller: From, body: Body | None = None) -> DeletedThread:
     caller.assistant.delete(caller.thread(thread_id, body))
     return {"thread_id": thread_id, "status": "deleted"}
 
 
-@router.get("/threads/{thread_id}/turns/{number}")
-def read_turn(thread_id: str, number: int, caller: From) -> Any:
+@router.get("/threads/{thread_id}/turns/{number}", response_model=TurnReport)
+def read_turn(thread_id: str, number: int, caller: From) -> Response:
     """The route, the state at each step, and every model and tool call of a turn, counted from 1."""
-    return caller.assistant.inspection.turn(caller.thread(thread_id), number)
+    return unchecked(caller.assistant.inspection.turn(caller.thread(thread_id), number))
 
 
 @router.post("/threads/{thread_id}/fork")
-def fork_thread(thread_id: str, body: Fork, caller: From) -> Json:
+def fork_thread(thread_id: str, body: Fork, caller: From) -> ForkedThread:
     return {"thread_id": caller.assistant.travel.fork(caller.thread(thread_id, body), body.turn, body.state).id}
 
 
 @router.post("/threads/{thread_id}/pins")
-def pin_message(thread_id: str, body: Pin, caller: From) -> Json:
+def pin_message(thread_id: str, body: Pin, caller: From) -> PinnedMessage:
     caller.assistant.pin(caller.thread(thread_id, body), body.message_id, body.pinned)
     return {"message_id": body.message_id, "pinned": body.pinned}
 
 
-@router.get("/threads/{thread_id}/export", responses={200: {"content": {"text/markdown": {}}}})
+@router.get(
+    "/threads/{thread_id}/export",
+    response_model=ThreadExport,
+    responses={200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}},
+)
 def export_thread(thread_id: str, caller: From, format: Literal["json", "markdown"] = "json") -> Response:
     media_type = "application/json" if format == "json" else "text/markdown"
     return Response(caller.assistant.export(caller.thread(thread_id), format), media_type=media_type)
@@ -115,10 +131,21 @@ def export_thread(thread_id: str, caller: From, format: Literal["json", "markdow
 @router.get("/memory/search", tags=["memory"])
 def search_memory(
     caller: From, q: Annotated[str, Query(min_length=1, max_length=2000)], k: Annotated[int, Query(ge=1, le=200)] = 10
-) -> Json:
-    return {"results": [asdict(hit) for hit in caller.assistant.memory.search(caller.user(), storable(q), k)]}
+) -> MemoryHits:
+    return {"results": caller.assistant.memory.search(caller.user(), storable(q), k)}
 
 
-def _describe(thread: Thread) -> Json:
-    shown = ("title", "created_at", "updated_at", "turn_count", "parent_id", "parent_turn")
-    return {"thread_id": thread.id, **{name: getattr(thread, name) for name in shown}}
+def _describe(thread: Thread) -> ThreadInfo:
+    return {
+        "thread_id": thread.id,
+        "title": thread.title,
+        "created_at": thread.created_at,
+        "updated_at": thread.updated_at,
+        "turn_count": thread.turn_count,
+        "parent_id": thread.parent_id,
+        "parent_turn": thread.parent_turn,
+    }
+
+
+def _last_turn(turn: TurnReport) -> LastTurn:
+    return {"turn": turn["turn"], "status": turn["status"], "error": turn["error"], "approval": turn["approval"]}

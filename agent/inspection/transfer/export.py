@@ -2,21 +2,43 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import dataclass
 
 from ...services import Services
-from ...storage.threads import Thread
+from ...storage.record_types import Record
+from ...storage.threads import Message, Thread
+from ...storage.turns import TurnRow
 from .format import FORMAT, VERSION
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>#|~!$&])")
 
 
+@dataclass(frozen=True)
+class TurnExport(TurnRow):
+    """A turn with its record, which one that was imported as plain messages lacks."""
+
+    record: Record | None
+
+
+@dataclass(frozen=True)
+class ThreadExport:
+    """A whole thread, as an import takes it."""
+
+    format: str
+    version: int
+    title: str
+    messages: list[Message]
+    turns: list[TurnExport]
+
+
 def as_json(services: Services, thread: Thread) -> str:
     turns = [
-        {**asdict(row), "record": services.turns.record(thread, row.number)} for row in services.turns.rows(thread)
+        TurnExport(**vars(row), record=services.turns.record(thread, row.number)) for row in services.turns.rows(thread)
     ]
-    messages = [asdict(message) for message in services.threads.messages(thread, last_turn=len(turns))]
-    document = {"format": FORMAT, "version": VERSION, "title": thread.title, "messages": messages, "turns": turns}
+    messages = services.threads.messages(thread, last_turn=len(turns))
+    export = ThreadExport(FORMAT, VERSION, thread.title, messages, turns)
+    # `asdict` would copy every record once more.
+    document = vars(export) | {"messages": list(map(vars, messages)), "turns": list(map(vars, turns))}
     return json.dumps(services.redact(document), ensure_ascii=False, separators=(",", ":"))
 
 
