@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from pydantic import ValidationError
 
-from .errors import BadInput
+from .errors import BadInput, NotFound
 from .graph import initial_state, load_skills
 from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
@@ -17,8 +17,9 @@ from .inspection.transfer.reading import decode, read
 from .inspection.travel import Travel
 from .models.chat import ChatClient
 from .models.embeddings import gist
-from .phrase import Phrase
+from .phrase import Language, Phrase
 from .preferences import Preferences
+from .reading.parts import parts_of
 from .runtime.engine import Engine, Value
 from .runtime.housekeeping import keep_house
 from .runtime.limits import RateLimit
@@ -31,13 +32,21 @@ from .skill import Stored
 from .state import State, plain
 from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
+from .storage.undo import KEY, Write
 from .tools.contract import Result, Tool
+from .turn.prompt import cards_in_words
 
 if TYPE_CHECKING:
     from .models.speech import Speech
 
 _TITLE = Phrase(
     "タイトルは1〜200文字で入力してください。", "A title is 1 to 200 characters.", "标题长度须为 1 到 200 个字符。"
+)
+_UNDO = Phrase("元に戻す：{what}", "Undo: {what}", "撤销：{what}")
+_NO_WRITE = Phrase(
+    "その操作は古いため、もう元に戻せません。",
+    "That change is not among your latest, so it can no longer be undone.",
+    "该操作太久远，已无法撤销。",
 )
 
 
@@ -175,6 +184,22 @@ class Assistant:
         decision = Verdict(action=action, arguments=self.redact(edited))
         return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
 
+    def undo(self, thread: Thread, write_id: str, language: Language = "en") -> Live:
+        """Takes back the write that a reply's `data.undo.id` names, in a turn of its own."""
+        if not (write := self.write(thread.user_id, write_id)):
+            raise NotFound(_NO_WRITE)
+        self.wake()
+        text = self.redact(_UNDO.format(what=write.what)[language])
+        return self._runner.send(thread.user_id, thread.id, text, key=KEY + write.id)
+
+    def write(self, user_id: str, write_id: str) -> Write | None:
+        """None once it is too old to be undone."""
+        return self._services.writes.find(user_id, self.redact(write_id))
+
+    def in_words(self, intent: str | None, data: Mapping[str, Any]) -> str:
+        """What a reply's cards show beyond its text."""
+        return cards_in_words(self.skills, intent, data)
+
     def stop(self, thread: Thread) -> bool:
         return self._runner.stop(thread.user_id, thread.id)
 
@@ -276,9 +301,10 @@ class Assistant:
 
     def _observe(self, thread: Thread, message_id: str, text: str, reply: dict[str, Any] | None) -> None:
         self.memory.observe(thread.user_id, thread.id, message_id, text)
-        for skill in self.skills:
-            if reply and skill.observe:
-                skill.observe(Stored(thread.user_id, thread.id, reply, self.notebook))
+        for _, data in parts_of(None, reply) if reply else ():
+            for skill in self.skills:
+                if skill.observe:
+                    skill.observe(Stored(thread.user_id, thread.id, data, self.notebook))
 
     def _warm(self) -> None:
         if endpoint := self.models.current():

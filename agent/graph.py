@@ -1,5 +1,9 @@
-"""route → <skill> → remember. The nodes and the channels come from the list of skills."""
+"""route → <skill> → remember, and back to route while a skill has handed work on.
 
+The nodes and the channels come from the list of skills.
+"""
+
+import asyncio
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
@@ -12,10 +16,13 @@ from langgraph.runtime import Runtime
 
 from .context.window import Said, fold, overflow
 from .errors import ConfigError, explain
+from .phrase import Phrase
 from .plugins.discovery import discover
+from .reading.answers import heading, with_answer
+from .reading.path import HandedOn, Path, new_leg, upcoming
 from .router import Route, Router
 from .services import Services
-from .skill import Skill
+from .skill import Reply, Skill
 from .state import CoreState, State, core_defaults, plain, replace_window, window_of
 from .turn import Run, Turn
 
@@ -44,25 +51,38 @@ def build_graph(
     """A turn's Run is the graph's runtime context. `run_for` makes one for a host that passes none."""
 
     async def route(run: Run, state: State) -> State:
+        if upcoming(state["path"]) and not state["error"]:
+            return {}  # the skill that handed work on has said where it goes
         update: State = {"output": None, "error": None}
         if state["messages"] and "turn" not in (typed := state["messages"][-1]).additional_kwargs:
             # A chat client of LangGraph's sends its message here. It returns with its reply, as a whole turn.
             update |= {"user_input": typed.text, "messages": [RemoveMessage(id=typed.id)]}
             state |= {"user_input": typed.text, "messages": state["messages"][:-1]}
-        if run.intent:
-            chosen = Route(intent=run.intent, reason="Chosen by the user.", scores={}, decided_by="user")
-        else:
-            chosen = await router.route(Turn(services, run, state))
-        return update | {"intent": chosen.intent, "route": plain(asdict(chosen))}
+        chosen = await _choose(router, run, Turn(services, run, state, skills))
+        first = new_leg(chosen["intent"], chosen["reason"], chosen["decided_by"])
+        return update | plain({"intent": chosen["intent"], "route": chosen, "path": [first]})
 
     def answer(skill: Skill) -> Step:
         async def step(run: Run, state: State) -> State:
-            reply = await skill.run(Turn(services, run, state))
-            if foreign := set(reply.state) - {key.name for key in skill.state}:
-                raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
-            emotion = reply.emotion or state["context"].get("last_emotion")
-            context = {"last_emotion": emotion, "awaiting": reply.awaiting, "pending": reply.pending}
-            return services.redact(plain({**reply.state, "output": reply.output(), "context": context}))
+            path = Path.of(state, skill.intent)
+            try:
+                reply, data = await _reply(skill, Turn(services, run, state, skills, path), path.leg["undo"])
+                path.leg["status"] = "answered"
+            except HandedOn:
+                path.leg["status"] = "handed_on"
+                return services.redact(plain(heading(state, path)))
+            except GraphBubbleUp:
+                raise
+            except Exception as error:
+                if not any(leg["status"] in ("waiting", "answered") for leg in path.others):
+                    raise
+                # The other requests stand, and may have written: the reply must say so.
+                reply, path.leg["status"] = Reply(explain(error).phrase), "failed"
+                data = reply.output()
+            if skill.urgent:
+                state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
+            context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}
+            return services.redact(plain({**reply.state, **with_answer(state, path, data, plain(context))}))
 
         return step
 
@@ -89,13 +109,49 @@ def build_graph(
     graph.add_edge(START, "route")
     graph.add_conditional_edges("route", _after_route, [*(skill.intent for skill in skills), "remember"])
     for skill in skills:
-        graph.add_edge(skill.intent, "remember")
+        graph.add_conditional_edges(skill.intent, _after_skill, ["route", "remember"])
     graph.add_edge("remember", END)
     return graph
 
 
 def _after_route(state: Any) -> str:
-    return "remember" if state.get("error") else str(state["intent"])
+    leg = None if state.get("error") else upcoming(state["path"])
+    return leg["intent"] if leg else "remember"
+
+
+def _after_skill(state: Any) -> str:
+    return "route" if upcoming(state.get("path", ())) and not state.get("error") else "remember"
+
+
+async def _choose(router: Router, run: Run, turn: Turn) -> State:
+    intent, concern = await router.screen(turn) or ("", None)
+    if run.intent:
+        chosen = Route(run.intent, "Chosen by the user.", {}, "user")
+    elif concern and concern.sure:
+        return asdict(Route(intent, concern.reason, {}, "context"))
+    else:
+        chosen = await router.route(turn)
+    return asdict(chosen) | ({"help_line": concern.note.to_json()} if concern else {})
+
+
+async def _reply(skill: Skill, turn: Turn, undo: str | None) -> tuple[Reply, State]:
+    """The skill's reply, and its data. What it wrote is noted for Undo."""
+    writes, user = turn.writes, turn.user_id
+    if undo and skill.undo and (write := await asyncio.to_thread(writes.find, user, undo)):
+        reply = await skill.undo(turn, write.token)
+        await asyncio.to_thread(writes.mark_undone, user, undo, turn.key)
+    else:
+        reply = await skill.run(turn)
+    if foreign := set(reply.state) - {key.name for key in skill.state}:
+        raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
+    data = reply.output()
+    if reply.undo:
+        if not skill.undo:
+            raise ConfigError(f"The skill {skill.intent} offered Undo. Give it an `undo` function.")
+        token, what = plain(reply.undo.token), reply.undo.what
+        noted = await asyncio.to_thread(writes.note, user, turn.key, skill.intent, token, what)
+        data["undo"] = {"id": noted, "what": what.to_json()}
+    return reply, data
 
 
 def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[State], Run] | None) -> Any:
@@ -110,6 +166,9 @@ def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[Sta
         except GraphBubbleUp:
             raise
         except Exception as error:
-            return {"error": explain(error).to_json()}
+            failure = explain(error).to_json()
+            if name != "route" and (help_line := state["route"].get("help_line")):
+                failure["message"] = (Phrase(**failure["message"]) + Phrase(**help_line)).to_json()
+            return {"error": failure}
 
     return node

@@ -24,6 +24,7 @@ from .storage.record import Recorder
 from .storage.record_types import Usage
 from .storage.threads import Threads
 from .storage.turns import Turns
+from .storage.undo import Writes
 from .text.secrets import Json, redact, secrets_in
 from .tools import Toolbox
 
@@ -46,6 +47,7 @@ class Services:
     memory: Memory
     toolbox: Toolbox
     notebook: Notebook
+    writes: Writes
     hiders: Sequence[Callable[[str], str]]
 
     @classmethod
@@ -69,6 +71,7 @@ class Services:
             Memory(db, embedder),
             Toolbox(settings, clock),
             Notebook(db),
+            Writes(db),
             hiders,
         )
 

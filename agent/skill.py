@@ -7,9 +7,19 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from .phrase import Phrase
+from .phrase import Language, Phrase
 from .storage.notebook import Notebook
 from .turn import Turn
+
+
+@dataclass(frozen=True)
+class Undo:
+    """How to take back what a reply wrote."""
+
+    what: Phrase
+    """The change in a few words, such as "Added Essay"."""
+    token: Mapping[str, Any] | BaseModel
+    """What the skill's `undo` needs. A later write must give another."""
 
 
 @dataclass(frozen=True)
@@ -31,15 +41,20 @@ class Reply:
     pending: Mapping[str, Any] | BaseModel = field(default_factory=dict)
     """What that skill needs to understand the answer: its `turn.pending` and `turn.pending_as`, for one turn."""
     emotion: str | None = None
+    language: Language = "ja"
+    """The language of `text`; of a Phrase, the one to answer in."""
+    undo: Undo | None = None
+    """Give it whenever the user's data was written."""
 
     def output(self) -> dict[str, Any]:
         """The `data` of the REST reply and of the transcript."""
         if isinstance(self.text, Phrase):
-            text, translation = self.text.ja, {"en": self.text.en, "zh": self.text.zh}
+            text, translation = self.text[self.language], {"en": self.text.en, "zh": self.text.zh}
         else:
             text, translation = self.text, dict(self.translation)
         notice = self.notice.to_json() if self.notice else None
-        return {**self.data, "text": text, "translation": translation, "notice": notice, "choices": list(self.choices)}
+        data = {**self.data, "language": self.language} if self.language != "ja" else self.data
+        return {**data, "text": text, "translation": translation, "notice": notice, "choices": list(self.choices)}
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,15 @@ class Hint:
 
     weight: float
     reason: str
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Found before any routing. A sure one gives the turn to its skill; otherwise `note` follows the reply."""
+
+    sure: bool
+    reason: str
+    note: Phrase
 
 
 @dataclass(frozen=True)
@@ -95,7 +119,17 @@ class Skill:
     """Masks the skill's own kind of secret in any text that is about to be stored, shown or sent. It must be quick."""
     observe: Callable[[Stored], None] | None = None
     in_words: Callable[[Mapping[str, Any]], str] | None = None
-    """What the card shows beyond the reply's text, from the reply's data, for readers who see no card."""
+    """What the card shows beyond the reply's text, from the reply's data, for the model's history and the terminal."""
+    reads: bool = False
+    """It begins with `turn.read`, which can hand a message on. So the router needs no model call to send it one."""
+    undo: Callable[[Turn, Mapping[str, Any]], Awaitable[Reply]] | None = None
+    """Takes a write back, given the token of its Undo."""
+    screen: Callable[[Turn], Awaitable[Concern | None]] | None = None
+    """Sees every message before it is routed, so it must be quick."""
+    urgent: bool = False
+    """When another skill's model names this one, it gets the whole message and nothing else is done."""
+    classified: bool = True
+    """False leaves it out of the classifier: only its hint, its screen or another skill sends it a message."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

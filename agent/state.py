@@ -11,6 +11,7 @@ from langgraph.graph.message import REMOVE_ALL_MESSAGES, add_messages
 from pydantic import BaseModel
 
 from .context.window import Said
+from .reading.path import Leg
 
 State = dict[str, Any]
 
@@ -23,6 +24,8 @@ class CoreState(TypedDict, total=False):
     """The message being answered. It joins `messages` together with its reply, so the window holds whole turns."""
     intent: str | None
     route: dict[str, Any] | None
+    path: list[Leg]
+    """The skills that the message went to, each with the request that it read."""
     context: dict[str, Any]
     history_summary: str
     summary_scope: dict[str, Any]
@@ -37,6 +40,7 @@ def core_defaults() -> State:
         "user_input": "",
         "intent": None,
         "route": None,
+        "path": [],
         "context": {"last_emotion": None, "awaiting": None, "pending": {}},
         "history_summary": "",
         "summary_scope": {"through_turn": 0, "written_by": None},

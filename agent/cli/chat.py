@@ -112,11 +112,9 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
     if data and data["text"] != live.text:
         _show(data["text"])
     language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
-    translations = data.get("translation", {})
+    translations = {} if data.get("language") else data.get("translation", {})
     lines = [translations.get(language) or next(iter(translations.values()), None)]
-    for skill in assistant.skills:
-        if skill.intent == outcome.intent and skill.in_words and outcome.status == "done":
-            lines += skill.in_words(data).splitlines()
+    lines += assistant.in_words(outcome.intent, data).splitlines()
     for line in (*lines, (data.get("notice") or {}).get(language)):
         if line:
             _show(f"  {line}")

@@ -37,6 +37,8 @@ def strict_schema(output: type[BaseModel]) -> dict[str, Any]:
         if "$ref" in node:
             node = {**schema["$defs"][node["$ref"].rsplit("/", 1)[1]], **node}
         node = {key: value for key, value in node.items() if key not in ("$ref", "$defs", "title", "default")}
+        if "const" in node:
+            node["enum"] = [node.pop("const")]
         if "properties" in node:
             fields = {name: tighten(value) for name, value in node["properties"].items()}
             node.update(properties=fields, required=list(fields), additionalProperties=False)
@@ -56,10 +58,14 @@ def describe(output: type[BaseModel]) -> str:
     def sketch(node: dict[str, Any]) -> Any:
         if "properties" in node:
             return {name: sketch(value) for name, value in node["properties"].items()}
+        if options := [option for option in node.get("anyOf", ()) if option.get("type") != "null"]:
+            return sketch({**options[0], "description": f"{node.get('description') or ''} or null".strip()})
         if "items" in node:
             return [sketch({**node["items"], "description": node.get("description")})]
         parts = [" | ".join(map(str, node.get("enum", ()))), node.get("description")]
-        return f"<{': '.join(filter(None, parts)) or node.get('type', 'value')}>"
+        kind = node.get("type", "value")
+        parts.insert(0, kind if kind in ("integer", "number", "boolean") else "")
+        return f"<{': '.join(filter(None, parts)) or kind}>"
 
     return "Answer with one JSON object only:\n" + json.dumps(sketch(strict_schema(output)), ensure_ascii=False)
 
@@ -84,6 +90,7 @@ class FieldStream:
     def __init__(self, name: str) -> None:
         self.name = name
         self.value = ""
+        self.so_far: dict[str, Any] = {}
         self._raw = ""
         self._complete = False
 
@@ -99,7 +106,7 @@ class FieldStream:
         value = partial.get(self.name) if isinstance(partial, dict) else None
         if not isinstance(value, str):
             return ""
-        self._complete = list(partial)[-1] != self.name
+        self.so_far, self._complete = partial, list(partial)[-1] != self.name
         value = value.encode("utf-8", "ignore").decode().strip()  # half of an escaped emoji waits for the other
         if not value.startswith(self.value):
             return ""

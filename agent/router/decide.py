@@ -38,6 +38,8 @@ class Awaiting:
 class Decision:
     route: Route
     sure: bool
+    proposed: bool = True
+    """False if nothing speaks for any skill."""
 
 
 def decide(verdict: Verdict, hints: Mapping[str, Hint], awaiting: Awaiting | None, fallback: str) -> Decision:
@@ -62,7 +64,7 @@ def decide(verdict: Verdict, hints: Mapping[str, Hint], awaiting: Awaiting | Non
     best, *others = sorted(scores, key=lambda intent: -scores[intent])
     lead = scores[best] - (scores[others[0]] if others else 0)
     if best not in reasons and scores[best] < 1.8 / max(len(verdict.scores), 3):
-        return Decision(Route(fallback, "No skill clearly applies.", _ranked(scores), "classifier"), sure=False)
+        return Decision(Route(fallback, "No skill clearly applies.", _ranked(scores), "classifier"), False, False)
     if best != max(verdict.scores, key=lambda intent: verdict.scores[intent], default=best):
         reason = reasons.get(best) or "The context speaks against the other skills."
         return Decision(Route(best, reason, _ranked(scores), "context"), sure=lead >= SURE)

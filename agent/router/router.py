@@ -4,13 +4,14 @@ import asyncio
 import logging
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from ..errors import ConfigError, ModelError
 from ..models.embeddings import Embedder, gist
-from ..skill import Hint, Skill
+from ..skill import Concern, Hint, Skill
 from ..turn import Turn
 from .classifier import Classifier, Example, Verdict
 from .decide import Awaiting, Decision, Route, decide
@@ -18,6 +19,7 @@ from .training import Trainer
 from .wording import read_answer, without_declined
 
 log = logging.getLogger(__name__)
+Found = TypeVar("Found", Hint, Concern)
 
 HINT_SECONDS = 15  # outlasts the start of the tool server, which a first message may wait for
 ENDS = 200
@@ -64,9 +66,15 @@ class Router:
 
     async def route(self, turn: Turn) -> Route:
         decision = await self.decide(turn)
-        if decision.sure or not turn.has_model:
+        reads = decision.proposed and self._skills[decision.route.intent].reads
+        if decision.sure or reads or not turn.has_model:
             return decision.route
         return await self._ask(turn, decision.route)
+
+    async def screen(self, turn: Turn) -> tuple[str, Concern] | None:
+        """The skill that is concerned about the message, a sure one first."""
+        found = [(intent, await _evidence(skill, skill.screen, turn)) for intent, skill in self._skills.items()]
+        return max(((intent, each) for intent, each in found if each), key=lambda pair: pair[1].sure, default=None)
 
     async def decide(self, turn: Turn) -> Decision:
         """The local part alone, with whether it would ask a chat model."""
@@ -84,6 +92,7 @@ class Router:
                 examples = [
                     Example(skill.intent, text)
                     for skill in self._skills.values()
+                    if skill.classified
                     for text in dict.fromkeys(skill.all_examples() or [skill.when])
                 ]
                 self._trainer = Trainer(examples, self._embedder.settings.cache / "router")
@@ -106,8 +115,12 @@ class Router:
         return by_wording.classify(text)
 
     async def _hints(self, turn: Turn) -> dict[str, Hint]:
-        hints = await asyncio.gather(*(_hint(skill, turn) for skill in self._skills.values()))
-        return {intent: hint for intent, hint in zip(self._skills, hints, strict=True) if hint}
+        hints = await asyncio.gather(*(_evidence(skill, skill.hint, turn) for skill in self._skills.values()))
+        return {
+            intent: hint
+            for intent, hint in zip(self._skills, hints, strict=True)
+            if hint and math.isfinite(hint.weight)
+        }
 
     async def _ask(self, turn: Turn, local: Route) -> Route:
         facts = f"The last reply expected an answer for {turn.awaited}." if turn.awaited else ""
@@ -129,14 +142,14 @@ class Router:
         return Route(intent, choice.reason.strip()[:200] or "The model chose it.", local.scores, "model")
 
 
-async def _hint(skill: Skill, turn: Turn) -> Hint | None:
+async def _evidence(skill: Skill, look: Callable[[Turn], Awaitable[Found | None]] | None, turn: Turn) -> Found | None:
     """One skill's fault must not stop the others from being reached."""
-    if skill.hint is None:
+    if look is None:
         return None
     try:
         async with asyncio.timeout(HINT_SECONDS):
-            hint = await skill.hint(turn)
-        return hint if hint and math.isfinite(hint.weight) else None
+            found = await look(turn)
+        return found if isinstance(found, Hint | Concern) else None
     except Exception as error:
         log.warning("The hint of %s was ignored: %s", skill.intent, type(error).__name__)
         return None

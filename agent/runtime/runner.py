@@ -230,7 +230,7 @@ class Runner:
         job.run.recorder.record["before"] = job.live.before = job.live.state = before
         state = with_written_summary(thread, before)
         changes = {key: state[key] for key in state if state[key] != before[key]} if current else to_update(state)
-        return changes | {"user_input": job.text, "route": None, "output": None, "error": None}
+        return changes | {"user_input": job.text, "route": None, "path": [], "output": None, "error": None}
 
     def _finish(self, job: _Job, error: MadoguchiError | None) -> Outcome:
         try:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..context.window import WINDOW
 from ..errors import BadInput
 from ..phrase import Phrase
+from ..reading.path import MOST_LEGS, Leg
 from ..skill import Skill, StateKey
 from ..state import State
 
@@ -95,6 +96,7 @@ class _Core(Strict, extra="allow"):
     user_input: str
     intent: str | None
     route: _Route | None
+    path: list[Leg] = Field([], max_length=2 * MOST_LEGS)
     context: _Context
     history_summary: str
     summary_scope: _Scope

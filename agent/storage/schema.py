@@ -68,3 +68,16 @@ preferences = sa.Table(
     sa.Column("user_id", sa.String(256), primary_key=True),
     sa.Column("data", sa.JSON, nullable=False),
 )
+
+# A write outlives the thread that made it, and so does the way to take it back.
+writes = sa.Table(
+    "undoable_writes",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("intent", sa.Text, nullable=False),
+    sa.Column("token", sa.JSON, nullable=False),
+    sa.Column("what", sa.JSON, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("undone_by", sa.String(64)),
+)

@@ -103,6 +103,19 @@ class Threads:
         select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.turn >= first_turn)
         return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
 
+    def replies(self, thread_id: str, first_turn: int) -> list[Message]:
+        ours = (messages.c.thread_id == thread_id, messages.c.turn >= first_turn, messages.c.role == "assistant")
+        return self._messages(_MESSAGE.where(*ours))
+
+    def replies_under(self, user_id: str, turn: int, key: str) -> list[Message]:
+        """On every branch, the replies to the turn that has this key."""
+        mine = sa.select(threads.c.id).where(threads.c.user_id == user_id)
+        ran = sa.select(turns.c.thread_id).where(
+            turns.c.thread_id.in_(mine), turns.c.number == turn, turns.c.key == key
+        )
+        ours = (messages.c.thread_id.in_(ran), messages.c.turn == turn, messages.c.role == "assistant")
+        return self._messages(_MESSAGE.where(*ours))
+
     def outline(self, thread: Thread, last_turn: int) -> list[tuple[str, int, str]]:
         """Each message's id, turn and role."""
         select = _MESSAGE.with_only_columns(messages.c.id, messages.c.turn, messages.c.role)

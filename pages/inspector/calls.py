@@ -7,7 +7,7 @@ import streamlit as st
 from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
-from ..widgets import safe
+from ..widgets import requests, safe
 from ..widgets.session import tr
 from ..widgets.state_panel import decider
 from .figures import duration
@@ -23,6 +23,8 @@ def routing(_: Thread, turn: TurnReport) -> None:
         f"<div>{safe.chip(route['intent'], 'accent')} {safe.text(decider(route['decided_by']), 'mg-muted')}"
         f"<p>{safe.text(route['reason'])}</p></div>"
     )
+    if read := requests.html(turn["state"].get("path", ())):
+        st.html(f'<div class="mg-card">{read}</div>')
     top = max([1, *route["scores"].values()])
     bars = "".join(
         f'<li class="{"node" if intent == route["intent"] else "other"}">{safe.text(intent)}'
@@ -33,10 +35,10 @@ def routing(_: Thread, turn: TurnReport) -> None:
         st.html(f'<div class="mg-card"><ol class="mg-bars mg-scores">{bars}</ol></div>')
         st.caption(
             tr(
-                "スコアはローカルの判断です（分類器の確率と、各スキルの文脈の手がかり）。迷ったときだけモデルに聞きます。",
+                "スコアはローカルの判断です（分類器の確率と、各スキルの文脈の手がかり）。スキルはメッセージを読み、別のスキルに回すこともできます。",
                 "Scores are local: the classifier's probability with each skill's hint from the context. "
-                "The model is asked only when they leave doubt.",
-                "分数来自本地：分类器的概率加上各技能的上下文提示。只有拿不准时才询问模型。",
+                "The skill then reads the message, and can hand it on.",
+                "分数来自本地：分类器的概率加上各技能的上下文提示。技能随后读取消息，也可以把它转给其他技能。",
             )
         )
 

@@ -21,7 +21,8 @@ def render(turn: TurnReport) -> None:
 def _layers(edges: Sequence[tuple[str, str]]) -> list[list[str]]:
     sorter: TopologicalSorter[str] = TopologicalSorter()
     for source, target in edges:
-        sorter.add(target, source)
+        if target != "route" or source == "__start__":  # the way back is shown in the time bars
+            sorter.add(target, source)
     sorter.prepare()
     layers = []
     while ready := sorter.get_ready():

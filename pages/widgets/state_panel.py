@@ -10,7 +10,7 @@ from agent.runtime.live import Live
 from agent.skill import StateKey
 from agent.storage.threads import Thread
 
-from . import safe
+from . import requests, safe
 from .session import assistant, t, tr
 
 State = Mapping[str, Any]
@@ -58,6 +58,8 @@ def _panel(thread: Thread | None, live: Live | None) -> None:
         ),
         section("messages", window, _messages(before, state)),
     ]
+    if read := requests.html(state.get("path", ())):
+        sections.insert(1, section("path", tr("読み取った依頼", "Request as read", "读到的请求"), read, False))
     if state["history_summary"]:
         sections.append(section("history_summary", tr("要約", "Summary", "摘要"), _summary(state)))
     for key in {key.name: key for skill in assistant().skills for key in skill.state}.values():
@@ -73,7 +75,8 @@ def _panel(thread: Thread | None, live: Live | None) -> None:
 def _path(state: State, live: Live | None) -> str:
     running = live.node if live else None
     skill = (state["route"] or {}).get("intent") or tr("スキル", "skill", "技能")
-    nodes = (safe.chip(node, "accent" if node == running else "") for node in ("route", skill, "remember"))
+    skills = [leg["intent"] for leg in state.get("path", ())] or [skill]
+    nodes = (safe.chip(node, "accent" if node == running else "") for node in ("route", *skills, "remember"))
     status = f"{tr('実行中', 'running', '运行中')}: {running}" if running else tr("待機中", "idle", "空闲")
     return f'<div class="mg-path">{" → ".join(nodes)}{safe.text(status, "mg-muted")}</div>'
 

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
 from agent.phrase import Language, detect_language
+from agent.reading.parts import parts_of
 from agent.runtime.live import Live
 from agent.storage.record_types import Approval
 from agent.storage.threads import Message, Thread
@@ -70,13 +72,11 @@ def _edit(thread: Thread, message: Message) -> None:
 
 def _reply(thread: Thread, message: Message, asked: Message, key: str, last: bool) -> None:
     data = message.data or {}
-    st.html(f'<div class="mg-kind">{safe.text(message.name or intent_title(message.intent) or "Madoguchi")}</div>')
-    reading.japanese(message.content, key)
-    _translation(data.get("translation") or {}, detect_language(asked.content))
-    if data:
-        cards.render(message.intent, data, key)
-    if data.get("notice"):
-        st.html(f'<div class="mg-notice">{safe.text(t(data["notice"]))}</div>')
+    for index, (intent, part) in enumerate(parts_of(message.intent, data)):
+        text = part["text"] if part.get("text") != data.get("text") else message.content
+        title = message.name or intent_title(intent) or "Madoguchi"
+        st.html(f'<div class="mg-kind{" mg-next-part" if index else ""}">{safe.text(title)}</div>')
+        _answer(thread, intent, text, part, asked, f"{key}-{index}" if index else key)
     offered = [Option(choice, choice) for choice in data.get("choices") or ()]
     if last and offered and (picked := pick(offered, f"choices-{key}")):
         session.send_to_chat(picked[0])
@@ -89,6 +89,29 @@ def _reply(thread: Thread, message: Message, asked: Message, key: str, last: boo
         again = asked.role == "user" and _action(tr("作り直す", "Regenerate", "重新生成"), "refresh", key)
     if again:
         start(lambda: assistant().travel.replay(thread, message.turn))
+
+
+def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any], asked: Message, key: str) -> None:
+    if data.get("language") in ("en", "zh"):
+        st.html(safe.markdown(text, "mg-reply", data["language"]))
+    else:
+        reading.japanese(text, key)
+        _translation(data.get("translation") or {}, detect_language(asked.content))
+    if data:
+        cards.render(intent, data, key)
+    if data.get("notice"):
+        st.html(f'<div class="mg-notice">{safe.text(t(data["notice"]))}</div>')
+    if isinstance(undo := data.get("undo"), dict):
+        _undo(thread, str(undo.get("id")), key)
+
+
+def _undo(thread: Thread, write_id: str, key: str) -> None:
+    if not (write := assistant().write(user_id(), write_id)):
+        return
+    if write.undone_by:
+        st.html(safe.chip(tr("元に戻しました", "Undone", "已撤销")))
+    elif st.button(tr("元に戻す", "Undo", "撤销"), icon=":material/undo:", key=f"undo-{key}"):
+        start(lambda: assistant().undo(thread, write.id, session.language()))
 
 
 def _translation(translations: dict[str, str], written_in: Language) -> None:

@@ -1,0 +1,1 @@
+"""How a message passes between skills: the path it takes, what a reading may say beside its request, and the reply."""

@@ -1,0 +1,73 @@
+"""What any skill's first model call may say beside its own request: that other skills have work in the message."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, Field, create_model
+
+from ..errors import ModelError
+from ..models.structured import MalformedReply, parse
+
+_INSTRUCTIONS = """\
+You are one skill of an assistant, and a rough guess sent you this message. Your job: {own}
+The other skills:
+{others}
+Go by what the user wants done, not by the topics they mention: text that they quote, paste or ask you to translate \
+is not a request. List in `for_other_skills` each request that another skill should carry out, with the user's own \
+words for it copied exactly, and leave that request out of your own answer. Usually there is none. \
+Set `nothing_for_me` if that leaves you nothing to do, and then leave your other fields empty."""
+
+
+class Peer(Protocol):
+    """What a turn knows of a skill."""
+
+    @property
+    def intent(self) -> str: ...
+    @property
+    def when(self) -> str: ...
+    @property
+    def fallback(self) -> bool: ...
+    @property
+    def urgent(self) -> bool: ...
+    @property
+    def in_words(self) -> Callable[[Mapping[str, Any]], str] | None: ...
+
+
+class Misread(ModelError):
+    """Raise it in a check, with what is wrong in words that the model can act on."""
+
+    code = "misread"
+
+
+class Part(BaseModel):
+    skill: str
+    words: str = ""
+
+
+class Envelope(BaseModel):
+    for_other_skills: list[Part] = []
+    nothing_for_me: bool = False
+
+
+def instructions(own: Peer, others: Sequence[Peer]) -> str:
+    return _INSTRUCTIONS.format(own=own.when, others="\n".join(f"- {each.intent}: {each.when}" for each in others))
+
+
+@cache
+def around(request: type[BaseModel], intents: tuple[str, ...]) -> type[BaseModel]:
+    """The shape to ask for. The envelope comes first, so that it is known before a reply begins to stream."""
+    skill: Any = Literal[intents]
+    part: Any = create_model("Part", skill=(skill, ...), words=(str, Field(description="copied from the message")))
+    own: dict[str, Any] = {name: (field.annotation, field) for name, field in request.model_fields.items()}
+    return create_model(request.__name__, for_other_skills=(list[part], ...), nothing_for_me=(bool, ...), **own)
+
+
+def opened(text: str, intents: Sequence[str]) -> Envelope:
+    """Without the parts for skills that were not offered. One that cannot be read is empty."""
+    try:
+        envelope = parse(Envelope, text)
+    except MalformedReply:
+        return Envelope()
+    parts = [part for part in envelope.for_other_skills if part.skill in intents]
+    return Envelope(for_other_skills=parts, nothing_for_me=envelope.nothing_for_me)

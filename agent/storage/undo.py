@@ -1,0 +1,66 @@
+"""Each user's latest writes, with what their skill needs to take them back."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from ..phrase import Phrase
+from .schema import writes
+
+KEPT = 200
+KEY = "undo-"
+"""With a write's id, the key of the turn that its Undo button starts."""
+
+
+@dataclass(frozen=True)
+class Write:
+    id: str
+    intent: str
+    token: dict[str, Any]
+    what: Phrase
+    undone_by: str | None
+    """The key of the turn that took it back."""
+
+
+class Writes:
+    def __init__(self, db: sa.Engine) -> None:
+        self._db = db
+
+    def note(self, user_id: str, key: str, intent: str, token: Mapping[str, Any], what: Phrase) -> str:
+        """Returns the write's id. A turn that runs again keeps its one entry."""
+        write_id = hashlib.sha256(f"{key} {intent}".encode()).hexdigest()[:32]
+        mine = writes.c.user_id == user_id
+        with self._db.begin() as connection:
+            this = mine & (writes.c.id == write_id)
+            if connection.scalar(sa.select(writes.c.token).where(this)) != token:
+                connection.execute(writes.delete().where(this))
+                entry = {"intent": intent, "token": token, "what": what.to_json(), "created_at": time.time()}
+                connection.execute(writes.insert().values(user_id=user_id, id=write_id, **entry))
+                newest = sa.select(writes.c.id).where(mine).order_by(writes.c.created_at.desc()).limit(KEPT)
+                connection.execute(writes.delete().where(mine, writes.c.id.not_in(newest)))
+        return write_id
+
+    def find(self, user_id: str, write_id: str) -> Write | None:
+        return next(iter(self._select(user_id, writes.c.id == write_id, 1)), None)
+
+    def standing(self, user_id: str, limit: int) -> list[Write]:
+        """Newest first."""
+        return self._select(user_id, writes.c.undone_by.is_(None), limit)
+
+    def undone_by(self, user_id: str, key: str) -> Write | None:
+        return next(iter(self._select(user_id, writes.c.undone_by == key, 1)), None)
+
+    def mark_undone(self, user_id: str, write_id: str, key: str) -> None:
+        with self._db.begin() as connection:
+            this = (writes.c.user_id == user_id, writes.c.id == write_id)
+            connection.execute(writes.update().where(*this).values(undone_by=key))
+
+    def _select(self, user_id: str, which: sa.ColumnElement[bool], limit: int) -> list[Write]:
+        select = sa.select(*(writes.c[field.name] for field in fields(Write))).where(writes.c.user_id == user_id, which)
+        with self._db.connect() as connection:
+            rows = connection.execute(select.order_by(writes.c.created_at.desc()).limit(limit))
+            return [Write(row.id, row.intent, row.token, Phrase(**row.what), row.undone_by) for row in rows]

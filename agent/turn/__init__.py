@@ -1,0 +1,252 @@
+"""A skill's handle on the turn: what was said, the model, and the tools. Each use is recorded."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar, overload
+
+from langchain_core.messages import AIMessage, BaseMessage
+from langgraph.types import interrupt
+from pydantic import BaseModel, ValidationError
+
+from ..context.memory import Recalled
+from ..context.window import WINDOW
+from ..models.structured import Output, parse
+from ..phrase import Phrase, detect_language
+from ..reading.envelope import Peer
+from ..reading.parts import parts_of
+from ..reading.path import Path
+from ..services import Services
+from ..state import plain
+from ..storage.record_types import ApprovalRequest, Verdict
+from ..storage.undo import Write
+from ..tools import ToolInfo, ToolResult
+from ..tools.contract import Result, Tool
+from .prompt import Material
+from .reader import Question, Reader
+from .run import Run
+
+__all__ = ["Run", "Turn"]
+Checked = TypeVar("Checked")
+
+
+class Turn:
+    def __init__(
+        self,
+        services: Services,
+        run: Run,
+        state: Mapping[str, Any],
+        skills: Sequence[Peer] = (),
+        path: Path | None = None,
+    ) -> None:
+        self._services, self._run = services, run
+        self._path = path = path or Path.of({}, state["intent"] or "")
+        self.state = state
+        """The graph's state. `messages` is the window before this message."""
+        self.message: str = state["user_input"]
+        self.text = path.leg["words"] or self.message
+        """The message, or this skill's part of it when it holds several requests."""
+        self.user_id, self.thread_id, self.number = run.user_id, run.thread_id, run.number
+        self.key = run.key
+        """The same in every retry and replay of this turn. Give it to tools that write."""
+        self.now = run.now
+        """When the user asked, in their time zone."""
+        self.preferences = run.preferences
+        self.language = detect_language(self.message)
+        self.translation = run.preferences.translate_to(self.language)
+        self.has_model = services.models.current() is not None
+        self.web = services.settings.web
+        self.embedder = services.embedder
+        self.awaited: str | None = state["context"].get("awaiting")
+        """The intent that the last reply expected an answer for."""
+        self.pending: Mapping[str, Any] = state["context"].get("pending") or {}
+        self.notebook, self.writes = services.notebook, services.writes
+        self._material = Material(services, run, state, skills, self.translation)
+        self._reader = Reader(self._material, path)
+
+    def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
+        """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
+        kept = self.pending.get(under) if under else self.pending
+        try:
+            return shape.model_validate(kept) if kept else None
+        except ValidationError:  # another skill's, or edited in the inspector
+            return None
+
+    async def ask(
+        self,
+        output: type[Output],
+        instructions: str,
+        *,
+        facts: str = "",
+        window: int = WINDOW,
+        stream: str | None = None,
+        temperature: float = 0.7,
+        purpose: str | None = None,
+        recall: bool = True,
+        exchange: Sequence[BaseMessage] = (),
+    ) -> Output:
+        """One structured model call. Keep `instructions` constant and put what changes in `facts`.
+
+        `stream` names the field that the user sees as it arrives.
+        """
+        question = Question(
+            instructions, facts, window, stream, temperature, purpose or self._path.leg["intent"], recall
+        )
+        return parse(output, await self._reader.ask(output, question, exchange))
+
+    @overload
+    async def read(
+        self,
+        request: type[Output],
+        instructions: str,
+        *,
+        check: None = None,
+        facts: str = "",
+        window: int = WINDOW,
+        stream: str | None = None,
+        temperature: float = 0,
+        recall: bool = True,
+        stay: bool = False,
+    ) -> Output: ...
+    @overload
+    async def read(
+        self,
+        request: type[Output],
+        instructions: str,
+        *,
+        check: Callable[[Output], Awaitable[Checked]],
+        facts: str = "",
+        window: int = WINDOW,
+        stream: str | None = None,
+        temperature: float = 0,
+        recall: bool = True,
+        stay: bool = False,
+    ) -> Checked: ...
+    async def read(
+        self,
+        request: type[Output],
+        instructions: str,
+        *,
+        check: Callable[[Output], Awaitable[Any]] | None = None,
+        facts: str = "",
+        window: int = WINDOW,
+        stream: str | None = None,
+        temperature: float = 0,
+        recall: bool = True,
+        stay: bool = False,
+    ) -> Any:
+        """A skill's first model call: like `ask`, but the model may also name work for other skills.
+
+        If nothing is left for this one, it does not return. With `stay` it does, unless the other skill is urgent.
+        `check` turns the request into what to act on, which is returned. If it raises Misread, the model is told why
+        and answers once more; a second Misread is raised here, and the skill should then ask the user.
+        """
+        question = Question(instructions, facts, window, stream, temperature, self._path.leg["intent"], recall)
+        return await self._reader.read(request, question, check, stay)
+
+    def understood(self, request: BaseModel) -> None:
+        """Shows a request that rules read, as `read` shows the model's."""
+        self._reader.note(request, by_model=False)
+
+    def hand_on(self, reason: str, to: str | None = None, *, or_fallback: bool = True) -> None:
+        """Leaves the message to the intent `to`, else to the classifier's next choice, else to the fallback.
+
+        It returns only if the message cannot go on, and the skill must then answer it.
+        """
+        to = to or self._path.runner_up((self.state["route"] or {}).get("scores", {}))
+        if or_fallback or any(skill.intent == to and not skill.fallback for skill in self._material.skills):
+            self._reader.hand_on(reason, to, "context")
+
+    def take_back(self, write: Write) -> None:
+        """Leaves the turn to the `undo` of the skill that wrote. It returns only if that skill is gone."""
+        self._reader.hand_on("It made the change that is to be undone.", write.intent, "context", write.id)
+
+    async def propose(
+        self,
+        instructions: str,
+        exchange: Sequence[BaseMessage],
+        tools: Sequence[ToolInfo],
+        *,
+        facts: str = "",
+        window: int = WINDOW,
+    ) -> AIMessage:
+        """One step of a tool loop: the model answers, or asks for tools. `exchange` is the loop so far."""
+        definitions = [
+            {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.schema}}
+            for t in tools
+        ]
+        return await self._services.call_model(
+            self._run.recorder,
+            await self._material.sources(instructions.strip(), self._reader.with_part(facts), window, True, exchange),
+            purpose=self._path.leg["intent"],
+            temperature=0.2,
+            tools=definitions,
+        )
+
+    @overload
+    async def call(self, tool: Tool[Result], /, **arguments: Any) -> Result: ...
+    @overload
+    async def call(self, tool: str, /, **arguments: Any) -> Any: ...
+    async def call(self, tool: Tool[Any] | str, /, **arguments: Any) -> Any:
+        """A tool's structured result: the Tool's model, or JSON for a bare name. Raises ToolError with the cause."""
+        if isinstance(tool, str):
+            return (await self.run_tool(tool, plain(arguments))).checked()
+        return tool.result.model_validate(await self.call(tool.name, **arguments))
+
+    async def run_tool(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        """Like `call`, but a failure is a result."""
+        redact = self._services.redact
+        with self._run.recorder.span(
+            "tool_calls", server=None, tool=name, arguments=redact(dict(arguments)), result=None
+        ) as entry:
+            result = await self._services.toolbox.call(
+                name, dict(arguments), user_id=self.user_id, timezone=str(self.now.tzinfo)
+            )
+            result = replace(result, data=redact(result.data), text=redact(result.text))
+            entry["server"], entry["tool"] = result.server, result.tool
+            if result.ok:
+                entry["result"] = result.text if result.data is None else result.data
+            else:
+                entry["error"] = result.text
+        return result
+
+    def tools(self) -> list[ToolInfo]:
+        return self._services.toolbox.tools()
+
+    async def tools_ready(self, timeout: float) -> None:
+        """Just after a start, `tools` lacks the servers that are still connecting."""
+        await self._services.toolbox.ready(timeout)
+
+    def approve(self, server: str, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Pauses the graph until the user decides. The skill then runs again from its start, and this returns
+        `{"action": "approve" | "edit" | "reject", "arguments": the ones to use}`."""
+        decision: Verdict = interrupt(ApprovalRequest(server=server, tool=tool, arguments=dict(arguments)))
+        edited = decision["action"] == "edit"
+        return {"action": decision["action"], "arguments": decision["arguments"] if edited else dict(arguments)}
+
+    def progress(self, step: Phrase) -> None:
+        self._run.recorder.progress(step)
+
+    async def recall(self) -> Recalled:
+        """The user's lasting facts, and past messages outside the window that bear on this one."""
+        return await self._material.recall()
+
+    async def last_data(self) -> dict[str, Any]:
+        """The data of the reply before this message, or of this skill's part in it. Empty in a new thread."""
+        if not self.state["messages"]:
+            return {}
+        since = self.state["messages"][-1].additional_kwargs.get("turn", 0)
+        replies = await asyncio.to_thread(self._services.threads.replies, self.thread_id, since)
+        return self._own(replies[-1].intent, replies[-1].data) if replies else {}
+
+    async def earlier_answers(self) -> list[dict[str, Any]]:
+        """The data of this skill's replies to this very message on other branches: what Regenerate must vary."""
+        if not self._run.forked_from:
+            return []
+        replies = await asyncio.to_thread(self._services.threads.replies_under, self.user_id, self.number, self.key)
+        parts = (part for reply in replies for part in parts_of(reply.intent, reply.data or {}))
+        return [data for intent, data in parts if intent == self._path.leg["intent"]]
+
+    def _own(self, intent: str | None, data: Mapping[str, Any] | None) -> dict[str, Any]:
+        parts = dict(parts_of(intent, data or {}))
+        return parts.get(self._path.leg["intent"]) or dict(data or {})

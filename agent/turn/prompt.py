@@ -1,0 +1,107 @@
+"""Gathers what a turn's model calls may be sent: the conversation as the user saw it, and what memory recalls."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from langchain_core.messages import BaseMessage, convert_to_openai_messages
+
+from ..context.assemble import Sources
+from ..context.memory import Hit, Recalled
+from ..context.tokens import clip
+from ..context.window import Said
+from ..phrase import LANGUAGE_NAMES, Language
+from ..reading.envelope import Peer
+from ..reading.parts import parts_of
+from ..services import Services
+from ..state import window_of
+from .run import Run
+
+_CARD_TOKENS = 700
+_SHOWN = "\n\n[Shown under this reply]\n"
+
+
+def cards_in_words(skills: Sequence[Peer], intent: str | None, data: Mapping[str, Any]) -> str:
+    """What a reply's cards show beyond its text."""
+    words = []
+    for kind, part in parts_of(intent, data):
+        for skill in skills:
+            if skill.intent == kind and skill.in_words:
+                with suppress(Exception):  # imported data may have any shape
+                    words.append(skill.in_words(part))
+    return "\n".join(filter(None, words))
+
+
+@dataclass(frozen=True)
+class Material:
+    services: Services
+    run: Run
+    state: Mapping[str, Any]
+    skills: Sequence[Peer]
+    translation: Language
+
+    @property
+    def request(self) -> Said:
+        return Said(self.run.message_id, "user", self.state["user_input"], self.run.number)
+
+    async def recall(self) -> Recalled:
+        run = self.run
+        if run.recalled is None:
+            known = [*window_of(self.state), self.request]
+            run.recalled = await asyncio.to_thread(
+                self.services.memory.recall, run.user_id, self.request.content, known, run.forked_from
+            )
+        return run.recalled
+
+    async def window(self) -> Sequence[Said]:
+        if self.run.window is None:
+            window = window_of(self.state)
+            self.run.window = await asyncio.to_thread(self._as_seen, window) if window else []
+        return self.run.window
+
+    async def sources(
+        self, instructions: str, facts: str, window: int, recall: bool, exchange: Sequence[BaseMessage]
+    ) -> Sources:
+        run = self.run
+        recalled = await self.recall() if recall else Recalled()
+
+        def dated(text: str, when: float) -> str:
+            """A remembered "tomorrow" misleads without its day."""
+            return f"(said {datetime.fromtimestamp(when, run.now.tzinfo):%Y-%m-%d}) {text}"
+
+        def quoted(hit: Hit) -> Said:
+            ours = hit.thread_id == run.thread_id or hit.thread_id in run.forked_from
+            name = hit.id if ours else f"{hit.thread_id}/{hit.id}"  # an imported id is unique only in its thread
+            return Said(name, hit.name or hit.role, dated(hit.text, hit.created_at), hit.turn)
+
+        profile = (
+            f"Today is {run.now:%A %Y-%m-%d} ({run.now.tzinfo}). "
+            f"The user's Japanese level is JLPT {run.preferences.level}. "
+            f"Write translations in {LANGUAGE_NAMES[self.translation]}."
+        )
+        return Sources(
+            instructions=f"{instructions}\n\n{profile}",
+            request=self.request,
+            window=await self.window(),
+            window_limit=window,
+            summary=self.state["history_summary"],
+            pinned=run.pinned,
+            memory=[dated(fact.text, fact.stated_at) for fact in recalled.facts],
+            recalled=[quoted(hit) for hit in recalled.hits],
+            facts=facts,
+            exchange=convert_to_openai_messages(list(exchange)),
+        )
+
+    def _as_seen(self, window: Sequence[Said]) -> list[Said]:
+        """The cards come from the transcript, so that the state stays small."""
+        replies = self.services.threads.replies(self.run.thread_id, min(said.turn for said in window))
+        cards = {reply.id: cards_in_words(self.skills, reply.intent, reply.data or {}) for reply in replies}
+        return [
+            replace(said, content=said.content + _SHOWN + clip(card, _CARD_TOKENS))
+            if (card := cards.get(said.id))
+            else said
+            for said in window
+        ]

@@ -1,0 +1,164 @@
+"""One skill's model calls in a turn, and what they mean for the message's path."""
+
+import copy
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from pydantic import BaseModel
+
+from ..models.structured import FieldStream, Output, describe, parse, strict_schema
+from ..reading import envelope
+from ..reading.envelope import Envelope, Misread, Peer
+from ..reading.parts import BETWEEN
+from ..reading.path import HandedOn, Path
+from ..state import plain
+from .prompt import Material
+
+_AGAIN = "That answer failed a check: {reason}\nAnswer again, with the whole JSON object."
+
+
+@dataclass(frozen=True)
+class Question:
+    """The arguments of `Turn.ask`."""
+
+    instructions: str
+    facts: str
+    window: int
+    stream: str | None
+    temperature: float
+    purpose: str
+    recall: bool
+
+
+@dataclass(frozen=True)
+class Reader:
+    material: Material
+    path: Path
+
+    @property
+    def others(self) -> list[Peer]:
+        """The skills that the message may go to. An urgent one always may."""
+        path = self.path
+        tried = {path.leg["intent"], *path.passed}
+        return [
+            skill
+            for skill in self.material.skills
+            if skill.intent != path.leg["intent"]
+            and path.leg["decided_by"] != "user"
+            and (skill.urgent or (not path.final and (skill.fallback or skill.intent not in tried)))
+        ]
+
+    def with_part(self, facts: str) -> str:
+        if (words := self.path.leg["words"]) is None:
+            return facts
+        which = f"Yours is: {words}" if words else "Deal only with the one that is your job."
+        return f"The message holds several requests, and the others are answered separately. {which}\n{facts}".strip()
+
+    async def ask(
+        self,
+        shape: type[BaseModel],
+        question: Question,
+        exchange: Sequence[BaseMessage] = (),
+        speaks: Callable[[dict[str, Any]], bool] | None = None,
+    ) -> str:
+        """The model's JSON. `speaks` says, from what has arrived, whether the streamed field is shown."""
+        run, follower = self.material.run, FieldStream(question.stream or "")
+        shown: bool | None = None
+
+        def on_text(piece: str) -> None:
+            nonlocal shown
+            if gained := follower.feed(piece):
+                if shown is None:
+                    shown = (speaks(follower.so_far) if speaks else self.path.speaks_next) and self._catch_up()
+                if shown:
+                    run.stream(gained)
+
+        instructions = f"{question.instructions.strip()}\n\n{describe(shape)}"
+        sources = await self.material.sources(
+            instructions, self.with_part(question.facts), question.window, question.recall, exchange
+        )
+        answer = await self.material.services.call_model(
+            run.recorder,
+            sources,
+            purpose=question.purpose,
+            temperature=question.temperature,
+            schema=(shape.__name__, strict_schema(shape)),
+            on_text=on_text if question.stream else None,
+        )
+        return answer.text
+
+    async def read(
+        self, request: type[Output], question: Question, check: Callable[[Output], Awaitable[Any]] | None, stay: bool
+    ) -> Any:
+        shape: type[BaseModel] = request
+        intents = tuple(skill.intent for skill in self.others)
+        if intents:
+            own = next(skill for skill in self.material.skills if skill.intent == self.path.leg["intent"])
+            about = envelope.instructions(own, self.others)
+            shape = envelope.around(request, intents)
+            question = replace(question, instructions=f"{question.instructions.strip()}\n\n{about}")
+
+        def speaks(so_far: dict[str, Any]) -> bool:
+            trial = Reader(self.material, copy.deepcopy(self.path))
+            try:
+                trial.follow(envelope.opened(json.dumps(so_far), intents), stay)
+            except HandedOn:
+                return False
+            return trial.path.speaks_next
+
+        async def checked(text: str) -> Any:
+            read = parse(request, text)
+            self.note(read, by_model=True)
+            return await check(read) if check else read
+
+        text = await self.ask(shape, question, speaks=speaks)
+        self.follow(envelope.opened(text, intents), stay)
+        try:
+            return await checked(text)
+        except Misread as fault:
+            exchange = [AIMessage(text), HumanMessage(_AGAIN.format(reason=fault))]
+        return await checked(await self.ask(shape, question, exchange, speaks=lambda _: False))
+
+    def note(self, request: BaseModel, by_model: bool) -> None:
+        self.path.leg["request"] = plain(request)
+        self.path.leg["read_by"] = "model" if by_model else "rules"
+
+    def follow(self, said: Envelope, stay: bool) -> None:
+        """Adds the legs that the model named. Raises HandedOn if none of the message is left for this skill."""
+        path, by = self.path, self.path.leg["intent"]
+        named = list(dict.fromkeys(part.skill for part in said.for_other_skills))
+        if urgent := next((skill for skill in self.others if skill.urgent and skill.intent in named), None):
+            path.drop_waiting()
+            leg = path.hand_to(urgent.intent, f"The model raised it, reading for {by}.", "model")
+            leg["words"], leg["at"] = None, -1
+            raise HandedOn
+        if path.final:
+            return
+        leaves = said.nothing_for_me and not stay
+        if path.leg["words"] is None and len(named) > leaves:
+            parts = [(part.skill, part.words) for part in said.for_other_skills]
+            path.split(self.material.request.content, parts, keeps_one=not leaves)
+            if leaves:
+                raise HandedOn
+        elif leaves:
+            self.hand_on(f"Handed on by {by}, whose model call read it.", next(iter(named), None), "model")
+
+    def hand_on(self, reason: str, to: str | None, decided_by: str, undo: str | None = None) -> None:
+        """To the fallback, if `to` is None."""
+        path, skills = self.path, self.material.skills
+        to = to or next((skill.intent for skill in skills if skill.fallback), None)
+        if (undo or not path.final) and to != path.leg["intent"] and any(skill.intent == to for skill in skills):
+            path.hand_to(str(to), reason, decided_by)["undo"] = undo
+            raise HandedOn
+
+    def _catch_up(self) -> bool:
+        """Streams the earlier parts' answers, so that the tokens add up to the reply."""
+        run, earlier = self.material.run, self.material.state.get("output")
+        before = earlier["text"] + BETWEEN if earlier else ""
+        if not before.startswith(run.streamed):
+            return False
+        run.stream(before[len(run.streamed) :])
+        return True

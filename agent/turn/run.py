@@ -1,0 +1,38 @@
+"""What a turn knows beside the state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ..context.memory import Recalled
+from ..context.window import Said
+from ..preferences import Preferences
+from ..storage.record import Recorder
+
+
+@dataclass
+class Run:
+    """The graph's runtime context, so no checkpoint holds it."""
+
+    user_id: str
+    thread_id: str
+    number: int
+    message_id: str
+    key: str
+    now: datetime
+    preferences: Preferences
+    recorder: Recorder
+    intent: str | None = None
+    """Set when the user chose the skill."""
+    pinned: Sequence[Said] = ()
+    forked_from: Mapping[str, int] = field(default_factory=dict)
+    """Ancestor thread → the turn at which this branch left it."""
+    recalled: Recalled | None = None
+    window: Sequence[Said] | None = None
+    """With what the replies' cards showed."""
+    streamed: str = ""
+
+    def stream(self, text: str) -> None:
+        if text:
+            self.streamed += text
+            self.recorder.emit("token", {"text": text})
