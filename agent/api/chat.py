@@ -32,6 +32,10 @@ class Again(Body):
     intent: str | None = Field(None, description="Run as this intent, without asking the router")
 
 
+class TakeBack(Body):
+    undo_id: str = Field(description="`data.undo.id` of the reply that wrote, in any of the user's threads")
+
+
 class Decision(Body):
     action: Literal["approve", "edit", "reject"]
     arguments: dict[str, Any] | None = Field(None, description="With `edit`: the arguments to use")
@@ -64,6 +68,12 @@ async def chat_stream(body: Said, caller: From) -> StreamingResponse:
 async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONResponse:
     """Answers the last message after it failed, was stopped or was interrupted."""
     return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body)))
+
+
+@router.post("/threads/{thread_id}/undo", response_model=Answer)
+async def undo(thread_id: str, body: TakeBack, caller: From) -> JSONResponse:
+    """Takes back what a reply wrote, as a new turn of this thread."""
+    return await _answer(lambda: caller.assistant.undo(caller.thread(thread_id, body), body.undo_id))
 
 
 @router.post("/threads/{thread_id}/approval", response_model=Answer)
