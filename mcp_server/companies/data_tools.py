@@ -10,6 +10,8 @@ from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError
 from pydantic import BaseModel, Field
 
+from agent.tools.employers import Company
+
 from ..config import current_time, current_timezone, current_user, home, web_allowed
 from . import downloads, jobs, mentions, search, statements, store
 from .catalogue import METRICS, SOURCES, Record, Value
@@ -17,7 +19,7 @@ from .importer import Report, import_file, own_figures
 from .jobs import Job, ServiceError
 from .names import one_employer
 from .registry import registry
-from .results import Company, Name
+from .results import Name, company_of
 from .schema import SHARED
 
 REFETCH_AFTER = 24 * 3600
@@ -192,7 +194,7 @@ def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.date
     noted, records = [], []
     for said in statements.stated(re.sub(names, lambda match: "\0" * len(match[0]), text)):
         if employer := next((employer for at, employer in reversed(places) if at <= said.at), first):
-            company, unit = Company.of(employer), METRICS[said.metric].unit
+            company, unit = company_of(employer), METRICS[said.metric].unit
             noted.append(Noted(company=company, metric=said.metric, unit=unit, value=said.value, problem=said.problem))
             if said.value is not None:
                 records.append(Record(employer.id, "chat", [Value(said.metric, said.value)], name=employer.name))

@@ -12,7 +12,7 @@ from .catalogue import METRICS, SOURCE_NAMES, SOURCES, Record
 from .figures import Chosen, Reading, choose
 from .names import employers_in
 from .registry import Employer, registry
-from .results import Company, Dimension, DimensionName, Figure, Profile, Rank, Rating, Year
+from .results import Dimension, DimensionName, Figure, Profile, Rank, Rating, Year, company_of
 
 MIN_PEERS = 5
 LOWER_IS_BETTER = {"overtime_hours", "scheduled_overtime_hours", "graduate_turnover"}
@@ -140,7 +140,7 @@ def profile(user: str, employer: Employer, known: bool = True) -> Profile:
     filer = employer.edinet_code in registry().by_id
     listing = next((r for r in records if SOURCES[r.source] != "own" and r.name), None)
     return Profile(
-        **Company.of(employer).model_dump(),
+        **company_of(employer).model_dump(),
         known=known,
         abroad=employer.abroad,
         listed=employer.listed,

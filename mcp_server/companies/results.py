@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from agent.tools.employers import Company
+
 from .registry import Employer
 from .spelling import short_name
 
@@ -13,42 +15,15 @@ Name = Annotated[
 ]
 
 
-class Company(BaseModel):
-    id: str = Field(description="Stands for this employer wherever a tool takes a name.")
-    name: str
-    short_name: str
-    ticker: str = ""
-    industry: str = ""
-    address: str = ""
-
-    @classmethod
-    def of(cls, employer: Employer) -> "Company":
-        return cls(
-            id=employer.id,
-            name=employer.name,
-            short_name=short_name(employer.name),
-            ticker=employer.ticker,
-            industry=employer.industry,
-            address=employer.address,
-        )
-
-
-class Named(BaseModel):
-    text: str
-    company: Company | None = Field(description="Null when the name is ambiguous: ask which of `candidates` is meant.")
-    candidates: list[Company]
-    known: bool = Field(description="False when no list holds the name.")
-
-
-class Mentioned(Named):
-    start: int
-    end: int
-    sure: bool = Field(description="False when the text may be an ordinary word.")
-    related: bool = Field(description="True when no list holds it but it begins with a known employer's name.")
-
-
-class Mentions(BaseModel):
-    mentions: list[Mentioned]
+def company_of(employer: Employer) -> Company:
+    return Company(
+        id=employer.id,
+        name=employer.name,
+        short_name=short_name(employer.name),
+        ticker=employer.ticker,
+        industry=employer.industry,
+        address=employer.address,
+    )
 
 
 class Rank(BaseModel):

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from agent.tools.employers import Company
+
 from ..database import database
 from . import store
 from .figures import choose
 from .names import employers_in, resolve
 from .rating import figure, is_holding
 from .registry import Employer, registry
-from .results import Company, Figure
+from .results import Figure, company_of
 from .schema import records
 from .spelling import name_key
 
@@ -89,7 +91,7 @@ def search(
                 and (max_overtime is None or (overtime and overtime.value <= max_overtime))
             ):
                 found[employer.id] = Listed(
-                    **Company.of(employer).model_dump(),
+                    **company_of(employer).model_dump(),
                     holding=is_holding(employer, stored[employer.id], chosen),
                     figures={metric: figure(chosen.figures[metric]) for metric in SHOWN if metric in chosen.figures},
                 )

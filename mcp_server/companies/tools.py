@@ -7,12 +7,14 @@ from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError
 from pydantic import Field
 
+from agent.tools.employers import Mentioned, Mentions, Named
+
 from ..config import current_user
 from . import comparison, data_tools, mentions, search
 from .names import Resolution, one_employer, resolve
 from .rating import profile
 from .registry import registry
-from .results import Company, Comparison, Mentioned, Mentions, Name, Named, Profile
+from .results import Comparison, Name, Profile, company_of
 
 MAX_COMPARED = 6
 
@@ -28,8 +30,8 @@ def register(server: FastMCP) -> None:
 def _named(text: str, resolution: Resolution) -> Named:
     return Named(
         text=text,
-        company=Company.of(resolution.employer) if resolution.employer else None,
-        candidates=[Company.of(employer) for employer in resolution.candidates],
+        company=company_of(resolution.employer) if resolution.employer else None,
+        candidates=[company_of(employer) for employer in resolution.candidates],
         known=resolution.known,
     )
 

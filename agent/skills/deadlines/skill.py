@@ -11,6 +11,7 @@ from typing import Any
 from ...errors import ToolError
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
+from ...tools.employers import FIND_COMPANIES
 from ...turn import Turn
 from . import cues, questions, request, targets, wording
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
@@ -123,9 +124,11 @@ async def _completed(turn: Turn, edit: dict[str, Any], items: Sequence[Item]) ->
         moved = await turn.call("parse_deadline", text=shift, now=f"{item['date']}T{item['time'] or '23:59'}")
         return edit | {"date": moved["date"], "time": moved["time"]}
     if cues.JOB.search(edit.get("title", "")):
-        found = await turn.run_tool("find_companies", {"text": edit["title"]})
-        mentions = found.data["mentions"] if found.ok else []
-        companies = {m["company"]["name"] for m in mentions if m["sure"] and m["company"]}
+        try:
+            mentions = (await turn.call(FIND_COMPANIES, text=edit["title"])).mentions
+        except ToolError:
+            mentions = []
+        companies = {m.company.name for m in mentions if m.sure and m.company}
         if len(companies) == 1:
             return edit | {"company": companies.pop()}
     return edit

@@ -22,6 +22,7 @@ from ...japanese.mistakes import casual_forms, check
 from ...phrase import LANGUAGE_NAMES, Language, Phrase, detect_language
 from ...router.wording import read_answer
 from ...skill import Hint, Reply, Skill, StateKey
+from ...tools.employers import FIND_COMPANIES
 from ...turn import Turn
 
 INTENT = "interview.practice"
@@ -194,12 +195,12 @@ async def begin(turn: Turn, request: str) -> Reply:
 async def company_for(turn: Turn, request: str) -> str:
     """The company named in the request, else the one discussed last."""
     try:
-        mentions = (await turn.call("find_companies", text=request[:500]))["mentions"]
+        mentions = (await turn.call(FIND_COMPANIES, text=request[:500])).mentions
     except ToolError:
         mentions = []  # The interview needs only a name, so it can go ahead without the company server.
     for mention in mentions:
-        if mention["sure"] or re.match("の(?:模擬)?面接", request[mention["end"] :]):
-            return str(mention["company"]["short_name"] if mention["company"] else mention["text"])
+        if mention.sure or re.match("の(?:模擬)?面接", request[mention.end :]):
+            return mention.company.short_name if mention.company else mention.text
     if (named := UNLISTED_COMPANY.search(request[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
         return name
     discussed = turn.state.get("companies_discussed") or [{}]
