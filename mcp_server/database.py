@@ -4,7 +4,6 @@ The server runs without the agent, so it cannot share `agent/storage/database.py
 """
 
 import json
-import re
 import sqlite3
 from contextlib import closing
 from functools import cache
@@ -19,6 +18,8 @@ from alembic.script import ScriptDirectory
 from fastmcp.exceptions import ToolError
 from filelock import FileLock
 
+from agent.text.characters import replace_unstorable
+
 from . import config as settings
 
 # `madoguchi restore` runs our migrations under the same two names.
@@ -27,8 +28,6 @@ _VERSIONS = {"version_table": "tools_alembic_version"}
 
 _SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 _POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-# Postgres stores no NUL, and neither database half a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 _FULL = "The storage is full. Free some space and try again."
 _DAMAGED = "tools.db in the data folder is damaged. Move it aside; `madoguchi restore` brings back a backup."
@@ -50,7 +49,10 @@ def database() -> sa.Engine:
 
 @cache
 def _open(url: str) -> sa.Engine:
-    options = {"json_serializer": lambda data: json.dumps(_storable(data), ensure_ascii=False), "hide_parameters": True}
+    options = {
+        "json_serializer": lambda data: json.dumps(replace_unstorable(data), ensure_ascii=False),
+        "hide_parameters": True,
+    }
     engine = _sqlite(url, options) if url.startswith("sqlite") else _postgres(url, options)
 
     @sa.event.listens_for(engine, "handle_error")
@@ -59,7 +61,7 @@ def _open(url: str) -> sa.Engine:
 
     @sa.event.listens_for(engine, "before_cursor_execute", retval=True)
     def keep_storable(_connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any) -> tuple[str, Any]:
-        return statement, _storable(parameters)
+        return statement, replace_unstorable(parameters)
 
     _migrate(engine)
     return engine
@@ -107,16 +109,6 @@ def _explain(error: BaseException) -> ToolError | None:
             "Check that it runs and that MADOGUCHI_DATABASE_URL is right, then try again."
         )
     return None
-
-
-def _storable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value)
-    if isinstance(value, dict):
-        return {_storable(key): _storable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(_storable, value))
-    return value
 
 
 def _migrate(engine: sa.Engine) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..text.sentences import split_sentences
+
 WINDOW = 20
 FOLD = 10
 EXTRACTS = "[Extracts of what the user said earlier]"
 _EXTRACT_LENGTH = 100
-_SENTENCE = re.compile(r"(?<=[。！？!?])|(?<=\.)\s|\n")
 _CONTENT_WORD = re.compile(r"[㐀-鿿]{1,2}|[ァ-ー]{2,}|[A-Za-z]{4,}|\d+")
 _ABOUT_SELF = re.compile(r"私|僕|俺|わたし|我|覚えて|记住|\b(?:I|my|remember)\b", re.IGNORECASE)
 
@@ -60,7 +61,7 @@ def fold(summary: str, leaving: Sequence[Said], *, model_follows: bool) -> str:
 def _extract(text: str) -> str:
     line = " ".join(text.split())
     if len(line) > _EXTRACT_LENGTH:
-        line = " ".join(max(_SENTENCE.split(text), key=_weight).split()) or line
+        line = " ".join(max(split_sentences(text), key=_weight).split()) or line
     return line if len(line) <= _EXTRACT_LENGTH else line[:_EXTRACT_LENGTH] + "…"
 
 

@@ -1,17 +1,17 @@
 """Japanese text as words, from Sudachi. The dictionary opens on first use (0.2 s), so call from a worker thread."""
 
-import re
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
+from ..text.characters import replace_unstorable
+from ..text.sentences import sentences as sentences
+
 # Sudachi refuses input over about 48 KB, or 64 KB once normalised, and one character can normalise to 33 bytes.
 _CHUNK = 1500
 _BREAKS = "\n。！？!?、 "
-_UNENCODABLE = re.compile("[\ud800-\udfff]")
-_SENTENCE = re.compile(r"(?:「[^「」\n]{0,200}」|『[^『』\n]{0,200}』|[^。．！？!?\n])+[。．！？!?]*")
 
 # A tokenizer cannot be used by two threads at once.
 _lock = threading.Lock()
@@ -67,7 +67,7 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
 def tokenize(text: str, mode: Literal["A", "B", "C"] = "C") -> list[Token]:
     """The words of a text of any length; their surfaces join up to it. Mode A splits compounds, C keeps them."""
     tokens = []
-    for offset, chunk in _chunks(_UNENCODABLE.sub("\ufffd", text)):
+    for offset, chunk in _chunks(replace_unstorable(text)):
         with _lock:
             for word in _tokenizer().tokenize(chunk, mode):
                 start, end = offset + word.begin(), offset + word.end()
@@ -75,8 +75,3 @@ def tokenize(text: str, mode: Literal["A", "B", "C"] = "C") -> list[Token]:
                     forms = word.dictionary_form(), word.normalized_form(), word.reading_form()
                     tokens.append(Token(text[start:end], start, *forms, word.part_of_speech()))
     return tokens
-
-
-def sentences(text: str) -> list[str]:
-    """Each sentence as it stands in the text, with its closing marks. A quotation stays in its sentence."""
-    return [sentence for match in _SENTENCE.finditer(text) if (sentence := match[0].strip())]

@@ -1,13 +1,13 @@
 """A model's corrections, held to what the user really wrote."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from pydantic import BaseModel, Field
 
-from .analysis import sentences
+from ..text.folding import letters, normal_width
+from ..text.sentences import sentences
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _LONGEST_COMPARED = 1000
@@ -21,11 +21,7 @@ class Proposed(BaseModel):
 
 def same_wording(one: str, other: str) -> bool:
     """Whether two texts differ in nothing but punctuation, spaces and width."""
-    return _letters(one) == _letters(other)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+    return letters(normal_width(one)) == letters(normal_width(other))
 
 
 def merge(text: str, proposed: Sequence[Proposed], by_rule: Sequence[dict[str, str]]) -> list[dict[str, str]]:
@@ -37,7 +33,7 @@ def merge(text: str, proposed: Sequence[Proposed], by_rule: Sequence[dict[str, s
     written = [sentence for sentence in sentences(text) if _KANA.search(sentence)]
     for item in proposed:
         wrong, right = item.original.strip(), item.corrected.strip()
-        if not _letters(wrong) or not _letters(right) or same_wording(wrong, right):
+        if not letters(wrong) or not letters(right) or same_wording(wrong, right):
             continue
         sentence = next((each for each in [*written, text] if wrong in each or same_wording(wrong, each)), "")
         if not _KANA.search(sentence):

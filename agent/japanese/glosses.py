@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from ..text.kana import hiragana
 from .analysis import tokenize
-from .morphs import KANJI, hiragana
+from .morphs import KANJI
 from .readings import Word, words
 
 LEVELS = ("N5", "N4", "N3", "N2", "N1")

@@ -5,21 +5,13 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
+from ..text.kana import hiragana, katakana
+
 KANJI = "㐀-鿿豈-﫿々〆\U00020000-\U0002fa1f"
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-_TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
 # Open JTalk works in a fixed buffer and stops at control characters, so it gets a sentence at a time.
 _PIECE = re.compile(r"[^。！？!?\x00-\x1f\x7f\ud800-\udfff]{1,300}[。！？!?]?")
 _LONG_VOWEL = re.compile("(?<=[オコソトノホモヨロゴゾドボポョュ])ウ|(?<=[ケセテネヘメレゲゼデベペ])イ")
 _loaded = threading.Event()
-
-
-def hiragana(text: str) -> str:
-    return text.translate(_TO_HIRAGANA)
-
-
-def katakana(text: str) -> str:
-    return text.translate(_TO_KATAKANA)
 
 
 @dataclass

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ..text.kana import hiragana
 from . import homographs, morphs
-from .morphs import KANJI, Morph, hiragana
+from .morphs import KANJI, Morph
 
 Kind = Literal["word", "name", "number", "affix", "grammar"]
 

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import threading
-import unicodedata
 from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 from ..errors import MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
+from ..text.folding import normal_width
 from .downloads import Cancelled, Download, Progress
 from .runtime import Runtime, script
 
@@ -215,7 +215,7 @@ def _is_gguf(path: Path) -> bool:
 
 
 def _prepared(text: str) -> str:
-    whole = unicodedata.normalize("NFKC", text[:CHARACTERS]).encode(errors="ignore").decode()
+    whole = normal_width(text[:CHARACTERS]).encode(errors="ignore").decode()
     return " ".join(whole.replace("\0", " ").split())[:CHARACTERS] or "."
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..skill import Hint
+from ..text.answers import Answer
 from .classifier import Verdict
-from .wording import Answer, is_bare
+from .wording import is_bare
 
 SURE = 0.4
 """The lead over the runner-up from which the chat model is not asked."""

@@ -1,13 +1,14 @@
 """How alike two texts are on the surface: the cosine of their character n-grams, weighted by rarity."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ..text.folding import fold, lowered
 
 Floats = NDArray[np.float32]
 
@@ -19,7 +20,7 @@ _NAME = re.compile(r"[ァ-ー]{3,}|(?<=.)\b[A-Z][A-Za-z]+|[A-Z]{2,}")
 
 
 def normalise(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    text = fold(lowered(text))
     return _SPACE_IN_JAPANESE.sub("", " ".join(_PUNCTUATION.sub(" ", text).split()))
 
 

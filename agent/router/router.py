@@ -12,11 +12,12 @@ from pydantic import BaseModel
 from ..errors import ConfigError, ModelError
 from ..models.embeddings import Embedder, gist
 from ..skill import Concern, Hint, Skill
+from ..text.answers import read_answer
 from ..turn import Turn
 from .classifier import Classifier, Example, Verdict
 from .decide import Awaiting, Decision, Route, decide
 from .training import Trainer
-from .wording import read_answer, without_declined
+from .wording import without_declined
 
 log = logging.getLogger(__name__)
 Found = TypeVar("Found", Hint, Concern)

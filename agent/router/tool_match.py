@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +10,8 @@ import numpy as np
 
 from ..context.tokens import estimate
 from ..models.embeddings import Embedder, Vectors
+from ..text.folding import fold
+from ..text.sentences import sentences
 from ..tools import ToolInfo
 from ..turn import Turn
 
@@ -47,7 +48,7 @@ class Match:
 
 def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match]:
     """Best first. Blocks while embedding."""
-    text = _fold(text[:2000])
+    text = fold(text[:2000])
     servers = {server for server in {tool.server for tool in tools} if _names(text, server)}
     local = re.sub(r"https?://\S+", "", text)
     # A file's name alone may be said in passing, as in "essay.pdf is due on Friday".
@@ -58,7 +59,7 @@ def rank(text: str, tools: Sequence[ToolInfo], embedder: Embedder) -> list[Match
         similarity = max(meaning, _shared_words(text, summary))
         if for_files and any("path" in name.lower() for name in tool.schema.get("properties") or ()):
             similarity = max(similarity, for_files + 0.2 * max(similarity, 0))
-        if named := _names(text, tool.tool, spaced=False) or _fold(tool.name) in text:
+        if named := _names(text, tool.tool, spaced=False) or fold(tool.name) in text:
             similarity = 1
         matches.append(Match(tool, named or tool.server in servers, similarity))
     return sorted(matches, key=lambda match: -match.score)
@@ -88,13 +89,9 @@ async def most_relevant(turn: Turn, tools: Sequence[ToolInfo], count: int, token
     return [tool for tool in tools if tool.name in kept]
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def _names(text: str, name: str, spaced: bool = True) -> bool:
     """Servers are called "time" or "天気", so a name that could be an ordinary word needs a cue such as "use"."""
-    parts = [re.escape(part) for part in re.split(r"[\s_-]+", _fold(name)) if part]
+    parts = [re.escape(part) for part in re.split(r"[\s_-]+", fold(name)) if part]
     if not parts:
         return False
     if len(parts) > 1 and re.search(rf"(?<![a-z0-9]){'[_-]'.join(parts)}(?![a-z0-9])", text):
@@ -112,7 +109,7 @@ def _names(text: str, name: str, spaced: bool = True) -> bool:
 
 def _summary(tool: ToolInfo) -> str:
     words = re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", tool.tool)
-    first_sentence = re.split(r"(?<=\.)\s|[。\n]", tool.description.strip())[0]
+    first_sentence = next(iter(sentences(tool.description)), "")
     return f"{words}: {first_sentence[:200]}"
 
 
@@ -133,5 +130,5 @@ def _words(text: str) -> set[str]:
 def _shared_words(text: str, summary: str) -> float:
     """What can be told without embeddings, when message and description are in one language."""
     asked = _words(text)
-    shared = len(asked & _words(_fold(summary)))
+    shared = len(asked & _words(fold(summary)))
     return 0.9 * shared / (len(asked) + 1) if shared > 1 else 0.1 * shared

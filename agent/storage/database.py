@@ -1,7 +1,6 @@
 """Opens the database that a URL names and brings its tables up to date."""
 
 import json
-import re
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,15 +15,13 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 
 from ..errors import ConfigError, StorageError
+from ..text.characters import replace_unstorable
 from .faults import FOREIGN, NEWER, BadDatabase, NewerDatabase, explain, missing_driver
 
 SQLITE_WAIT = 30
 SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 # Without these, a server that vanishes holds a turn for as long as the system's TCP timeouts.
 POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-
-# Postgres stores no NUL, and neither database half a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ def _connect(url: str) -> sa.Engine:
 
     @sa.event.listens_for(engine, "before_cursor_execute", retval=True)
     def keep_storable(_connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any) -> tuple[str, Any]:
-        return statement, _storable(parameters)
+        return statement, replace_unstorable(parameters)
 
     return engine
 
@@ -124,18 +121,8 @@ def reclaim(engine: sa.Engine) -> None:
             raise explain(error, describe(engine.url)) or error from None
 
 
-def _storable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value) if _UNSTORABLE.search(value) else value
-    if isinstance(value, dict):
-        return {_storable(key): _storable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(_storable, value))
-    return value
-
-
 def _to_json(value: Any) -> str:
-    return json.dumps(_storable(value), ensure_ascii=False)
+    return json.dumps(replace_unstorable(value), ensure_ascii=False)
 
 
 def _migrate(engine: sa.Engine, schema: Schema) -> None:

@@ -6,7 +6,6 @@ import html
 import io
 import re
 import time
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -16,6 +15,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from ..errors import BadInput
 from ..phrase import Phrase
+from ..text.characters import without_controls
+from ..text.folding import fold, normal_width, single_spaced
 from .notebook_schema import notes
 
 Kind = Literal["word", "correction"]
@@ -28,12 +29,9 @@ _TOO_LONG = Phrase(
     "内容太长。单词和读音请各限{word}字以内，释义限{meaning}字以内。",
 ).format(word=MAX_WORD, meaning=MAX_MEANING)
 
-# Postgres refuses NUL, and neither database takes half of a surrogate pair.
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 # Where a spreadsheet could start a cell, whichever separator it assumes, and then see a formula.
 _FORMULA = re.compile(r"(^|[,;])(\s*)([=+\-@＝＋－＠])")
 _ANKI_HEADER = "#separator:Tab\n#html:true\n#deck:Madoguchi\n#tags column:3\n#guid column:4\n"
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 @dataclass(frozen=True)
@@ -129,15 +127,15 @@ class Notebook:
 
 
 def _tidy(text: object) -> str:
-    return " ".join(_UNSTORABLE.sub("", text).split()) if isinstance(text, str) else ""
+    return single_spaced(without_controls(text)) if isinstance(text, str) else ""
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().translate(_TO_HIRAGANA)
+    return fold(text, kana=True)
 
 
 def _digest(kind: Kind, front: str) -> str:
-    same = unicodedata.normalize("NFKC", front).rstrip("。.! ")
+    same = normal_width(front).rstrip("。.! ")
     return hashlib.sha256(f"{kind}:{same}".encode()).hexdigest()[:32]
 
 

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 
+from ..text.characters import UNSTORABLE
 from .server_config import ServerConfig, Transport
 from .variables import Variables
 
@@ -140,7 +141,7 @@ def _remote(
 
 
 def _text(value: object, where: str) -> str:
-    if not isinstance(value, str | int | float) or re.search("[\0\ud800-\udfff]", str(value)):
+    if not isinstance(value, str | int | float) or UNSTORABLE.search(str(value)):
         raise BadEntry(f"{where} may hold only text and numbers.")
     return value if isinstance(value, str) else json.dumps(value)
 

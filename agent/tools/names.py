@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-import unicodedata
+
+from ..text.folding import normal_width
 
 MAX_LENGTH = 64
 _SERVER = re.compile(r"(?=.{1,32}\Z)[A-Za-z](?:_?[A-Za-z0-9-])*")
@@ -22,7 +23,7 @@ def qualified(server: str, tool: str) -> str:
 
 def _rewrite(name: str, room: int) -> str:
     """The readable part of the name, and a digest that keeps 天気 and 地図 apart."""
-    words = "_".join(re.findall("[A-Za-z0-9]+", unicodedata.normalize("NFKC", name)))
+    words = "_".join(re.findall("[A-Za-z0-9]+", normal_width(name)))
     if not words[:1].isalpha():
         words = f"mcp_{words}"
     digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:8]

@@ -1,9 +1,10 @@
 """Finds employers' names inside a sentence, in Japanese, Chinese or English."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from agent.text.folding import normal_width
 
 from . import store
 from .names import Resolution, resolve
@@ -107,7 +108,7 @@ Span = tuple[int, int, bool]
 
 def normalised(text: str) -> str:
     """Mentions' positions refer to this form of the text."""
-    return unicodedata.normalize("NFKC", text[:MAX_TEXT])
+    return normal_width(text[:MAX_TEXT])
 
 
 def find(user: str, text: str, guess: bool = False) -> list[Mention]:

@@ -14,7 +14,9 @@ from pathlib import Path
 
 from fastmcp.exceptions import ToolError
 
-from .spelling import as_hiragana, as_katakana, fold, name_key, plain, short_name, stem
+from agent.text.kana import hiragana, katakana
+
+from .spelling import fold, name_key, plain, short_name, stem
 
 MAX_CANDIDATES = 6
 # A name that ends like this is hardly ever an ordinary word.
@@ -144,7 +146,7 @@ class Registry:
         for alias in aliases:
             self.entries[fold(plain(alias))] = Entry(employers, not alias.startswith("?"), ask)
             if re.fullmatch("[ァ-ヶー]{3,}", alias):
-                self.entries.setdefault(fold(as_hiragana(alias)), Entry(employers, False, ask))
+                self.entries.setdefault(fold(hiragana(alias)), Entry(employers, False, ask))
 
     def starts_a_name(self, prefix: str) -> bool:
         at = bisect.bisect_left(self._keys, prefix)
@@ -155,7 +157,7 @@ class Registry:
         if employer := self.by_ticker.get(name.upper().removesuffix(".T")) or self.by_id.get(name):
             return Entry((employer,), True)
         key = name_key(name)
-        for form in (fold(name), key, fold(as_katakana(key))):
+        for form in (fold(name), key, fold(katakana(key))):
             if form in self.entries:
                 return self.entries[form]
         entry = self.entries.get(stem(key))

@@ -1,7 +1,8 @@
 """One key for the many ways a name is written: width, case, punctuation, legal form, Chinese character forms."""
 
 import re
-import unicodedata
+
+from agent.text.folding import normal_width, single_spaced
 
 # Simplified and older forms, each followed by the form used in Japanese company names.
 _PAIRS = (
@@ -15,7 +16,6 @@ _PAIRS = (
     "ァアィイゥウェエォオャヤュユョヨヂジヅズヶケ"
 )
 _FOLD = str.maketrans(_PAIRS[::2], _PAIRS[1::2])
-_KATAKANA = str.maketrans({code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)})
 
 JAPANESE_FORM = (
     r"株式[会會]社|有限会社|合同会社|合資会社|合名会社|相互会社|\(株\)|\(有\)|(?:一般|公益)[社財]団法人"
@@ -35,7 +35,7 @@ _NOISE = re.compile(r"[^\w&]|_")
 
 def plain(text: str) -> str:
     """Full-width letters and half-width kana in their ordinary forms."""
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return single_spaced(normal_width(text))
 
 
 def fold(text: str) -> str:
@@ -54,14 +54,6 @@ def name_key(name: str) -> str:
 def stem(key: str) -> str:
     """A key without "Holdings" or "Group"."""
     return _HOLDING.sub("", key) or key
-
-
-def as_katakana(text: str) -> str:
-    return text.translate(_KATAKANA)
-
-
-def as_hiragana(text: str) -> str:
-    return text.translate({katakana: hiragana for hiragana, katakana in _KATAKANA.items()})
 
 
 def has_legal_form(name: str) -> bool:

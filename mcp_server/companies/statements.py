@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from agent.text.questions import ends_as_question
+
 from . import cells
 from .catalogue import checked
 
@@ -42,9 +44,9 @@ _UNITS = {
 }
 _FOREIGN = ("元", "块", "ドル", "美元", "美金", "dollar", "dollars", "usd", "rmb", "yuan", "euro", "euros")
 _CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
-# A question, a wish, a bound or the user's own wage is not a statement of what the employer pays.
+# A doubt, a wish, a bound or the user's own wage is not a statement of what the employer pays.
 _NOT_STATED = re.compile(
-    r"(?i)\?$|以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是"
+    r"(?i)以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是"
     r"|想要|至少|超过"
     r"|[私僕俺]の|バイト|我的|\bmy\b"
     r"|ではな|じゃな|不是|^\s*(?:is|does|do|are|if|can)\b|\b(?:want|hope|wish|over|under|least|than|not)\b|n't"
@@ -69,7 +71,7 @@ def stated(text: str) -> Iterator[Statement]:
     """`text` is normalised, with employers' names blanked out so that their digits are not read as figures."""
     metric = ""
     for clause in _CLAUSE.finditer(text):
-        if _NOT_STATED.search(clause[0]):
+        if ends_as_question(clause[0]) or _NOT_STATED.search(clause[0]):
             metric = ""
             continue
         labels = list(_LABEL.finditer(text, *clause.span()))

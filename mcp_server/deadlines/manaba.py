@@ -4,9 +4,10 @@ import csv
 import datetime as dt
 import io
 import re
-import unicodedata
 from collections import Counter
 from zoneinfo import ZoneInfo
+
+from agent.text.folding import normal_width
 
 from .dates import find_mentions
 from .entries import Entry, Skipped, short, source_id
@@ -35,7 +36,7 @@ Table = list[list[str]]
 
 
 def _headings(row: list[str]) -> dict[str, int]:
-    cells = [re.sub(r"[\s▼▲↑↓_]", "", unicodedata.normalize("NFKC", cell)).lower() for cell in row]
+    cells = [re.sub(r"[\s▼▲↑↓_]", "", normal_width(cell)).lower() for cell in row]
     return {name: i for i, cell in enumerate(cells) for name, words in _HEADINGS.items() if re.fullmatch(words, cell)}
 
 
@@ -114,13 +115,13 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
     if len(mentions) != 1 or not mentions[0].date or not mentions[0].dated or mentions[0].date.year not in YEARS:
         return "bad_date"
     found = mentions[0]
-    either_way = re.match(r"(\d\d?)[-/.](\d\d?)[-/.]\d", unicodedata.normalize("NFKC", cell))
+    either_way = re.match(r"(\d\d?)[-/.](\d\d?)[-/.]\d", normal_width(cell))
     swappable = either_way and int(either_way[1]) != int(either_way[2]) and max(map(int, either_way.groups())) <= 12
     if found.problem not in {None, "past"} or swappable:
         return "unclear_date"
     assert found.date
     # A table's 9:00 is never the evening, as it can be in speech.
-    clock = re.search(r"(\d\d?):(\d\d)(?::\d\d)?$", unicodedata.normalize("NFKC", cell))
+    clock = re.search(r"(\d\d?):(\d\d)(?::\d\d)?$", normal_width(cell))
     plain = clock and int(clock[1]) < 24 and not re.search("午[前後]", cell)
     time = dt.time(int(clock[1]), int(clock[2])) if clock and plain else found.time
     if not time:

@@ -1,11 +1,12 @@
 """What the deadline tools take and give."""
 
 import datetime as dt
-import re
-import unicodedata
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
+
+from agent.text.characters import without_controls
+from agent.text.folding import fold, single_spaced
 
 from .dates.mention import Clock
 
@@ -13,11 +14,11 @@ MAX_TITLE = 200
 
 
 def one_line(text: str) -> str:
-    return " ".join(re.sub("[\x00-\x1f\x7f\ud800-\udfff]", " ", text).split())
+    return single_spaced(without_controls(text, " "))
 
 
 def comparable(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return "".join(fold(text).split())
 
 
 Line = Annotated[str, AfterValidator(one_line)]

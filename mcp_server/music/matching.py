@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from agent.text.folding import normal_width, title_key
+
 from .track import Track
 
 _EXTRA = re.compile(r"\s*[(\[【〈<][^()\[\]]*[)\]】〉>]|\s+[-–~〜]\s*\S.*|\s+(?:feat|ft)\.?\s.*", re.I)
@@ -13,7 +15,6 @@ _IMITATION = re.compile(
     re.I,
 )
 _JOINERS = re.compile(r"\s*(?:[,&×、/()]|\s(?:feat\.?|ft\.?|featuring|with|x|and)\s)\s*", re.I)
-_KATAKANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 def best_match(found: Iterable[Track], artists: Sequence[str], songs: Sequence[str]) -> Track | None:
@@ -30,22 +31,21 @@ def best_match(found: Iterable[Track], artists: Sequence[str], songs: Sequence[s
 
 
 def _is_imitation(title: str) -> bool:
-    return any(_IMITATION.search(extra) for extra in _EXTRA.findall(unicodedata.normalize("NFKC", title)))
+    return any(_IMITATION.search(extra) for extra in _EXTRA.findall(normal_width(title)))
 
 
 def _key(text: str) -> str:
     """Without case, width, accents, spaces or punctuation, and with katakana as hiragana."""
-    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold().replace("&", "and")
-    text = unicodedata.normalize("NFC", text).translate(_KATAKANA)
-    return "".join(filter(str.isalnum, text)) or text.strip()
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).replace("&", "and")
+    return title_key(text)
 
 
 def _plain(title: str) -> str:
-    return _key(_EXTRA.sub("", unicodedata.normalize("NFKC", title)) or title)
+    return _key(_EXTRA.sub("", normal_width(title)) or title)
 
 
 def _artist_keys(credit: str) -> set[str]:
     """The whole credit and each artist in it, with family and given name in either order."""
-    credit = unicodedata.normalize("NFKC", credit)
+    credit = normal_width(credit)
     names = [re.sub(r"^the\s+", "", name.strip(), flags=re.I) for name in (credit, *_JOINERS.split(credit))]
     return {_key(form) for name in names for form in (name, " ".join(reversed(name.split())))} - {""}

@@ -12,6 +12,8 @@ from fastmcp.exceptions import ToolError
 from pydantic import BaseModel
 from sqlalchemy.dialects import postgresql, sqlite
 
+from agent.text.characters import without_controls
+
 from ..database import database
 from . import text
 from .schema import search_results as table
@@ -58,13 +60,13 @@ class Shelf:
 
     def save(self, fields: dict[str, str], reliability: float | None, key: str, overwrite: bool) -> Saved:
         """Adds a note, or updates the one with this address or key. An empty field leaves what is there."""
-        fields = {name: text.storable(value) for name, value in fields.items()}
+        fields = {name: without_controls(value) for name, value in fields.items()}
         url = fields.pop("url")
         if url and not text.is_web_address(url):
             raise ToolError("The address must begin with http:// or https:// and hold no space or password.")
         if not fields["title"] or not fields["summary"]:
             raise ToolError("A note needs a title and a summary.")
-        identity = _identity(url, text.storable(key), fields["title"], fields["summary"])
+        identity = _identity(url, without_controls(key), fields["title"], fields["summary"])
         now = time.time()
         values = {**fields, "reliability": reliability, "search_text": _search_text(fields, url), "updated_at": now}
         with database().begin() as connection:

@@ -1,13 +1,14 @@
 """A second opinion on a source, from stated signals. The weights are rules of thumb, not fitted to data."""
 
 import re
-import unicodedata
 from datetime import date
 from typing import Literal
 from urllib.parse import urlsplit
 
 from fastmcp.exceptions import ToolError
 from pydantic import BaseModel
+
+from agent.text.folding import normal_width
 
 from .text import is_web_address
 
@@ -85,9 +86,7 @@ def evaluate(
 def _age(published: str, today: date) -> Reason:
     if not published.strip():
         return Reason(signal="date", effect=0, reason="No date was given, so it may be out of date.")
-    parts = re.match(
-        r"\s*(\d{4})(?!\d)(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?", unicodedata.normalize("NFKC", published)
-    )
+    parts = re.match(r"\s*(\d{4})(?!\d)(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?", normal_width(published))
     try:
         days = (today - date(*(int(part or 1) for part in (parts.groups() if parts else ("0", "0", "0"))))).days
     except ValueError:

@@ -12,6 +12,8 @@ from urllib.parse import quote, unquote, urlsplit
 import httpx
 from pydantic import BaseModel
 
+from agent.text.characters import without_controls
+
 from ..config import setting
 from . import text
 
@@ -169,7 +171,7 @@ def _objects(value: object) -> list[dict[str, Any]]:
 
 def _string(item: dict[str, Any], name: str) -> str:
     value = item.get(name)
-    return text.storable(value[:_MAX_PAGE]) if isinstance(value, str) else ""
+    return without_controls(value[:_MAX_PAGE]) if isinstance(value, str) else ""
 
 
 def _date(item: dict[str, Any], name: str) -> str:

@@ -1,10 +1,12 @@
 """Matching and quoting text in languages with and without spaces, and comparing addresses."""
 
 import re
-import unicodedata
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-_KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+from agent.text import folding
+from agent.text.characters import without_controls
+from agent.text.sentences import sentences
+
 _SPACED = r"[^\W_ぁ-ヿ㐀-鿿々]+"
 _WORDS = re.compile(f"[㐀-鿿々]+|[ァ-ヺー]{{2,}}|{_SPACED}")
 _CHINESE_GRAMMAR = re.compile("是什么|怎么样|怎么|什么|哪些|如何|关于|多少|[吗呢吧]")
@@ -12,22 +14,15 @@ _STOP_WORDS = re.compile(
     "an?|about|and|are|as|at|be|by|can|do|does|for|from|how|i|in|is|it|me|my|of|on|or|s|should|that|the|there|this|to"
     "|was|what|when|where|which|who|why|with|you|何"
 )
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _TRACKING = re.compile("utm_.*|gclid|fbclid|yclid")
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
 _MARKUP = re.compile(r"^[ \t]*(?:#{1,6} |[*+-] |=+ )| =+$|\*\*", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?<=[。！？])(?![」』）])|(?<=[a-z0-9)][.!?])\s+(?=[A-Z])|\n+")
-
-
-def storable(text: str) -> str:
-    """Without the control characters and half surrogates that Postgres or UTF-8 refuses."""
-    return _UNSTORABLE.sub("", text).strip()
 
 
 def fold(text: str) -> str:
     """One spelling for both widths, both cases and both kana."""
-    return unicodedata.normalize("NFKC", storable(text)).casefold().translate(_KATAKANA_TO_HIRAGANA)
+    return folding.fold(without_controls(text), kana=True)
 
 
 def searchable(text: str) -> str:
@@ -38,7 +33,7 @@ def searchable(text: str) -> str:
 
 def keywords(query: str) -> list[str]:
     """The words that carry the meaning. Hiragana is mostly grammar, so it counts only when nothing else is there."""
-    words = _WORDS.findall(_CHINESE_GRAMMAR.sub(" ", unicodedata.normalize("NFKC", query)))
+    words = _WORDS.findall(_CHINESE_GRAMMAR.sub(" ", folding.normal_width(query)))
     return [word for word in words if not _STOP_WORDS.fullmatch(word.lower())] or query.split()
 
 
@@ -58,7 +53,7 @@ def terms(query: str) -> list[str]:
 
 def plain(markdown: str) -> str:
     """A page's words without its images, link targets and heading marks."""
-    text = _MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", storable(markdown))))
+    text = _MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", without_controls(markdown))))
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
@@ -73,11 +68,11 @@ def passage(text: str, query: str, size: int, least: float = 0) -> str:
     """
     if len(text) <= size:
         return text
-    sentences = list(dict.fromkeys(filter(None, map(str.strip, _SENTENCE_END.split(text)))))
+    distinct = list(dict.fromkeys(sentences(text, "prose")))
     wanted = terms(query)
 
     def worth(index: int) -> float:
-        sentence = sentences[index]
+        sentence = distinct[index]
         haystack = searchable(sentence)
         # Menus and headings repeat the keywords but do not end as sentences do.
         is_prose = len(sentence) >= 12 and sentence[-1] in "。！？.!?"
@@ -85,13 +80,13 @@ def passage(text: str, query: str, size: int, least: float = 0) -> str:
 
     chosen: list[int] = []
     room = size
-    for index in sorted(range(len(sentences)), key=worth, reverse=True):
-        if chosen and (len(sentences[index]) > room or worth(index) < least * worth(chosen[0])):
+    for index in sorted(range(len(distinct)), key=worth, reverse=True):
+        if chosen and (len(distinct[index]) > room or worth(index) < least * worth(chosen[0])):
             break
         chosen.append(index)
-        room -= len(sentences[index]) + 3
+        room -= len(distinct[index]) + 3
     chosen.sort()
-    parts = [("… " if n and index != chosen[n - 1] + 1 else "") + sentences[index] for n, index in enumerate(chosen)]
+    parts = [("… " if n and index != chosen[n - 1] + 1 else "") + distinct[index] for n, index in enumerate(chosen)]
     return clip(" ".join(parts), size)
 
 

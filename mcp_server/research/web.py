@@ -7,6 +7,8 @@ from collections.abc import Awaitable
 from fastmcp.exceptions import ToolError
 from pydantic import BaseModel, Field
 
+from agent.text.characters import without_controls
+
 from ..config import setting, web_allowed
 from . import services, text
 from .services import Page, Tavily, Unavailable, Wikipedia
@@ -53,7 +55,7 @@ async def _attempt(name: str, call: Awaitable[list[Page]], problems: list[str]) 
 
 
 async def search(query: str, limit: int, language: str | None, time_range: str | None) -> Found:
-    if not (query := text.storable(query)):
+    if not (query := without_controls(query)):
         raise ToolError("The query is empty. Say what to search for.")
     problems: list[str] = []
     answered: Tavily | Wikipedia | None = None
@@ -75,7 +77,7 @@ async def search(query: str, limit: int, language: str | None, time_range: str |
 
 
 async def extract(urls: list[str], query: str, size: int) -> Extracted:
-    urls = list(dict.fromkeys(map(text.storable, urls)))
+    urls = list(dict.fromkeys(map(without_controls, urls)))
     wanted = {text.address_key(url): url for url in urls if text.is_web_address(url)}
     pages: dict[str, Page] = {}
     problems: list[str] = []

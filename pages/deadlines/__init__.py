@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import unicodedata
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -12,6 +11,7 @@ import streamlit as st
 from agent.errors import BadInput, MadoguchiError
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
+from agent.text.folding import normal_width
 
 from ..widgets import deadline, safe
 from ..widgets.deadline import Item
@@ -209,7 +209,7 @@ def _form(item: Item | None) -> None:
 
 def _clock(typed: str) -> str | None:
     """17:00, 5pm or 午後5時. In this field a bare 5:00 is the morning."""
-    typed = unicodedata.normalize("NFKC", typed).strip()
+    typed = normal_width(typed).strip()
     if plain := re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]?([0-5]\d))?", typed):
         return f"{int(plain[1]):02}:{plain[2] or '00'}"
     found = deadline.call("parse_deadline", text=typed, now="2000-01-01T00:00") if typed else None

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ import streamlit as st
 
 from agent.errors import BadInput
 from agent.phrase import Phrase
+from agent.text.folding import normal_width
 
 from ..widgets import safe
 from ..widgets.session import tr
@@ -86,7 +86,7 @@ def _parse(field: Field, text: str) -> Any:
     if field.kind == "string":
         return text
     try:
-        value = json.loads(unicodedata.normalize("NFKC", text) if field.kind in {"integer", "number"} else text)
+        value = json.loads(normal_width(text) if field.kind in {"integer", "number"} else text)
     except (ValueError, RecursionError):
         value = text
     if field.kind == "lines" and not isinstance(value, list):

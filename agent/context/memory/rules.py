@@ -2,21 +2,19 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from ...text.folding import lowered, single_spaced
+from ...text.questions import is_question
+from ...text.sentences import sentences
 from .patterns import CJK_ATTRIBUTE, EN_ATTRIBUTE, PATTERNS, QUESTIONS
 from .words import terms
 
 LONGEST_FACT = 300
 _LONGEST_MESSAGE = 4_000
 
-_SENTENCE_END = (
-    r"(?<=[。！？\n])|(?<=[.!?])(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!Mrs\.)(?<!Prof\.)\s+"
-    r"|(?<=[!?])(?=[^\x00-\x7f])"
-)
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
     rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|,?\s+(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
@@ -30,10 +28,8 @@ _OPENER = (
 )
 _WRITTEN_OUT = {"i'm": "i am", "im": "i am", "i've": "i have", "don't": "do not", "can't": "cannot"}
 
-_ASKS = (
-    r"[?]$|(?:ですか|ますか|ましたか|のか|かな|っけ|吗|呢)$|^(?:what|where|who|when|why|how|which|do|did|am|is|are)\b"
-    r"|何(?!度|回|でも)|どこ|誰|だれ|どんな|什么|哪|谁|多少|几[岁月号]|是不是"
-)
+# A fact is not kept on a doubt, so these count as asking wherever they stand.
+_MAY_ASK = r"何(?!度|回|でも)|どこ|誰|だれ|どんな|哪|谁|^(?:do|did|am)\b"
 # The whole sentence is supposed, reported or being worked on as language.
 _NOT_MEANT = (
     r"\b(?:if|suppose|imagine|pretend|wish|said|says|translate|translation|how do (?:i|you) say|for example"
@@ -103,10 +99,10 @@ def statements(message: str) -> list[Statement]:
     message = message[:_LONGEST_MESSAGE]
     if exercise := _has(_WORK_ON_THE_REST, message):
         message = message[: exercise.start()]
-    sentences = [part.strip() for part in _compiled(_SENTENCE_END).split(message) if part.strip()]
+    said = sentences(message)
     found: dict[str, list[str]] = {}
-    for at, sentence in enumerate(sentences):
-        for topic, text in _noted(sentences, at) or _stated(sentence[: LONGEST_FACT * 2]):
+    for at, sentence in enumerate(said):
+        for topic, text in _noted(said, at) or _stated(sentence[: LONGEST_FACT * 2]):
             if text not in found.setdefault(topic, []):
                 found[topic].append(text)
     name = _has(_INTRODUCING, message) and not _has(_NOT_MEANT, message) and _has(_NAME, message)
@@ -125,16 +121,16 @@ def topics_asked(question: str) -> set[str]:
     return {topic for topic, pattern in QUESTIONS.items() if _has(pattern, plain)}
 
 
-def _noted(sentences: list[str], at: int) -> list[tuple[str, str]]:
+def _noted(said: list[str], at: int) -> list[tuple[str, str]]:
     """What the user asks us to remember. A bare "Remember this." means the sentence after it, or else before."""
-    asked = _has(_REMEMBER, sentences[at][: LONGEST_FACT * 2])
-    if not asked or (sentences[at].endswith(("?", "？")) and not _has("^(?:can|could) you", sentences[at])):
+    asked = _has(_REMEMBER, said[at][: LONGEST_FACT * 2])
+    if not asked or (said[at].endswith(("?", "？")) and not _has("^(?:can|could) you", said[at])):
         return []
-    body = next(filter(None, asked.groups()), "") or next(iter(sentences[at + 1 : at + 2] or sentences[:at][-1:]), "")
+    body = next(filter(None, asked.groups()), "") or next(iter(said[at + 1 : at + 2] or said[:at][-1:]), "")
     if len(body := body.strip(" .。!！?…")) < 3:
         return []
-    if _has(rf"(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE})$", body) and sentences[at + 1 :]:  # its value comes next
-        return [(_topic("detail", _plain(body)), f"{body}: {sentences[at + 1]}")]
+    if _has(rf"(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE})$", body) and said[at + 1 :]:  # its value comes next
+        return [(_topic("detail", _plain(body)), f"{body}: {said[at + 1]}")]
     stated = list(_stated(body))
     if stated and len({text for _, text in stated}) == len(_clauses(body)):
         return stated
@@ -165,7 +161,8 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
             subject = "我" if plain.startswith("我") else "I " if plain[0].isascii() else ""
         elif subject in ("我", "I ") and not _has("[ぁ-ゖ]", plain):
             text, plain = subject + text, subject.lower() + plain
-        topics = [] if _has(_ASKS, plain) or _has(_PASSING, plain) else list(_topics(plain))
+        asks = is_question(plain, loosely=True) or _has(_MAY_ASK, plain)
+        topics = [] if asks or _has(_PASSING, plain) else list(_topics(plain))
         if subject == "I " and not topics:  # in "I felt joy and love for it", "love" is no verb
             subject = ""
         general = [topic for topic in topics if not topic.startswith("detail:")]
@@ -188,6 +185,6 @@ def _topic(kind: str, key: str | None) -> str:
 
 
 def _plain(clause: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", clause).lower().replace("’", "'").split())
+    text = single_spaced(lowered(clause))
     text = _compiled(r"\b(?:i'?m|i've|don't|can't)\b").sub(lambda word: _WRITTEN_OUT.get(word[0], word[0]), text)
     return _compiled(_OPENER).sub("", text).strip(" .。!~〜")

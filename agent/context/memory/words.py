@@ -1,8 +1,9 @@
 """Splits text into search terms: English stems, and characters and their pairs in Japanese and Chinese."""
 
 import re
-import unicodedata
 from functools import lru_cache
+
+from ...text.folding import fold
 
 _HAN = "㐀-鿿豈-﫿々"
 _RUNS = re.compile(rf"([{_HAN}ぁ-ゖァ-ヺー가-힣]+)|([^\W_{_HAN}ぁ-ゖァ-ヺー가-힣]+)")
@@ -31,7 +32,7 @@ CONTENT = 0.5
 
 def terms(text: str) -> list[str]:
     found: list[str] = []
-    for unspaced, word in _RUNS.findall(unicodedata.normalize("NFKC", text[:_LONGEST]).casefold()):
+    for unspaced, word in _RUNS.findall(fold(text[:_LONGEST])):
         if word:
             found.append(_stem(word))
         elif len(unspaced) == 1:

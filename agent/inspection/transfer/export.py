@@ -1,16 +1,17 @@
 """Writes a thread out."""
 
 import json
-import re
 from dataclasses import dataclass
+from functools import partial
 
 from ...services import Services
 from ...storage.record_types import Record
 from ...storage.threads import Message, Thread
 from ...storage.turns import TurnRow
+from ...text.markdown import literal
 from .format import FORMAT, VERSION
 
-_MARKDOWN = re.compile(r"([\\`*_\[\]<>#|~!$&])")
+_literal = partial(literal, any_viewer=True)
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,3 @@ def as_markdown(services: Services, thread: Thread) -> str:
         translations = (message.data or {}).get("translation", {}).values()
         parts += ["> " + _literal(text).replace("\n", "\n> ") for text in translations if text]
     return services.redact("\n\n".join(parts) + "\n")
-
-
-def _literal(text: str) -> str:
-    """Text that a Markdown viewer shows as it was written, and that loads no image."""
-    return _MARKDOWN.sub(r"\\\1", text).replace("\n", "  \n")

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import add
 
 from ...phrase import Language, Phrase
-from ..analysis import sentences
+from ...text.sentences import sentences
 from . import adjectives, existence, honorifics, particles, tense, verbs
 from .register import casual_forms
 from .sentence import Fix, Sentence

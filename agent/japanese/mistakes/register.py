@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis import sentences
+from ...text.sentences import sentences
 from .sentence import Sentence
 
 _CASUAL_WORDS = re.compile(

@@ -1,7 +1,6 @@
 """Employers side by side: a table, strengths and weaknesses read off the figures, and whom each suits."""
 
 import re
-import unicodedata
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ...phrase import Phrase
 from ...skill import Reply, Skill
+from ...text.folding import normal_width
 from ...turn import Turn
 from .hints import weigh
 from .names import ADDS, COMPARISON, DISCUSSED, LEAVES_OUT, Request, discussed, handle, remembering, topics, understand
@@ -77,7 +77,7 @@ class Advice(BaseModel):
 
 def choose(turn: Turn, request: Request) -> list[str]:
     """The companies named; with fewer than two, those discussed make up the number."""
-    given, text = request.companies, unicodedata.normalize("NFKC", request.text).lower()
+    given, text = request.companies, normal_width(request.text).lower()
     # Straight after a comparison, "add Mazda" and "and overtime?" are about that table.
     table = [] if _WIDER.search(text) else turn.pending.get(COMPARISON, [])
     known = table or [handle(item) for item in discussed(turn)]

@@ -2,11 +2,12 @@
 
 import asyncio
 import re
-import unicodedata
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from ...skill import Hint
+from ...text.folding import lowered
+from ...text.questions import is_question
 from ...turn import Turn
 from .names import ADDS, COMPARISON, LEAVES_OUT, RATING, answers_question, discussed, states_figures, topics
 
@@ -62,10 +63,7 @@ _PRODUCT = re.compile(
     r"買|カメラ|スマホ|ゲーム|イヤホン|テレビ[がをは]|美味|おいし|の車|买|手机|相机|游戏|好吃|好喝|的车"
     r"|\b(?:buy|bought|phones?|cameras?|laptops?|headphones|games?|cars?|tastes?|coffee|watch)\b"
 )
-_QUESTION = re.compile(
-    r"\?|[はもか]$|どう|教えて|知りたい|どのくらい|どれくらい|いくら|[呢吗]|多少|怎么样|如何"
-    r"|^(?:what|how|and|is|are|do)"
-)
+_WANTS_TO_KNOW = re.compile("[はもか]$|どう|教えて|知りたい|ど[のれ]くらい|いくら|呢|怎么样|如何|^(?:and|do)")
 _MYSELF = re.compile(r"私|僕|俺|バイト|今日|昨日|今天|昨天|打工|我[的在们]|\b(?:my|today|yesterday|part-time)\b")
 _CORRECTING = re.compile(r"のこと(?:です|だよ)?$|じゃなくて|ではなく|我是说|我说的是|\bi meant?\b")
 _CHAT = re.compile(r"[ぁ-ゖー\W]*|(?:hi|hello|hey|thanks?|thank you|yes|no|ok(?:ay)?|你好|谢谢|好的?|嗯+)\W*")
@@ -87,7 +85,7 @@ async def weigh(turn: Turn, intent: str) -> Hint | None:
 
 
 async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
-    text = unicodedata.normalize("NFKC", turn.text[:1500]).lower().strip()
+    text = lowered(turn.text[:1500])
     asked = turn.awaited if turn.awaited in (RATING, COMPARISON) else None
     if asked and answers_question(turn):
         return asked, Hint(1, "It answers the question about which company.")
@@ -130,7 +128,7 @@ async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
     if named:
         return _about_one(text, named[0], just_now)
     if just_now and known and (topic or employer) and len(text) <= 40 and not _MYSELF.search(text):
-        if stating or _QUESTION.search(text):
+        if stating or _asks(text):
             several = turn.state.get("intent") == COMPARISON and not stating and not mentions
             return COMPARISON if several else RATING, Hint(0.9, "It follows up on the company just discussed.")
     elif mentions and stating and not _MYSELF.search(text):
@@ -138,13 +136,17 @@ async def _evidence(turn: Turn) -> tuple[str, Hint] | None:
     return None
 
 
+def _asks(text: str) -> bool:
+    return is_question(text, loosely=True) or bool(_WANTS_TO_KNOW.search(text))
+
+
 def _about_one(text: str, mention: dict[str, Any], just_now: bool) -> tuple[str, Hint] | None:
     name = mention["text"]
-    rest = text.replace(name.lower(), "").strip(" ?。.!")
+    rest = text.replace(lowered(name), "").strip(" ?。.!")
     if states_figures(text):
         return RATING, Hint(1, f"It states figures of {name}.")
-    if _EMPLOYER.search(rest) or (topics(rest) and _QUESTION.search(text)):
-        asking = mention["sure"] and _QUESTION.search(text)
+    if _EMPLOYER.search(rest) or (topics(rest) and _asks(text)):
+        asking = mention["sure"] and _asks(text)
         return RATING, Hint(0.9 if asking else 0.55, f"It is about working at {name}.")
     if _MEETING.search(rest):
         return RATING, Hint(0.65, f"An interview or briefing at {name} is coming.")

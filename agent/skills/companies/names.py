@@ -1,13 +1,15 @@
 """Which employers a message means, asking when that is unclear and resuming on the answer."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ...phrase import Phrase
 from ...skill import Reply, StateKey
+from ...text.answers import is_yes
+from ...text.folding import normal_width
+from ...text.numbers import HAN_NUMBER, ORDINALS, number
 from ...turn import Turn
 from .terms import term
 from .wording import Json
@@ -53,8 +55,10 @@ LEAVES_OUT = re.compile(
     r"(?i)外して|除いて|抜いて|抜きで|去掉|除了|排除|\b(?:remove|drop|without|leave out|take out)\b"
 )
 ADDS = re.compile(r"(?i)加え|入れて|追加|也加|加[进上入]|\b(?:add|include)\b")
-_YES = re.compile(r"(?i)(?:うん|はい|そう(?:です)?|それ(?:です)?|yes|yeah|yep|对|是的?|嗯)\W*")
-_ORDINALS = ["最初|一番上|first|第一", "二番|second|第二", "三番|third|第三", "四番|fourth|第四", "五番|fifth|第五"]
+_PLACE = re.compile(
+    rf"第?(\d\d?)(?:番目?|つ目|个)?"
+    rf"|(?:the )?(?:最初|一番上|({'|'.join(ORDINALS)})|第({HAN_NUMBER})|({HAN_NUMBER})番)(?:目|の|个| one)*"
+)
 _NOT_A_NAME = re.compile(
     r"(?i)[?]|わから|分から|ない$|まだ|やめ|いいや|ありがと|こんに?[ちば]|おはよ|你好|教えて|不知道|没有|算了|谢谢"
     r"|\b(?:i|you|know|nothing|never|thanks|hello|hi|any)\b"
@@ -88,7 +92,7 @@ def topics(text: str) -> list[tuple[str, ...]]:
 
 
 def states_figures(text: str) -> bool:
-    return _FIGURE.search(unicodedata.normalize("NFKC", text)) is not None
+    return _FIGURE.search(normal_width(text)) is not None
 
 
 @dataclass(frozen=True)
@@ -143,22 +147,27 @@ def _open_slot(turn: Turn) -> Json | None:
     return next((slot for slot in turn.pending.get("slots", []) if not slot["company"]), None)
 
 
+def _agrees(text: str) -> bool:
+    return is_yes(text, "check") or re.fullmatch(r"それ(?:です)?\W*", text) is not None
+
+
+def _place(words: str) -> int | None:
+    """The place in the list that "2", "第二个" or "the second" names."""
+    match = _PLACE.fullmatch(words)
+    return number(next(filter(None, match.groups()), "1")) if match else None
+
+
 def _chosen(slot: Json, answer: str) -> str | None:
     """The candidate that the answer picks: by its label, its place in the list, or a part of its name."""
-    answer, candidates = unicodedata.normalize("NFKC", answer).strip(), slot["candidates"]
+    answer, candidates = normal_width(answer).strip(), slot["candidates"]
     if _NEITHER.search(answer) or (answer == slot["text"] and not slot["known"]):
         return f"name:{slot['text']}"
     part = re.sub(r"(?:の(?:ほう|方|こと))?(?:です|だよ|で(?:お願いします)?)?[。.!]*$", "", answer).lower()
     part = _POINTING.sub("", part)
     for fits in (
-        [c for c in candidates if c["label"] == answer or _YES.fullmatch(answer)],
+        [c for c in candidates if c["label"] == answer or _agrees(answer)],
         [c for c in candidates if c["label"].lower().replace("株式会社", "") == part],
-        [
-            c
-            for place, c in enumerate(candidates)
-            if re.fullmatch(rf"第?{place + 1}(?:番目?|つ目|个)?", part)
-            or (place < len(_ORDINALS) and re.fullmatch(rf"(?:the )?(?:{_ORDINALS[place]})(?:目|の|个| one)*", part))
-        ],
+        [c for place, c in enumerate(candidates, 1) if place == _place(part)],
         [c for c in candidates if len(part) >= 2 and part in c["label"].lower()],
     ):
         if len(fits) == 1:
@@ -200,10 +209,10 @@ async def understand(turn: Turn, intent: str) -> Request:
     if discussed(turn) and not resuming:
         mentions = [mention for mention in mentions if not _is_follow_up(mention, text)]
     slots = [_slot(mention) for mention in mentions]
-    points = _YES.fullmatch(text) or _POINTING.search(text)
+    points = _agrees(text) or _POINTING.search(text)
     if resuming and slot and points and not any(mention["known"] for mention in mentions):
         return Request(turn.pending["text"], earlier)
-    bare = len(text) <= 40 and not (_NOT_A_NAME.search(text) or _YES.fullmatch(text) or topics(text))
+    bare = len(text) <= 40 and not (_NOT_A_NAME.search(text) or _agrees(text) or topics(text))
     if bare and not any(mention["sure"] or mention["related"] for mention in mentions):
         slots = await _whole_names(turn, text, any_name=resuming) or slots
     if not resuming or (slot and len(slots) != 1) or len(slots) > 1:
@@ -222,7 +231,7 @@ async def _whole_names(turn: Turn, text: str, any_name: bool) -> list[dict[str, 
 
 def _is_follow_up(mention: Json, text: str) -> bool:
     """In "社員寮は？" the subject is something about the last company, not a new one."""
-    rest = unicodedata.normalize("NFKC", text)[mention["end"] :]
+    rest = normal_width(text)[mention["end"] :]
     unlisted = not (mention["sure"] or mention["known"] or mention["related"] or mention["text"].isascii())
     unlisted = unlisted and not _TRADE.search(mention["text"])
     return unlisted and re.fullmatch(r"(?:[はも]|って|について)?(?:どう.*|教えて.*|怎么样|如何)?\W*", rest) is not None

@@ -1,11 +1,12 @@
 """What both company skills do with the figures: keep the user's, fetch missing ones, and word them."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from ...phrase import Phrase
+from ...text.folding import normal_width
+from ...text.sentences import split_sentences
 from ...turn import Turn
 from .names import Request, states_figures
 from .terms import term
@@ -102,10 +103,7 @@ def without_numbers(text: str, companies: Sequence[Json]) -> str:
     harmless = re.compile(
         "|".join([*map(re.escape, names), r"(?<![\d.,])[2-6]\s?(?:社|つ|家|companies)|B2[BC]|(?<![a-z])N[1-5](?!\d)"])
     )
-    sentences = re.split(r"(?<=[。！？\n])|(?<=[.!?] )", text)
-    return "".join(
-        s for s in sentences if not _NUMBER.search(harmless.sub("", unicodedata.normalize("NFKC", s)))
-    ).strip()
+    return "".join(s for s in split_sentences(text) if not _NUMBER.search(harmless.sub("", normal_width(s)))).strip()
 
 
 def opinion(turn: Turn, japanese: str, translation: str, companies: Sequence[Json]) -> dict[str, Any] | None:

@@ -5,6 +5,8 @@ They are matched against a message in which each date has been replaced by one p
 
 import re
 
+from ...text.numbers import ENGLISH_NUMBER
+
 FIRST_DATE = 0xE000
 DATE = "[\ue000-\uf8ff]"
 
@@ -115,7 +117,7 @@ RENAME = [
 LENGTH = _any(
     r"(?:\d+|[一二两三四五六七八九十]+)(?:日|天|週間|个?(?:周|星期|小时|月)|[かヶ]月|時間)(?!に|まで)(?=.{0,2}(?:延|伸|の[ばび]|早|遅|ずら|前倒))",
     r"(?:(?<=[长迟前期后])|(?<=[长迟前期后]了))(?:\d+|[一二两三四五六七八九十]+)个?(?:天|周|星期|小时|月)",
-    r"\b(?:\d+|an?|one|two|three|four|five|six|seven|ten) (?:day|week|month|hour)s?\b",
+    rf"\b(?:\d+|an?|{ENGLISH_NUMBER}) (?:day|week|month|hour)s?\b",
 )
 EARLIER = _any(r"早|前倒|提前|\b(?:earlier|forward|sooner)\b")
 LIST = _any(
@@ -142,18 +144,9 @@ FINISHED = _any(
     r"(?:終わった|完了した|完了済みの?|提出済みの?|済んだ)(?:課題|もの|やつ|の)|已?(?:完成|做完)的"
     r"|\b(?:completed|finished|done) \w+s\b(?<=[^s]s)(?<!ics)$|have i (?:done|finished)"
 )
-QUESTION = _any(r"^\W*(?:what|which|when|how many|did i|have i)\b|哪些|[?？]\s*$|(?:[すた]か|っけ|かな|吗|没有?)\W*$")
+WHICH_OR_WHETHER = _any(r"哪些|没有?\W*$")
 POLITE_QUESTION = _any(r"(?:くれ|もらえ|いい|できる|できます)|帮我|可以|能不?能?|\b(?:can|could|would|will) you\b")
-
-YES = _any(
-    r"^\W*(?:はい|うん|ええ|そう|お願い|おねがい|いいよ|いいです|大丈夫|オッケー|是|对|好|嗯|可以|行|确[认定]|没错"
-    r"|(?:y|yes|yeah|yep|sure|ok|okay|please|right|correct|do it|go ahead)\b).{0,10}$"
-)
-NO = _any(
-    r"^\W*(?:いいえ|いや|ううん|やめ(?:る|て|ます|とく)|やっぱり?(?:いい|やめる?)|キャンセル|違う|ちがう|違います|もういい|わからない|未定"
-    r"|不是?|不用|不要|不对|算了|取消|不知道|n|no|nope|cancel|never ?mind|forget it|stop|skip|i don'?t know)"
-    r"(?:です|了|吧|,? thanks?(?: you)?|\W)*$"
-)
+GIVES_UP = _any(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t know)(?:です|了|吧|,? thanks?(?: you)?|\W)*$")
 
 
 def ends_with_a_task(words: str) -> bool:

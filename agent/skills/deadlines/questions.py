@@ -8,11 +8,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ...phrase import Language, Phrase
+from ...text.answers import is_no, read_answer
 from . import cues, targets, wording
 from .request import Mention, Task, is_general, positions, read
 from .targets import Item
 
 _MAX_CHOICES = 6
+_LONGEST_AFTER_YES = 9
 _YES, _NO = Phrase("はい", "Yes", "是"), Phrase("やめる", "Cancel", "算了")
 _WHEN = Phrase("「{title}」の締め切りはいつですか？", "When is “{title}” due?", "“{title}”的截止时间是什么时候？")
 _WHAT = Phrase(
@@ -115,10 +117,11 @@ def ask_which(
 def answer(question: Question, text: str, mentions: Sequence[Mention], items: Sequence[Item]) -> list[Task] | None:
     """The task as the answer completes it; none if the user declines; None if the message is not an answer."""
     task, text = question.task.model_copy(deep=True), text.strip()
-    if cues.NO.search(text):
+    if is_no(text, "check") or cues.GIVES_UP.search(text):
         return []
     chosen = [question.options[question.choices.index(text)]] if text in question.choices[:-1] else []
-    agrees = bool(cues.YES.search(text)) and not mentions
+    said = read_answer(text, "check")
+    agrees = said.stance == "yes" and len(said.rest) <= _LONGEST_AFTER_YES and not mentions
     if question.kind == "date":
         return _dated(
             task,

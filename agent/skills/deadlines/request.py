@@ -1,13 +1,16 @@
 """Splits a message into the things it asks for."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ...text.folding import normal_width
+from ...text.numbers import CARDINALS, HAN_NUMBER, ONE_TO_TEN, ORDINALS, number
+from ...text.questions import is_question
+from ...text.sentences import split_sentences
 from . import cues
 from .cues import DATE, FIRST_DATE
 from .targets import parts
@@ -18,19 +21,15 @@ Show = Literal["open", "overdue", "done"]
 Mention = Mapping[str, Any]
 MAX_TASKS = 30
 
-_SENTENCE = re.compile(r"(?<=[\n。;；!！?？])|(?<=[^\d\s]\.)(?<!\b[A-Z][a-z]\.)(?<!Prof\.)(?<!\b\w\.)\s")
 _CUTS = [re.compile(r"[、，,]"), re.compile(r"\b(?:and|then|also|plus)\b|それと|それから|あと|还有|另外|然后|以及| / ")]
 _AFTER_DATE = re.compile(r"(?:までに?|締め?切り?|[之以]?前|截止|要?提?交|提出|です|で|と|和|\s)*")
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_KANJI = "一二三四五六七八九十"
-_DIGIT = rf"(?:\d{{1,3}}|[{_KANJI}])"
+_DIGIT = rf"(?:\d{{1,3}}|{HAN_NUMBER})"
 _POSITION = re.compile(
     rf"({_DIGIT})(?:番目?(?!最|近|早)|つ目|個目|件目)|第({_DIGIT})[个条项]|(?:#|\bno\.? ?|\bnumber |\bitem )(\d{{1,3}})"
-    rf"|\b({'|'.join(_ORDINALS)}|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:one|item)\b|(最初|一番上)の?",
+    rf"|\b((?a:{'|'.join(ORDINALS)})|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:one|item)\b|(?P<top>最初|一番上)の?",
     re.IGNORECASE,
 )
-_SMALL_COUNTS = {"two": 2, "three": 3, "二": 2, "两": 2, "三": 3}
-_COUNT = f"([2-9]|{'|'.join(_SMALL_COUNTS)})"
+_COUNT = f"([2-9两{ONE_TO_TEN[1:9]}]|(?a:{'|'.join(CARDINALS[1:9])}))"
 _TOP = re.compile(
     f"(?:the )?(?:first|top) {_COUNT}|(?:最初の|上の|上から){_COUNT}[つ個件]|前{_COUNT}[个项条]", re.IGNORECASE
 )
@@ -66,15 +65,14 @@ class Task(BaseModel):
 
 def positions(words: str) -> tuple[list[int], str]:
     """The list numbers in "2番と3番" or "#2", and the other words."""
-    words = unicodedata.normalize("NFKC", words)
+    words = normal_width(words)
     if top := _TOP.fullmatch(words.strip()):
-        count = next(group for group in top.groups() if group).lower()
-        return list(range(1, (int(count) if count.isdecimal() else _SMALL_COUNTS[count]) + 1)), ""
+        count = next(group for group in top.groups() if group)
+        return list(range(1, number(count) + 1)), ""
     numbers = []
     for match in _POSITION.finditer(words):
-        found = next(group for group in match.groups() if group).lower()
-        names = _ORDINALS if found in _ORDINALS else list(_KANJI)
-        numbers.append(int(found) if found.isdecimal() else names.index(found) + 1 if found in names else 1)
+        found = next(group for group in match.groups() if group)
+        numbers.append(1 if match["top"] else number(found))
     rest = clean(_POSITION.sub(" ", words))
     if _ONLY_NUMBERS.fullmatch(rest):
         return sorted({*numbers, *map(int, re.findall(r"\d+", rest))}), ""
@@ -91,7 +89,7 @@ def is_general(words: str) -> bool:
 
 def _action(words: str) -> Action | None:
     dated = bool(re.search(DATE, words))
-    asks = bool(cues.QUESTION.search(words)) and not cues.POLITE_QUESTION.search(words)
+    asks = (is_question(words) or bool(cues.WHICH_OR_WHETHER.search(words))) and not cues.POLITE_QUESTION.search(words)
     if cues.UNDO.search(words):
         return "undo"
     if cues.REOPEN.search(words) and not asks and not dated:
@@ -252,7 +250,7 @@ def _near_its_date(sentence: str) -> str:
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     """What a message asks for, given the dates that the `find_dates` tool found in it."""
     message = _Message(text, mentions)
-    sentences = [_near_its_date(sentence) for sentence in _SENTENCE.split(message.words) if sentence.strip()]
+    sentences = [_near_its_date(sentence) for sentence in split_sentences(message.words, "notes") if sentence.strip()]
     if len(sentences) > MAX_TASKS:  # a whole e-mail, pasted
         sentences = [sentence for sentence in sentences if re.search(DATE, sentence)] or sentences[:1]
     sentences = [

@@ -1,26 +1,23 @@
 """Finds the deadlines that some words name. It would rather ask than guess."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
+from ...text.folding import fold
+from ...text.numbers import ENGLISH_NUMBER
 from . import cues
 
 Item = dict[str, Any]
 _WORD = re.compile(r"[a-z]+|\d+|[ァ-ヺー]+|[㐀-鿿々]+|[ぁ-ゖ]{3,}|[^\W\d\x00-\x7fぁ-鿿]+")
 _POINTER = re.compile("(?:のやつ|の件|的?那[个项条]| one)$")
-_COUNTS = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
+_COUNTS = re.compile(rf"\d|\b(?!one\b){ENGLISH_NUMBER}\b", re.IGNORECASE)
 _SMALL_WORDS = {"the", "a", "an", "my", "of", "for", "to", "on", "in", "and"}
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def _words(text: str) -> list[str]:
-    words = _WORD.findall(_fold(text).replace("的", " "))
+    words = _WORD.findall(fold(text).replace("的", " "))
     return [word.removesuffix("s") if len(word) > 3 else word for word in words if word not in _SMALL_WORDS]
 
 
@@ -32,7 +29,7 @@ def _has(item: Item, word: str) -> bool:
 
 def named(words: str, items: Sequence[Item]) -> list[Item]:
     """Those with exactly that title, else those that have every one of the words."""
-    exact = [item for item in items if _fold(item["title"]).split() == _fold(words).split()]
+    exact = [item for item in items if fold(item["title"]).split() == fold(words).split()]
     wanted = _words(words)
     return exact or [item for item in items if wanted and all(_has(item, word) for word in wanted)]
 
@@ -51,9 +48,9 @@ def resembling(words: str, items: Sequence[Item]) -> list[Item]:
     wanted = [word for word in _words(words) if not word.isdecimal()]
 
     def resembles(item: Item) -> bool:
-        title = _fold(item["title"])
-        shares = any(_has(item, word) for word in wanted) or title in _fold(words)
-        return shares or SequenceMatcher(None, title, _fold(words)).ratio() >= 0.6
+        title = fold(item["title"])
+        shares = any(_has(item, word) for word in wanted) or title in fold(words)
+        return shares or SequenceMatcher(None, title, fold(words)).ratio() >= 0.6
 
     return [item for item in items if resembles(item)]
 
@@ -83,5 +80,5 @@ def parts(words: str) -> list[str]:
 def asked_about(words: str, items: Sequence[Item]) -> list[Item]:
     """Those that a question names, among whatever else it says."""
     return named(words, items) or [
-        item for item in items if len(item["title"]) > 1 and _fold(item["title"]) in _fold(words)
+        item for item in items if len(item["title"]) > 1 and fold(item["title"]) in fold(words)
     ]

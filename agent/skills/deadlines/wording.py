@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...phrase import Phrase
+from ...text import markdown
 
 _WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 _MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _NAMED = 5
-_MARKUP = re.compile(r"[*`\\]|(?<![^\W_])_|\](?=\()|&(?=#?\w+;)|<(?=\S+[:@])")
 
 OUTCOMES = {
     "added": Phrase(
@@ -165,4 +165,4 @@ def names(items: Sequence[Mapping[str, Any]], today: dt.date) -> Phrase:
 
 def literal(text: Phrase) -> Phrase:
     """A reply is Markdown, and a title must stand in it as typed."""
-    return Phrase(*(_MARKUP.sub(r"\\\g<0>", words) for words in (text.ja, text.en, text.zh)))
+    return Phrase(*map(markdown.literal, (text.ja, text.en, text.zh)))

@@ -7,7 +7,6 @@ comments. The questions, checks and wording are in interview.toml.
 import asyncio
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache
@@ -17,11 +16,14 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from ...errors import ModelError, ToolError
-from ...japanese.analysis import sentences
 from ...japanese.mistakes import casual_forms, check
 from ...phrase import LANGUAGE_NAMES, Language, Phrase, detect_language
-from ...router.wording import read_answer
 from ...skill import Hint, Reply, Skill, StateKey
+from ...text import markdown, numbers
+from ...text.answers import read_answer
+from ...text.folding import lowered
+from ...text.questions import ends_as_question
+from ...text.sentences import sentences
 from ...tools.employers import FIND_COMPANIES
 from ...turn import Turn
 
@@ -36,13 +38,11 @@ polite Japanese at the student's level. Do not correct or assess the answer, and
 REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and
 keigo of the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
 
-_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-NUMBERS = {word: n for n, word in enumerate(_ENGLISH, 1)}
-NUMBERS |= {word: n for n, word in enumerate([*"一二三四五六七八九十", "十一", "十二"], 1)} | {"两": 2, "二十": 20}
-_NUMBER = rf"(\d{{1,4}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})"
+_NUMBER = rf"(\d{{1,4}}|{numbers.ENGLISH_NUMBER}|{numbers.HAN_NUMBER})"
 COUNT = re.compile(
     rf"{_NUMBER} ?(?:[問题道]|[つ個]の?(?:質問|だけ)|个问题|[- ]?(?:\w+ )?questions?)|質問[はをが]? ?{_NUMBER}[つ個]"
 )
+_INVITES = re.compile("(?:か|ください|お願い(?:いた)?します)[。！]?$")
 UNLISTED_COMPANY = re.compile(
     r"(株式会社[^\s、。の]{1,20}|[一-鿿ァ-ー]{1,20}株式会社|[A-Z][\w&.-]{1,30}?|[ァ-ー]{3,20})(?:の(?:模擬)?面接|的(?:模拟)?面试)"
     r"|interview (?:for|at|with) ([A-Z][A-Za-z&-]{1,30}(?: [A-Z][A-Za-z&-]{1,30}){0,2})"
@@ -111,7 +111,7 @@ def request_in(text: str) -> str | None:
     if len(text) > 120:
         return None
     patterns = bank()["requests"]
-    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    plain = lowered(text)
     clauses = [clause for part in re.split(r"[、。,.!?\n…~/]", plain) if (clause := part.strip(" 「」“”\"'"))]
     if any(re.fullmatch(patterns["stop_interview"], clause) for clause in clauses):
         return "stop"
@@ -124,7 +124,7 @@ def request_in(text: str) -> str | None:
 
 def wording(name: str, text: str) -> bool:
     """Whether a message outside an interview has this pattern of the bank's `starting`."""
-    return bool(re.search(bank()["starting"][name], unicodedata.normalize("NFKC", text[:600]).lower().strip()))
+    return bool(re.search(bank()["starting"][name], lowered(text[:600])))
 
 
 def only_mentions(text: str) -> bool:
@@ -180,9 +180,8 @@ async def run(turn: Turn) -> Reply:
 
 
 async def begin(turn: Turn, request: str) -> Reply:
-    asked_for = COUNT.search(unicodedata.normalize("NFKC", request).lower())
-    number = asked_for[1] or asked_for[2] if asked_for else ""
-    wanted = (int(number) if number.isdecimal() else NUMBERS.get(number)) or USUAL_QUESTIONS
+    asked_for = COUNT.search(lowered(request))
+    wanted = (numbers.number(asked_for[1] or asked_for[2]) if asked_for else 0) or USUAL_QUESTIONS
     company, total = await company_for(turn, request), min(wanted, MOST_QUESTIONS)
     first = Exchange.of("introduction", Phrase(*bank()["questions"]["introduction"]["ask"]))
     opening = say("opening_for" if company else "opening", company=literal(company), total=total)
@@ -243,7 +242,7 @@ async def reword(turn: Turn, interview: Interview, upcoming: Exchange) -> Phrase
     facts = f"Company: {interview.company or 'not named'}.\n{task}: {upcoming.question}"
     worded = await turn.ask(Question, ASK, facts=facts, window=6, stream="question", recall=False)
     text = worded.question.strip()
-    asks = [part for part in sentences(text) if re.search("(?:か|ください|お願い(?:いた)?します)[。！]?$|[?？]$", part)]
+    asks = [part for part in sentences(text) if ends_as_question(part) or _INVITES.search(part)]
     repeated = any(part in earlier.question for part in asks for earlier in interview.asked)
     if len(asks) != 1 or repeated or len(text) > 250 or detect_language(text) != "ja":
         return None
@@ -404,7 +403,7 @@ def excerpt(answer: str) -> str:
 
 def literal(text: str) -> str:
     """The user's words inside our Markdown."""
-    return re.sub(r"[\\`*_\[\]<]|&(?=#?\w+;)", r"\\\g<0>", " ".join(text.splitlines()))
+    return markdown.literal(" ".join(text.splitlines()))
 
 
 def translations(turn: Turn, text: Phrase) -> dict[str, str]:

@@ -3,9 +3,10 @@
 import csv
 import io
 import json
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+
+from ...text.folding import normal_width
 
 COLUMNS = ("id", "title", "url", "summary", "reliability", "query", "content", "created_at", "updated_at")
 _BATCH = 100
@@ -36,5 +37,5 @@ def as_csv(notes: Sequence[Note]) -> bytes:
 
 def _inert(value: object) -> object:
     """A spreadsheet runs a cell that begins with one of these signs, in either width."""
-    is_formula = isinstance(value, str) and unicodedata.normalize("NFKC", value).lstrip().startswith(tuple("=+-@"))
+    is_formula = isinstance(value, str) and normal_width(value).lstrip().startswith(tuple("=+-@"))
     return f"'{value}" if is_formula else value

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ...errors import ModelError
 from ...phrase import Phrase
 from ...skill import Reply
+from ...text.markdown import literal
 from ...tool_loop import DATA_RULE, Outcome, as_data
 from ...turn import Turn
 from . import wording
@@ -113,15 +114,10 @@ async def extracts(desk: Desk, notices: Sequence[Phrase] = ()) -> Reply:
         opening = _without_web(desk) + wording.NO_NOTES.format(about=about)
     else:
         opening = wording.UNREADABLE if request.addresses else wording.NOTHING_FOUND.format(about=about)
-    quotes = [f"> {_literal(source.excerpt)} [{number}]" for number, source in enumerate(cited, 1)]
-    text = "\n\n".join([_literal(opening.ja), *quotes])
+    quotes = [f"> {literal(source.excerpt)} [{number}]" for number, source in enumerate(cited, 1)]
+    text = "\n\n".join([literal(opening.ja), *quotes])
     translation = {"en": opening.en, "zh": opening.zh}
     return Reply(text, _data(text, cited), translation, _notice(desk, notices), choices=choices)
-
-
-def _literal(text: str) -> str:
-    """The reply is Markdown, and a quotation must read as it was written."""
-    return re.sub(r"[\\`*]|(?<=\])\(|^[#>]|(?<!\w)_", r"\\\g<0>", text)
 
 
 def _without_web(desk: Desk) -> Phrase:

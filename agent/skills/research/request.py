@@ -1,9 +1,9 @@
 """What a research request is about, read without a model."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
+from ...text.folding import normal_width, single_spaced
 from .citations import addresses_in
 
 _NOTES = re.compile(
@@ -72,7 +72,7 @@ class Request:
 
 
 def asks_about_notes(text: str) -> bool:
-    return bool(_NOTES.search(unicodedata.normalize("NFKC", text[:600])))
+    return bool(_NOTES.search(normal_width(text[:600])))
 
 
 def read_request(text: str) -> Request:
@@ -80,7 +80,7 @@ def read_request(text: str) -> Request:
     topic = text
     for address in addresses:
         topic = topic.replace(address, " ")
-    topic = " ".join(unicodedata.normalize("NFKC", topic).split())[:400]
+    topic = single_spaced(normal_width(topic))[:400]
     says_look_up = bool(_LOOK_UP.search(topic))
     if notes_only := asks_about_notes(topic):
         topic = " ".join(_ABOUT_NOTES.sub(" ", _NOTES.sub(" ", topic)).split())

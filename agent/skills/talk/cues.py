@@ -1,8 +1,12 @@
 """What a message does in a conversation, read from its wording in the three languages."""
 
 import re
-import unicodedata
 from typing import Literal
+
+from ...text import questions
+from ...text.answers import is_no
+from ...text.folding import lowered
+from ...text.sentences import split_sentences
 
 Emotion = Literal["happy", "sad", "tired", "anxious", "angry", "lonely", "neutral"]
 
@@ -104,17 +108,12 @@ _AMOUNT = re.compile(
     r"(?:回|度|時間半?|分|年間?|[かヶ]月|週間|人|冊|杯)(?:[ぐく]らい)?(?:です)?"
 )
 _DECLINE = _any(
+    "(?:いいえ ?|いえ ?|いや ?|ううん ?)?(?:今日?は ?)?(?:音楽|曲)は ?いい(?:です|や)?(?: ?ありがとう(?:ございます)?)?",
     "(?:いいえ ?)?(?:音楽|曲|歌)(?:より|じゃなくて|はいいから) ?(?:話|はな|おしゃべり)\\S{0,8}",
     r"(?:no )?(?:i'd rather|i just want to|can we just|let's just) (?:talk|chat)",
     "(?:不用了? ?)?我?[只就更]想(?:聊聊天?|聊天|说说话)",
-    r"(?:(?:いいえ|いえ|いや|ううん|今は|いまは|今日は|音楽は|曲は|大丈夫|だいじょうぶ|結構|けっこう|いらない"
-    r"|いりません|やめておきます|やめとく|また今度|あとで|後で|遠慮します|ありがとう|ございます|でも|です|だよ"
-    r"|(?<=[はや] )いい|(?<=[はや])いい|いいや) ?)+",
-    r"(?:(?:no|nope|nah|not (?:now|today|really|right now)|maybe later|later|i'?m (?:good|fine|ok|okay)"
-    r"|thanks|thank you|music|but|though|need) ?)+",
-    r"(?:(?:不用|不要|不必|不想听|不听|不|算了|没事|下次|先|现在|暂时|谢谢|了|吧|啦|歌) ?)+",
 )
-_ONLY_THANKS = _any("ありがとう(?:ございます)?|thanks|thank you|谢谢")
+_MUSIC = _any("(?:音楽|曲)は(?! ?いい)|(?<=no) music|(?<=[听要用])歌")
 _REMEMBER = _any(
     "(?:覚|おぼ)え(?:ておいて|といて|ていて|てて|て(?:ください|下さい|ね))|忘れないで",
     r"(?:^|[.,!] |please )(?:remember|keep in mind|don'?t forget)\b(?! to\b)",
@@ -147,10 +146,6 @@ _REQUEST = _any(
     "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]",
     "(?:レポート|課題|宿題|テスト|試験|発表).{0,6}(?:あります|です|出します)|年収|評判|残業|気になり",
 )
-_QUESTION = _any(
-    r"\?|(?:[すたん]か|っけ|かな|[吗呢]|来着)[。 ]*$|^(?:what|where|when|who|which|how|why|do you|did i|can you)\b",
-    "什么|怎么[说写读用]|哪[里儿个]|是谁|多少|几岁",
-)
 
 Courtesy = Literal["morning", "evening", "hello", "meet", "how_are_you", "thanks", "sorry", "night", "bye"]
 _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
@@ -171,7 +166,7 @@ _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
 def _plain(text: str) -> str:
     """A long message shows what it does at its two ends."""
     ends = text if len(text) <= 600 else f"{text[:300]} {text[-300:]}"
-    return unicodedata.normalize("NFKC", ends).replace("’", "'").lower().strip()
+    return lowered(ends)
 
 
 def _bare(text: str) -> str:
@@ -182,11 +177,13 @@ def emotion(text: str) -> Emotion:
     """The feeling that the writer states. The last one wins, as in 疲れたけど楽しかった."""
     said = _QUOTED.sub("", _plain(text))
     stated: list[tuple[int, int, Emotion]] = []
-    for sentence in re.finditer(r"[^。.!?\n]+[。.!?]?", said):
-        if _ABOUT_YOU_OR_A_WORD.search(sentence[0]):
+    end = 0
+    for sentence in split_sentences(said):
+        start, end = end, end + len(sentence)
+        if _ABOUT_YOU_OR_A_WORD.search(sentence.strip()):
             continue
         for feeling, pattern in _FEELINGS.items():
-            for match in pattern.finditer(said, *sentence.span()):
+            for match in pattern.finditer(said, start, end):
                 if not _DENIED_BEFORE.search(said[: match.start()]) and not _DENIED_AFTER.match(said, match.end()):
                     stated.append((match.end(), -match.start(), feeling))
     return max(stated)[2] if stated else "neutral"
@@ -215,11 +212,11 @@ def is_amount(text: str) -> bool:
 
 def declines(text: str) -> bool:
     """A no and nothing more: "no, something upbeat" is a request, and a bare thanks may be a yes."""
-    return len(text) < 40 and bool(_DECLINE.fullmatch(bare := _bare(text))) and not _ONLY_THANKS.fullmatch(bare)
+    return len(text) < 40 and (bool(_DECLINE.fullmatch(bare := _bare(text))) or is_no(_MUSIC.sub("", bare)))
 
 
 def is_question(text: str) -> bool:
-    return bool(_QUESTION.search(_plain(text)))
+    return questions.is_question(_plain(text), loosely=True)
 
 
 def is_answer(text: str) -> bool:

@@ -2,16 +2,15 @@
 
 import re
 
+from agent.text.numbers import HAN_NUMERALS, number
+
 from .numeric import MERIDIEM, with_half
 from .pieces import LAST, Part, Rule, Shift, Slots, either, full_year
 
-_DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | {"零": 0, "○": 0, "两": 2, "俩": 2}
-_TENS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
-_HAN = "".join([*_DIGITS, *_TENS])
-_NUMBER = rf"(?:\d{{1,4}}|[{_HAN}]{{1,7}})"
+_NUMBER = rf"(?:\d{{1,4}}|[{HAN_NUMERALS}]{{1,7}})"
 # Where a number may begin: not inside another, but 周五三点 is 周五 and 三点.
 _START = (
-    rf"(?:(?<![\d第])(?<!\d\.)(?=\d)|(?<![{_HAN}第周期拜])(?!\d)"
+    rf"(?:(?<![\d第])(?<!\d\.)(?=\d)|(?<![{HAN_NUMERALS}第周期拜])(?!\d)"
     r"|(?<=[周期拜][一二三四五六])|(?<=[周期拜])(?=[七八九十]))"
 )
 N = rf"{_START}({_NUMBER}) ?"
@@ -78,19 +77,6 @@ _UNITS = {
 _UNIT = "|".join(_UNITS)
 _AMOUNT = rf"(?:\d{{1,3}}\.5|{_NUMBER}(?:[个個]半)?|半) ?(?:{_UNIT})半?"
 _LENGTH = rf"{_START}((?:{_AMOUNT}[と零又]?){{1,4}})"
-
-
-def number(text: str) -> int:
-    """23, 二十三 and 二三 alike."""
-    if text.isascii():
-        return int(text)
-    total = digits = 0
-    for character in text:
-        if character in _TENS:
-            total, digits = total + (digits or 1) * _TENS[character], 0
-        else:
-            digits = digits * 10 + _DIGITS[character]
-    return total + digits
 
 
 def _kana_number(text: str) -> int:
@@ -215,7 +201,7 @@ RULES = [
     ),
     Rule(N + "月份?(?![曜号])", lambda m: Slots(month=number(m[1]))),
     Rule(
-        rf"{N}月份?[の的]? ?({_NUMBER})(?: ?[日号]|(?![\d{_HAN}点时時:つ番回个個週周]))",
+        rf"{N}月份?[の的]? ?({_NUMBER})(?: ?[日号]|(?![\d{HAN_NUMERALS}点时時:つ番回个個週周]))",
         lambda m: Slots(month=number(m[1]), day=number(m[2])),
     ),
     Rule(N + "日(?![間间目分曜本语語中坊ご]|おき|あたり|に?\\d回)", lambda m: Slots(day=number(m[1]))),
@@ -239,7 +225,7 @@ RULES = [
     Rule("中旬|(?<=月)の?半ば", Slots(span=(11, 20))),
     Rule("下旬", Slots(span=(21, 31))),
     Rule(
-        rf"(?:农历|[阴陰]历|旧[历暦]|正月|腊月|大年)(?:初?{_NUMBER}(?![\d{_HAN}年月]))?|{_NUMBER}月初[{_HAN}]",
+        rf"(?:农历|[阴陰]历|旧[历暦]|正月|腊月|大年)(?:初?{_NUMBER}(?![\d{HAN_NUMERALS}年月]))?|{_NUMBER}月初[{HAN_NUMERALS}]",
         Slots(lunar=True),
     ),
     Rule(
@@ -268,7 +254,7 @@ RULES = [
     Rule(
         rf"{N}([時时点])(?![間间代限期点数個个セ]|的[なに]|建议|意见|内容|总结|要求|想法|感想|问题)(?:钟|整|正(?!式)|ちょうど)?"
         rf"(?:[踏搭]?(半|[一三13]刻)|[过踏搭]? ?({_NUMBER})(?:(?:分钟?"
-        rf"|[个個]字)(?:{_NUMBER}秒)?(前(?=[にでのは]|$))?|(?<=[\d{_HAN}]{{2}})(?![\d月日号/])|(?<=十)|(?<=点[一二三四五六七八九])$|(?<=[踏搭].)))?"
+        rf"|[个個]字)(?:{_NUMBER}秒)?(前(?=[にでのは]|$))?|(?<=[\d{HAN_NUMERALS}]{{2}})(?![\d月日号/])|(?<=十)|(?<=点[一二三四五六七八九])$|(?<=[踏搭].)))?"
         rf"{MERIDIEM}?",
         _clock,
     ),
@@ -276,7 +262,7 @@ RULES = [
     Rule(rf"差一刻({_NUMBER})点", lambda m: Slots(hour=number(m[1]), minute=-15)),
     Rule(rf"{N}点差(?:一刻|({_NUMBER})分?)", lambda m: Slots(hour=number(m[1]), minute=-number(m[2] or "15"))),
     Rule("正午", Slots(hour=12, minute=0, half="exact")),
-    Rule(rf"(?:真夜中|午夜)(?!の? ?[\d{_HAN}])", Slots(hour=24, minute=0)),
+    Rule(rf"(?:真夜中|午夜)(?!の? ?[\d{HAN_NUMERALS}])", Slots(hour=24, minute=0)),
     Rule("日付が変わる", Slots(hour=24, minute=0)),
     Rule("の終わり|结束(?=前|之前|时)", Slots(end=True)),
 ]

@@ -2,27 +2,15 @@
 
 import re
 
+from agent.text.numbers import CARDINALS, ENGLISH_NUMBER, ENGLISH_VALUES, ORDINALS
+
 from .numeric import MERIDIEM, with_half
 from .pieces import LAST, Part, Reader, Rule, Shift, Slots, either, full_year
 
-_CARDINALS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {
-    **{word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words.split(), 1)},
-    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
-    **{"thirtieth": 30, "a": 1, "an": 1, "another": 1, "couple": 2},
-}
-_SPELLED = rf"(?:(?:{either(_TENS.split())})(?:[ -](?:{either(_CARDINALS.split()[:9])}))?|{either(_CARDINALS.split())})"
-_NUMBER = rf"(?:\d{{1,3}}|{_SPELLED})"
-_ORDINAL = rf"(?:\d\d? ?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{either(_ORDINALS.split())})|thirtieth)"
-_HOUR = rf"(?:\d\d?|{either(_CARDINALS.split()[:12])})"
+_VALUES = ENGLISH_VALUES | {"a": 1, "an": 1, "another": 1, "couple": 2}
+_NUMBER = rf"(?:\d{{1,3}}|{ENGLISH_NUMBER})"
+_ORDINAL = rf"(?:\d\d? ?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{either(ORDINALS)})|thirtieth)"
+_HOUR = rf"(?:\d\d?|{either(CARDINALS[:12])})"
 _MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary|uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -33,8 +21,8 @@ _WEEKDAY = (
     "(?:mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday|ensday)?|thu(?:r|rs|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)"
 )
 _NOT_A_DAY = r"(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| (?:pages?|words?|people|min|hours?|days?|weeks?))"
-_DAY = rf"({_ORDINAL}|\d\d?|{_SPELLED})\b{_NOT_A_DAY}"
-_SPELLED_YEAR = rf"two thousand(?: (?:and )?{_SPELLED})?|(?:nineteen|twenty) (?:(?:oh|zero) )?{_SPELLED}"
+_DAY = rf"({_ORDINAL}|\d\d?|{ENGLISH_NUMBER})\b{_NOT_A_DAY}"
+_SPELLED_YEAR = rf"two thousand(?: (?:and )?{ENGLISH_NUMBER})?|(?:nineteen|twenty) (?:(?:oh|zero) )?{ENGLISH_NUMBER}"
 _YEAR = (
     rf"(?:(?:[ ,./-]{{0,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d"
     rf"|(?:(?<=/)|(?<=[a-z]-)|(?<=[a-z]-\d-)|(?<=[a-z]-\d\d-))\d\d)\b{_NOT_A_DAY})?"
@@ -191,7 +179,7 @@ RULES = [
     _rule(r"(?:19|20)\d\d", lambda m: Slots(year=int(m[0]), weak=True)),
     # Dates.
     Rule(rf"\b({_MONTH})[ ./-]{{0,3}}(?:the )?{_DAY}{_YEAR}", lambda m: _date(m[1], m[2], m[3])),
-    _rule(rf"(?:the )?({_ORDINAL}|\d\d?|{_SPELLED})(?: (?:day )?of |[ ./-]{{0,3}})({_MONTH}){_YEAR}", _day_first),
+    _rule(rf"(?:the )?({_ORDINAL}|\d\d?|{ENGLISH_NUMBER})(?: (?:day )?of |[ ./-]{{0,3}})({_MONTH}){_YEAR}", _day_first),
     _rule(rf"([12]\d{{3}})[ ,./-]{{1,2}}({_MONTH})[ ./-]{{1,2}}{_DAY}", lambda m: _date(m[2], m[3], m[1])),
     _rule(rf"(?:the )?({_ORDINAL})(?: day)?", lambda m: Slots(day=number(m[1]), weak=True)),
     _rule(
@@ -220,7 +208,7 @@ RULES = [
         _around_the_hour,
     ),
     _rule(
-        rf"({_HOUR})(?:[ -](?:oh? )?({_SPELLED}))?( ?o'? ?clock|-?ish)?{MERIDIEM}?(?![:./-]\d)",
+        rf"({_HOUR})(?:[ -](?:oh? )?({ENGLISH_NUMBER}))?( ?o'? ?clock|-?ish)?{MERIDIEM}?(?![:./-]\d)",
         _spoken_time,
     ),
     _rule(

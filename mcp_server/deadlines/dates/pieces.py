@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
+from agent.text.folding import normal_width
+
 Part = Literal["dawn", "morning", "noon", "afternoon", "night"]
 LAST = -1
 
@@ -100,7 +102,7 @@ def fold(text: str) -> str:
     """Lower case and half width, one character for one, so that positions still point into the original."""
 
     def one(character: str) -> str:
-        folded = unicodedata.normalize("NFKC", character).lower()
+        folded = normal_width(character).lower()
         return folded if len(folded) == 1 and unicodedata.category(character) != "No" else character
 
     return "".join(map(one, text)).translate(_FOLDED)

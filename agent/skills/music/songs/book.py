@@ -1,13 +1,13 @@
 """The songs of songs.txt, and when two spellings name the same artist or song."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from ....text.folding import normal_width, title_key
+
 _VERSION = re.compile(r"\s*[(\[【][^()\[\]]*[)\]】]|\s+-\s.*|\s+(?:feat|ft)\.?\s.*", re.I)
-_KATAKANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,10 @@ def songs() -> tuple[Song, ...]:
     return tuple(book)
 
 
-def fold(text: str) -> str:
-    """Without case, width, spaces or punctuation, and with katakana as hiragana."""
-    text = unicodedata.normalize("NFKC", text).casefold().translate(_KATAKANA)
-    return "".join(filter(str.isalnum, text)) or text.strip()
-
-
 @lru_cache(1024)
 def artist_key(name: str) -> str:
     """The same for 周杰伦, Jay Chou and "周杰倫 (Jay Chou)"."""
-    return _artists().get(fold(name)) or _artists().get(_plain(name)) or _plain(name)
+    return _artists().get(title_key(name)) or _artists().get(_plain(name)) or _plain(name)
 
 
 @lru_cache(1024)
@@ -63,13 +57,13 @@ def find(artist: str, title: str) -> Song | None:
 
 
 def _plain(text: str) -> str:
-    return fold(_VERSION.sub("", unicodedata.normalize("NFKC", text)) or text)
+    return title_key(_VERSION.sub("", normal_width(text)) or text)
 
 
 @cache
 def _artists() -> dict[str, str]:
     return {
-        fold(form): fold(song.artist)
+        title_key(form): title_key(song.artist)
         for song in songs()
         for name in song.artists
         for form in (name, " ".join(reversed(name.split())))
@@ -78,4 +72,4 @@ def _artists() -> dict[str, str]:
 
 @cache
 def _titles() -> dict[tuple[str, str], Song]:
-    return {(fold(song.artist), _plain(title)): song for song in songs() for title in song.titles}
+    return {(title_key(song.artist), _plain(title)): song for song in songs() for title in song.titles}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....phrase import Phrase
-from .book import Song, artist_key, find, fold, song_key, songs
+from ....text.folding import title_key
+from .book import Song, artist_key, find, song_key, songs
 from .vocabulary import GENRES, MOODS, TAGS
 from .wish import Wish
 
@@ -55,8 +56,10 @@ def is_allowed(artist: str, song: str, wish: Wish, recent: list[dict[str, Any]],
     if wish.artists:
         named = key in map(artist_key, wish.artists)
     else:
-        claimed = asked_for if wish.unknown and fold(asked_for) in fold(wish.unknown) else ""
-        named = any(len(name) > 1 and name in fold(wish.request) for name in (fold(artist), fold(claimed)))
+        claimed = asked_for if wish.unknown and title_key(asked_for) in title_key(wish.unknown) else ""
+        named = any(
+            len(name) > 1 and name in title_key(wish.request) for name in (title_key(artist), title_key(claimed))
+        )
     return named or key not in {artist_key(track["artist"]) for track in recent[-ARTIST_GAP:]}
 
 
@@ -94,7 +97,7 @@ def remember(pick: Pick, wish: Wish, recent: list[dict[str, Any]]) -> list[dict[
 def spellings(pick: Pick) -> dict[str, list[str]]:
     """Other names under which a store may list the song, as arguments for the search tool."""
     song = find(pick.artist, pick.song)
-    artists = next((s.artists for s in songs() if fold(s.artist) == artist_key(pick.artist)), ())
+    artists = next((s.artists for s in songs() if title_key(s.artist) == artist_key(pick.artist)), ())
     return {"artist_aliases": list(artists), "song_aliases": list(song.titles if song else ())}
 
 

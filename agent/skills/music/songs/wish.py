@@ -1,13 +1,13 @@
 """What a message asks of a song: moods, genres, artists, a title, or something that the list does not have."""
 
 import re
-import unicodedata
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
-from .book import Song, fold, songs
+from ....text.folding import lowered, single_spaced, title_key
+from .book import Song, songs
 from .vocabulary import FOR_EMOTION, MOODS, TAGS
 
 _READ = 600  # Characters from each end of a message. A request stands at its start or its end.
@@ -155,7 +155,7 @@ def asks_about_the_song(text: str) -> bool:
 
 def _plain(text: str) -> str:
     text = text if len(text) <= 2 * _READ else f"{text[:_READ]}. {text[-_READ:]}"
-    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace(_USED, "").split())
+    return single_spaced(lowered(text).replace(_USED, ""))
 
 
 def _read(text: str) -> tuple[Wish, str]:
@@ -188,13 +188,13 @@ def _read(text: str) -> tuple[Wish, str]:
 def _named_song(text: str, artists: list[str]) -> tuple[Song, str] | None:
     """A short title such as Happy or 朋友 is also an ordinary word, so it needs its artist, quotes or "play"."""
     subjects = [text, *(found for pattern in (_QUOTED, *_SUBJECTS) for found in pattern.findall(text))]
-    pointed = {fold(form) for subject in subjects for form in (subject, _without_filler(subject))}
-    folded = fold(text)
-    titles = [(s, t) for s in songs() if not artists or s.artist in artists for t in s.titles if fold(t) in folded]
+    pointed = {title_key(form) for subject in subjects for form in (subject, _without_filler(subject))}
+    folded = title_key(text)
+    titles = [(s, t) for s in songs() if not artists or s.artist in artists for t in s.titles if title_key(t) in folded]
     for song, title in sorted(titles, key=lambda found: -len(found[1])):
         is_word = any(pattern.fullmatch(title.lower()) for _, pattern in _tag_patterns())
         is_long = len(title.split()) >= 3 or (len(title) >= 5 and not title.isascii())
-        is_meant = artists or is_long or (fold(title) in pointed and (not is_word or _QUOTED.search(text)))
+        is_meant = artists or is_long or (title_key(title) in pointed and (not is_word or _QUOTED.search(text)))
         if is_meant and _spelling(title).search(text):
             return song, title
     return None
