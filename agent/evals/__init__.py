@@ -1,0 +1,1 @@
+"""Conversations with expectations, run against a model or none: `madoguchi eval`."""

@@ -1,0 +1,169 @@
+"""The YAML files: what they may hold, and errors that say where one is wrong."""
+
+# ruff: noqa: RUF012 (pydantic copies defaults, and ruff cannot see that Closed is a model)
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, ValidationError, model_validator
+
+from ..errors import BadInput
+from ..phrase import Language
+from ..preferences import Preferences
+from ..runtime.validation import MAX_MESSAGE
+from .matching import Closed, Fields, Many, Match
+
+SHIPPED = Path(__file__).parent / "cases"
+DEFAULT_NOW = datetime(2027, 1, 11, 10)
+_MOST_ERRORS = 10
+
+
+def _typed(value: Any) -> Any:
+    if not isinstance(value, str):
+        raise ValueError("put it in quotes: YAML reads a bare yes, no, number, date or time as something else")
+    if not value.strip() or len(value) > MAX_MESSAGE:
+        raise ValueError(f"a message is 1 to {MAX_MESSAGE:,} characters")
+    return value
+
+
+def _plausible(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 3000:
+        raise ValueError("give a date and time such as 2027-01-11 10:00")
+    return moment
+
+
+def _known_preferences(chosen: dict[str, Any]) -> dict[str, Any]:
+    if unknown := set(chosen) - set(Preferences.model_fields):
+        raise ValueError(f"there is no preference {min(unknown)}; there are {', '.join(Preferences.model_fields)}")
+    Preferences.model_validate(chosen)
+    return chosen
+
+
+Name = Annotated[str, Field(pattern=r"^[\w-]{1,60}$")]
+Moment = Annotated[datetime, AfterValidator(_plausible)]
+Chosen = Annotated[dict[str, Any], AfterValidator(_known_preferences)]
+ToolCall = Annotated[dict[str, dict[str, Any]], Field(min_length=1, max_length=1)]
+
+
+class Rows(Closed):
+    """What is to happen to one table. A changed row is matched as it ends up."""
+
+    added: Many[Fields] = []
+    changed: Many[Fields] = []
+    removed: Many[Fields] = []
+
+
+class Expected(Closed):
+    intent: Many[str] = []
+    not_intent: Many[str] = []
+    parts: list[str] | None = None
+    writes: Annotated[dict[str, Rows], BeforeValidator(lambda value: {} if value == "nothing" else value)] = {}
+    may_write: Many[str] = []
+    language: Language | None = None
+    readable_in: Language | None = None
+    says: Many[str] = []
+    says_any: Many[str] = []
+    never_says: Many[str] = []
+    data: Fields = {}
+    state: Fields = {}
+    asks: bool | None = None
+    calls: Match | None = None
+
+
+class Step(Expected):
+    """One turn: what the user does, and what is expected of it."""
+
+    say: Annotated[str, BeforeValidator(_typed)] | None = None
+    press: Annotated[StrictInt, Field(ge=1)] | Annotated[str, BeforeValidator(_typed)] | None = None
+    thread: Name = "main"
+    now: Moment | None = None
+    needs_model: bool = False
+    without_model: Expected = Expected()
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if (self.say is None) == (self.press is None):
+            raise ValueError("give either `say` or `press`")
+        if self.needs_model and self.without_model.model_fields_set:
+            raise ValueError("give either `needs_model` or `without_model`")
+        if {*self.without_model.writes, *self.without_model.may_write} - {*self.writes, *self.may_write}:
+            raise ValueError("`without_model` cannot allow a write to a table that the turn must not write")
+        return self
+
+    def expected(self, has_model: bool) -> Expected:
+        differences = () if has_model else self.without_model.model_fields_set
+        return self.model_copy(update={key: getattr(self.without_model, key) for key in differences})
+
+
+class Conversation(Closed):
+    name: Name
+    """`load` puts the file's name before it."""
+    now: Moment = DEFAULT_NOW
+    preferences: Chosen = {}
+    ignore: Many[str] = []
+    setup: list[ToolCall] = []
+    needs_model: bool = False
+    turns: list[Step] = Field(min_length=1)
+
+
+class _File(Closed):
+    now: Moment = DEFAULT_NOW
+    preferences: Chosen = {}
+    ignore: Many[str] = []
+    conversations: list[Conversation] = Field(min_length=1)
+
+
+def load(paths: Sequence[Path]) -> list[Conversation]:
+    """The conversations of these files, or of the shipped set, each with what its file gives it."""
+    found: dict[str, Conversation] = {}
+    for path in paths or sorted(SHIPPED.glob("*.yaml")):
+        file = _read(path)
+        for each in file.conversations:
+            name = f"{path.stem}/{each.name}"
+            if name in found:
+                raise BadInput(f"{path}: conversation {each.name}, key name: there is already a {name}. Rename one.")
+            inherited = {
+                "name": name,
+                "now": each.now if "now" in each.model_fields_set else file.now,
+                "preferences": file.preferences | each.preferences,
+                "ignore": file.ignore + each.ignore,
+            }
+            found[name] = each.model_copy(update=inherited)
+    return list(found.values())
+
+
+def _read(path: Path) -> _File:
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            document = yaml.safe_load(stream)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # ValueError: not UTF-8, or a 30 February
+        raise BadInput(f"{path} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
+    try:
+        return _File.model_validate(document)
+    except ValidationError as error:
+        lines = [f"{path}: {_place(document, each['loc'])}: {_cause(each)}" for each in error.errors()]
+        raise BadInput("\n".join(lines[:_MOST_ERRORS])) from None
+
+
+def _place(document: Any, location: Sequence[int | str]) -> str:
+    """("conversations", 0, "turns", 2, "say") is "conversation greeting, turn 3, key say"."""
+    words, rest = [], list(location)
+    if rest[:1] == ["conversations"] and rest[1:] and isinstance(at := rest[1], int):
+        conversation = list(document["conversations"])[at]
+        name = conversation.get("name") if isinstance(conversation, dict) else None
+        words, rest = [f"conversation {name or at + 1}"], rest[2:]
+    if rest[:1] == ["turns"] and rest[1:] and isinstance(at := rest[1], int):
+        words, rest = [*words, f"turn {at + 1}"], rest[2:]
+    if rest:
+        words.append(f"key {'press' if rest[0] == 'press' else '.'.join(map(str, rest))}")
+    return ", ".join(words) or "the top level"
+
+
+def _cause(problem: Any) -> str:
+    plain = {"extra_forbidden": "there is no such key", "model_type": "give keys and values here"}
+    return plain.get(problem["type"]) or str(problem["msg"]).removeprefix("Value error, ")

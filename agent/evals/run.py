@@ -1,0 +1,98 @@
+"""Plays conversations and judges each turn."""
+
+import hashlib
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import datetime
+from threading import Event
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from ..assistant import Assistant
+from ..errors import BadInput, ToolError
+from .checks import check_reply, check_writes, faults
+from .format import Conversation, Step
+from .matching import brief, mentions
+from .stage import Played, during, play
+from .take import Take
+
+
+@dataclass(frozen=True)
+class Result:
+    conversation: str
+    turn: int
+    result: Literal["pass", "fail", "skip"]
+    """`skip`: it needs a model, there is none, and it wrote nothing wrong."""
+    failures: list[str] = field(default_factory=list)
+    wrong_write: bool = False
+    played: Played | None = None
+
+
+def run(assistant: Assistant, conversations: Sequence[Conversation], jobs: int = 1) -> Generator[Result, None, None]:
+    """In the order given. Every setup comes first, so that a bad one costs no model call."""
+    for conversation in conversations:
+        _set_up(assistant, conversation)
+    given_up, pool = Event(), ThreadPoolExecutor(jobs, "madoguchi-eval")
+    try:
+        for results in pool.map(lambda each: list(_converse(assistant, each, given_up)), conversations):
+            yield from results
+    finally:
+        given_up.set()
+        pool.shutdown(wait=False, cancel_futures=True)  # closing the Assistant stops the turns under way
+
+
+def _set_up(assistant: Assistant, conversation: Conversation) -> None:
+    user = _user(conversation)
+    assistant.save_preferences(user, **conversation.preferences)
+    with during(Take(conversation.name, 0, _seconds(assistant, user, conversation.now))):
+        for number, call in enumerate(conversation.setup, 1):
+            [(tool, arguments)] = call.items()
+            try:
+                assistant.call_tool(user, tool, **arguments)
+            except ToolError as error:
+                raise BadInput(f"conversation {conversation.name}, key setup, call {number}: {error}") from None
+
+
+def _converse(assistant: Assistant, conversation: Conversation, given_up: Event) -> Iterator[Result]:
+    user, has_model = _user(conversation), assistant.models.current() is not None
+    now = _seconds(assistant, user, conversation.now)
+    earlier: list[Played] = []
+    choices: dict[str, list[str]] = {}
+    for number, step in enumerate(conversation.turns, 1):
+        if given_up.is_set():
+            return
+        # A second a turn, so that what is said later is also newer.
+        now = _seconds(assistant, user, step.now) if step.now else now + 1
+        lenient = not has_model and (step.needs_model or conversation.needs_model)
+        offered = choices.get(step.thread, [])
+        if not (text := step.say or _pressed(step, offered)):
+            failures = [] if lenient else [f"there is no choice {brief(step.press)} among {brief(offered)}"]
+            yield Result(conversation.name, number, "skip" if lenient else "fail", failures)
+            continue
+        played = play(assistant, Take(conversation.name, number, now), user, f"{user}-{step.thread}", text)
+        expected = step.expected(has_model)
+        wrong, missing = check_writes(expected, played.writes, conversation.ignore)
+        failures = [*faults(played), *wrong]
+        if played.status == "done" and not lenient:
+            failures += [*missing, *check_reply(expected, played, earlier)]
+        earlier.append(played)
+        choices[step.thread] = played.data.get("choices", [])
+        result: Literal["pass", "fail", "skip"] = "fail" if failures else "skip" if lenient else "pass"
+        yield Result(conversation.name, number, result, failures, bool(wrong), played)
+
+
+def _pressed(step: Step, choices: Sequence[str]) -> str | None:
+    if isinstance(step.press, int):
+        return choices[step.press - 1] if step.press <= len(choices) else None
+    return next((choice for choice in choices if mentions(choice, str(step.press))), None)
+
+
+def _user(conversation: Conversation) -> str:
+    """The same in every run, and a valid id whatever the file is called."""
+    return hashlib.sha256(conversation.name.encode(errors="replace")).hexdigest()[:16]
+
+
+def _seconds(assistant: Assistant, user: str, moment: datetime) -> float:
+    zone = ZoneInfo(assistant.preferences(user).timezone or assistant.settings.timezone.key)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
