@@ -1,7 +1,5 @@
 """Turns what went wrong with a connection into a cause and a remedy."""
 
-import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import anyio
@@ -22,13 +20,12 @@ def is_lost(error: BaseException) -> bool:
     return isinstance(error, _CLOSED)
 
 
-def explain(error: BaseException, config: ServerConfig, stderr: Iterable[str] = ()) -> str:
+def explain(error: BaseException, config: ServerConfig, last_message: str = "") -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     cause = _cause(error, config)
-    lines = [re.sub(r"\x1b\[[0-9;]*m", "", config.mask(line)) for line in list(stderr)]
-    if said := [line for line in lines if re.search("error|missing|required|not found", line, re.I)] or lines:
-        cause += f" Its last message: {said[-1][:300]}"
+    if last_message:
+        cause += f" Its last message: {last_message}"
     return config.mask(cause)
 
 

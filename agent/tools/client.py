@@ -1,43 +1,60 @@
-"""The only module that knows langchain-mcp-adapters: it opens a session and loads the tools."""
+"""The only module that knows langchain-mcp-adapters, or sends anything to a server.
 
-import os
-import threading
-from collections import deque
-from collections.abc import AsyncIterator, Mapping
+A session comes from `MultiServerMCPClient.session`, its tools from `load_mcp_tools`, and every call is the `ainvoke`
+of one of those tools. `get_tools` is not used, because its tools start the server anew for each call.
+Each place where the adapter cannot do the job says why: `_Client`, `_Sender`, `_intercept` and `Session.call`.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from contextvars import Context, ContextVar
+from dataclasses import dataclass
+from typing import Any, cast
 
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool
 from langchain_mcp_adapters.client import MultiServerMCPClient
+from langchain_mcp_adapters.interceptors import MCPToolCallRequest, MCPToolCallResult
 from langchain_mcp_adapters.tools import load_mcp_tools
-from mcp import ClientSession, StdioServerParameters, stdio_client
-from mcp.client.session import MessageHandlerFnT
+from langsmith import tracing_context
+from mcp import ClientSession, StdioServerParameters, stdio_client, types
 
 from .names import qualified
 from .results import ToolInfo
 from .server_config import ServerConfig
+from .stderr import Stderr
+
+
+@dataclass(frozen=True)
+class _Call:
+    arguments: dict[str, Any]
+    meta: dict[str, str] | None
+
+
+_CALL: ContextVar[_Call] = ContextVar("call")
 
 
 class _Client(MultiServerMCPClient):
-    """Keeps the end of another program's stderr, which says why it failed and may hold keys.
+    """Starts a program itself; HTTP and SSE sessions are the adapter's.
 
-    The adapter would send it to our own log and offers no way to redirect it.
+    The adapter offers no way to read a program's stderr, which says why it failed and may hold keys. It would also
+    expand `${X}` in `env` a second time, from the app's own variables, and log the values that it cannot expand.
     """
 
-    def __init__(self, config: ServerConfig, connection: Any, stderr: deque[str]) -> None:
-        super().__init__({config.name: connection})
-        self._stderr = stderr if config.transport == "stdio" and not config.own else None
+    def __init__(self, name: str, connection: Any, stderr: Stderr) -> None:
+        super().__init__({name: connection}, tool_interceptors=[_intercept])
+        self._stderr = stderr
 
     @asynccontextmanager
     async def session(self, server_name: str, *, auto_initialize: bool = True) -> AsyncIterator[ClientSession]:
-        if self._stderr is None:
+        connection: dict[str, Any] = dict(self.connections[server_name])
+        if connection["transport"] != "stdio":
             async with super().session(server_name, auto_initialize=auto_initialize) as session:
                 yield session
             return
-        connection: dict[str, Any] = dict(self.connections[server_name])
         options = connection.pop("session_kwargs")
-        reader, writer = os.pipe()
-        threading.Thread(target=_drain, args=(reader, self._stderr), daemon=True).start()
-        with os.fdopen(writer, "w") as errlog:
+        with self._stderr.pipe() as errlog:
             async with (
                 stdio_client(StdioServerParameters(**connection), errlog) as streams,
                 ClientSession(*streams, **options) as session,
@@ -47,44 +64,107 @@ class _Client(MultiServerMCPClient):
                 yield session
 
 
-def _drain(descriptor: int, tail: deque[str]) -> None:
-    with os.fdopen(descriptor, encoding="utf-8", errors="replace") as pipe:
-        while line := pipe.readline(4000):
-            if line.strip():
-                tail.append(line.strip())
+class _Sender:
+    """The session as the adapter's tools use it.
+
+    An interceptor can change a call's name, arguments and headers, but not its `_meta`. And the SDK's `call_tool`
+    compiles the tool's output schema on each call, which takes longer than the call, then drops a result that strays
+    from it although the tool has run.
+    """
+
+    def __init__(self, session: ClientSession) -> None:
+        self._session = session
+        self.list_tools = session.list_tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], **options: Any) -> types.CallToolResult:
+        params = {"name": name, "arguments": arguments, "_meta": _CALL.get().meta}
+        request = types.CallToolRequest(params=types.CallToolRequestParams.model_validate(params))
+        return await self._session.send_request(types.ClientRequest(request), types.CallToolResult, **options)
+
+
+async def _intercept(
+    request: MCPToolCallRequest, handler: Callable[[MCPToolCallRequest], Awaitable[MCPToolCallResult]]
+) -> ToolMessage:
+    """Carries the arguments in and the result out, unchanged.
+
+    As a tool's input, arguments named `config`, `runtime`, `run_manager` or `self` would be taken for LangChain's own.
+    The adapter's conversion fails on audio, and drops a link's name and the `_meta` that holds a refusal's code.
+    """
+    result = await handler(request.override(args=_CALL.get().arguments))
+    return ToolMessage("", artifact=result, tool_call_id=request.name)
+
+
+class Session:
+    """One server's session, with the tools that the adapter made for it."""
+
+    def __init__(self, config: ServerConfig, client: MultiServerMCPClient, session: ClientSession) -> None:
+        self._config, self._client, self._session = config, client, session
+        self._tools: dict[str, BaseTool] = {}
+
+    async def initialize(self) -> None:
+        await self._session.initialize()
+
+    async def ping(self) -> None:
+        await self._session.send_ping()
+
+    async def load_tools(self) -> list[ToolInfo]:
+        config, capabilities = self._config, self._session.get_server_capabilities()
+        if capabilities and capabilities.tools is None:
+            return []
+        loaded = await load_mcp_tools(
+            cast(ClientSession, _Sender(self._session)),
+            server_name=config.name,
+            tool_interceptors=self._client.tool_interceptors,
+        )
+        offered = {tool.name: tool for tool in loaded if config.offers(tool.name)}
+        self._tools |= offered  # A call may be on its way to one that has gone. The server then says so.
+        return [_describe(tool, config) for tool in offered.values()]
+
+    async def call(self, tool: str, arguments: dict[str, Any], meta: dict[str, str] | None) -> types.CallToolResult:
+        """Runs apart from the graph's callbacks and from LangSmith, which would stream and trace unmasked keys.
+
+        The turn's record has the call, masked.
+        """
+
+        async def invoke() -> ToolMessage:
+            _CALL.set(_Call(arguments, meta))
+            with tracing_context(enabled=False):
+                return await self._tools[tool].ainvoke({})
+
+        return (await asyncio.create_task(invoke(), context=Context())).artifact
+
+
+def _describe(tool: BaseTool, config: ServerConfig) -> ToolInfo:
+    hints = tool.metadata or {}
+    return ToolInfo(
+        name=qualified(config.name, tool.name),
+        server=config.name,
+        tool=tool.name,
+        description=tool.description,
+        schema={"type": "object", "properties": {}, **(tool.args_schema or {})},  # type: ignore[dict-item]
+        read_only=bool(hints.get("readOnlyHint")),
+        idempotent=bool(hints.get("idempotentHint")),
+        own=config.own,
+        always_allow=config.own or tool.name in config.always_allow,
+    )
 
 
 @asynccontextmanager
 async def open_session(
-    config: ServerConfig, inherited: Mapping[str, str], stderr: deque[str], on_message: MessageHandlerFnT
-) -> AsyncIterator[ClientSession]:
+    config: ServerConfig, inherited: Mapping[str, str], stderr: Stderr, on_tools_changed: Callable[[], None]
+) -> AsyncIterator[Session]:
     """Not yet initialized, so that the caller can put a deadline on that."""
+
+    async def on_message(message: object) -> None:
+        if isinstance(getattr(message, "root", None), types.ToolListChangedNotification):
+            on_tools_changed()
+
     connection: dict[str, Any] = {"transport": config.transport, "session_kwargs": {"message_handler": on_message}}
     if config.transport == "stdio":
         connection |= {"command": config.command, "args": list(config.args), "env": {**inherited, **config.env}}
         connection |= {"cwd": config.cwd or None, "encoding_error_handler": "replace"}
     else:
         connection |= {"url": config.url, "headers": dict(config.headers), "timeout": 10}
-    async with _Client(config, connection, stderr).session(config.name, auto_initialize=False) as session:
-        yield session
-
-
-async def load_tools(session: ClientSession, config: ServerConfig) -> list[ToolInfo]:
-    capabilities = session.get_server_capabilities()
-    if capabilities and capabilities.tools is None:
-        return []
-    tools = {tool.name: tool for tool in await load_mcp_tools(session) if config.offers(tool.name)}
-    return [
-        ToolInfo(
-            name=qualified(config.name, name),
-            server=config.name,
-            tool=name,
-            description=tool.description,
-            schema={"type": "object", "properties": {}, **(tool.args_schema or {})},  # type: ignore[dict-item]
-            read_only=bool((tool.metadata or {}).get("readOnlyHint")),
-            idempotent=bool((tool.metadata or {}).get("idempotentHint")),
-            own=config.own,
-            always_allow=config.own or name in config.always_allow,
-        )
-        for name, tool in tools.items()
-    ]
+    client = _Client(config.name, connection, stderr)
+    async with client.session(config.name, auto_initialize=False) as session:
+        yield Session(config, client, session)

@@ -7,18 +7,18 @@ their answer and on the session's end together, because a request to a dead serv
 import asyncio
 import logging
 import time
-from collections import deque
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 import anyio
-from mcp import ClientSession, McpError, types
+from mcp import McpError, types
 
 from .causes import explain, is_lost
-from .client import load_tools, open_session
+from .client import Session, open_session
 from .results import ToolInfo
 from .server_config import ServerConfig
+from .stderr import Stderr
 from .variables import how_to_set
 
 T = TypeVar("T")
@@ -94,12 +94,12 @@ class Connection:
     async def _own(self, opened: "asyncio.Future[_Held | None]", previous: asyncio.Task[None] | None) -> None:
         if previous:
             await asyncio.wait([previous])
-        stderr: deque[str] = deque(maxlen=30)
+        stderr = Stderr(self.config)
         held = _Held(self.config)
         failure: BaseException | None = None
         try:
             with anyio.CancelScope() as scope:
-                async with open_session(self.config, self._inherited, stderr, held.on_message) as held.session:
+                async with open_session(self.config, self._inherited, stderr, held.on_tools_changed) as held.session:
                     # Leaving the block without an exception lets the SDK stop the child in good order.
                     try:
                         await self._start(held, opened)
@@ -122,7 +122,7 @@ class Connection:
     async def _start(self, held: "_Held", opened: "asyncio.Future[_Held | None]") -> None:
         async def handshake() -> list[ToolInfo]:
             await held.session.initialize()
-            return await load_tools(held.session, self.config)
+            return await held.session.load_tools()
 
         async with asyncio.timeout(START_TIMEOUT):
             self.tools = await _unless(opened, handshake())
@@ -146,18 +146,18 @@ class Connection:
                     if held.stale:
                         held.stale = False
                         with suppress(McpError):
-                            self.tools = await held.request(load_tools(held.session, self.config))
+                            self.tools = await held.request(held.session.load_tools())
             except TimeoutError:
                 # Silence alone proves nothing: a server with one thread cannot answer while it works.
                 if suspect:
                     raise Unavailable("It stopped answering.") from None
 
     def _let_go(
-        self, opened: "asyncio.Future[_Held | None]", held: "_Held", error: BaseException, stderr: deque[str]
+        self, opened: "asyncio.Future[_Held | None]", held: "_Held", error: BaseException, stderr: Stderr
     ) -> None:
         if self._opened is not opened:
             return
-        cause = str(error) if isinstance(error, Unavailable) else explain(error, self.config, stderr)
+        cause = str(error) if isinstance(error, Unavailable) else explain(error, self.config, stderr.last_message())
         self._opened, self.status, self.error = None, "failed", cause
         if not self._closed:
             logger.warning("MCP server %r: %s", self.config.name, cause)
@@ -170,7 +170,7 @@ class Connection:
 class _Held:
     """A session while it lasts."""
 
-    session: ClientSession
+    session: Session
 
     def __init__(self, config: ServerConfig) -> None:
         self.config = config
@@ -184,10 +184,9 @@ class _Held:
             self.ended.set_result(cause)
         self.wake.set()
 
-    async def on_message(self, message: object) -> None:
-        if isinstance(getattr(message, "root", None), types.ToolListChangedNotification):
-            self.stale = True
-            self.wake.set()
+    def on_tools_changed(self) -> None:
+        self.stale = True
+        self.wake.set()
 
     async def request(self, work: Coroutine[Any, Any, T]) -> T:
         try:
@@ -201,7 +200,7 @@ class _Held:
 
     async def ping(self) -> None:
         with suppress(McpError):  # "No such method" is a sign of life too.
-            await self.request(self.session.send_ping())
+            await self.request(self.session.ping())
 
     async def call(self, tool: str, arguments: dict[str, Any], meta: dict[str, str] | None) -> types.CallToolResult:
         async def keep_checking() -> None:
@@ -209,13 +208,9 @@ class _Held:
                 await asyncio.sleep(PING_IN_CALL)
                 self.wake.set()
 
-        # The adapter's tool objects cannot send `_meta`, and `session.call_tool` checks the tool's output schema
-        # anew on each call, which takes longer than the call.
-        params = types.CallToolRequestParams.model_validate({"name": tool, "arguments": arguments, "_meta": meta})
-        request = types.ClientRequest(types.CallToolRequest(params=params))
         checking = asyncio.create_task(keep_checking())
         try:
-            return await self.request(self.session.send_request(request, types.CallToolResult))
+            return await self.request(self.session.call(tool, arguments, meta))
         finally:
             checking.cancel()
 
