@@ -1,33 +1,17 @@
 """What an imported calendar or table holds, before any of it is saved."""
 
 import codecs
-import datetime as dt
 import hashlib
-from typing import Literal
 
-from pydantic import BaseModel, Field
+from agent.skills.deadlines.tools import Entry, Skipped
 
-from .dates.mention import Clock
-from .models import MAX_TITLE, Line, one_line
+from .models import MAX_TITLE, one_line
 from .refusals import Refusal
+
+__all__ = ["MAX_BYTES", "MAX_ENTRIES", "Entry", "Skipped", "decode", "short", "source_id", "wide_encoding"]
 
 MAX_BYTES = 5_000_000
 MAX_ENTRIES = 2000
-
-
-class Entry(BaseModel):
-    source: str = Field(max_length=64, description="The same in every export of this item")
-    title: Line = Field(min_length=1, max_length=MAX_TITLE)
-    date: dt.date
-    time: Clock | None
-    course: Line = Field(max_length=MAX_TITLE)
-    kind: Literal["deadline", "event", "opening", "cancelled", "done"] = "deadline"
-
-
-class Skipped(BaseModel):
-    title: str
-    reason: Literal["no_date", "bad_date", "unclear_date", "no_title", "too_many"]
-    value: str = ""
 
 
 def source_id(*parts: str) -> str:

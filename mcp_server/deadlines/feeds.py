@@ -6,7 +6,8 @@ import uuid
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import BaseModel, Field
+
+from agent.skills.deadlines.tools import Feed, Feeds
 
 from ..database import database
 from . import importing
@@ -16,18 +17,6 @@ from .schema import feeds
 from .store import Owner
 
 _MAX_FEEDS = 10
-
-
-class Feed(BaseModel):
-    id: str
-    host: str
-    checked_at: float = Field(description="Unix time")
-    error: str | None = Field(description="Why the last check failed")
-
-
-class Feeds(BaseModel):
-    feeds: list[Feed]
-    changed: int = Field(default=0, description="Deadlines that a refresh added or changed")
 
 
 def _rows(owner: Owner) -> list[sa.Row[Any]]:
@@ -48,6 +37,7 @@ def listed(owner: Owner) -> Feeds:
                 host=parse_address(row.address).host,
                 checked_at=row.checked_at,
                 error=row.error and message(row.error),
+                refusal=row.error,
             )
             for row in _rows(owner)
         ]

@@ -1,25 +1,11 @@
 """Previews an import against what the user has, and carries it out."""
 
-from typing import Literal
-
-from pydantic import BaseModel, Field
+from agent.skills.deadlines.tools import Change, Preview, Previewed
 
 from . import ics, manaba
 from .entries import MAX_BYTES, MAX_ENTRIES, Entry, Skipped, decode
-from .models import Change
 from .refusals import Refusal
 from .store import Book, Owner, Row, reading, writing
-
-
-class Previewed(Entry):
-    state: Literal["new", "changed", "same", "done", "removed"] = Field(description="Against the user's deadlines")
-    past: bool
-    take: bool = Field(description="Whether to import it. The preview suggests; the user decides")
-
-
-class Preview(BaseModel):
-    entries: list[Previewed]
-    skipped: list[Skipped]
 
 
 def _said(owner: Owner, entry: Entry) -> Row:

@@ -1,4 +1,4 @@
-"""Why a deadline tool refuses. The code leads the message, so that a page can say it in the user's language."""
+"""Why a deadline tool refuses. A caller reads the code from the refusal, and may say it in the user's language."""
 
 from .. import refusal
 

@@ -1,25 +1,12 @@
 """Which deadlines need attention, and which of those the user has not been told about."""
 
 import datetime as dt
-from typing import Literal
 
-from pydantic import BaseModel, Field
+from agent.skills.deadlines.tools import Deadline, Reminder, Reminders, Stage
 
-from .models import Deadline
 from .store import Book, Owner, reading, writing
 
-Stage = Literal["soon", "imminent", "overdue"]
 _IMMINENT = dt.timedelta(hours=3)
-
-
-class Reminder(BaseModel):
-    stage: Stage = Field(description="soon: due today or tomorrow; imminent: within three hours")
-    new: bool = Field(description="True once for each stage of each deadline")
-    deadline: Deadline
-
-
-class Reminders(BaseModel):
-    reminders: list[Reminder]
 
 
 def _stage(deadline: Deadline, now: dt.datetime) -> Stage | None:

@@ -7,14 +7,28 @@ import datetime as dt
 from typing import Any
 
 from fastmcp import FastMCP
-from pydantic import BaseModel, Field
+
+from agent.skills.deadlines.tools import (
+    Change,
+    Clock,
+    Deadlines,
+    Edit,
+    Export,
+    Feeds,
+    Mentions,
+    ParsedDeadline,
+    Preview,
+    Previewed,
+    Problem,
+    Reminders,
+    Standing,
+)
 
 from .. import config
 from . import feeds, ics, importing, reminders, store
-from .dates import Mention, Moment, find_mentions, the_deadline
-from .dates.mention import Clock, Problem
+from .dates import find_mentions, the_deadline
 from .fetch import fetch
-from .models import Change, Deadlines, Edit, Standing, comparable
+from .models import comparable
 from .refusals import Refusal
 
 _MAX_TEXT = 20_000
@@ -30,22 +44,6 @@ _QUESTIONS: dict[Problem | None, str] = {
 }
 
 
-class ParsedDeadline(BaseModel):
-    date: dt.date | None = None
-    time: Clock | None = None
-    question: str | None = Field(default=None, description="If set, ask the user this before relying on the date")
-    alternatives: list[Moment] = []
-
-
-class Mentions(BaseModel):
-    mentions: list[Mention]
-
-
-class Export(BaseModel):
-    ics: str
-    count: int
-
-
 def _owner(now: str | None = None) -> store.Owner:
     zone = config.current_timezone()
     try:
@@ -56,7 +54,12 @@ def _owner(now: str | None = None) -> store.Owner:
 
 
 def find_dates(text: str, now: str | None = None) -> Mentions:
-    """Every date and time in a text, each with its position. `now` is the local time, in ISO form."""
+    """Every date and time in a text, each with its position.
+
+    Args:
+        text: Japanese, Chinese or English, up to 20,000 characters.
+        now: The user's local time, in ISO form. By default, the present.
+    """
     if len(text) > _MAX_TEXT:
         raise Refusal("long_text")
     owner = _owner(now)
@@ -66,7 +69,11 @@ def find_dates(text: str, now: str | None = None) -> Mentions:
 def parse_deadline(text: str, now: str | None = None) -> ParsedDeadline:
     """The deadline in a Japanese, Chinese or English text, as an ISO date and time; null where absent.
 
-    `now` is the local time, in ISO form. Weeks start on Monday; a bare weekday or day is its next occurrence.
+    Weeks start on Monday; a bare weekday or day is its next occurrence.
+
+    Args:
+        text: Words that hold a date, up to 20,000 characters.
+        now: The user's local time, in ISO form. By default, the present.
     """
     found = the_deadline(find_dates(text, now).mentions)
     if not found:
@@ -76,14 +83,27 @@ def parse_deadline(text: str, now: str | None = None) -> ParsedDeadline:
 
 
 def list_deadlines(company: str | None = None, include_done: bool = False, now: str | None = None) -> Deadlines:
-    """The user's deadlines, soonest first, in their time zone. `company` keeps those of one employer."""
+    """The user's deadlines, soonest first, in their time zone.
+
+    Args:
+        company: Keeps those of one employer, by its legal name.
+        include_done: Lists the finished ones too.
+        now: The user's local time, in ISO form. By default, the present.
+    """
     with store.reading(_owner(now), only_open=not include_done) as book:
         listed = book.listed()
     return Deadlines(deadlines=[d for d in listed if not company or comparable(d.company) == comparable(company)])
 
 
 def add_deadline(title: str, date: dt.date, time: Clock | None = None, company: str | None = None) -> Change:
-    """Adds a deadline. The same title and date twice is one deadline."""
+    """Adds a deadline. The same title and date twice is one deadline.
+
+    Args:
+        title: What is due, in 1 to 200 characters.
+        date: The day it is due.
+        time: HH:MM, local time. Without it, the end of that day.
+        company: The employer it belongs to, by its legal name.
+    """
     return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company)])
 
 
@@ -92,22 +112,43 @@ def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "
 
     With a `key`, the same `request` is carried out once. Another `request` under that key is a correction, and
     replaces what the first did, unless it begins with the first.
+
+    Args:
+        edits: What to do, in order.
+        key: Names the occasion, such as a chat turn. The same in every retry.
+        request: Tells one wording under that key from another, such as a digest of the message.
     """
     return store.change(_owner(), edits, key, request)
 
 
 def review_deadlines(key: str, request: str, now: str | None = None) -> Standing:
-    """What to read before `change_deadlines` with this key and request: the deadlines, and whether it ran before."""
+    """What to read before `change_deadlines` with this key and request: the deadlines, and whether it ran before.
+
+    Args:
+        key: As for `change_deadlines`.
+        request: As for `change_deadlines`.
+        now: The user's local time, in ISO form. By default, the present.
+    """
     return store.standing(_owner(now), key, request)
 
 
-def take_reminders(now: str | None = None) -> reminders.Reminders:
-    """Deadlines that are overdue or due by tomorrow. Each is marked `new` the first time only."""
+def take_reminders(now: str | None = None) -> Reminders:
+    """Deadlines that are overdue or due by tomorrow. Each is marked `new` the first time only.
+
+    Args:
+        now: The user's local time, in ISO form. By default, the present.
+    """
     return reminders.take(_owner(now))
 
 
-def preview_deadline_import(text: str = "", file_base64: str = "", now: str | None = None) -> importing.Preview:
-    """Reads an .ics calendar or a manaba table, given as text or as a file, and saves nothing."""
+def preview_deadline_import(text: str = "", file_base64: str = "", now: str | None = None) -> Preview:
+    """Reads an .ics calendar or a manaba table, given as text or as a file, and saves nothing.
+
+    Args:
+        text: The calendar or the table.
+        file_base64: A file of up to 5 MB, in place of `text`.
+        now: The user's local time, in ISO form. By default, the present.
+    """
     try:
         data = base64.b64decode(file_base64) if file_base64 else text.encode("utf-8", "replace")
     except (binascii.Error, ValueError):
@@ -115,13 +156,22 @@ def preview_deadline_import(text: str = "", file_base64: str = "", now: str | No
     return importing.preview(_owner(now), data)
 
 
-async def preview_calendar_feed(address: str) -> importing.Preview:
-    """Fetches a calendar feed (https or webcal) and reads it like a file. The address is a secret: never repeat it."""
+async def preview_calendar_feed(address: str) -> Preview:
+    """Fetches a calendar feed (https or webcal) and reads it like a file. The address is a secret: never repeat it.
+
+    Args:
+        address: The calendar's export URL.
+    """
     return await asyncio.to_thread(importing.preview, _owner(), await fetch(address))
 
 
-def import_deadlines(entries: list[importing.Previewed], follow_feed: str = "") -> Change:
-    """Saves the entries of a preview that have `take`. `follow_feed` is the address to keep refreshing them from."""
+def import_deadlines(entries: list[Previewed], follow_feed: str = "") -> Change:
+    """Saves the entries of a preview that have `take`.
+
+    Args:
+        entries: Those of a preview, with `take` as the user chose.
+        follow_feed: The address to keep refreshing them from.
+    """
     owner = _owner()
     new_feed = bool(follow_feed) and feeds.check_room(owner, follow_feed)
     change = importing.carry_out(owner, entries)
@@ -130,18 +180,26 @@ def import_deadlines(entries: list[importing.Previewed], follow_feed: str = "") 
     return change
 
 
-def list_calendar_feeds() -> feeds.Feeds:
+def list_calendar_feeds() -> Feeds:
     """The feeds that the user follows, by host."""
     return feeds.listed(_owner())
 
 
-async def refresh_calendar_feeds(older_than_hours: float = 0) -> feeds.Feeds:
-    """Imports new and changed deadlines from the user's feeds. A feed that fails is listed with its error."""
+async def refresh_calendar_feeds(older_than_hours: float = 0) -> Feeds:
+    """Imports new and changed deadlines from the user's feeds. A feed that fails is listed with its error.
+
+    Args:
+        older_than_hours: Skips the feeds that were checked more recently.
+    """
     return await feeds.refresh(_owner(), older_than_hours * 3600)
 
 
-def remove_calendar_feed(feed_id: str) -> feeds.Feeds:
-    """Forgets a feed's address. Its deadlines stay."""
+def remove_calendar_feed(feed_id: str) -> Feeds:
+    """Forgets a feed's address. Its deadlines stay.
+
+    Args:
+        feed_id: From `list_calendar_feeds`.
+    """
     feeds.remove(_owner(), feed_id)
     return feeds.listed(_owner())
 

@@ -267,6 +267,9 @@ def _add_shift(mention: Mention, slots: Slots, now: dt.datetime) -> None:
 
 def _check(mention: Mention, slots: Slots, now: dt.datetime, zone: ZoneInfo) -> None:
     mention.repeats = slots.get("repeats", False)
+    if not slots.keys() & {"which", "shift", "repeats"}:
+        named = slots.keys() & DAY_SLOTS
+        mention.within = "week" if named == {"weekday"} else "month" if named == {"day"} else None
     mention.shared = slots.get("shared", False)
     mention.today = bool(mention.date and mention.dated and mention.date <= now.date())
     if not mention.date or mention.problem:

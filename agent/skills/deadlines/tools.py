@@ -1,0 +1,195 @@
+"""What the deadline tools take and give. The tool server imports this, so it stays light."""
+
+import datetime as dt
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, PlainSerializer, WithJsonSchema
+
+from ...text.characters import without_controls
+from ...text.folding import single_spaced
+from ...tools.contract import Tool
+
+MAX_TITLE = 200
+
+Clock = Annotated[
+    dt.time,
+    PlainSerializer(lambda time: f"{time:%H:%M}", return_type=str, when_used="json"),
+    # JSON Schema's own "time" format demands seconds and an offset.
+    WithJsonSchema({"type": "string", "description": "HH:MM, local time"}),
+]
+Problem = Literal["ambiguous", "impossible", "vague", "weekday", "past", "lunar", "zone"]
+Role = Literal["deadline", "plain", "modifier"]
+
+
+class Moment(BaseModel, frozen=True):
+    date: dt.date
+    time: Clock | None = None
+
+
+class Mention(BaseModel):
+    start: int = 0
+    end: int = 0
+    text: str = ""
+    date: dt.date | None = Field(
+        default=None, description="The likeliest reading; null if the words name no one real day"
+    )
+    time: Clock | None = None
+    end_time: Clock | None = Field(default=None, description="The second time of '10:00 to 12:00'")
+    dated: bool = Field(default=True, description="False if only a time was written")
+    role: Role = Field(
+        default="plain", description="deadline: marked by まで, due, 截止...; modifier: as in 'today's class'"
+    )
+    problem: Problem | None = Field(default=None, description="Why the writer should be asked before this is relied on")
+    alternatives: list[Moment] = Field(default=[], description="Every reading worth offering, if there is doubt")
+    period: list[dt.date] = Field(default=[], description="First and last day, if a week, month or year was named")
+    up_to: bool = Field(default=False, description="'By Friday' or 'within three days', rather than 'on Friday'")
+    today: bool = Field(default=False, description="The day named is today or earlier")
+    shared: bool = Field(
+        default=False, description="A day and a time that stand apart: both mentions have the whole value"
+    )
+    morning: bool = Field(default=False, description="'In the morning', with no hour")
+    repeats: bool = Field(default=False, description="'Every Friday'; the date is the next one")
+    within: Literal["week", "month"] | None = Field(
+        default=None, description="What a bare 'Friday' or 'the 15th' leaves unsaid; the date is the next one"
+    )
+
+
+class ParsedDeadline(BaseModel):
+    date: dt.date | None = None
+    time: Clock | None = None
+    question: str | None = Field(default=None, description="If set, ask the user this before relying on the date")
+    alternatives: list[Moment] = []
+
+
+class Mentions(BaseModel):
+    mentions: list[Mention]
+
+
+def one_line(text: str) -> str:
+    return single_spaced(without_controls(text, " "))
+
+
+Line = Annotated[str, AfterValidator(one_line)]
+
+
+class Deadline(BaseModel):
+    id: str
+    title: str
+    date: dt.date
+    time: Clock | None = Field(description="Null means by the end of the day")
+    course: str
+    company: str
+    done: bool
+    overdue: bool
+
+
+class Deadlines(BaseModel):
+    deadlines: list[Deadline]
+
+
+class Edit(BaseModel):
+    """`add` needs a title and a date; `undo` takes a change's id, or none for the latest; the rest a deadline's id."""
+
+    action: Literal["add", "update", "complete", "reopen", "delete", "undo"] = Field(description="What to do")
+    id: str | None = Field(default=None, description="Of the deadline; with `undo`, of the change")
+    title: Line | None = Field(default=None, description="1 to 200 characters")
+    date: dt.date | None = Field(default=None, description="The day it is due")
+    time: Clock | None = Field(default=None, description="HH:MM, local time")
+    all_day: bool = Field(default=False, description="With `update`: remove the time")
+    course: Line | None = Field(default=None, description="The course that set it")
+    company: Line | None = Field(default=None, description="The employer it belongs to, by its legal name")
+
+
+Outcome = Literal["added", "existing", "updated", "completed", "reopened", "deleted", "restored", "withdrawn"]
+
+
+class Effect(BaseModel):
+    outcome: Outcome
+    deadline: Deadline
+
+
+class Change(BaseModel):
+    id: str = Field(description="Give it to `undo`")
+    effects: list[Effect]
+    taken_back: list[Effect] = Field(default=[], description="What an earlier wording of the request had done")
+    replayed: bool = Field(default=False, description="This request was carried out before; nothing was written now")
+
+
+class Standing(BaseModel):
+    deadlines: list[Deadline] = Field(description="Open and done, as they would be without this request's own change")
+    change: Change | None = Field(description="What this very request did, if it ran before")
+
+
+Stage = Literal["soon", "imminent", "overdue"]
+
+
+class Reminder(BaseModel):
+    stage: Stage = Field(description="soon: due today or tomorrow; imminent: within three hours")
+    new: bool = Field(description="True once for each stage of each deadline")
+    deadline: Deadline
+
+
+class Reminders(BaseModel):
+    reminders: list[Reminder]
+
+
+class Entry(BaseModel):
+    source: str = Field(max_length=64, description="The same in every export of this item")
+    title: Line = Field(min_length=1, max_length=MAX_TITLE, description="What is due")
+    date: dt.date = Field(description="The day it is due")
+    time: Clock | None = Field(description="HH:MM, local time; null for the whole day")
+    course: Line = Field(max_length=MAX_TITLE, description="The course that set it, or empty")
+    kind: Literal["deadline", "event", "opening", "cancelled", "done"] = Field(
+        default="deadline", description="What the calendar says it is"
+    )
+
+
+class Skipped(BaseModel):
+    title: str
+    reason: Literal["no_date", "bad_date", "unclear_date", "no_title", "too_many"]
+    value: str = ""
+
+
+class Previewed(Entry):
+    state: Literal["new", "changed", "same", "done", "removed"] = Field(description="Against the user's deadlines")
+    past: bool = Field(description="Its day is before today")
+    take: bool = Field(description="Whether to import it. The preview suggests; the user decides")
+
+
+class Preview(BaseModel):
+    entries: list[Previewed]
+    skipped: list[Skipped]
+
+
+class Feed(BaseModel):
+    id: str
+    host: str
+    checked_at: float = Field(description="Unix time")
+    error: str | None = Field(description="Why the last check failed")
+    refusal: str | None = Field(default=None, description="The code of that error")
+
+
+class Feeds(BaseModel):
+    feeds: list[Feed]
+    changed: int = Field(default=0, description="Deadlines that a refresh added or changed")
+
+
+class Export(BaseModel):
+    ics: str
+    count: int
+
+
+FIND_DATES = Tool("find_dates", Mentions)
+PARSE_DEADLINE = Tool("parse_deadline", ParsedDeadline)
+LIST_DEADLINES = Tool("list_deadlines", Deadlines)
+ADD_DEADLINE = Tool("add_deadline", Change)
+CHANGE_DEADLINES = Tool("change_deadlines", Change)
+REVIEW_DEADLINES = Tool("review_deadlines", Standing)
+TAKE_REMINDERS = Tool("take_reminders", Reminders)
+PREVIEW_DEADLINE_IMPORT = Tool("preview_deadline_import", Preview)
+PREVIEW_CALENDAR_FEED = Tool("preview_calendar_feed", Preview)
+IMPORT_DEADLINES = Tool("import_deadlines", Change)
+LIST_CALENDAR_FEEDS = Tool("list_calendar_feeds", Feeds)
+REFRESH_CALENDAR_FEEDS = Tool("refresh_calendar_feeds", Feeds)
+REMOVE_CALENDAR_FEED = Tool("remove_calendar_feed", Feeds)
+EXPORT_DEADLINES = Tool("export_deadlines", Export)
