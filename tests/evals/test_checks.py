@@ -12,6 +12,7 @@ from agent.evals.format import Expected, Step, load
 from agent.evals.matching import misfits
 from agent.evals.replies import language_of
 from agent.evals.writes import Write, difference, snapshot
+from agent.phrase import detect_language
 
 DATA = {"songs": [{"song": "Lemon", "year": 2018}, {"song": "春", "year": 2020}], "text": "ＯＫです", "undo": None}
 
@@ -97,3 +98,11 @@ def test_any_turn_is_read_or_refused_in_words(tmp_path, step):
     with suppress(BadInput):
         [turn] = load([file])[0].turns
         assert turn.say or turn.press
+
+
+def test_the_shipped_set_is_valid_and_balanced():
+    turns = [turn for conversation in load([]) for turn in conversation.turns]
+    assert len(turns) >= 150
+    assert sum(not (turn.writes or turn.may_write) for turn in turns) > len(turns) / 3
+    languages = [detect_language(turn.say) for turn in turns if turn.say]
+    assert all(languages.count(language) > len(turns) / 4 for language in ("ja", "en", "zh"))
