@@ -45,6 +45,7 @@ MOVED = {
     "agent.validation": "agent.runtime.validation",
     "mcp_server.kadai": "mcp_server.deadlines",
     "mcp_server.knowledge": "mcp_server.research",
+    "mcp_server.music.track": "agent.skills.music.tools",
     "pages.knowledge": "pages.research",
     "pages.widgets.cards.knowledge": "pages.widgets.cards.research",
     "pages.widgets.deadline_import": "pages.deadlines.importing",

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from agent.skills.music.tools import Track
 from agent.text.folding import normal_width, title_key
-
-from .track import Track
 
 _EXTRA = re.compile(r"\s*[(\[【〈<][^()\[\]]*[)\]】〉>]|\s+[-–~〜]\s*\S.*|\s+(?:feat|ft)\.?\s.*", re.I)
 _IMITATION = re.compile(

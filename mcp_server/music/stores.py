@@ -6,8 +6,9 @@ from typing import Any
 
 import httpx
 
+from agent.skills.music.tools import Track
+
 from ..config import setting
-from .track import Track
 
 LIMIT = 10  # Spotify refuses more.
 DEFAULT_PAUSE = 60

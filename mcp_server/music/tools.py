@@ -9,10 +9,11 @@ import httpx
 from fastmcp import FastMCP
 from pydantic import Field, StringConstraints
 
+from agent.skills.music.tools import Track
+
 from ..config import web_allowed
 from .matching import best_match
 from .stores import ITunes, Spotify, Store, StoreError
-from .track import Track
 
 STORE_TIMEOUT = 6.0
 REMEMBERED = 500
@@ -66,8 +67,8 @@ def register(server: FastMCP) -> None:
 
     @server.tool(annotations={"readOnlyHint": True, "idempotentHint": True, "openWorldHint": True})
     async def search_spotify_track(
-        artist: Name,
-        song: Name,
+        artist: Annotated[Name, Field(description="The artist, as a store lists them.")],
+        song: Annotated[Name, Field(description="The song's title.")],
         artist_aliases: Annotated[list[Name], Field(description="Other spellings of the artist.", max_length=20)] = [],  # noqa: B006
         song_aliases: Annotated[list[Name], Field(description="Other spellings of the title.", max_length=20)] = [],  # noqa: B006
     ) -> Track:

@@ -18,6 +18,7 @@ from .songs import (
     remember,
     spellings,
 )
+from .tools import SEARCH_TRACK
 
 INTENT = "music.recommend"
 
@@ -54,7 +55,7 @@ async def run(turn: Turn) -> Reply:
     pick = await ask_model(turn, wish, emotion, recent) if turn.has_model else None
     notice = None if pick else INSTEAD_OF_MODEL if turn.has_model else FROM_LIST
     pick = pick or pick_from_list(wish, recent, seed=turn.key)
-    track = await turn.call("search_spotify_track", artist=pick.artist, song=pick.song, **spellings(pick))
+    track = await turn.call(SEARCH_TRACK, artist=pick.artist, song=pick.song, **spellings(pick))
 
     return Reply(
         pick.description,

@@ -6,9 +6,9 @@ import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
 
+from agent.skills.music.tools import Track
 from mcp_server.music import tools
 from mcp_server.music.matching import best_match
-from mcp_server.music.track import Track
 from tests.skills.music.mock_stores import LEMON, itunes, mock_stores, spotify
 
 

@@ -1,8 +1,10 @@
-"""What the music tool answers."""
+"""The music tool, and what it answers."""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
+
+from ...tools.contract import Tool
 
 
 def _https_or_none(value: object) -> str | None:
@@ -26,3 +28,6 @@ class Track(BaseModel):
         default=None, description="Why it is unconfirmed."
     )
     notes: list[str] = Field(default_factory=list, description="What went wrong with each store that was asked.")
+
+
+SEARCH_TRACK = Tool("search_spotify_track", Track)
