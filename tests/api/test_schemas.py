@@ -82,6 +82,7 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     endpoint.script = lambda request: {"reply": "やあ"}
     ask("POST /threads/{thread_id}/retry")
     ask("POST /chat", user_input="こんばんは", session_id="t")
+    ask("POST /threads/{thread_id}/undo", 404, undo_id="none")
     ask("POST /chat/stream", 422, user_input="")
     ask("POST /threads/{thread_id}/turns/{number}/replay", number=2)
 

@@ -1,18 +1,23 @@
-"""Recommends one song. The model or our list chooses, code forbids repeats, and a store confirms."""
+"""Recommends songs. The model or our list chooses, code counts and forbids repeats, and a store confirms."""
 
+import asyncio
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel
-
+from ...errors import ModelError
 from ...phrase import Phrase
+from ...reading.envelope import Misread
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
+from .reading import Selection, ask_model
 from .songs import (
+    MOST_SONGS,
     Pick,
     Wish,
     asks_about_the_song,
     asks_for_another,
-    is_allowed,
+    counted,
     pick_from_list,
     read_wish,
     remember,
@@ -22,78 +27,99 @@ from .tools import SEARCH_TRACK
 
 INTENT = "music.recommend"
 
-INSTRUCTIONS = """\
-Recommend one real, well-known song that suits the user's request or mood. Never make a song up.
-Write `artist` and `song` as a music store lists them.
-`description` names the song and says why it suits them, in two short Japanese sentences with no link.
-`translation` is that description in the translation language.
-If the user asked for an artist, copy the name as they wrote it into `requested_artist`."""
-
-
-class Recommendation(BaseModel):
-    artist: str
-    song: str
-    description: str
-    translation: str = ""
-    requested_artist: str = ""
-
-
 FROM_LIST = Phrase("内蔵の曲リストから選びました。", "Picked from the built-in song list.", "选自内置歌单。")
 INSTEAD_OF_MODEL = Phrase(
     "モデルが新しい曲を挙げられなかったため、内蔵の曲リストから選びました。",
     "The model named no fresh song, so this one is from the built-in list.",
     "模型没有给出新的歌曲，因此选自内置歌单。",
 )
+PARTLY = Phrase(
+    "足りない分は、内蔵の曲リストから選びました。",
+    "The model named too few fresh songs, so the rest are from the built-in list.",
+    "模型给出的新歌不够，其余选自内置歌单。",
+)
+MODEL_FAILED = Phrase(
+    "モデルが応答しなかったため、内蔵の曲リストから選びました。",
+    "The model gave no usable answer, so this is from the built-in list.",
+    "模型没有给出可用的回答，因此选自内置歌单。",
+)
+AT_MOST = Phrase("一度に{most}曲までです。", "At most {most} songs at a time.", "一次最多{most}首。").format(
+    most=MOST_SONGS
+)
 ANOTHER = Phrase("もう一曲", "Another one", "再来一首")
 
 
+class ByRules(Wish):
+    count: int
+
+
 async def run(turn: Turn) -> Reply:
-    recent = turn.state.get("recommended_tracks", [])
-    emotion = turn.state.get("context", {}).get("last_emotion")
-    wish = read_wish(turn.text, emotion, recent)
+    recent, emotion = turn.state["recommended_tracks"], turn.state["context"].get("last_emotion")
+    count, text = counted(turn.text)
+    wish = read_wish(text, emotion, recent)
+    # Regenerate must give something else, unless the song was named.
+    earlier = [] if wish.title else [song for data in await turn.earlier_answers() for song in _songs(data)]
+    chosen = Selection(wish, [*earlier, *recent], min(count, MOST_SONGS))
 
-    pick = await ask_model(turn, wish, emotion, recent) if turn.has_model else None
-    notice = None if pick else INSTEAD_OF_MODEL if turn.has_model else FROM_LIST
-    pick = pick or pick_from_list(wish, recent, seed=turn.key)
-    track = await turn.call(SEARCH_TRACK, artist=pick.artist, song=pick.song, **spellings(pick))
+    notice = await _by_model(turn, chosen, emotion) if turn.has_model else FROM_LIST
+    if notice in (FROM_LIST, MODEL_FAILED):
+        if recent and asks_about_the_song(text):
+            turn.hand_on("It asks about a song, not for one.")
+        turn.understood(ByRules(**wish.model_dump(), count=chosen.count))
+    while len(chosen.picks) < chosen.count:
+        chosen.add(pick := pick_from_list(chosen.wish, chosen.heard, seed=turn.key))
+        if not pick.matched:  # said once
+            chosen.wish = Wish.model_validate(remember(pick, chosen.wish, [])[-1]["wish"])
+    if count > MOST_SONGS:
+        notice = notice + AT_MOST if notice else AT_MOST
 
+    picks = chosen.picks
+    songs = await asyncio.gather(*(_confirmed(turn, pick) for pick in picks))
+    for pick in picks:
+        recent = remember(pick, wish, recent)
+    languages = [language for language in ("en", "zh") if all(language in pick.translation for pick in picks)]
     return Reply(
-        pick.description,
-        data={"artist": pick.artist, "song": pick.song, "description": pick.description, "track": track},
-        translation=pick.translation,
+        "\n\n".join(pick.description for pick in picks),
+        data={**songs[0], "songs": songs},
+        translation={language: "\n\n".join(pick.translation[language] for pick in picks) for language in languages},
         notice=notice,
         choices=[ANOTHER[turn.language]],
-        state={"recommended_tracks": remember(pick, wish, recent)},
+        state={"recommended_tracks": recent},
     )
 
 
-async def ask_model(turn: Turn, wish: Wish, emotion: str | None, recent: list[dict]) -> Pick | None:
-    """The model is told the rules and gets two tries. Whatever it answers, the rules hold."""
-    heard = "; ".join(f"{track['artist']} - {track['song']}" for track in recent) or "none"
-    facts = (
-        f"Request: {wish.request}\nMood: {emotion or 'unknown'}\nAlready recommended: {heard}\n"
-        "Repeat none of those songs, and choose a new artist unless the user asked for one of them."
-    )
-    for stream in ("description", None):
-        answer = await turn.ask(Recommendation, INSTRUCTIONS, facts=facts, window=4, stream=stream)
-        if answer.description and is_allowed(answer.artist, answer.song, wish, recent, answer.requested_artist):
-            return Pick(answer.artist, answer.song, answer.description, {turn.translation: answer.translation})
-        facts += f"\nNot {answer.artist} - {answer.song}: choose again."
+async def _by_model(turn: Turn, chosen: Selection, emotion: str | None) -> Phrase | None:
+    """The notice, if the list must give some of the songs."""
+    try:
+        await ask_model(turn, chosen, emotion)
+    except ModelError as error:
+        return PARTLY if chosen.picks else INSTEAD_OF_MODEL if isinstance(error, Misread) else MODEL_FAILED
     return None
 
 
+async def _confirmed(turn: Turn, pick: Pick) -> dict[str, Any]:
+    track = await turn.call(SEARCH_TRACK, artist=pick.artist, song=pick.song, **spellings(pick))
+    return {"artist": pick.artist, "song": pick.song, "description": pick.description, "track": track}
+
+
+def _songs(data: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [song for song in data.get("songs") or [data] if "song" in song]
+
+
+def in_words(data: Mapping[str, Any]) -> str:
+    return "\n".join(f"{number}. {song['artist']} - {song['song']}" for number, song in enumerate(_songs(data), 1))
+
+
 async def hint(turn: Turn) -> Hint | None:
-    if turn.state.get("intent") == INTENT and asks_for_another(turn.text):
+    if turn.state.get("intent") == INTENT and asks_for_another(counted(turn.text)[1]):
         return Hint(1, "It asks for another song right after one was recommended.")
-    if turn.state.get("recommended_tracks") and asks_about_the_song(turn.text):
-        return Hint(-1, "It asks about a song, not for one.")
     return None
 
 
 SKILL = Skill(
     intent=INTENT,
     title=Phrase("音楽", "Music", "音乐"),
-    when="The user wants a song or music to listen to, or accepts an offer of one.",
+    when="The user wants songs or music to listen to, or accepts an offer of it. Not a question about a song.",
     examples=["おすすめの曲を教えて", "推荐一首适合学习的歌", "Play me something calm"],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
@@ -106,5 +132,7 @@ SKILL = Skill(
         )
     ],
     hint=hint,
+    in_words=in_words,
+    reads=True,
     starter=Phrase("元気が出る曲を教えて", "Recommend a song to cheer me up", "推荐一首励志的歌"),
 )

@@ -1,4 +1,4 @@
-"""The recommended track: artwork and preview when the store has them, and always a link."""
+"""Each recommended track: artwork and preview when the store has them, and always a link."""
 
 import re
 from html import escape
@@ -32,6 +32,12 @@ _UNCONFIRMED = {
 
 
 def render(data: dict[str, Any], _key: str) -> None:
+    songs = data.get("songs") or [data]
+    for number, song in enumerate(songs, 1):
+        _song(song, f"{number}. " if len(songs) > 1 else "")
+
+
+def _song(data: dict[str, Any], number: str) -> None:
     track = data.get("track") or {}
     store = _STORES.get(track.get("source", "")) if track.get("confirmed") else None
     if store:
@@ -50,7 +56,7 @@ def render(data: dict[str, Any], _key: str) -> None:
     by = " · ".join(filter(None, [data["artist"], track.get("album")]))
     st.html(
         f'<div class="mg-track"><div class="mg-track-cover" aria-hidden="true">{cover}</div><div class="mg-track-body">'
-        f"<div>{safe.text(data['song'], 'mg-track-title')}</div><div>{safe.text(by, 'mg-muted')}</div>"
+        f"<div>{safe.text(number + data['song'], 'mg-track-title')}</div><div>{safe.text(by, 'mg-muted')}</div>"
         f'<div class="mg-track-links">{safe.link(url, action) if url else ""}{status}</div></div>'
         + (f'<audio controls preload="none" src="{escape(preview)}"></audio>' if preview else "")
         + f'<div class="mg-track-small">{safe.text(" ".join(filter(None, small)))}</div></div>'

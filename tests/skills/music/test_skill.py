@@ -2,7 +2,11 @@
 
 import itertools
 
+import pytest
+
+from agent.skills.music.songs import counted
 from agent.skills.music.songs.book import find
+from tests.support.endpoint import Answer
 
 
 def talk(assistant, user, *messages):
@@ -57,3 +61,47 @@ def test_an_artist_who_was_asked_for_may_come_again(model_assistant, endpoint, u
     endpoint.queue(song("Radiohead", "Creep"), song("Radiohead", "Creep"), song("Radiohead", "Airbag"))
     replies = talk(model_assistant, user, "Play a song by Radiohead", "another one")
     assert [reply.data["song"] for reply in replies] == ["Creep", "Airbag"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("ジャズを３曲教えて", 3),
+        ("来两首老歌", 2),
+        ("Give me four quiet piano songs", 4),
+        ("a couple of tracks please", 2),
+        ("不是5首，再来2首就好", 2),
+        ("2曲目は誰の曲？", 1),
+        ("第三首是什么", 1),
+        ("a song by Maroon 5", 1),
+    ],
+)
+def test_counting(text, count):
+    assert counted(text)[0] == count
+
+
+def test_without_a_model_the_count_is_kept_and_regenerate_gives_others(assistant, user):
+    five, more = talk(assistant, user, "Recommend five calm songs", "two more")
+    titles = [song["song"] for reply in (five, more) for song in reply.data["songs"]]
+    assert len(set(titles)) == len(titles) == 7 and "no match" not in five.data["translation"]["en"]
+    thread = assistant.thread(user, five.thread_id)
+    again = [assistant.travel.replay(thread, 1).outcome.result() for _ in range(2)]
+    assert len({song["song"] for reply in (five, *again) for song in reply.data["songs"]}) == 15
+
+
+def test_a_model_that_gives_too_few_is_asked_again_and_the_list_gives_the_rest(model_assistant, endpoint, user):
+    endpoint.queue(song("A1", "One", count=4, more=[song("A2", "Two"), song("A1", "Again")]), song("A3", "Three"))
+    (reply,) = talk(model_assistant, user, "Recommend a handful of songs")
+    titles = [each["song"] for each in reply.data["songs"]]
+    assert titles[:3] == ["One", "Two", "Three"] and len(titles) == 4 and "the rest" in reply.data["notice"]["en"]
+    assert "Name 2 other" in endpoint.asking_for("song")[1]["messages"][-1]["content"]
+
+
+def test_a_failing_model_leaves_the_list(model_assistant, endpoint, user):
+    endpoint.script = lambda request: Answer(status=400)
+    (reply,) = talk(model_assistant, user, "落ち着く曲を教えて")
+    assert "calm" in tags(reply) and "no usable answer" in reply.data["notice"]["en"]
+
+
+def test_without_a_model_a_question_about_the_song_gets_no_other_song(assistant, user):
+    assert talk(assistant, user, "おすすめの曲を教えて", "この曲の意味を教えて")[1].intent != "music.recommend"
