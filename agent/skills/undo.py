@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
@@ -12,6 +11,7 @@ from ..phrase import Phrase
 from ..reading.envelope import Misread
 from ..skill import Hint, Reply, Skill
 from ..storage.undo import KEY, Write
+from ..text.folding import letters, lowered
 from ..turn import Turn
 
 INSTRUCTIONS = """\
@@ -40,8 +40,7 @@ class Request(BaseModel):
 
 
 def is_command(text: str) -> bool:
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text[:80]).casefold()))
-    return len(text) <= 80 and _COMMAND.fullmatch(letters) is not None
+    return len(text) <= 80 and _COMMAND.fullmatch(letters(lowered(text))) is not None
 
 
 async def run(turn: Turn) -> Reply:
