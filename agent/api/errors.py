@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from ..errors import BadInput, MadoguchiError
-from ..text.secrets import storable
+from ..text.characters import storable
 
 
 class Problem(BaseModel):

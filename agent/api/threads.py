@@ -10,7 +10,7 @@ from ..inspection.report import TurnReport
 from ..inspection.transfer.export import ThreadExport
 from ..inspection.transfer.reading import decode
 from ..storage.threads import Thread
-from ..text.secrets import storable
+from ..text.characters import storable
 from .caller import Body, From
 from .replies import (
     DeletedThread,

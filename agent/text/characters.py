@@ -18,6 +18,11 @@ def replace_unstorable(value: Any) -> Any:
     return value
 
 
+def storable(text: str) -> str:
+    """For text whose positions do not matter: without NUL, and with ? for half a pair."""
+    return text.replace("\0", "").encode("utf-8", "replace").decode()
+
+
 def without_controls(text: str, replacement: str = "") -> str:
     """Without those characters, the other control characters and outer spaces. Tabs and line breaks stay."""
     return _CONTROL.sub(replacement, text).strip()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
+from .characters import storable
+
 MASK = "[secret]"
 _SHORTEST = 8  # masking a placeholder such as "none" would rewrite ordinary text
 _SECRET_NAME = re.compile(r"^(MADOGUCHI|OPENAI|TAVILY|SPOTIFY|EDINET|LANGFUSE)_.*(KEY|TOKEN|SECRET)$")
@@ -31,7 +33,3 @@ def redact(value: Json, secrets: Iterable[str], hiders: Sequence[Callable[[str],
         return [walk(item) for item in node] if isinstance(node, list | tuple) else node
 
     return cast(Json, walk(value))
-
-
-def storable(text: str) -> str:
-    return text.replace("\0", "").encode("utf-8", "replace").decode()
