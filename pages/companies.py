@@ -5,9 +5,10 @@ from typing import Any
 import streamlit as st
 
 from agent.phrase import Phrase
+from agent.skills.companies import tools
 from agent.skills.companies.inbox import handed_in
 from agent.skills.companies.terms import term
-from agent.skills.companies.wording import CREDITS, METRICS, SOURCES, Json, question
+from agent.skills.companies.wording import CREDITS, METRICS, SOURCES, question
 
 from .widgets import company_jobs, safe
 from .widgets.page import Page
@@ -35,7 +36,7 @@ _TEMPLATE = "会社名,業種,平均年収(万円),初任給(円),残業(時間/
 def render() -> None:
     st.title(t(_TITLE), anchor=False)
     with safe.errors_shown():
-        status = assistant().call_tool(user_id(), "company_data_status", with_industries=True)
+        status = assistant().call_tool(user_id(), tools.COMPANY_DATA_STATUS, with_industries=True)
         with st.container():  # One element whatever it holds, so that the open tab stays open after an import.
             _loaded(status)
         find, data = st.tabs(
@@ -44,32 +45,30 @@ def render() -> None:
         with find, safe.errors_shown():
             _find(status)
         with data:
-            latest = status["jobs"][-1:]
-            for job in [job for job in status["jobs"] if job["status"] == "running" or job in latest]:
+            latest = status.jobs[-1:]
+            for job in [job for job in status.jobs if job.status == "running" or job in latest]:
                 company_jobs.show(job, "page")
             for column, part in zip(st.columns(2, border=True), (_downloads, _upload), strict=True):
                 with column, safe.errors_shown():
                     part(status)
             with safe.errors_shown():
                 _remove(status)
-        used = {"edinet", *(load["family"] for load in status["loads"])}
+        used = {"edinet", *(load.family for load in status.loads)}
         st.html(safe.text("\n".join(credit for source, credit in CREDITS.items() if source in used), "mg-co-small"))
 
 
-def _loaded(status: Json) -> None:
+def _loaded(status: tools.Status) -> None:
     def tile(title: str, count: int, note: str) -> str:
         number = f"<b>{count:,}</b> {tr('社', 'company' if count == 1 else 'companies', '家')}"
         return f'<div class="mg-card">{number}<br>{safe.text(title)}{safe.text(note, "mg-co-small")}</div>'
 
     built_in = tr("上場企業（EDINET コードリスト）", "Listed (EDINET code list)", "上市公司（EDINET 代码表）")
-    tiles = [tile(built_in, status["listed_companies"], f"{status['list_date']} · {tr('内蔵', 'built in', '内置')}")]
-    for load in status["loads"]:
-        whose = tr("全員で共有", "shared", "所有人共享") if load["shared"] else tr("自分だけ", "only you", "仅自己")
-        tiles.append(
-            tile(t(_LOADS[load["source"]]), load["employers"], " · ".join(filter(None, [load["newest"], whose])))
-        )
+    tiles = [tile(built_in, status.listed_companies, f"{status.list_date} · {tr('内蔵', 'built in', '内置')}")]
+    for load in status.loads:
+        whose = tr("全員で共有", "shared", "所有人共享") if load.shared else tr("自分だけ", "only you", "仅自己")
+        tiles.append(tile(t(_LOADS[load.source]), load.employers, " · ".join(filter(None, [load.newest, whose]))))
     st.html(f'<div class="mg-co-sources">{"".join(tiles)}</div>')
-    if not status["loads"]:
+    if not status.loads:
         message = Phrase(
             "年収や残業の数字はまだありません。「データを追加・削除」からダウンロードか取り込みができます。",
             "No figures on pay or overtime are loaded yet. Download or import them under “Add or remove data”.",
@@ -78,15 +77,15 @@ def _loaded(status: Json) -> None:
         safe.alert(message, "accent")
 
 
-def _find(status: Json) -> None:
+def _find(status: tools.Status) -> None:
     anything = tr("指定なし", "Any", "不限")
-    industries = {name: t(term(name)) for name in status["industries"]}
+    industries = {name: t(term(name)) for name in status.industries}
     name, industry, pay, overtime = st.columns(4)
     filters = {
         "name": name.text_input(tr("会社名", "Name", "公司名"), max_chars=100, placeholder="ユニクロ, Sony, 7203"),
         "industry": industry.selectbox(
             tr("業種", "Industry", "行业"),
-            status["industries"],
+            status.industries,
             None,
             lambda name: industries[name],
             placeholder=anything,
@@ -113,8 +112,8 @@ def _find(status: Json) -> None:
             placeholder=anything,
         ),
     }
-    found = assistant().call_tool(user_id(), "search_companies", **filters, limit=_ROWS)
-    companies, actions = found["companies"], st.container(horizontal=True, vertical_alignment="center")
+    found = assistant().call_tool(user_id(), tools.SEARCH_COMPANIES, **filters, limit=_ROWS)
+    companies, actions = found.companies, st.container(horizontal=True, vertical_alignment="center")
     if not companies:
         safe.caption(tr("条件に合う会社はありません。", "No company meets these conditions.", "没有符合条件的公司。"))
     else:
@@ -127,7 +126,7 @@ def _find(status: Json) -> None:
             )
             + (
                 tr(f"上位{_ROWS}社を表示中。", f" Showing the first {_ROWS}.", f"仅显示前 {_ROWS} 家。")
-                if found["more"]
+                if found.more
                 else ""
             )
         )
@@ -135,18 +134,18 @@ def _find(status: Json) -> None:
         _send()
 
 
-def _table(companies: list[Json]) -> None:
+def _table(companies: list[tools.Listed]) -> None:
     """A selection outlives the filters, so that companies from several searches can be compared."""
-    selected: dict[str, Json] = st.session_state.setdefault("_companies_selected", {})
+    selected: dict[str, tools.Listed] = st.session_state.setdefault("_companies_selected", {})
 
-    def number(company: Json, *metrics: str) -> float | None:
-        return next((company["figures"][metric]["value"] for metric in metrics if metric in company["figures"]), None)
+    def number(company: tools.Listed, *metrics: str) -> float | None:
+        return next((company.figures[metric].value for metric in metrics if metric in company.figures), None)
 
-    def note(company: Json) -> str:
-        figures = company["figures"]
+    def note(company: tools.Listed) -> str:
+        figures = company.figures
         notes = {
-            tr("持株会社", "holding co.", "控股公司"): company["holding"],
-            t(SOURCES["own"]): any(figure["own"] for figure in figures.values()),
+            tr("持株会社", "holding co.", "控股公司"): company.holding,
+            t(SOURCES["own"]): any(figure.own for figure in figures.values()),
             t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
             and "overtime_hours" not in figures,
         }
@@ -154,8 +153,8 @@ def _table(companies: list[Json]) -> None:
 
     rows = [
         {
-            "name": company["short_name"],
-            "industry": t(term(company["industry"])),
+            "name": company.short_name,
+            "industry": t(term(company.industry)),
             "average_salary": number(company, "average_salary"),
             "overtime_hours": number(company, "overtime_hours", "scheduled_overtime_hours"),
             "paid_leave_rate": number(company, "paid_leave_rate"),
@@ -176,7 +175,7 @@ def _table(companies: list[Json]) -> None:
         "note": tr("注意", "Note", "备注"),
         **{metric: st.column_config.NumberColumn(t(METRICS[metric]), format=form) for metric, form in formats.items()},
     }
-    ids = [company["id"] for company in companies]
+    ids = [company.id for company in companies]
     chosen = st.dataframe(
         rows,
         column_config=columns,
@@ -188,9 +187,9 @@ def _table(companies: list[Json]) -> None:
     ).selection.rows
     for row, company in enumerate(companies):
         if row in chosen:
-            selected[company["id"]] = company
+            selected[company.id] = company
         else:
-            selected.pop(company["id"], None)
+            selected.pop(company.id, None)
 
 
 def _send() -> None:
@@ -202,7 +201,7 @@ def _send() -> None:
     sent = st.button(label, icon=":material/chat:", type="primary", disabled=not 0 < len(selected) <= _MAX_COMPARED)
     cleared = bool(selected) and st.button(tr("選択を解除", "Clear", "清除"), type="tertiary")
     if 0 < len(selected) <= _MAX_COMPARED:
-        st.html(" ".join(safe.chip(company["short_name"], "accent") for company in selected))
+        st.html(" ".join(safe.chip(company.short_name, "accent") for company in selected))
     else:
         safe.caption(
             tr(
@@ -215,14 +214,14 @@ def _send() -> None:
         st.session_state["_companies_selected"] = {}
         st.session_state["_companies_cleared"] = st.session_state.get("_companies_cleared", 0) + 1
     if sent:
-        send_to_chat(question(selected))
+        send_to_chat(question([company.model_dump() for company in selected]))
     if cleared:
         st.rerun()
 
 
-def _downloads(status: Json) -> None:
+def _downloads(status: tools.Status) -> None:
     st.subheader(tr("ダウンロード", "Download", "下载"), anchor=False)
-    if not status["web"]:
+    if not status.web:
         safe.caption(
             tr(
                 "MADOGUCHI_WEB が off のため、ダウンロードはできません。",
@@ -257,14 +256,14 @@ def _downloads(status: Json) -> None:
         if selected
         else tr("全上場企業を EDINET から取得", "Fetch all listed companies from EDINET", "从 EDINET 获取全部上市公司")
     )
-    if st.button(label, icon=":material/download:", disabled=not status["edinet_key"]):
-        assistant().call_tool(user_id(), "download_company_data", source="edinet", companies=selected)
+    if st.button(label, icon=":material/download:", disabled=not status.edinet_key):
+        assistant().call_tool(user_id(), tools.DOWNLOAD_COMPANY_DATA, source="edinet", companies=selected)
         st.rerun()
     label = tr(
         "キーなしで jfinance から年収を取得する", "Get pay from jfinance, with no key", "无需密钥，从 jfinance 获取年薪"
     )
-    if (on := st.toggle(label, status["jfinance"])) != status["jfinance"]:
-        assistant().call_tool(user_id(), "set_jfinance", on=on)
+    if (on := st.toggle(label, status.jfinance)) != status.jfinance:
+        assistant().call_tool(user_id(), tools.SET_JFINANCE, on=on)
         st.rerun()
     safe.caption(
         tr(
@@ -275,7 +274,7 @@ def _downloads(status: Json) -> None:
     )
 
 
-def _upload(_status: Json) -> None:
+def _upload(_status: tools.Status) -> None:
     st.subheader(tr("ファイルを取り込む", "Import a file", "导入文件"), anchor=False)
     safe.caption(
         tr(
@@ -300,22 +299,22 @@ def _upload(_status: Json) -> None:
     if file is not None:
         st.session_state["_companies_uploads"] = uploads + 1
         with handed_in(assistant().settings.home, file.name, file) as ticket:
-            assistant().call_tool(user_id(), "import_company_file", ticket=ticket)
+            assistant().call_tool(user_id(), tools.IMPORT_COMPANY_FILE, ticket=ticket)
         st.rerun()
 
 
-def _remove(status: Json) -> None:
-    if not (own := {load["source"]: load for load in status["loads"] if not load["shared"]}):
+def _remove(status: tools.Status) -> None:
+    if not (own := {load.source: load for load in status.loads if not load.shared}):
         return
     st.subheader(tr("自分のデータ", "Your data", "你的数据"), anchor=False)
     for source, load in own.items():
         with st.container(horizontal=True, vertical_alignment="center", key=f"load-{source}"):
             st.html(
-                safe.text(t(_LOADS[source])) + safe.text(f"{load['origin']} · {load['loaded_at'][:10]}", "mg-co-small")
+                safe.text(t(_LOADS[source])) + safe.text(f"{load.origin} · {load.loaded_at:%Y-%m-%d}", "mg-co-small")
             )
             with st.popover(tr("削除", "Remove", "删除"), icon=":material/delete:"):
                 if st.button(tr("この数字を削除する", "Remove these figures", "删除这些数字"), key=f"remove-{source}"):
-                    assistant().call_tool(user_id(), "forget_company_figures", source=source)
+                    assistant().call_tool(user_id(), tools.FORGET_COMPANY_FIGURES, source=source)
                     st.rerun()
 
 

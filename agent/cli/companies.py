@@ -6,13 +6,19 @@ import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from ..errors import BadInput, ToolError
+from ..errors import BadInput
 from ..settings import LOCAL_USER, Settings
+from ..skills.companies import tools
 from ..skills.companies.inbox import handed_in
+from ..tools.contract import Result, Tool
 
-Call = Callable[..., Awaitable[Any]]
+
+class Call(Protocol):
+    async def __call__(self, tool: Tool[Result], /, **values: Any) -> Result: ...
+
+
 Command = Callable[[Call, Settings, argparse.Namespace], Awaitable[None]]
 
 
@@ -52,11 +58,11 @@ def _run(command: Command, arguments: argparse.Namespace) -> None:
     toolbox = Toolbox(settings)
     toolbox.catalog = OwnServerOnly(settings)
 
-    async def call(tool: str, /, **values: Any) -> Any:
-        result = await toolbox.call(tool, values, user_id=arguments.user_id, timezone=settings.timezone, timeout=300)
-        if not result.ok:
-            raise ToolError(result.text)
-        return result.data
+    async def call(tool: Tool[Result], /, **values: Any) -> Result:
+        result = await toolbox.call(
+            tool.name, values, user_id=arguments.user_id, timezone=settings.timezone, timeout=300
+        )
+        return tool.result.model_validate(result.checked())
 
     async def session() -> None:
         await toolbox.start()
@@ -73,7 +79,7 @@ async def _import(call: Call, settings: Settings, arguments: argparse.Namespace)
     for path in arguments.files:
         try:
             with handed_in(settings.home, path.name, path) as ticket:
-                await _follow(call, await call("import_company_file", ticket=ticket, shared=arguments.shared))
+                await _follow(call, await call(tools.IMPORT_COMPANY_FILE, ticket=ticket, shared=arguments.shared))
         except BadInput as error:
             failures.append(str(error))
     if failures:
@@ -81,40 +87,40 @@ async def _import(call: Call, settings: Settings, arguments: argparse.Namespace)
 
 
 async def _download(call: Call, _settings: Settings, arguments: argparse.Namespace) -> None:
-    await _follow(call, await call("download_company_data", source=arguments.source, companies=arguments.companies))
+    await _follow(call, await call(tools.DOWNLOAD_COMPANY_DATA, source=arguments.source, companies=arguments.companies))
 
 
-async def _follow(call: Call, job: dict[str, Any]) -> None:
+async def _follow(call: Call, job: tools.Job) -> None:
     terminal = sys.stderr.isatty()
-    while job["status"] == "running":
+    while job.status == "running":
         if terminal:
-            print(f"\r\033[K{job['title']}: {job['step']} {job['fraction']:.0%}", end="", file=sys.stderr, flush=True)
-        job = await call("company_job", id=job["id"], wait_seconds=0.5)
+            print(f"\r\033[K{job.title}: {job.step} {job.fraction:.0%}", end="", file=sys.stderr, flush=True)
+        job = await call(tools.COMPANY_JOB, id=job.id, wait_seconds=0.5)
     if terminal:
         print("\r\033[K", end="", file=sys.stderr, flush=True)
-    if job["status"] != "done":
-        raise BadInput(f"{job['title']}: {job['error'] or 'cancelled'}")
-    report = job["report"]
-    skipped = sum(entry["rows"] for entry in report["skipped"])
-    changed = f"{report['changed']:,} records added or updated" if report["changed"] else "Nothing changed"
-    title = f"{job['title']} ({', '.join(report['sources'])})"
-    lines = [f"{title}: {report['taken']:,} rows taken, {skipped:,} skipped. {changed}."]
-    for entry in report["skipped"]:
-        lines += [f"  {entry['rows']:,} skipped: {entry['explanation']}", *(f"    {e}" for e in entry["examples"])]
-    if report["withheld"]:
-        lines += [f"  {report['withheld']:,} values withheld", *(f"    {e}" for e in report["withheld_examples"])]
-    for line in [*lines, *(f"  {note}" for note in report["notes"])]:
+    if job.status != "done" or not job.report:
+        raise BadInput(f"{job.title}: {job.error or 'cancelled'}")
+    report = job.report
+    skipped = sum(entry.rows for entry in report.skipped)
+    changed = f"{report.changed:,} records added or updated" if report.changed else "Nothing changed"
+    title = f"{job.title} ({', '.join(report.sources)})"
+    lines = [f"{title}: {report.taken:,} rows taken, {skipped:,} skipped. {changed}."]
+    for entry in report.skipped:
+        lines += [f"  {entry.rows:,} skipped: {entry.explanation}", *(f"    {e}" for e in entry.examples)]
+    if report.withheld:
+        lines += [f"  {report.withheld:,} values withheld", *(f"    {e}" for e in report.withheld_examples)]
+    for line in [*lines, *(f"  {note}" for note in report.notes)]:
         print("".join(filter(str.isprintable, line)))  # A file's cells must not steer the terminal.
 
 
 async def _status(call: Call, _settings: Settings, _arguments: argparse.Namespace) -> None:
-    status = await call("company_data_status")
-    print(f"{'EDINET code list':20}{status['listed_companies']:>8,} companies  {status['list_date']:10}  built in")
-    for load in status["loads"]:
-        whose = "shared" if load["shared"] else "yours"
-        print(f"{load['source']:20}{load['employers']:>8,} companies  {load['newest']:10}  {whose}: {load['origin']}")
+    status = await call(tools.COMPANY_DATA_STATUS)
+    print(f"{'EDINET code list':20}{status.listed_companies:>8,} companies  {status.list_date:10}  built in")
+    for load in status.loads:
+        whose = "shared" if load.shared else "yours"
+        print(f"{load.source:20}{load.employers:>8,} companies  {load.newest:10}  {whose}: {load.origin}")
 
 
 async def _remove(call: Call, _settings: Settings, arguments: argparse.Namespace) -> None:
-    removed = await call("forget_company_figures", source=arguments.source, name=arguments.company)
-    print(f"{removed['records']:,} records removed.")
+    removed = await call(tools.FORGET_COMPANY_FIGURES, source=arguments.source, name=arguments.company)
+    print(f"{removed.records:,} records removed.")

@@ -7,12 +7,12 @@ import time
 from typing import Annotated, Literal
 
 from fastmcp import FastMCP
-from fastmcp.exceptions import ToolError
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from agent.tools.employers import Company
+from agent.skills.companies.tools import Changed, Load, Noted, Notes, Status
 
 from ..config import current_time, current_timezone, current_user, home, web_allowed
+from ..refusal import Refusal
 from . import downloads, jobs, mentions, search, statements, store
 from .catalogue import METRICS, SOURCES, Record, Value
 from .importer import Report, import_file, own_figures
@@ -39,29 +39,12 @@ def register(server: FastMCP) -> None:
     server.tool(forget_company_figures, annotations={"destructiveHint": True, "idempotentHint": True})
 
 
-class Load(BaseModel):
-    source: str
-    family: str
-    origin: str
-    employers: int
-    newest: str
-    loaded_at: dt.datetime
-    shared: bool
-
-
-class Status(BaseModel):
-    list_date: str
-    listed_companies: int
-    loads: list[Load]
-    jobs: list[Job]
-    industries: list[str]
-    web: bool
-    edinet_key: bool
-    jfinance: bool
-
-
 def company_data_status(with_industries: bool = False) -> Status:
-    """Which figures on employers are loaded for this user, their imports and downloads, and which services are on."""
+    """Which figures on employers are loaded for this user, their imports and downloads, and which services are on.
+
+    Args:
+        with_industries: Also list the industries that a search can filter on.
+    """
     user, zone = current_user(), current_timezone()
     return Status(
         list_date=registry().date,
@@ -75,7 +58,7 @@ def company_data_status(with_industries: bool = False) -> Status:
             )
             for load in store.loaded(user)
         ],
-        jobs=jobs.of(user)[-10:],
+        jobs=[*jobs.of(user)[-10:]],
         industries=search.industries(user) if with_industries else [],
         web=web_allowed(),
         edinet_key=bool(downloads.edinet_key()),
@@ -87,16 +70,23 @@ def import_company_file(ticket: str, shared: bool = False) -> Job:
     """Starts importing a file that the Companies page or `madoguchi companies import` has handed in.
 
     It takes their ticket and never a path. Only the operator can share the figures with every user.
+
+    Args:
+        ticket: What the page or the command got for the file.
+        shared: Show an official file's figures to every user.
     """
     user, now = current_user(), current_time()
     if shared and user != "local":
-        raise ToolError("Only the operator can share figures, with `madoguchi companies import --shared FILE`.")
+        raise Refusal(
+            "operator_only", "Only the operator can share figures, with `madoguchi companies import --shared FILE`."
+        )
     folder = home() / "inbox" / ticket
     path = next(folder.iterdir(), None) if re.fullmatch(r"[0-9a-f]{32}", ticket) and folder.is_dir() else None
     if path is None:
-        raise ToolError(
+        raise Refusal(
+            "no_such_ticket",
             "No file was handed in under this ticket. Use the Companies page or `madoguchi companies import FILE`; "
-            "the tool server must have the same MADOGUCHI_HOME."
+            "the tool server must have the same MADOGUCHI_HOME.",
         )
 
     def work(job: Job) -> Report:
@@ -116,75 +106,79 @@ def download_company_data(
 
     positivedb: the ministry's overtime, leave and women's participation; no key.
     edinet: pay, age and tenure of `companies`, or of all listed ones (over an hour); needs EDINET_API_KEY.
+
+    Args:
+        source: Where to download from.
+        companies: For edinet, the employers to fetch. Empty means all listed ones.
     """
     user, now = current_user(), current_time()
     if not web_allowed():
-        raise ToolError("MADOGUCHI_WEB is off, so nothing is downloaded. Import a file instead.")
+        raise Refusal("web_off", "MADOGUCHI_WEB is off, so nothing is downloaded. Import a file instead.")
     if source == "positivedb":
         return jobs.start(user, source, "女性の活躍推進企業データベース", lambda job: downloads.positivedb(job, now))
     if not downloads.edinet_key():
-        raise ToolError("EDINET needs a key, which is free. Set EDINET_API_KEY, or switch on jfinance.")
+        raise Refusal("no_key", "EDINET needs a key, which is free. Set EDINET_API_KEY, or switch on jfinance.")
     wanted = [one_employer(user, name)[0] for name in companies]
     if others := [employer.name for employer in wanted if not employer.edinet_code]:
-        raise ToolError(f"No reports are filed with EDINET by {', '.join(others)}.")
+        raise Refusal("not_a_filer", f"No reports are filed with EDINET by {', '.join(others)}.")
     title = " ".join(["EDINET", *(employer.name for employer in wanted)])
     return jobs.start(user, source, title, lambda job: downloads.edinet(job, now.date(), wanted))
 
 
 def company_job(id: str, wait_seconds: Annotated[float, Field(ge=0, le=20)] = 0) -> Job:
-    """An import's or download's progress and, once it is done, the rows taken and skipped."""
+    """An import's or download's progress and, once it is done, the rows taken and skipped.
+
+    Args:
+        id: The job's id.
+        wait_seconds: How long to wait for it to end.
+    """
     return jobs.get(current_user(), id).wait(wait_seconds)
 
 
 def cancel_company_job(id: str) -> Job:
-    """Stops an import or download."""
+    """Stops an import or download.
+
+    Args:
+        id: The job's id.
+    """
     job = jobs.get(current_user(), id)
     job.cancel()
     return job.wait(2)
-
-
-class Changed(BaseModel):
-    records: int
 
 
 def fetch_company_pay(name: Name) -> Changed:
     """Fetches an employer's pay, age and tenure from jfinance, at most once a day, if the user has switched it on."""
     user = current_user()
     if not store.uses_jfinance(user):
-        raise ToolError("jfinance is off. The user can switch it on in the Companies page.")
+        raise Refusal("jfinance_off", "jfinance is off. The user can switch it on in the Companies page.")
     employer, _ = one_employer(user, name)
     if not employer.edinet_code or time.time() - _fetched.get((user, employer.id), 0) < REFETCH_AFTER:
         return Changed(records=0)
     try:
         changed = downloads.jfinance(user, employer)
     except ServiceError as error:
-        raise ToolError(str(error)) from None
+        raise Refusal("service_failed", str(error)) from None
     _fetched[user, employer.id] = time.time()
     return Changed(records=changed)
 
 
 def set_jfinance(on: bool) -> Status:
-    """Lets pay figures be fetched from jfinance, a private server that then learns which employers are looked up."""
+    """Lets pay figures be fetched from jfinance, a private server that then learns which employers are looked up.
+
+    Args:
+        on: Whether this user allows it.
+    """
     store.set_jfinance(current_user(), on)
     return company_data_status()
-
-
-class Noted(BaseModel):
-    company: Company
-    metric: str
-    unit: str
-    value: float | None
-    problem: statements.Problem | None = Field(description="Why it was not kept.")
-
-
-class Notes(BaseModel):
-    figures: list[Noted]
 
 
 def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.datetime | None = None) -> Notes:
     """Keeps the figures that the user states, such as "A社は初任給25万円、残業は月20時間", as their own.
 
-    `companies` maps each name as it stands in the text to the employer meant; the key "" is for a text without one.
+    Args:
+        text: The user's sentence.
+        companies: Each name as it stands in the text, and the employer meant. The key "" is for a text without one.
+        said_at: When it was said, if not now. Of two figures the later one is used.
     """
     user, text = current_user(), mentions.normalised(text)
     employers = {written: one_employer(user, name)[0] for written, name in companies.items()}
@@ -204,10 +198,15 @@ def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.date
 
 
 def forget_company_figures(source: str = "own", name: Name | None = None) -> Changed:
-    """Removes what this user loaded from one source (`own` is their remarks and sheets), or only one employer's."""
+    """Removes what this user loaded from one source (`own` is their remarks and sheets), or only one employer's.
+
+    Args:
+        source: A source as `company_data_status` names it, or `own`.
+        name: The employer, if not all.
+    """
     user, sources = current_user(), ["chat", "sheet"] if source == "own" else [source]
     if sources[0] not in SOURCES:
-        raise ToolError(f"There is no source {source!r}. The sources are: own, {', '.join(SOURCES)}.")
+        raise Refusal("no_such_source", f"There is no source {source!r}. The sources are: own, {', '.join(SOURCES)}.")
     employer = one_employer(user, name)[0] if name else None
     for key in [key for key in list(_fetched) if key[0] == user]:
         _fetched.pop(key, None)

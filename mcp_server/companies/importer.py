@@ -11,7 +11,8 @@ from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from agent.skills.companies import tools
+from agent.skills.companies.tools import Skipped
 
 from . import files, filing, store
 from .catalogue import Record, Value
@@ -41,22 +42,7 @@ _FIELDS = attrgetter(*Record.__slots__)
 Progress = Callable[[float], None]
 
 
-class Skipped(BaseModel):
-    reason: str
-    explanation: str
-    rows: int = 0
-    examples: list[str] = []
-
-
-class Report(BaseModel):
-    sources: list[str] = []
-    taken: int = 0
-    changed: int = Field(default=0, description="Records added or updated: 0 when the same file is imported again.")
-    skipped: list[Skipped] = []
-    withheld: int = Field(default=0, description="Implausible or unreadable values left out of rows that were taken.")
-    withheld_examples: list[str] = []
-    notes: list[str] = []
-
+class Report(tools.Report):
     def skip(self, place: str, why: Skip) -> None:
         entry = next((entry for entry in self.skipped if entry.reason == why.reason), None)
         if entry is None:

@@ -5,20 +5,21 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Callable
-from typing import Literal
 
 import sqlalchemy as sa
 from fastmcp.exceptions import ToolError
-from pydantic import BaseModel, PrivateAttr
+from pydantic import PrivateAttr
 
+from agent.skills.companies import tools
+from agent.skills.companies.tools import Step
+
+from ..refusal import Refusal
 from .files import BadFile
 from .importer import Report
 
 logger = logging.getLogger(__name__)
 KEPT = 200
 MAX_RUNNING = 3
-
-Step = Literal["downloading", "listing", "reading", "saving"]
 
 
 class Cancelled(Exception):
@@ -29,15 +30,7 @@ class ServiceError(Exception):
     """A service gave no usable answer. The message says why and what to do."""
 
 
-class Job(BaseModel):
-    id: str
-    kind: str
-    title: str
-    status: Literal["running", "done", "failed", "cancelled"] = "running"
-    step: Step = "reading"
-    fraction: float = 0
-    report: Report | None = None
-    error: str = ""
+class Job(tools.Job):
     _user: str = PrivateAttr("")
     _stop: threading.Event = PrivateAttr(default_factory=threading.Event)
     _ended: threading.Event = PrivateAttr(default_factory=threading.Event)
@@ -72,9 +65,12 @@ def start(user: str, kind: str, title: str, work: Callable[[Job], Report]) -> Jo
         if same and (same._user, same.title) == (user, title):
             return same
         if same:
-            raise ToolError("A download from this source is already running. Its figures will be there for everyone.")
+            raise Refusal(
+                "already_running",
+                "A download from this source is already running. Its figures will be there for everyone.",
+            )
         if sum(job._user == user for job in running) >= MAX_RUNNING:
-            raise ToolError(f"{MAX_RUNNING} of your imports are still running. Wait for one to end.")
+            raise Refusal("too_many_jobs", f"{MAX_RUNNING} of your imports are still running. Wait for one to end.")
         job = Job(id=uuid.uuid4().hex, kind=kind, title=title)
         job._user = user
         for old in [id for id, old in _jobs.items() if old.status != "running"][:-KEPT]:
@@ -110,4 +106,6 @@ def of(user: str) -> list[Job]:
 def get(user: str, id: str) -> Job:
     if job := next((job for job in of(user) if job.id == id), None):
         return job
-    raise ToolError("There is no such import or download; the tool server may have restarted. Start it again.")
+    raise Refusal(
+        "no_such_job", "There is no such import or download; the tool server may have restarted. Start it again."
+    )

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fastmcp.exceptions import ToolError
-
+from ..refusal import Refusal
 from . import store
 from .catalogue import Record
 from .registry import MAX_CANDIDATES, Employer, registry
@@ -106,5 +105,8 @@ def one_employer(user: str, name: str) -> tuple[Employer, bool]:
         return Employer(plain(name.removeprefix("name:"))[:100]), False
     if found.employer is None:
         choices = ", ".join(f"{employer.name} ({employer.id})" for employer in found.candidates)
-        raise ToolError(f"{name} may mean: {choices}. Ask which, then give its id; for none of them, give name:{name}")
+        raise Refusal(
+            "ambiguous_name",
+            f"{name} may mean: {choices}. Ask which, then give its id; for none of them, give name:{name}",
+        )
     return found.employer, found.known

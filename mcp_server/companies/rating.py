@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
+from agent.skills.companies.tools import Dimension, DimensionName, Figure, Profile, Rank, Rating, Year
+
 from . import store
 from .catalogue import METRICS, SOURCE_NAMES, SOURCES, Record
 from .figures import Chosen, Reading, choose
 from .names import employers_in
 from .registry import Employer, registry
-from .results import Dimension, DimensionName, Figure, Profile, Rank, Rating, Year, company_of
+from .results import company_of
 
 MIN_PEERS = 5
 LOWER_IS_BETTER = {"overtime_hours", "scheduled_overtime_hours", "graduate_turnover"}

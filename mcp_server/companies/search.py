@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 import sqlalchemy as sa
-from pydantic import BaseModel
 
-from agent.tools.employers import Company
+from agent.skills.companies.tools import Found, Listed
 
 from ..database import database
 from . import store
@@ -13,7 +12,7 @@ from .figures import choose
 from .names import employers_in, resolve
 from .rating import figure, is_holding
 from .registry import Employer, registry
-from .results import Figure, company_of
+from .results import company_of
 from .schema import records
 from .spelling import name_key
 
@@ -25,16 +24,6 @@ SHOWN = (
     "paid_leave_rate",
     "average_tenure",
 )
-
-
-class Listed(Company):
-    holding: bool
-    figures: dict[str, Figure]
-
-
-class Found(BaseModel):
-    companies: list[Listed]
-    more: bool
 
 
 def industries(user: str) -> list[str]:

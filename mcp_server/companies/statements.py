@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
+from agent.skills.companies.tools import Problem
 from agent.text.questions import ends_as_question
 
 from . import cells
@@ -55,8 +55,6 @@ _OTHER_PERIOD = re.compile(
     r"(?i)[1一毎]日|週|每[天周]|一[天周]|年間?\d|年に|(?:a|per|/) ?(?:day|week|year)|daily|weekly"
 )
 _RANGE = re.compile(r"\d[万円]* ?(?:[~〜–-]|から|到|to) ?¥?\d")
-
-Problem = Literal["implausible", "currency", "range", "period"]
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,18 @@ import threading
 from typing import Annotated
 
 from fastmcp import FastMCP
-from fastmcp.exceptions import ToolError
 from pydantic import Field
 
+from agent.skills.companies.tools import Comparison, Found, Profile
 from agent.tools.employers import Mentioned, Mentions, Named
 
 from ..config import current_user
+from ..refusal import Refusal
 from . import comparison, data_tools, mentions, search
 from .names import Resolution, one_employer, resolve
 from .rating import profile
 from .registry import registry
-from .results import Comparison, Name, Profile, company_of
+from .results import Name, company_of
 
 MAX_COMPARED = 6
 
@@ -37,7 +38,12 @@ def _named(text: str, resolution: Resolution) -> Named:
 
 
 def find_companies(text: str, guess: bool = False) -> Mentions:
-    """The employers named in a sentence. With `guess`, also its likely subject when no list holds that name."""
+    """The employers named in a sentence. With `guess`, also its likely subject when no list holds that name.
+
+    Args:
+        text: A sentence in Japanese, Chinese or English.
+        guess: Whether the text is known to be about employers.
+    """
     return Mentions(
         mentions=[
             Mentioned(
@@ -65,20 +71,22 @@ def rate_company(name: Name) -> Profile:
     return profile(current_user(), *one_employer(current_user(), name))
 
 
-def compare_companies(names: Annotated[list[Name], Field(min_length=2, max_length=MAX_COMPARED)]) -> Comparison:
+def compare_companies(
+    names: Annotated[list[Name], Field(min_length=2, max_length=MAX_COMPARED, description="The employers to compare.")],
+) -> Comparison:
     """Employers' figures and scores side by side, with the strengths and weaknesses that the figures show."""
     companies = {company.id: company for company in map(rate_company, names)}
     if len(companies) < 2:
-        raise ToolError("These names all mean the same employer. Name two different ones.")
+        raise Refusal("same_employer", "These names all mean the same employer. Name two different ones.")
     return comparison.compare(list(companies.values()))
 
 
 def search_companies(
-    name: Annotated[str, Field(max_length=200)] = "",
+    name: Annotated[str, Field(max_length=200, description="A name, or a part of one.")] = "",
     industry: Annotated[str, Field(description="In Japanese, such as 情報・通信業 or 輸送用機器.")] = "",
-    min_salary_yen: Annotated[int | None, Field(ge=0, le=10**9)] = None,
+    min_salary_yen: Annotated[int | None, Field(ge=0, le=10**9, description="Average annual pay.")] = None,
     max_overtime_hours: Annotated[float | None, Field(ge=0, description="A month.")] = None,
-    limit: Annotated[int, Field(ge=1, le=300)] = 10,
-) -> search.Found:
+    limit: Annotated[int, Field(ge=1, le=300, description="How many to return.")] = 10,
+) -> Found:
     """Employers that meet the conditions, best paid first. One without a figure that is filtered on is left out."""
     return search.search(current_user(), name.strip(), industry.strip(), min_salary_yen, max_overtime_hours, limit)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from agent.phrase import Phrase
+from agent.skills.companies import tools
 from agent.skills.companies.terms import term
 from agent.skills.companies.wording import SOURCES, Json, amount, credits, provenance, question, standing
 
@@ -67,16 +68,16 @@ def credit(companies: Sequence[Json]) -> None:
 
 def offer(key: str, companies: Sequence[Json]) -> None:
     """The ministry's data in one click, then the same question again with it."""
-    status = assistant().call_tool(user_id(), "company_data_status")
-    job = next((job for job in reversed(status["jobs"]) if job["kind"] == "positivedb"), None)
-    if any(load["source"] == "positivedb" for load in status["loads"]):
+    status = assistant().call_tool(user_id(), tools.COMPANY_DATA_STATUS)
+    job = next((job for job in reversed(status.jobs) if job.kind == "positivedb"), None)
+    if any(load.source == "positivedb" for load in status.loads):
         label = tr("新しいデータで見直す", "Show again with the new data", "用新数据重新显示")
         if st.button(label, key=f"again-{key}-company", icon=":material/refresh:", type="primary"):
             send_to_chat(question(companies))
         return
     if job:
         company_jobs.show(job, key)
-    if status["web"] and not (job and job["status"] == "running"):
+    if status.web and not (job and job.status == "running"):
         safe.caption(
             tr(
                 "残業・有給・女性管理職などの公式データ（約11 MB、キー不要）を追加できます。",

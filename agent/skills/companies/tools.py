@@ -1,0 +1,175 @@
+"""The company tools and what they return. The server imports this, so it stays light."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ...tools.contract import Tool
+from ...tools.employers import Company, Named
+
+DimensionName = Literal["pay", "workplace", "stability", "prospects"]
+Step = Literal["downloading", "listing", "reading", "saving"]
+Problem = Literal["implausible", "currency", "range", "period"]
+
+
+class Rank(BaseModel):
+    position: int
+    of: int
+    percentile: float = Field(description="0 is the worst of the peers and 1 the best.")
+    median: float
+    industry: str = Field(description="Empty when the peers are of all industries.")
+
+
+class Figure(BaseModel):
+    metric: str
+    value: int | float
+    unit: str
+    source: str
+    source_id: str
+    date: str
+    scope: str = Field("", description="The staff or the years that it covers.")
+    document: str = ""
+    own: bool = False
+    rank: Rank | None = None
+
+
+class Dimension(BaseModel):
+    score: float | None = Field(description="1 to 5; null without a figure to rank.")
+    based_on: list[str]
+
+
+class Rating(BaseModel):
+    overall: float | None
+    rests_on: int = Field(description="How many of the four dimensions have a score.")
+    dimensions: dict[DimensionName, Dimension]
+
+
+class Year(BaseModel):
+    date: str
+    average_salary: int
+
+
+class Profile(Company):
+    known: bool
+    abroad: bool
+    listed: bool | None
+    holding: bool
+    english_name: str
+    edinet_code: str
+    corporate_number: str
+    capital_yen: int | None
+    year_end: str
+    facts_source: str
+    facts_date: str
+    figures: dict[str, Figure] = Field(description="The figure in use for each metric. Pay is in yen.")
+    other_figures: list[Figure] = Field(description="Staff groups, and official figures behind the user's own.")
+    withheld: list[str] = Field(description="Metrics whose published value is implausible.")
+    salary_history: list[Year]
+    rating: Rating
+
+
+class Point(BaseModel):
+    metric: str
+    basis: Literal["compared", "peers"] = Field(description="Against the others compared, or against its peers.")
+
+
+class Verdict(BaseModel):
+    id: str
+    strengths: list[Point]
+    weaknesses: list[Point]
+
+
+class Comparison(BaseModel):
+    companies: list[Profile]
+    verdicts: list[Verdict]
+
+
+class Listed(Company):
+    holding: bool
+    figures: dict[str, Figure]
+
+
+class Found(BaseModel):
+    companies: list[Listed]
+    more: bool
+
+
+class Skipped(BaseModel):
+    reason: str
+    explanation: str
+    rows: int = 0
+    examples: list[str] = []
+
+
+class Report(BaseModel):
+    sources: list[str] = []
+    taken: int = 0
+    changed: int = Field(default=0, description="Records added or updated: 0 when the same file is imported again.")
+    skipped: list[Skipped] = []
+    withheld: int = Field(default=0, description="Implausible or unreadable values left out of rows that were taken.")
+    withheld_examples: list[str] = []
+    notes: list[str] = []
+
+
+class Job(BaseModel):
+    id: str
+    kind: str
+    title: str
+    status: Literal["running", "done", "failed", "cancelled"] = "running"
+    step: Step = "reading"
+    fraction: float = 0
+    report: Report | None = None
+    error: str = ""
+
+
+class Load(BaseModel):
+    source: str
+    family: str
+    origin: str
+    employers: int
+    newest: str
+    loaded_at: dt.datetime
+    shared: bool
+
+
+class Status(BaseModel):
+    list_date: str
+    listed_companies: int
+    loads: list[Load]
+    jobs: list[Job]
+    industries: list[str]
+    web: bool
+    edinet_key: bool
+    jfinance: bool
+
+
+class Changed(BaseModel):
+    records: int
+
+
+class Noted(BaseModel):
+    company: Company
+    metric: str
+    unit: str
+    value: float | None
+    problem: Problem | None = Field(description="Why it was not kept.")
+
+
+class Notes(BaseModel):
+    figures: list[Noted]
+
+
+RESOLVE_COMPANY = Tool("resolve_company", Named)
+RATE_COMPANY = Tool("rate_company", Profile)
+COMPARE_COMPANIES = Tool("compare_companies", Comparison)
+SEARCH_COMPANIES = Tool("search_companies", Found)
+COMPANY_DATA_STATUS = Tool("company_data_status", Status)
+IMPORT_COMPANY_FILE = Tool("import_company_file", Job)
+DOWNLOAD_COMPANY_DATA = Tool("download_company_data", Job)
+COMPANY_JOB = Tool("company_job", Job)
+CANCEL_COMPANY_JOB = Tool("cancel_company_job", Job)
+FETCH_COMPANY_PAY = Tool("fetch_company_pay", Changed)
+SET_JFINANCE = Tool("set_jfinance", Status)
+NOTE_COMPANY_FIGURES = Tool("note_company_figures", Notes)
+FORGET_COMPANY_FIGURES = Tool("forget_company_figures", Changed)
