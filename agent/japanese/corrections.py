@@ -11,12 +11,16 @@ from ..text.sentences import sentences
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _LONGEST_COMPARED = 1000
+BY_RULE = {"by": "rule"}
+"""Marks a correction that no model made."""
 
 
 class Proposed(BaseModel):
     original: str = Field(description="the student's sentence, copied exactly")
     corrected: str = Field(description="the whole sentence, corrected")
-    reason: str = Field("", description="one short sentence, in the translation language")
+    reason: str = Field(
+        "", description="one short sentence, in the language they want explanations in, else the translation language"
+    )
 
 
 def same_wording(one: str, other: str) -> bool:
@@ -45,6 +49,13 @@ def merge(text: str, proposed: Sequence[Proposed], by_rule: Sequence[dict[str, s
         found[sentence] = {"original": sentence, "corrected": corrected, "reason": reason}
     missed = [each for each in by_rule if not any(each["original"] in sentence for sentence in found)]
     return sorted([*found.values(), *missed], key=lambda each: text.find(each["original"]))
+
+
+def applied(text: str, corrections: Sequence[dict[str, str]]) -> str:
+    """The text with its corrections made. Empty if there are none."""
+    for correction in corrections:
+        text = text.replace(correction["original"], correction["corrected"])
+    return text if corrections else ""
 
 
 def _alike(one: str, other: str) -> float:

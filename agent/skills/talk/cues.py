@@ -3,8 +3,7 @@
 import re
 from typing import Literal
 
-from ...text import questions
-from ...text.answers import is_no
+from ...text import numbers, questions
 from ...text.folding import lowered
 from ...text.sentences import split_sentences
 
@@ -107,13 +106,24 @@ _AMOUNT = re.compile(
     r"(?:だいたい|大体|たぶん)? ?(?:(?:一?週間?|一?[日年]|一?か?月)に ?|毎[日週月] ?)?[\d一二三四五六七八九十半]+"
     r"(?:回|度|時間半?|分|年間?|[かヶ]月|週間|人|冊|杯)(?:[ぐく]らい)?(?:です)?"
 )
-_DECLINE = _any(
-    "(?:いいえ ?|いえ ?|いや ?|ううん ?)?(?:今日?は ?)?(?:音楽|曲)は ?いい(?:です|や)?(?: ?ありがとう(?:ございます)?)?",
-    "(?:いいえ ?)?(?:音楽|曲|歌)(?:より|じゃなくて|はいいから) ?(?:話|はな|おしゃべり)\\S{0,8}",
-    r"(?:no )?(?:i'd rather|i just want to|can we just|let's just) (?:talk|chat)",
-    "(?:不用了? ?)?我?[只就更]想(?:聊聊天?|聊天|说说话)",
+_STOP = _any(
+    "(?:ロールプレイ|クイズ)?[をは]? ?(?:終了|ストップ|(?:やめ|終わり|おわり)(?:る|ます|たい|よう)?)"
+    "(?:する|します|です)?",
+    "(?:stop|end|quit|exit)(?: (?:the )?(?:role ?play|quiz))?(?: please)?|(?:结束|退出|停止)(?:角色扮演|测验)?吧?",
 )
-_MUSIC = _any("(?:音楽|曲)は(?! ?いい)|(?<=no) music|(?<=[听要用])歌")
+_PASS = _any("スキップ|パス|[わ分]か(?:りません|らない)|skip|pass|i don'?t know|no idea|跳过|不知道|不会")
+_QUIZ = _any(
+    r"(?:クイズ|問題|[\d一二三四五十]問)を?.{0,4}(?:出して|だして|作って)|クイズを?(?:して|しよう|したい|お願い)|^クイズ$",
+    r"\b(?:quiz|test) me\b|\b(?:give me|make|start|do) (?:\S+ ){0,3}quiz\b|^quiz\b(?: please|$)",
+    "考考?我|出.{0,4}题|^测验$",
+)
+_NOTES = _any(r"クイズ|ノート|復習|間違[いえ]|\b(?:quiz|notebook|mistakes|saved words)\b|测验|笔记本|复习|错误|错题")
+_COUNT = re.compile(
+    rf"(\d{{1,4}}|{numbers.HAN_NUMBER}|{numbers.ENGLISH_NUMBER})(?: ?[問道题]|个问?题|[- ](?:\w+ )?question)"
+)
+_ROLE = _any(
+    r"ロールプレイ|ロープレ|役[をに](?:やって|して|なって)|\brole.?play|\bpretend (?:to be|you)|\bact as\b|扮演"
+)
 _REMEMBER = _any(
     "(?:覚|おぼ)え(?:ておいて|といて|ていて|てて|て(?:ください|下さい|ね))|忘れないで",
     r"(?:^|[.,!] |please )(?:remember|keep in mind|don'?t forget)\b(?! to\b)",
@@ -142,10 +152,6 @@ _WAS_THAT_RIGHT = _any(
 )
 _ADVICE = _any(r"どうやって|どうすれば|どうしたら|べき|\bhow (?:do|can|to)\b|\bshould\b|怎[么样]|如何|应该|一般|通常")
 _ALL_ABOUT_ME = _any(r"(?:私|わたし|僕)(?:のこと|について)|\b(?:about|remember) me\b|关于我|记得我[吗么]")
-_REQUEST = _any(
-    "お願い|おねがい|ほしい|欲しい|(?:[聞聴]き|知り|調べ|比べ|練習し)たい|まで|締め?切|〆切|提出|期限|面接|説明会|終わ|[?？]",
-    "(?:レポート|課題|宿題|テスト|試験|発表).{0,6}(?:あります|です|出します)|年収|評判|残業|気になり",
-)
 
 Courtesy = Literal["morning", "evening", "hello", "meet", "how_are_you", "thanks", "sorry", "night", "bye"]
 _COURTESIES: dict[Courtesy, re.Pattern[str]] = {
@@ -210,9 +216,33 @@ def is_amount(text: str) -> bool:
     return len(text) < 30 and bool(_AMOUNT.fullmatch(_bare(text)))
 
 
-def declines(text: str) -> bool:
-    """A no and nothing more: "no, something upbeat" is a request, and a bare thanks may be a yes."""
-    return len(text) < 40 and (bool(_DECLINE.fullmatch(bare := _bare(text))) or is_no(_MUSIC.sub("", bare)))
+def wants_stop(text: str) -> bool:
+    return len(text) < 40 and bool(_STOP.fullmatch(_bare(text)))
+
+
+def passes(text: str) -> bool:
+    return len(text) < 20 and bool(_PASS.fullmatch(_bare(text)))
+
+
+def wants_quiz(text: str) -> bool:
+    return bool(_QUIZ.search(_bare(text)))
+
+
+def mentions_notes(text: str) -> bool:
+    """Whether the Notebook is worth its tokens. A miss costs only a second model call."""
+    return bool(_NOTES.search(_plain(text)) or _QUIZ.search(_bare(text)))
+
+
+def questions_wanted(text: str) -> int:
+    return numbers.number(count[1]) if (count := _COUNT.search(_plain(text))) else 0
+
+
+def wants_role(text: str) -> bool:
+    return bool(_ROLE.search(_plain(text)))
+
+
+def is_request(text: str) -> bool:
+    return questions.is_request(_plain(text))
 
 
 def is_question(text: str) -> bool:
@@ -220,8 +250,8 @@ def is_question(text: str) -> bool:
 
 
 def is_answer(text: str) -> bool:
-    """A Japanese statement that asks for nothing and sets no deadline."""
-    return bool(re.search("(?:です|でした|ます|ました|ません)[よね]?$", _bare(text))) and not _REQUEST.search(text)
+    """A polite Japanese statement."""
+    return bool(re.search("(?:です|でした|ます|ました|ません)[よね]?$", _bare(text))) and not is_request(text)
 
 
 def asks_to_remember(text: str) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...context.memory.rules import statements, topics_asked
-from ...context.memory.words import terms, weight
 from ...japanese.simplify import simplify
 from ...phrase import Phrase, detect_language
+from ...text.answers import is_no
 from ...turn import Turn
-from . import cues, practice
+from . import cues, lookup, practice, replies, roles
+from .recollection import recollect
+from .replies import last_reply
 
 GUIDED = Phrase(
     "ガイド付き練習：チャットモデルがないため、用意された質問と文法ルールで練習しています。",
@@ -75,9 +77,22 @@ _NEVER_SAID = Phrase(
     "抱歉，在之前的对话里没有找到。请再告诉我一次。",
 )
 _CANNOT_ANSWER = Phrase(
-    "すみません、その質問には、チャットモデルがないと答えられません。かわりに、私から聞きますね。",
-    "Sorry, I can't answer that without a chat model. Let me ask you one instead.",
-    "抱歉，没有聊天模型我回答不了这个问题。换我来问你吧。",
+    "すみません、それに答えるにはチャットモデルが必要です。設定で選べます。",
+    "Sorry, answering that needs a chat model. You can choose one in Settings.",
+    "抱歉，回答这个需要聊天模型。可以在设置中选择。",
+)
+_GLOSSES = Phrase(
+    "単語の意味なら、単語リストにあります。", "The word lists do have these meanings:", "不过词表里有这些词的释义："
+)
+_INSTEAD = Phrase(
+    "モデルがなくても、文のチェックと、ノートからのクイズはできます。",
+    "Without one I can still check a sentence, or quiz you from your Notebook.",
+    "没有模型时，我仍然可以检查句子，或用你的笔记本出题。",
+)
+_CANNOT_PLAY = Phrase(
+    "すみません、ロールプレイにはチャットモデルが必要です。設定で選べます。",
+    "Sorry, role-play needs a chat model. You can choose one in Settings.",
+    "抱歉，角色扮演需要聊天模型。可以在设置中选择。",
 )
 _SEE_BELOW = Phrase(
     "文を少し直しました。下を見てください。", "I have corrected the sentence below.", "我把句子改了一下，请看下面。"
@@ -97,8 +112,6 @@ _NOTHING_TO_EASE = Phrase(
     "Of course. Tell me whenever a reply is too hard.",
     "好的。觉得难的时候随时告诉我。",
 )
-_LONGEST_QUOTE = 200
-_MOST_QUOTES = 3
 
 
 @dataclass(frozen=True)
@@ -107,10 +120,9 @@ class Guided:
     question: practice.Question | None = None
     notice: Phrase = GUIDED
     data: dict[str, Any] = field(default_factory=dict)
-
-
-def last_reply(turn: Turn) -> str:
-    return next((message.text for message in reversed(turn.state["messages"]) if message.type == "ai"), "")
+    checks: bool = True
+    """False where the Japanese in the message may be somebody else's."""
+    offers_music: bool = False
 
 
 def to_check(turn: Turn) -> str:
@@ -122,9 +134,11 @@ def to_check(turn: Turn) -> str:
     return next(japanese, turn.text)
 
 
-async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corrected: bool) -> Guided:
+async def respond(turn: Turn, emotion: cues.Emotion, *, corrected: bool) -> Guided:
     text = turn.text
-    if turn.awaited == "music.recommend" and cues.declines(text):
+    if cues.wants_role(text) or roles.current(turn):
+        return Guided(_CANNOT_PLAY + _INSTEAD, checks=False)
+    if replies.was_offered(turn) and is_no(text):
         return Guided(_DECLINED)
     if cues.asks_to_remember(text):
         # Memory keeps what `statements` finds, after the turn. Promise nothing more.
@@ -133,15 +147,19 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, offers_music: bool, corr
         return Guided(asked.text)
     if cues.asks_if_right(text) or to_check(turn) != text:
         return Guided(_SEE_BELOW if corrected else _NOTHING_FOUND)
-    if offers_music:
-        return Guided(_SYMPATHY[emotion])
-    courtesy, asks = cues.courtesy(text), cues.is_question(text) or bool(topics_asked(text))
-    if asks and courtesy != "how_are_you":
-        if not cues.asks_advice(text) and (said := await _recollect(turn)):
+    courtesy, sad = cues.courtesy(text), replies.may_offer(turn, emotion)
+    if (cues.is_question(text) or topics_asked(text)) and courtesy != "how_are_you":
+        if not sad and not cues.asks_advice(text) and (said := await recollect(turn)):
             return Guided(sum((_YOU_SAID.format(said=quote) for quote in said), _NOTHING), data={"recalled": said})
-        if cues.asks_own_fact(text) or topics_asked(text):
+        if not cues.asks_advice(text) and (cues.asks_own_fact(text) or topics_asked(text)):
             return Guided(_NEVER_SAID)
-        return await _ask(turn, (_COURTESIES[courtesy] if courtesy else _NOTHING) + _CANNOT_ANSWER)
+        return await _cannot_answer(text, emotion)
+    if cues.is_request(text):
+        return await _cannot_answer(text, emotion)
+    if sad:
+        return Guided(_SYMPATHY[emotion] + replies.OFFER, offers_music=True)
+    if replies.was_offered(turn) and courtesy not in ("night", "bye"):
+        return await _ask(turn, _DECLINED)
     if courtesy in ("night", "bye"):
         return Guided(_COURTESIES[courtesy])
     if courtesy:
@@ -164,6 +182,14 @@ async def ease(turn: Turn) -> Guided:
     return Guided(Phrase(plain, hard.text.en, hard.text.zh) if hard else Phrase(plain, "", ""), notice=NOT_REWRITTEN)
 
 
+async def _cannot_answer(text: str, emotion: cues.Emotion) -> Guided:
+    sorry = _SYMPATHY.get(emotion, _NOTHING) + _CANNOT_ANSWER
+    if words := await asyncio.to_thread(lookup.glosses, text):
+        return Guided(replies.paragraphs(sorry + _GLOSSES, replies.paragraphs(*words, between="\n")), checks=False)
+    # A question in Japanese is still the user's own sentence. What comes with a request seldom is.
+    return Guided(sorry + _INSTEAD, checks=detect_language(text) == "ja" and not cues.is_request(text))
+
+
 async def _ask(turn: Turn, opening: Phrase, *, on_topic: bool = True) -> Guided:
     previous, level = practice.question_in(last_reply(turn)), turn.preferences.level
     topic = await asyncio.to_thread(practice.nearest_topic, turn.text, turn.embedder) if on_topic else None
@@ -174,40 +200,3 @@ async def _ask(turn: Turn, opening: Phrase, *, on_topic: bool = True) -> Guided:
     if question.topic != topic:
         opening += _NEW_TOPIC.format(topic=practice.topics()[question.topic].name)
     return Guided(opening + question.text, question)
-
-
-async def _recollect(turn: Turn) -> list[str]:
-    """The user's own earlier words that best answer their question."""
-    recalled = await turn.recall()
-    # "リンです" shares neither a word nor much meaning with "What's my name?", but it is filed under the name.
-    asked = topics_asked(turn.text)
-    filed = [fact.text for fact in reversed(recalled.facts) if fact.topic.partition(":")[0] in asked]
-    if filed:
-        return [_shortened(text) for text in dict.fromkeys(filed)][:_MOST_QUOTES]
-    window = [message.text for message in reversed(turn.state["messages"]) if message.type == "human"]
-    hits = [hit.text for hit in sorted(recalled.hits, key=lambda hit: -hit.created_at) if hit.role == "user"]
-    facts = [fact.text for fact in recalled.facts]
-    # Facts first, then the newest: of equal matches, the first is the one still true.
-    said = list(dict.fromkeys([*facts, *(text for text in [*window, *hits] if not cues.is_question(text))]))
-    personal = cues.looks_back(turn.text) or cues.is_about_self(turn.text)
-    scores = await asyncio.to_thread(_match, turn, said)
-    best = max(scores, default=0)
-    if best >= (0.3 if personal else 0.6):
-        found = [next(text for text, score in zip(said, scores, strict=True) if score >= best * 0.85)]
-    else:
-        found = facts[:_MOST_QUOTES] if cues.asks_what_is_known(turn.text) else []
-    return [_shortened(text) for text in found]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-
-
-def _match(turn: Turn, said: list[str]) -> list[float]:
-    """The share of the question's words in each text, or their closeness in meaning, which crosses languages."""
-    wanted = {term: weight(term) for term in terms(cues.subject_of(turn.text)) if weight(term) >= 0.5}
-    shared = [sum(wanted[term] for term in wanted.keys() & terms(text)) / (sum(wanted.values()) or 1) for text in said]
-    vectors = turn.embedder.embed([turn.text, *said]) if said else None
-    if vectors is None:
-        return shared
-    return [words + max(0.0, float(near) - 0.25) for words, near in zip(shared, vectors[1:] @ vectors[0], strict=True)]

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from agent.japanese.corrections import same_wording
+from agent.japanese.corrections import BY_RULE, same_wording
 from agent.phrase import Phrase
 
 from .. import correction, reading, safe
@@ -33,7 +33,7 @@ def render(data: dict[str, Any], key: str) -> None:
         with st.container(key=f"feedback-{key}", gap="xsmall"):
             if corrections:
                 _heading(tr("添削", "Correction", "纠错"), register)
-                st.html("".join(correction.pair(c["original"], c["corrected"], c["reason"]) for c in corrections))
+                st.html("".join(_pair(each, checker) for each in corrections))
             if adds_something and checker and not corrections:
                 _heading(tr("言い方の提案", "Another way to say it", "换个说法"), register)
                 st.html(correction.pair(said, suggestion, label=tr("もっと自然に", "More natural", "更自然")))
@@ -53,6 +53,12 @@ def render(data: dict[str, Any], key: str) -> None:
     if casual := data.get("casual_forms"):
         label = safe.text(tr("ビジネスではくだけすぎ：", "Too casual for business:", "商务场合过于随意："), "mg-muted")
         st.html(f'<div class="mg-verdict">{label}{"".join(safe.chip(form, "warn") for form in casual)}</div>')
+
+
+def _pair(each: dict[str, str], checker: str | None) -> str:
+    by_rule = checker == "rules" or each.get("by") == BY_RULE["by"]
+    label = tr("直した文（ルールによる）", "Better, by a grammar rule", "修改后（依据语法规则）") if by_rule else ""
+    return correction.pair(each["original"], each["corrected"], each["reason"], label)
 
 
 def _heading(title: str, register: str) -> None:

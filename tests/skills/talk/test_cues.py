@@ -55,9 +55,14 @@ def test_emotion(feeling, texts):
             "Kanji is easier than grammar|簡単に作れる料理が好き|テストは簡単でした|推荐一首简单的歌",
         ),
         (
-            cues.declines,
-            "いいえ、大丈夫です|ううん、今はいい|no thanks|Nah, I'm good|不用了，谢谢|結構です",
-            "はい、お願いします|いいですね|いいよ|no, something upbeat|谢谢|うん",
+            cues.is_request,
+            "敬語を教えて|この文を英語に訳してください。|帮我写一封邮件|Translate this: 雨です|I'm stuck. Please help",
+            "はじめまして。|よろしくお願いします|本を読んで、寝ました|朋友请我吃饭|I write every day",
+        ),
+        (
+            cues.wants_quiz,
+            "クイズを出して|ノートから3問出して|Quiz me on my words|give me a short quiz|出几道题考考我",
+            "I have a quiz tomorrow|クイズ番組が好きです|明天有测验",
         ),
         (
             cues.asks_to_remember,

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from agent.skills.talk import practice
-from agent.skills.talk.skill import OFFER
+from agent.skills.talk.replies import OFFER
 from tests.support.app import eventually
 from tests.support.endpoint import Answer
 
