@@ -76,7 +76,7 @@ async def _mentions(turn: Turn) -> list[dict[str, Any]]:
     """One search a turn serves both skills."""
     if turn not in _searches:
         _searches[turn] = asyncio.ensure_future(turn.call("find_companies", text=turn.text[:1500], guess=True))
-    return list((await _searches[turn])["mentions"])
+    return list((await asyncio.shield(_searches[turn]))["mentions"])  # one hint's timeout must not cancel the other
 
 
 async def weigh(turn: Turn, intent: str) -> Hint | None:
