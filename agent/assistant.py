@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
@@ -18,6 +18,7 @@ from .inspection.travel import Travel
 from .models.chat import ChatClient
 from .models.embeddings import gist
 from .phrase import Language, Phrase
+from .plugins.problems import Problem, problems
 from .preferences import Preferences
 from .reading.parts import parts_of
 from .runtime.engine import Engine, Value
@@ -34,6 +35,7 @@ from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
 from .storage.undo import KEY, Write
 from .tools.contract import Result, Tool
+from .tools.problems import server_problems
 from .turn.prompt import cards_in_words
 
 if TYPE_CHECKING:
@@ -149,7 +151,13 @@ class Assistant:
             "model": endpoint.name if endpoint else None,
             "embeddings": embeddings,
             "servers": self.redact(self.toolbox.health()),
+            "plugin_problems": [asdict(problem) for problem in self.plugin_problems()],
         }
+
+    def plugin_problems(self) -> list[Problem]:
+        """The plug-ins that failed to load: here, and in the tool server once it has started."""
+        found = [*problems(), *(self.run(server_problems(self.toolbox)) if self.toolbox.tools() else ())]
+        return [replace(problem, cause=self.redact(problem.cause)) for problem in dict.fromkeys(found)]
 
     # Turns
 

@@ -16,8 +16,8 @@ from langgraph.runtime import Runtime
 
 from .context.window import Said, fold, overflow
 from .errors import ConfigError, explain
+from .loader import load
 from .phrase import Phrase
-from .plugins.discovery import discover
 from .reading.answers import heading, with_answer
 from .reading.path import HandedOn, Path, new_leg, upcoming
 from .router import Route, Router
@@ -30,15 +30,7 @@ Step = Callable[[Run, State], Awaitable[State]]
 
 
 def load_skills() -> list[Skill]:
-    declared = discover(f"{__package__}.skills", "SKILL", inside="skill")
-    skills = [skill for each in declared for skill in ([each] if isinstance(each, Skill) else each)]
-    skills.sort(key=lambda skill: skill.intent)
-    taken = {"route", "remember", *core_defaults()}
-    for skill in skills:
-        if skill.intent in taken:
-            raise ConfigError(f"The intent name {skill.intent!r} is taken. Give that skill another.")
-        taken.add(skill.intent)
-    return skills
+    return load()
 
 
 def initial_state(skills: Sequence[Skill]) -> State:
@@ -58,6 +50,8 @@ def build_graph(
             # A chat client of LangGraph's sends its message here. It returns with its reply, as a whole turn.
             update |= {"user_input": typed.text, "messages": [RemoveMessage(id=typed.id)]}
             state |= {"user_input": typed.text, "messages": state["messages"][:-1]}
+        if not any(skill.intent == run.intent for skill in skills):
+            run.intent = None  # it was chosen before that skill was uninstalled
         chosen = await _choose(router, run, Turn(services, run, state, skills))
         first = new_leg(chosen["intent"], chosen["reason"], chosen["decided_by"])
         return update | plain({"intent": chosen["intent"], "route": chosen, "path": [first]})

@@ -3,11 +3,11 @@
 import argparse
 import logging
 import os
+import sys
 import threading
 import time
 
-from .config import setting
-from .server import BearerToken, build_server
+from agent.plugins.problems import cause_of
 
 MIN_TOKEN_LENGTH = 8
 
@@ -21,6 +21,16 @@ def main() -> None:
     # httpx logs every address, which can hold a key. FastMCP's warnings quote arguments, so they are off too.
     for name in ("httpx", "httpcore"):
         logging.getLogger(name).setLevel(logging.WARNING)
+    try:
+        _serve(options, parser)
+    except Exception as error:  # the app shows our last line as the cause
+        sys.exit(f"Error: the tool server cannot start. {cause_of(error)}")
+
+
+def _serve(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    from .config import setting
+    from .server import BearerToken, build_server
+
     if not options.http:
         threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
         build_server().run(show_banner=False, log_level="ERROR")

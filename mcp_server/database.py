@@ -1,7 +1,4 @@
-"""The server's own database: `tools.db` in the data folder, or the Postgres that the app uses.
-
-The server runs without the agent, so it cannot share `agent/storage/database.py`.
-"""
+"""The server's own database: `tools.db` in the data folder, or the Postgres that the app uses."""
 
 import json
 import sqlite3
@@ -11,20 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from fastmcp.exceptions import ToolError
 from filelock import FileLock
 
+from agent.errors import StorageError
+from agent.plugins import tables
+from agent.plugins.problems import attempt, forget
+from agent.storage.faults import missing_driver
+from agent.storage.migrate import TOOLS, alone, migrate
 from agent.text.characters import replace_unstorable
 
 from . import config as settings
-
-# `madoguchi restore` runs our migrations under the same two names.
-_MIGRATION_LOCK = 0x746F6F6C
-_VERSIONS = {"version_table": "tools_alembic_version"}
 
 _SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 _POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
@@ -92,7 +86,7 @@ def _postgres(url: str, options: dict[str, Any]) -> sa.Engine:
             "MADOGUCHI_DATABASE_URL cannot be read. Write it as postgresql://user:password@host:5432/database."
         ) from None
     except ImportError:
-        raise ToolError('The Postgres driver is not installed. Run: pip install "madoguchi[postgres]"') from None
+        raise ToolError(str(missing_driver("postgres"))) from None
 
 
 def _explain(error: BaseException) -> ToolError | None:
@@ -112,19 +106,15 @@ def _explain(error: BaseException) -> ToolError | None:
 
 
 def _migrate(engine: sa.Engine) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
-    with engine.connect() as connection:
-        applied = set(MigrationContext.configure(connection, opts=_VERSIONS).get_current_heads())
-    if not applied <= {script.revision for script in scripts.walk_revisions()}:
-        raise ToolError("The database was written by a newer Madoguchi and was left as it is. Upgrade Madoguchi.")
-    if applied == {script.revision for script in scripts.get_revisions("heads") if script}:
-        return
-    with engine.begin() as connection:  # one process at a time
-        if engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        config.attributes.update(connection=connection, **_VERSIONS)
-        command.upgrade(config, "heads")
+    try:
+        migrate(engine, TOOLS, "The database")
+    except StorageError as error:
+        raise ToolError(str(error)) from None
+    forget("migrations")
+    for package in tables.with_tables():
+        with attempt(package.plugin, "migrations"):
+            with engine.connect() as connection:
+                current = tables.is_current(connection, package)
+            if not current:
+                with alone(engine, TOOLS) as connection:
+                    tables.migrate(connection, package)

@@ -2,19 +2,11 @@
 
 from typing import Any
 
-from fastmcp.exceptions import ToolError
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 from fastmcp.tools import ToolResult
 
 from agent.tools.contract import REFUSAL_META
-
-
-class Refusal(ToolError):
-    """Raise it in a tool. The skill that called gets a ToolError whose `refusal` is the code."""
-
-    def __init__(self, code: str, message: str) -> None:
-        self.code = code
-        super().__init__(message)
+from agent.tools.refusal import Refusal
 
 
 class RefusalCodes(Middleware):

@@ -1,9 +1,6 @@
-"""Gathers the tools: each subpackage has a `tools.py` with `register(server)`."""
+"""The server, and what stands between a client and every tool."""
 
 import hmac
-import importlib
-import pkgutil
-from pathlib import Path
 from typing import Any
 
 import pydantic
@@ -12,6 +9,7 @@ from fastmcp.exceptions import ValidationError
 from fastmcp.server.auth import AccessToken, TokenVerifier
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 
+from .gather import gather
 from .refusal import Refusal, RefusalCodes
 
 
@@ -39,10 +37,7 @@ class PlainArgumentErrors(Middleware):
 
 
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    server = FastMCP(
-        "madoguchi", auth=auth, middleware=[RefusalCodes(), PlainArgumentErrors()], mask_error_details=True
-    )
-    for package in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if package.ispkg:
-            importlib.import_module(f"{__package__}.{package.name}.tools").register(server)
+    middleware = [RefusalCodes(), PlainArgumentErrors()]
+    server = FastMCP("madoguchi", auth=auth, middleware=middleware, mask_error_details=True, on_duplicate="error")
+    gather(server)
     return server

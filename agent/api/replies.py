@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from ..context.memory import Hit
 from ..errors import Failure
+from ..plugins.problems import Problem
 from ..storage.record_types import Approval
 from ..storage.threads import Message
 
@@ -32,6 +33,7 @@ class Health(BaseModel):
     model: str | None
     embeddings: Literal["ready", "loading", "unavailable"]
     servers: dict[str, ServerHealth]
+    plugin_problems: list[Problem] = Field(description="The plug-ins that failed to load, each with the cause")
 
 
 class ReplyData(BaseModel):

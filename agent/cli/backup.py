@@ -46,6 +46,8 @@ def _tell(done: str, report: "Report", settings: Settings) -> None:
     print(f"{done} (threads: {rows['threads']:,}, messages: {rows['messages']:,}, rows in all: {rows.total():,}).")
     if report.replaced:
         print(f"What was there before is saved in {report.replaced}.")
+    if report.parked:
+        print(f"Kept until the plug-in is installed and working: the data of {', '.join(report.parked)}.")
     if report.lost_approvals:
         print(
             f"Tool approvals that will be asked again, their checkpoints being out of reach: {report.lost_approvals}."

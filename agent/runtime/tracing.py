@@ -20,7 +20,10 @@ class Tracing:
             from langfuse import Langfuse
             from langfuse.langchain import CallbackHandler
         except ImportError:
-            logger.warning("The Langfuse keys are set, but its packages are missing. Install the `langfuse` extra.")
+            logger.warning(
+                "The Langfuse keys are set, but its packages are missing. "
+                'In a checkout of Madoguchi, run: pip install ".[langfuse]"'
+            )
             return
         address = settings.text("LANGFUSE_BASE_URL") or settings.text("LANGFUSE_HOST") or None
         self._client = Langfuse(public_key=self._key, secret_key=secret, base_url=address)

@@ -133,8 +133,9 @@ def edited_state(state: State, edits: Mapping[str, Any], skills: Sequence[Skill]
         raise BadInput(f"The state has no key {unknown[0]!r}. Its keys are: {', '.join(state)}.")
     result = checked_state({**state, **edits}, skills, turn)
     intents = [skill.intent for skill in skills]
+    stored = (None, state["intent"], state["context"].get("awaiting"))  # their skill may have been uninstalled
     for name, intent in (("intent", result["intent"]), ("context.awaiting", result["context"]["awaiting"])):
-        if intent is not None and intent not in intents:
+        if intent not in (*intents, *stored):
             raise BadInput(f"{name} is {intent!r}. Use null or one of: {', '.join(intents)}.")
     if result["history_summary"] != state["history_summary"]:
         result["summary_scope"]["written_by"] = "user"

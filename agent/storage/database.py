@@ -3,37 +3,21 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from filelock import FileLock
 
 from ..errors import ConfigError, StorageError
 from ..text.characters import replace_unstorable
-from .faults import FOREIGN, NEWER, BadDatabase, NewerDatabase, explain, missing_driver
+from .faults import explain, missing_driver
+from .migrate import AGENT, Schema, migrate
 
 SQLITE_WAIT = 30
 SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 # Without these, a server that vanishes holds a turn for as long as the system's TCP timeouts.
 POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-
-
-@dataclass(frozen=True)
-class Schema:
-    """A set of tables with its own migrations, and the Postgres lock under which they run."""
-
-    migrations: Path
-    version_table: str
-    lock: int
-
-
-AGENT = Schema(Path(__file__).with_name("migrations"), "alembic_version", 0x6D61646F)
 
 
 def parse_url(url: str, setting: str = "MADOGUCHI_DATABASE_URL") -> sa.URL:
@@ -65,7 +49,7 @@ def open_database(url: str, schema: Schema = AGENT) -> sa.Engine:
     """Its storage faults are raised as StorageError."""
     engine = _connect(url)
     try:
-        _migrate(engine, schema)
+        migrate(engine, schema, describe(engine.url))
     except BaseException:
         engine.dispose()
         raise
@@ -123,34 +107,3 @@ def reclaim(engine: sa.Engine) -> None:
 
 def _to_json(value: Any) -> str:
     return json.dumps(replace_unstorable(value), ensure_ascii=False)
-
-
-def _migrate(engine: sa.Engine, schema: Schema) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(schema.migrations).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
-    options = {"version_table": schema.version_table}
-
-    def applied(connection: sa.Connection) -> set[str]:
-        heads = set(MigrationContext.configure(connection, opts=options).get_current_heads())
-        if not heads <= {script.revision for script in scripts.walk_revisions()}:
-            raise NewerDatabase(NEWER.format(place=describe(engine.url)))
-        return heads
-
-    with engine.connect() as connection:
-        # Up to date is the usual case. It takes no write lock, so a full disk can still be read.
-        if applied(connection) == {script.revision for script in scripts.get_revisions("heads") if script}:
-            return
-    with engine.begin() as connection:
-        if engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(schema.lock)))
-        fresh = not applied(connection)
-        config.attributes.update(connection=connection, **options)
-        try:
-            command.upgrade(config, "heads")
-        except sa.exc.DBAPIError as error:
-            if fresh and "already exists" in str(error.orig):
-                raise BadDatabase(FOREIGN.format(place=describe(engine.url))) from None
-            raise

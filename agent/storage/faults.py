@@ -48,6 +48,11 @@ FOREIGN = Phrase(
     "{place} has another program's tables under our names and was left as it is. Give Madoguchi its own database.",
     "{place} 中有其他程序的同名数据表，未做任何改动。请为 Madoguchi 指定专用数据库。",
 )
+MISSING_MIGRATION = Phrase(
+    "{place} はマイグレーション {revision} を適用済みですが、そのファイルがありません。元の場所に戻してください。",
+    "{place} was changed by the migration {revision}, whose file is missing. Put the file back.",
+    "{place} 已应用迁移 {revision}，但找不到该文件。请把它放回原处。",
+)
 
 _SQLITE = {
     sqlite3.SQLITE_FULL: FULL,
@@ -102,4 +107,8 @@ def _cause(error: BaseException) -> Phrase | None:
 
 
 def missing_driver(extra: str) -> ConfigError:
-    return ConfigError(f'The {extra.title()} driver is not installed. Run: pip install "madoguchi[{extra}]"')
+    """The command names a folder: on PyPI, the project's name is not ours."""
+    return ConfigError(
+        f"The {extra.title()} driver is not installed. It comes with the extra madoguchi[{extra}]. "
+        f'In a checkout of Madoguchi, run: pip install ".[{extra}]"'
+    )

@@ -12,7 +12,7 @@ from agent.phrase import Phrase
 from ..widgets import safe
 from ..widgets.page import Page
 from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
-from . import models
+from . import models, plugins
 
 TITLE = Phrase("設定", "Settings", "设置")
 
@@ -22,6 +22,7 @@ def render() -> None:
         st.title(t(TITLE), anchor=False)
         if problem := st.session_state.pop("_preference_problem", None):
             safe.alert(problem)
+        plugins.render_problems()
         shared, own = st.columns(2, gap="medium")
         with shared, st.container(border=True, key="settings-model"):
             st.subheader(tr("チャットモデル", "Chat model", "聊天模型"), anchor=False)

@@ -17,18 +17,17 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from ...errors import BadInput, Conflict, NotFound
-from ...settings import ROOT, Settings
+from ...settings import Settings
 from ..checkpoints import Checkpoints, open_checkpoints
 from ..checkpoints.sqlite import open_sqlite
-from ..database import AGENT, Schema, describe, open_database, parse_url, prepare_file
+from ..database import describe, open_database, parse_url, prepare_file
 from ..faults import BadDatabase, NewerDatabase, explain
+from ..migrate import AGENT, TOOLS
 from ..schema import threads, turns
-from . import archive, rows
+from . import archive, plugin_rows, rows
 
 __all__ = ["Report", "back_up", "restore"]
 
-# The tool server's tables are known by its migration files alone; none of its code is imported.
-TOOLS = Schema(ROOT / "mcp_server" / "migrations", "tools_alembic_version", 0x746F6F6C)
 _PARTS = {"agent.db": AGENT, "tools.db": TOOLS}
 _APPROVALS = "checkpoints.db"
 
@@ -41,6 +40,8 @@ class Report:
     """Their checkpoints had expired or were in another process's memory, so they will be asked again."""
     replaced: Path | None = None
     """Where a restore saved what it replaced."""
+    parked: list[str] = field(default_factory=list)
+    """Plug-ins whose restored rows wait, because they are not installed or their migrations fail."""
 
 
 def back_up(settings: Settings, file: Path) -> Report:
@@ -56,7 +57,11 @@ def back_up(settings: Settings, file: Path) -> Report:
             # The agent's first: a turn that is in the backup then has its deadline in it too.
             for part, schema in _PARTS.items():
                 with rows.snapshot(live[part]) as source, staged[part].begin() as target:
-                    report.rows += rows.copy(rows.tables_of(staged[part], schema), source, target)
+                    tables = rows.tables_of(staged[part], schema)
+                    rows.clear(tables, target)  # a migration may have put rows in
+                    report.rows += rows.copy(tables, source, target)
+                    if schema is TOOLS:
+                        report.rows += plugin_rows.save(source, target)
             with staged["agent.db"].begin() as connection:
                 connection.execute(threads.update().values(lock_owner=None, lock_until=None))
                 waiting = _waiting(connection)
@@ -85,7 +90,8 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
 
         with rows.exclusively(live, tables) as targets:
             leaving = set(targets["agent.db"].scalars(sa.select(threads.c.id)))
-            if any(rows.any_in(tables[part], targets[part]) for part in _PARTS):
+            ours = any(rows.any_in(tables[part], targets[part]) for part in _PARTS)
+            if ours or plugin_rows.any_in(targets["tools.db"]):
                 if not replace:
                     raise Conflict(
                         f"{place} already holds data (threads: {len(leaving):,}), so nothing was restored. "
@@ -94,10 +100,14 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
                 report.replaced = _unused_name(settings.home / "backups")
                 back_up(settings, report.replaced)
             try:
+                plugin_rows.clear(targets["tools.db"])
                 for part in _PARTS:
                     rows.clear(tables[part], targets[part])
                     with staged[part].connect() as source:
                         report.rows += rows.copy(tables[part], source, targets[part])
+                with staged["tools.db"].connect() as source:
+                    loaded, report.parked = plugin_rows.load(source, targets["tools.db"])
+                report.rows += loaded
             except sa.exc.DBAPIError as error:
                 raise BadInput(
                     f"{file} holds a value that {place} does not accept ({type(error.orig).__name__}). "

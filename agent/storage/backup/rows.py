@@ -6,13 +6,12 @@ from contextlib import ExitStack, contextmanager
 
 import sqlalchemy as sa
 
-from ..database import Schema
-
-_BATCH = 500
+from ...plugins.portable import advance_serial, batches, insert
+from ..migrate import Schema
 
 
 def tables_of(blank: sa.Engine, schema: Schema) -> list[sa.Table]:
-    """What the migrations made in a new SQLite file, parents first. So no table can be left out of a backup."""
+    """What the migrations made in a new SQLite file, parents first. So none of ours can be left out of a backup."""
     found = sa.MetaData()
     found.reflect(blank)
     return [table for table in found.sorted_tables if table.name != schema.version_table]
@@ -65,24 +64,11 @@ def clear(tables: list[sa.Table], connection: sa.Connection) -> None:
 def copy(tables: list[sa.Table], source: sa.Connection, target: sa.Connection) -> Counter[str]:
     copied: Counter[str] = Counter()
     for table in tables:
-        # JSON travels as its text, which keeps SQL's NULL apart from JSON's null.
-        text = {column.name for column in table.c if isinstance(column.type, sa.JSON)}
-        read = sa.select(*(sa.cast(c, sa.Text).label(c.name) if c.name in text else c for c in table.c))
-        write = sa.table(table.name, *(sa.column(c.name, _strict(c)) for c in table.c)).insert()
-        for batch in source.execute(read.execution_options(yield_per=_BATCH)).mappings().partitions():
-            target.execute(write, [dict(row) for row in batch])
+        for batch in batches(source, table):
+            insert(target, table, batch)
             copied[table.name] += len(batch)
-        if target.dialect.name != "sqlite" and (serial := table.autoincrement_column) is not None:
-            sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
-            # Never backwards: a running app's search index counts on numbers not being used again.
-            highest = sa.func.greatest(sa.select(sa.func.max(serial)).scalar_subquery(), sa.func.nextval(sequence))
-            target.execute(sa.select(sa.func.setval(sequence, highest)))
+        advance_serial(target, table)
     return copied
-
-
-def _strict(column: sa.Column[object]) -> sa.Boolean | None:
-    """Other values go untyped, so that Postgres reads each as its column's type and cuts none short."""
-    return sa.Boolean() if isinstance(column.type, sa.Boolean) else None
 
 
 def _lock(connection: sa.Connection, tables: list[sa.Table]) -> None:

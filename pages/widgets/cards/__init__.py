@@ -1,41 +1,66 @@
-"""What stands under a reply's text. Any module here that defines `CARD` draws the intents it names."""
+"""What stands under a reply's text. A module here, or a plug-in's `card.py`, draws the intents that its CARD names."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import importlib
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from agent.errors import MadoguchiError, explain
-from agent.plugins.discovery import discover
+from agent.errors import ConfigError, MadoguchiError, explain
+from agent.plugins.card import Card
+from agent.plugins.discovery import module_names
+from agent.plugins.installed import packages
+from agent.plugins.problems import attempt, report
 
 from .. import safe
 
+__all__ = ["Card", "check", "render"]
+
 _DRAWN_ALREADY = ("text", "translation", "notice", "choices")
+_Cards = dict[str, tuple[Card, str | None]]
+"""Intent → its card, and the plug-in that brought it."""
 
 
-@dataclass(frozen=True)
-class Card:
-    intents: Sequence[str]
-    render: Callable[[dict[str, Any], str], None]
-    """Takes the reply's data, and a prefix for the keys of its widgets."""
-
-
-@cache
-def _cards() -> dict[str, Card]:
-    return {intent: card for card in discover(__name__, "CARD") for intent in card.intents}
+def check() -> None:
+    """Finds a plug-in's broken card before a reply needs it. Ours alone can wait for the first reply."""
+    if any(package.has("card") for package in packages()):
+        _cards()
 
 
 def render(intent: str | None, data: dict[str, Any], key: str) -> None:
-    card = _cards().get(intent or "")
+    card, plugin = _cards().get(intent or "", (None, None))
     try:
         (card.render if card else _plain)(data, key)
     except MadoguchiError as error:
         safe.alert(error.phrase)
-    except Exception as error:  # imported data may have any shape, and one reply must not take the thread down
+    except (Exception, SystemExit) as error:  # imported data may have any shape, and must not take the thread down
         explain(error)
+        if plugin:  # the error's own words may quote a user's data, and everyone can read Settings
+            report(plugin, "card", f"Drawing a reply raised {type(error).__name__}. The details are in the log.")
         _plain(data, key)
+
+
+@cache
+def _cards() -> _Cards:
+    cards: _Cards = {}
+    for name in module_names(__name__):
+        with attempt(name.rpartition(".")[2], "card"):
+            if card := getattr(importlib.import_module(name), "CARD", None):
+                cards |= dict.fromkeys(card.intents, (card, None))
+    for package in packages():
+        if package.has("card"):
+            with attempt(package.plugin, "card"):
+                card = _checked(package.part("card", "CARD"), cards)
+                cards |= dict.fromkeys(card.intents, (card, package.plugin))
+    return cards
+
+
+def _checked(card: object, cards: _Cards) -> Card:
+    if not isinstance(card, Card) or isinstance(card.intents, str) or not callable(card.render):
+        raise ConfigError("CARD must be a madoguchi.Card, with a list of intents and a function.")
+    if taken := [intent for intent in card.intents if intent in cards]:
+        raise ConfigError(f"The intent {taken[0]!r} has a card already.")
+    return card
 
 
 def _plain(data: dict[str, Any], _key: str) -> None:
