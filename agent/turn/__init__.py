@@ -10,7 +10,7 @@ from langgraph.types import interrupt
 from pydantic import BaseModel, ValidationError
 
 from ..context.memory import Recalled
-from ..context.window import WINDOW
+from ..context.window import WINDOW, Said
 from ..models.structured import Output, parse
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
@@ -230,6 +230,10 @@ class Turn:
     async def recall(self) -> Recalled:
         """The user's lasting facts, and past messages outside the window that bear on this one."""
         return await self._material.recall()
+
+    async def history(self) -> Sequence[Said]:
+        """The window before this message as a model sees it, with what the replies' cards showed."""
+        return await self._material.window()
 
     async def last_data(self) -> dict[str, Any]:
         """The data of the reply before this message, or of this skill's part in it. Empty in a new thread."""

@@ -8,13 +8,15 @@ from typing import Any
 
 import streamlit as st
 
+from agent.assistant import Assistant
 from agent.errors import BadInput, MadoguchiError
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
+from agent.skills.deadlines.tools import CHANGE_DEADLINES, EXPORT_DEADLINES, LIST_DEADLINES, PARSE_DEADLINE, Deadline
 from agent.text.folding import normal_width
+from agent.tools.employers import FIND_COMPANIES
 
 from ..widgets import deadline, safe
-from ..widgets.deadline import Item
 from ..widgets.page import Page
 from ..widgets.session import assistant, t, tr, user_id
 from . import importing, reminders
@@ -32,8 +34,8 @@ _PAGE = 30
 def render() -> None:
     with st.container(key="deadlines"), safe.errors_shown():
         st.title(t(_TITLE), anchor=False)
-        items = deadline.call("list_deadlines", include_done=True)["deadlines"]
-        open_items = [item for item in items if not item["done"]]
+        items = deadline.call(LIST_DEADLINES, include_done=True).deadlines
+        open_items = [item for item in items if not item.done]
         view = _toolbar(bool(open_items))
         with st.container():
             _last_change()
@@ -42,7 +44,7 @@ def render() -> None:
             importing.render(_imported)
         elif view == "done":
             _list(
-                [item for item in reversed(items) if item["done"]],
+                [item for item in reversed(items) if item.done],
                 tr("完了したものはまだありません。", "Nothing is done yet.", "还没有已完成的事项。"),
             )
         else:
@@ -88,9 +90,9 @@ def _toolbar(exportable: bool) -> str | None:
     return view
 
 
-def _export(opened: Any, user: str) -> str:
+def _export(opened: Assistant, user: str) -> str:
     """Runs on the click, outside the session."""
-    return str(opened.call_tool(user, "export_deadlines")["ics"])
+    return opened.call_tool(user, EXPORT_DEADLINES).ics
 
 
 def _tell(said: Phrase, undo: str | None = None, failed: bool = False) -> None:
@@ -103,12 +105,12 @@ def _imported(said: Phrase, undo: str | None) -> None:
 
 
 def _save(**edit: Any) -> None:
-    change = deadline.call("change_deadlines", edits=[edit])
+    change = deadline.call(CHANGE_DEADLINES, edits=[edit])
     if edit["action"] == "undo":
         _tell(_UNDONE)
     else:
-        effect = change["effects"][0]
-        _tell(wording.effect(effect), None if effect["outcome"] == "existing" else change["id"])
+        effect = change.effects[0]
+        _tell(wording.effect(effect), None if effect.outcome == "existing" else change.id)
 
 
 def _clicked(action: str, target: str) -> None:
@@ -130,16 +132,16 @@ def _last_change() -> None:
         st.button(tr("閉じる", "Close", "关闭"), type="tertiary", on_click=close)
 
 
-def _period(item: Item, day: dt.date) -> str:
-    days = (dt.date.fromisoformat(item["date"]) - day).days
-    if item["done"]:
+def _period(item: Deadline, day: dt.date) -> str:
+    days = (item.date - day).days
+    if item.done:
         return ""
-    if item["overdue"]:
+    if item.overdue:
         return tr("期限切れ", "Overdue", "已过期")
     return tr("7日以内", "Next 7 days", "7天内") if days <= 7 else tr("その先", "Later", "以后")
 
 
-def _list(items: list[Item], empty: str) -> None:
+def _list(items: list[Deadline], empty: str) -> None:
     day, limit = deadline.today(), st.session_state.setdefault("deadlines_shown", _PAGE)
     if not items:
         st.html(f'<div class="mg-card mg-due-empty">{safe.text(empty, "mg-muted")}</div>')
@@ -155,55 +157,55 @@ def _list(items: list[Item], empty: str) -> None:
         st.rerun()
 
 
-def _row(item: Item, day: dt.date) -> None:
+def _row(item: Deadline, day: dt.date) -> None:
     def button(action: str, icon: str, label: str) -> None:
-        key = f"{action}-{item['id']}"
-        st.button(
-            label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=_clicked, args=(action, item["id"])
-        )
+        key = f"{action}-{item.id}"
+        st.button(label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=_clicked, args=(action, item.id))
 
-    with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-{item['id']}"):
+    with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-{item.id}"):
         st.html(deadline.line(item, day, deadline.urgency(item, day)))
-        if item["done"]:
+        if item.done:
             button("reopen", "undo", tr("未完了に戻す", "Reopen", "恢复"))
         else:
             button("complete", "check_circle", tr("完了にする", "Complete", "完成"))
-        if st.button(tr("編集", "Edit", "编辑"), icon=":material/edit:", type="tertiary", key=f"edit-{item['id']}"):
+        if st.button(tr("編集", "Edit", "编辑"), icon=":material/edit:", type="tertiary", key=f"edit-{item.id}"):
             st.dialog(tr("締め切りを編集", "Edit deadline", "编辑截止事项"))(_form)(item)
         button("delete", "delete", tr("削除", "Delete", "删除"))
 
 
-def _form(item: Item | None) -> None:
-    old = item or {
-        "title": "",
-        "date": str(deadline.today() + dt.timedelta(days=1)),
-        "time": "",
-        "course": "",
-        "company": "",
-    }
+def _form(item: Deadline | None) -> None:
+    old = item or Deadline(
+        id="",
+        title="",
+        date=deadline.today() + dt.timedelta(days=1),
+        time=None,
+        course="",
+        company="",
+        done=False,
+        overdue=False,
+    )
     # No submit on Enter: that key also confirms a kanji conversion.
     with st.form("deadline", border=False, enter_to_submit=False):
-        title = st.text_input(tr("名前", "Title", "名称"), old["title"], max_chars=200)
+        title = st.text_input(tr("名前", "Title", "名称"), old.title, max_chars=200)
         left, right = st.columns(2)
         limits = dt.date(1970, 1, 1), dt.date(2199, 12, 31)
-        date = left.date_input(
-            tr("日付", "Date", "日期"), dt.date.fromisoformat(old["date"]), *limits, format="YYYY-MM-DD"
-        )
+        date = left.date_input(tr("日付", "Date", "日期"), old.date, *limits, format="YYYY-MM-DD")
         time = right.text_input(
-            tr("時刻（任意）", "Time (optional)", "时间（可选）"), old["time"] or "", placeholder="17:00", max_chars=20
+            tr("時刻（任意）", "Time (optional)", "时间（可选）"),
+            f"{old.time:%H:%M}" if old.time else "",
+            placeholder="17:00",
+            max_chars=20,
         )
         left, right = st.columns(2)
-        course = left.text_input(tr("授業（任意）", "Course (optional)", "课程（可选）"), old["course"], max_chars=200)
-        company = right.text_input(
-            tr("企業（任意）", "Company (optional)", "公司（可选）"), old["company"], max_chars=200
-        )
+        course = left.text_input(tr("授業（任意）", "Course (optional)", "课程（可选）"), old.course, max_chars=200)
+        company = right.text_input(tr("企業（任意）", "Company (optional)", "公司（可选）"), old.company, max_chars=200)
         if not st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
             return
         with safe.errors_shown():
             clock = _clock(time)
-            company = company if company == old["company"] else _legal_name(company)
+            company = company if company == old.company else _legal_name(company)
             values = {"title": title, "date": date and str(date), "time": clock, "course": course, "company": company}
-            _save(action="update" if item else "add", id=item and item["id"], all_day=not clock, **values)
+            _save(action="update" if item else "add", id=item and item.id, all_day=not clock, **values)
             st.rerun()
 
 
@@ -212,21 +214,21 @@ def _clock(typed: str) -> str | None:
     typed = normal_width(typed).strip()
     if plain := re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]?([0-5]\d))?", typed):
         return f"{int(plain[1]):02}:{plain[2] or '00'}"
-    found = deadline.call("parse_deadline", text=typed, now="2000-01-01T00:00") if typed else None
-    if found and (not found["time"] or found["date"] != "2000-01-01"):
+    found = deadline.call(PARSE_DEADLINE, text=typed, now="2000-01-01T00:00") if typed else None
+    if found and (not found.time or found.date != dt.date(2000, 1, 1)):
         raise BadInput(
             Phrase(
                 "時刻は 17:00 のように入力してください。", "Write the time like 17:00.", "请按 17:00 的格式输入时间。"
             )
         )
-    return found and found["time"]
+    return f"{found.time:%H:%M}" if found else None
 
 
 def _legal_name(typed: str) -> str:
     """The name under which the company's card looks for its dates; an unknown employer stays as typed."""
-    mentions = deadline.call("find_companies", text=typed)["mentions"] if typed.strip() else []
-    whole = [mention for mention in mentions if mention["company"] and mention["text"] == typed.strip()]
-    return str(whole[0]["company"]["name"]) if whole else typed
+    mentions = deadline.call(FIND_COMPANIES, text=typed).mentions if typed.strip() else []
+    whole = [mention.company for mention in mentions if mention.company and mention.text == typed.strip()]
+    return whole[0].name if whole else typed
 
 
 PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render, everywhere=reminders.render)

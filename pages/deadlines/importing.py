@@ -5,12 +5,22 @@ import datetime as dt
 import uuid
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
+from agent.skills.deadlines.tools import (
+    IMPORT_DEADLINES,
+    LIST_CALENDAR_FEEDS,
+    PREVIEW_CALENDAR_FEED,
+    PREVIEW_DEADLINE_IMPORT,
+    REFRESH_CALENDAR_FEEDS,
+    REMOVE_CALENDAR_FEED,
+    Preview,
+    Previewed,
+)
+from agent.tools.contract import Tool
 
 from ..widgets import deadline, safe
 from ..widgets.session import t, tr
@@ -52,6 +62,14 @@ _SKIPPED = {
 }
 
 
+class _Open(Preview):
+    """A preview that the user is ticking."""
+
+    address: str
+    id: str
+    shown: int = _PAGE
+
+
 def render(imported: Callable[[Phrase, str | None], None]) -> None:
     """`imported` is told what happened, and the change that undoes it."""
     if pending := st.session_state.get("deadline_import"):
@@ -69,7 +87,7 @@ def render(imported: Callable[[Phrase, str | None], None]) -> None:
         )
         upload = st.file_uploader(".ics", max_upload_size=_MAX_MB, label_visibility="collapsed")
         if upload:
-            _read("preview_deadline_import", file_base64=base64.b64encode(upload.getvalue()).decode())
+            _read(PREVIEW_DEADLINE_IMPORT, file_base64=base64.b64encode(upload.getvalue()).decode())
     with table, st.form("deadline-table", border=False):
         label = tr("manabaの表", "manaba table", "manaba表格")
         st.subheader(label, anchor=False)
@@ -82,7 +100,7 @@ def render(imported: Callable[[Phrase, str | None], None]) -> None:
         )
         text = st.text_area(label, label_visibility="collapsed", height=100)
         if st.form_submit_button(t(_PREVIEW), key="deadline-table-preview"):
-            _read("preview_deadline_import", text=text)
+            _read(PREVIEW_DEADLINE_IMPORT, text=text)
     with feed, st.form("deadline-feed", border=False):
         label = tr("フィードのアドレス", "Feed address", "订阅地址")
         st.subheader(label, anchor=False)
@@ -97,37 +115,38 @@ def render(imported: Callable[[Phrase, str | None], None]) -> None:
             label, type="password", autocomplete="off", placeholder="https://…", label_visibility="collapsed"
         )
         if st.form_submit_button(t(_PREVIEW), key="deadline-feed-preview"):
-            _read("preview_calendar_feed", address=address)
+            _read(PREVIEW_CALENDAR_FEED, address=address)
     with safe.errors_shown():
         _feeds(imported)
 
 
-def _read(tool: str, **arguments: str) -> None:
+def _read(tool: Tool[Preview], **arguments: str) -> None:
     with safe.errors_shown():
         with st.spinner(tr("読み込んでいます…", "Reading…", "正在读取…")):
             preview = deadline.call(tool, **arguments)
-        more = {"address": arguments.get("address", ""), "id": uuid.uuid4().hex, "shown": _PAGE}
-        st.session_state["deadline_import"] = preview | more
+        st.session_state["deadline_import"] = _Open(
+            **dict(preview), address=arguments.get("address", ""), id=uuid.uuid4().hex
+        )
         st.rerun()
 
 
-def _chips(entry: dict[str, Any]) -> str:
-    kind = safe.chip(t(_KINDS[entry["kind"]])) if entry["kind"] in _KINDS else ""
-    past = safe.chip(tr("過去", "Past", "已过去")) if entry["past"] else ""
-    state = entry["state"]
+def _chips(entry: Previewed) -> str:
+    kind = safe.chip(t(_KINDS[entry.kind])) if entry.kind in _KINDS else ""
+    past = safe.chip(tr("過去", "Past", "已过去")) if entry.past else ""
+    state = entry.state
     return (
         kind + past + safe.chip(t(_STATES[state]), "accent" if state == "new" else "warn" if state == "changed" else "")
     )
 
 
-def _tick_deadlines(pending: dict[str, Any]) -> None:
-    for entry in pending["entries"]:
-        entry["take"] |= entry["kind"] == "deadline"
-    pending["id"] = uuid.uuid4().hex  # new boxes, or they would keep their ticks
+def _tick_deadlines(pending: _Open) -> None:
+    for entry in pending.entries:
+        entry.take |= entry.kind == "deadline"
+    pending.id = uuid.uuid4().hex  # new boxes, or they would keep their ticks
 
 
-def _preview(pending: dict[str, Any], imported: Callable[[Phrase, str | None], None]) -> None:
-    entries, day = pending["entries"], deadline.today()
+def _preview(pending: _Open, imported: Callable[[Phrase, str | None], None]) -> None:
+    entries, day = pending.entries, deadline.today()
     count = len(entries)
     if entries:
         st.caption(
@@ -139,38 +158,34 @@ def _preview(pending: dict[str, Any], imported: Callable[[Phrase, str | None], N
         )
     else:
         safe.alert(tr("取り込める予定はありません。", "It holds nothing to import.", "没有可导入的条目。"), "warn")
-    if any(not entry["take"] and entry["kind"] == "deadline" for entry in entries):
+    if any(not entry.take and entry.kind == "deadline" for entry in entries):
         label = tr("過去の締め切りなども選ぶ", "Tick every deadline, past ones too", "勾选所有截止事项（含已过去的）")
         st.button(label, type="tertiary", icon=":material/done_all:", on_click=_tick_deadlines, args=(pending,))
-    for index, entry in enumerate(entries[: pending["shown"]]):
+    for index, entry in enumerate(entries[: pending.shown]):
         with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{index}"):
             label = tr(f"{index + 1}件目を取り込む", f"Import item {index + 1}", f"导入第{index + 1}项")
-            entry["take"] = st.checkbox(
-                label, entry["take"], key=f"{pending['id']}-{index}", label_visibility="collapsed"
-            )
+            entry.take = st.checkbox(label, entry.take, key=f"{pending.id}-{index}", label_visibility="collapsed")
             st.html(deadline.line(entry, day, _chips(entry)))
-    if count > pending["shown"] and st.button(
+    if count > pending.shown and st.button(
         tr("もっと見る", "Show more", "显示更多"), type="tertiary", key="import-more"
     ):
-        pending["shown"] += _PAGE
+        pending.shown += _PAGE
         st.rerun()
-    if pending["skipped"]:
-        reasons = (t(_SKIPPED[each["reason"]].format(**each)).strip() for each in pending["skipped"])
+    if pending.skipped:
+        reasons = (t(_SKIPPED[each.reason].format(**dict(each))).strip() for each in pending.skipped)
         safe.alert("\n".join([tr("取り込めないもの：", "Not imported:", "无法导入："), *reasons]), "warn")
-    taken = sum(entry["take"] for entry in entries)
+    taken = sum(entry.take for entry in entries)
     with st.container(horizontal=True):
         label = tr(f"{taken}件を取り込む", f"Import {taken}", f"导入{taken}项")
-        confirmed = st.button(
-            label, type="primary", disabled=not taken and not pending["address"], key="import-confirm"
-        )
+        confirmed = st.button(label, type="primary", disabled=not taken and not pending.address, key="import-confirm")
         if st.button(tr("キャンセル", "Cancel", "取消"), key="import-cancel"):
             del st.session_state["deadline_import"]
             st.rerun()
     if confirmed:
         with safe.errors_shown():
-            change = deadline.call("import_deadlines", entries=entries, follow_feed=pending["address"])
+            change = deadline.call(IMPORT_DEADLINES, entries=entries, follow_feed=pending.address)
             del st.session_state["deadline_import"]
-            outcomes = Counter(effect["outcome"] for effect in change["effects"])
+            outcomes = Counter(effect.outcome for effect in change.effects)
             said = Phrase(
                 "{new}件追加、{changed}件更新しました。",
                 "Imported: {new} added, {changed} updated.",
@@ -178,29 +193,29 @@ def _preview(pending: dict[str, Any], imported: Callable[[Phrase, str | None], N
             )
             imported(
                 said.format(new=outcomes["added"], changed=outcomes.total() - outcomes["added"]),
-                change["id"] if outcomes else None,
+                change.id if outcomes else None,
             )
             st.rerun()
 
 
 def _feeds(imported: Callable[[Phrase, str | None], None]) -> None:
-    feeds = deadline.call("list_calendar_feeds")["feeds"]
+    feeds = deadline.call(LIST_CALENDAR_FEEDS).feeds
     for feed in feeds:
-        with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-feed-{feed['id']}"):
-            checked = f"{dt.datetime.fromtimestamp(feed['checked_at'], deadline.zone()):%Y-%m-%d %H:%M}"
+        with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-feed-{feed.id}"):
+            checked = f"{dt.datetime.fromtimestamp(feed.checked_at, deadline.zone()):%Y-%m-%d %H:%M}"
             note = safe.text(tr(f"最終確認 {checked}", f"Last checked {checked}", f"上次检查 {checked}"), "mg-muted")
-            st.html(f'<div class="mg-due"><div>{safe.text(feed["host"], "mg-due-title")}{note}</div></div>')
+            st.html(f'<div class="mg-due"><div>{safe.text(feed.host, "mg-due-title")}{note}</div></div>')
             if st.button(
                 tr("フィードを外す", "Remove feed", "移除订阅"),
                 type="tertiary",
                 icon=":material/link_off:",
-                key=feed["id"],
+                key=feed.id,
             ):
-                deadline.call("remove_calendar_feed", feed_id=feed["id"])
+                deadline.call(REMOVE_CALENDAR_FEED, feed_id=feed.id)
                 st.rerun()
     if feeds and st.button(tr("今すぐ更新", "Refresh now", "立即刷新"), icon=":material/sync:"):
         with st.spinner(tr("読み込んでいます…", "Reading…", "正在读取…")):
-            changed = deadline.call("refresh_calendar_feeds")["changed"]
+            changed = deadline.call(REFRESH_CALENDAR_FEEDS).changed
         imported(
             Phrase(f"{changed}件が変わりました。", f"Refreshed: {changed} changed.", f"已刷新，{changed}项有变化。"),
             None,
@@ -210,6 +225,6 @@ def _feeds(imported: Callable[[Phrase, str | None], None]) -> None:
 
 def warn_of_failing_feeds() -> None:
     """A feed that has stopped working must not look like a week with nothing due."""
-    for feed in deadline.call("list_calendar_feeds")["feeds"]:
-        if feed["error"]:
-            safe.alert(f"{feed['host']}: {t(wording.refusal(feed['error']))}", "warn")
+    for feed in deadline.call(LIST_CALENDAR_FEEDS).feeds:
+        if feed.error:
+            safe.alert(f"{feed.host}: {t(wording.refusal(feed.error, feed.refusal))}", "warn")

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from agent.errors import MadoguchiError
+from agent.skills.deadlines.tools import REFRESH_CALENDAR_FEEDS, TAKE_REMINDERS, Deadline
 
 from ..widgets import deadline, safe, session
 from ..widgets.session import assistant, tr, user_id
@@ -45,14 +46,14 @@ def _refresh_feeds() -> None:
 
     async def refresh() -> None:
         await opened.toolbox.call(
-            "refresh_calendar_feeds", {"older_than_hours": _FEED_HOURS}, user_id=user, timezone=zone
+            REFRESH_CALENDAR_FEEDS.name, {"older_than_hours": _FEED_HOURS}, user_id=user, timezone=zone
         )
 
     if opened.settings.web:
         opened.engine.spawn(refresh())
 
 
-def _due() -> list[deadline.Item]:
+def _due() -> list[Deadline]:
     """What needs attention. The server calls an item new only once, so the session keeps it until it is read."""
     if _server() != "ready":
         return []
@@ -60,17 +61,17 @@ def _due() -> list[deadline.Item]:
         st.session_state["_feeds_refreshed"] = True
         _refresh_feeds()
     try:
-        reminders = deadline.call("take_reminders")["reminders"]
+        reminders = deadline.call(TAKE_REMINDERS).reminders
     except MadoguchiError:
         return []  # the Deadlines page and the chat say what is wrong; every other page need not
-    st.session_state["_reminders"].update(each["deadline"]["id"] for each in reminders if each["new"])
-    return [each["deadline"] for each in reminders]
+    st.session_state["_reminders"].update(each.deadline.id for each in reminders if each.new)
+    return [each.deadline for each in reminders]
 
 
-def _lines(items: list[deadline.Item], limit: int) -> str:
+def _lines(items: list[Deadline], limit: int) -> str:
     """What can still be met comes first: old overdue items must not hide it."""
     day, more = deadline.today(), len(items) - limit
-    first = sorted(items, key=lambda item: item["overdue"])[:limit]
+    first = sorted(items, key=lambda item: item.overdue)[:limit]
     lines = "".join(deadline.line(item, day, deadline.urgency(item, day)) for item in items if item in first)
     return lines + (safe.text(tr(f"ほか{more}件", f"and {more} more", f"另有{more}项"), "mg-muted") if more > 0 else "")
 
@@ -85,7 +86,7 @@ def _summary() -> None:
 
 def _notice() -> None:
     unread = st.session_state["_reminders"]
-    if items := [item for item in _due() if item["id"] in unread]:
+    if items := [item for item in _due() if item.id in unread]:
         with st.container(key="reminders-notice", gap="xsmall"):
             heading = safe.text(tr("締め切りのお知らせ", "Deadline reminder", "截止提醒"))
             st.html(f'<div class="mg-dues" role="alert"><strong>{heading}</strong>{_lines(items, _IN_NOTICE)}</div>')

@@ -1,17 +1,17 @@
 """One deadline as HTML, and the calls to the deadline tools, for the card, the page and the reminders."""
 
 import datetime as dt
-from collections.abc import Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from agent.errors import ToolError
 from agent.skills.deadlines import wording
+from agent.skills.deadlines.card import Item, Tick
+from agent.skills.deadlines.tools import Deadline, Entry
+from agent.tools.contract import Result, Tool
 
 from . import safe
 from .session import assistant, preferences, t, user_id
-
-Item = Mapping[str, Any]
 
 
 def zone() -> ZoneInfo:
@@ -22,26 +22,28 @@ def today() -> dt.date:
     return dt.datetime.now(zone()).date()
 
 
-def call(tool: str, /, **arguments: Any) -> Any:
+def call(tool: Tool[Result], /, **arguments: Any) -> Result:
     """Raises ToolError with the cause in the three languages."""
     try:
         return assistant().call_tool(user_id(), tool, **arguments)
     except ToolError as error:
-        raise ToolError(wording.refusal(str(error))) from None
+        raise ToolError(wording.refusal(str(error), error.refusal), error.refusal) from None
 
 
-def urgency(item: Item, day: dt.date) -> str:
+def urgency(item: Deadline, day: dt.date) -> str:
     """A chip that says how long is left."""
-    days = (dt.date.fromisoformat(item["date"]) - day).days
+    days = (item.date - day).days
     label = t(wording.remaining(item, day))
-    if item["done"]:
+    if item.done:
         return safe.chip(label, "good")
-    return safe.chip(label, "bad" if item["overdue"] or days < 0 else "warn" if days < 2 else "")
+    return safe.chip(label, "bad" if item.overdue or days < 0 else "warn" if days < 2 else "")
 
 
-def line(item: Item, day: dt.date, chips: str, classes: str = "") -> str:
+def line(item: Deadline | Entry | Tick, day: dt.date, chips: str, classes: str = "") -> str:
     """The title over its date, course and company. `chips` is HTML."""
-    number = safe.text(item["number"], "mg-due-number") if "number" in item else ""
-    details = " · ".join(filter(None, [t(wording.when(item, day)), item.get("course"), item.get("company")]))
-    words = safe.text(item["title"], "mg-due-title") + safe.text(details, "mg-muted")
+    number = safe.text(item.number, "mg-due-number") if isinstance(item, Item | Tick) else ""
+    details = " · ".join(
+        filter(None, [t(wording.when(item, day)), item.course, "" if isinstance(item, Entry) else item.company])
+    )
+    words = safe.text(item.title, "mg-due-title") + safe.text(details, "mg-muted")
     return f'<div class="mg-due {classes}">{number}<div>{words}</div>{chips}</div>'

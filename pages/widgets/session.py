@@ -111,6 +111,13 @@ def open_thread(thread: str | None, path: str = "chat") -> NoReturn:
     st.switch_page(page(path), query_params={"thread": thread} if thread else None)
 
 
+def drawing_last_reply(last: bool | None = None) -> bool:
+    """Whether the card being drawn may still be answered. The transcript sets it before each reply."""
+    if last is not None:
+        st.session_state["_last_reply"] = last
+    return bool(st.session_state.get("_last_reply"))
+
+
 def send_to_chat(text: str) -> NoReturn:
     """Sends a message in the open thread, as if the user had typed it, and shows the chat. Not for callbacks."""
     st.session_state["_outbox"] = text

@@ -72,6 +72,7 @@ def _edit(thread: Thread, message: Message) -> None:
 
 def _reply(thread: Thread, message: Message, asked: Message, key: str, last: bool) -> None:
     data = message.data or {}
+    session.drawing_last_reply(last)
     for index, (intent, part) in enumerate(parts_of(message.intent, data)):
         text = part["text"] if part.get("text") != data.get("text") else message.content
         title = message.name or intent_title(intent) or "Madoguchi"

@@ -21,11 +21,15 @@ _PLEASE = (
     r"|されました|された|になった|になりました|を?お願い(?:します)?)?"
 )
 _TE = r"(?:て|といて|ておいて|たい)"
-_END = r"(?:ください|下さい|くれる|くれ|ほしい|もらえる|もらえますか|ですか?|よ|ね|ぞ|わ|から|ので|[\s、。!！~〜ー])*$"
+_END = (
+    r"(?:ください|下さい|くれる|くれ|ほしい|もらえる|もらえますか|ですか?|よ|ね|ぞ|わ|から|ので"
+    r"|[\s、。!！~〜ー]){0,12}$"
+)
 _ASKING = (
-    r"^\W*(?:(?:please|pls|ok|okay|and|then|also|now|actually|just|can you|could you|i want to|i'd like to)[\s,]+)*"
+    r"^\W*(?:(?:please|pls|ok|okay|and|then|also|now|actually|just|can you|could you|i want to|i'd like to)[\s,]+){0,6}"
 )
 
+QUOTATION = re.compile('「[^「」]*」|《[^《》]*》|“[^“”]*”|"[^"]*"')
 TASK_NOUN = _any(
     "課題|かだい|宿題|しゅくだい|レポート|論文|卒論|修論|作文|感想文|エッセイ|テスト|試験|クイズ|発表|プレゼン|提出物|予習|復習|ゼミ",
     "申請|申し?込み?|登録|更新|書類|履歴書|願書|エントリー(?:シート)?|面接|面談|説明会|支払い?|振り?込み?|家賃|学費|資料|会議",
@@ -57,8 +61,8 @@ GENERAL = _any(
 )
 
 UNDO = _any(
-    rf"^\W*(?:やっぱり?|ごめん|間違えた|今の[はを]?|さっきの[はを]?|操作を|[\s、])*(?:元に戻|もとに戻|戻|取り消|とりけ)(?:して|す|し){_END}",
-    r"^\W*(?:请|帮我)?(?:撤销|撤回|恢复)(?:一下|刚才的?|上一步|操作)*[吧。!！]*$",
+    r"^\W*(?:やっぱり?|ごめん|間違えた|今の[はを]?|さっきの[はを]?|操作を|[\s、]){0, 8}(?:元に戻|もとに戻|戻|取り消|とりけ)(?:して|す|し){_END}",
+    r"^\W*(?:请|帮我)?(?:撤销|撤回|恢复)(?:一下|刚才的?|上一步|操作){0,4}[吧。!！]*$",
     _ASKING + r"undo\b.{0,20}$",
 )
 REMIND = _any(
@@ -102,20 +106,20 @@ COMPLETE = _any(
 )
 CHANGE = _any(
     f"(?:変更|延長|延期|修正|訂正|前倒し){_PLEASE}|(?:変え|かえ|早め|遅らせ){_TE}|(?:ずら|延ば|伸ば|のば|移|直)し{_TE}|(?:延|伸|の)び(?:た|ました)",
-    f"(?:変わ|早ま)(?:った|りました)|(?:(?<={DATE})|(?<={DATE}まで))(?:に(?:して|なった|なりました)|だった|でした){_END}|やっぱり?",
+    f"(?:変わ|早ま)(?:った|りました)|(?:(?<={DATE})|(?<={DATE}まで))(?:に(?:して|なった|なりました)|だった|でした){_END}",
     "改(?:到|成|为|在|期到?)|改了|修改(?=.*[为到成])|延(?:期|长|后|迟)?(?:到|至|了)|延期|推迟到?|推到|提前到|挪到|换到|变成|(?:延长|提前)(?=.{1,3}[天周])(?!.*提醒)",
     _ASKING + r"(?:change|move|postpone|extend|reschedule|push|delay|shift|update|make (?:it|that)|bring)\b",
     r"\b(?:(?:is|was|got|has been|has) )?(?:changed|moved|postponed|extended|rescheduled|pushed|delayed)\b"
     r"|\bis (?:now|actually)\b|\binstead\b|\b(?:now|actually) due\b|\bnow\W*$(?<=[\ue000-\uf8ff] now)",
-    r"^\W*(?:actually|no,|sorry,)",
 )
+CORRECTS = _any(r"やっぱり?|^\W*(?:actually|no,|sorry,)")
 RENAME = [
     _any(r"^(?P<old>.*?)の?(?:名前|タイトル|名称|件名)[をは](?P<new>.+?)(?:に(?:変更|変え|して|する|直し).*)?$"),
     _any(r"^(?P<old>.*?)(?:的?(?:名字|名称|标题)改[为成]|改名[为成叫]?|重命名为)(?P<new>.+)$"),
     _any(_ASKING + r"(?:rename|change the (?:name|title)(?: of)?) (?P<old>.*?) ?\b(?:to|as) (?P<new>.+)$"),
 ]
 LENGTH = _any(
-    r"(?:\d+|[一二两三四五六七八九十]+)(?:日|天|週間|个?(?:周|星期|小时|月)|[かヶ]月|時間)(?!に|まで)(?=.{0,2}(?:延|伸|の[ばび]|早|遅|ずら|前倒))",
+    r"(?:\d+|[一二两三四五六七八九十]+)(?:日|天|週間|个?(?:周|星期|小时|月)|[かヶ]月|時間)(?!に|まで)(?=.{0,3}(?:延|伸|の[ばび]|早|遅|ずら|前倒))",
     r"(?:(?<=[长迟前期后])|(?<=[长迟前期后]了))(?:\d+|[一二两三四五六七八九十]+)个?(?:天|周|星期|小时|月)",
     rf"\b(?:\d+|an?|{ENGLISH_NUMBER}) (?:day|week|month|hour)s?\b",
 )
@@ -128,16 +132,12 @@ LIST = _any(
     r"|display|read(?= (?:me|my|out))|tell me|check(?! off)|any"
     r"|anything|how many|is there|are there|do i|did i|have i|is|are)\b",
 )
-WHAT_IS_LEFT = _any(
-    r"[还還](?:有|剩)(?:啥|什么|哪些)(?:[没要]有?(?:做|交|写|完成))",
-    r"(?:面接|面談|説明会|選考|試験|テスト|提出)の予定[はが]?(?:ある|あった|あります|いつ)(?:っけ|か)?\W*$(?<=[?？けかつ])",
-)
 FEELING = _any(
     r"たくない|怖い|こわい|嫌|いやだ|多い|多すぎ|多くて|難し|むずかし|不安|心配|緊張|楽しみ|疲れ|つらい|めんど|不想|好[烦累难多怕]|紧张|担心",
     r"\b(?:hate|scared|nervous|worried|stress\w*|tired|excited|boring)\b",
 )
 ADVICE = _any(r"[きりしみ]方|方法|コツ|怎么[写做]|如何|\bhow (?:to|do|should|can)\b|\btips?\b")
-EXPORTED = _any(r"BEGIN:VCALENDAR|受付終了日時|\d{4}-\d\d-\d\d \d\d:\d\d\s+\d{4}-\d\d-\d\d \d\d:\d\d")
+EXPORTED = _any(r"BEGIN:VCALENDAR|受付終了日時|\d{4}-\d\d-\d\d \d\d:\d\d\s++\d{4}-\d\d-\d\d \d\d:\d\d")
 LOOK = _any(_ASKING + r"(?:show|list|view|see|display|check|tell)\b")
 OVERDUE = _any(r"期限切れ|過ぎ|遅れ|过期|逾期|\b(?:overdue|late|missed|past due)\b")
 FINISHED = _any(
@@ -152,3 +152,12 @@ GIVES_UP = _any(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t kno
 def ends_with_a_task(words: str) -> bool:
     """数学の宿題 names a task; 宿題が多すぎる only speaks of one."""
     return any(noun.end() >= len(words) - 2 for noun in TASK_NOUN.finditer(words))
+
+
+def names_the_list(text: str) -> bool:
+    return bool(
+        DEADLINE.search(text)
+        or LIST_NAME.search(text)
+        or OVERDUE.search(text)
+        or (GENERAL.search(text) and LIST.search(text) and not ADVICE.search(text))
+    )

@@ -1,15 +1,19 @@
-"""Turns tasks into edits for the `change_deadlines` tool, or into a question."""
+"""Turns tasks into edits for the `change_deadlines` tool, into a preview, or into a question."""
 
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from ...phrase import Language, Phrase
-from . import cues, targets, wording
-from .questions import Asked, Question, ask_date, ask_which
-from .request import Task, is_general
-from .targets import Item
+from ...phrase import Phrase
+from ...tools.employers import FIND_COMPANIES, Mentions
+from ...turn import Turn
+from . import cues, offsets, targets, wording
+from .card import Item
+from .questions import Asked, Option, ask_date, ask_move_or_add, ask_which
+from .request import Task
+from .seen import Seen
+from .targets import is_general
+from .tools import Edit
 
 _UNNAMED = Phrase("課題", "Assignment", "作业")
 _MORNING = Phrase("{title}（午前）", "{title} (morning)", "{title}（上午）")
@@ -17,9 +21,9 @@ _HOW_TO_NAME = Phrase(
     "名前は「名前を◯◯に変更」で変えられます。", "To name it, say “rename it to …”.", "可以说“改名为……”来给它命名。"
 )
 _ONLY_NEXT = Phrase(
-    "繰り返しはできないので、次の1回だけです。",
-    "Deadlines do not repeat, so that is the next one only.",
-    "不支持重复，只添加了最近的一次。",
+    "繰り返しの登録はできないので、対象は次の1回だけです。その後の回は保存されません。",
+    "Deadlines do not repeat, so that is the next one only: the later ones are not saved.",
+    "不支持重复，只包含最近的一次，之后的不会保存。",
 )
 _OR_TODAY = Phrase(
     "今日のことなら「今日に変更」と送ってください。",
@@ -35,7 +39,6 @@ _NAMESAKE = Phrase(
     "同じ名前のものが{when}にもあります。", "One of the same name is due {when}.", "另有一项同名的，截止于{when}。"
 )
 _NOTHING = Phrase("当てはまる締め切りはありません。", "There is no such deadline.", "没有符合的截止事项。")
-_NOT_FOUND = Phrase("「{words}」は見つかりませんでした。", "I found no “{words}”.", "没有找到“{words}”。")
 _NO_NUMBER = Phrase(
     "{number}番は今の一覧にありません。", "Number {number} is not on the list now.", "当前列表里没有第{number}项。"
 )
@@ -46,91 +49,115 @@ _ALREADY = Phrase(
 
 @dataclass
 class Plan:
+    turn: Turn
     items: Sequence[Item]
-    """Every deadline, each with its `number` among the open or among the done."""
-    shown: Sequence[Item]
-    """The numbered list that the user saw last."""
-    focus: Sequence[str]
-    """The ids of what the last reply was about."""
-    today: dt.date
-    language: Language
-    edits: list[dict[str, Any]] = field(default_factory=list)
+    seen: Seen
+    edits: list[Edit] = field(default_factory=list)
+    proposed: list[Option] = field(default_factory=list)
+    """Edits that the user sees first."""
     remarks: list[Phrase] = field(default_factory=list)
-    asked: Asked | None = None
-    waiting: list[Task] = field(default_factory=list)
-    """Tasks whose question comes after this one."""
+    asked: list[Asked] = field(default_factory=list)
 
     @property
-    def question(self) -> Question | None:
-        return self.asked[1] if self.asked else None
+    def today(self) -> dt.date:
+        return self.turn.now.date()
 
-    def take(self, task: Task) -> None:
-        if task.action == "undo":
-            self.edits.append({"action": "undo"})
+    async def take(self, task: Task) -> None:
+        if task.edit or task.action == "undo":
+            self.edits.append(task.edit or Edit(action="undo"))
         elif task.action == "add":
-            self._add(task)
-        elif found := self._find(task):
-            task.ids = [item["id"] for item in found]
-            self._change(task, found)
+            await self._add(task)
+        elif found := await self._find(task):
+            task.ids = [item.id for item in found]
+            for item in found:
+                await self._change(task, item)
 
-    def _ask(self, asked: Asked) -> None:
-        if self.asked:
-            self.waiting.append(asked[1].task)
-        else:
-            self.asked = asked
+    def _put(self, task: Task, edit: Edit) -> None:
+        if not task.doubt:
+            self.edits.append(edit)
+        elif all(option.edit != edit for option in self.proposed):
+            self.proposed.append(Option(number=len(self.proposed) + 1, edit=edit, ticked=task.ticked))
 
-    def _add(self, task: Task) -> None:
-        title = task.words or _UNNAMED[self.language]
-        if not task.when or task.when["problem"]:
-            self._ask(ask_date(task, title if task.when else task.words, self.today, self.language))
+    def _ask_which(self, task: Task, items: Sequence[Item], lead: Phrase | None = None) -> None:
+        self.asked.append(ask_which(task, items, self.today, self.turn.language, lead))
+
+    async def _add(self, task: Task) -> None:
+        language, when = self.turn.language, task.when
+        title = task.words or _UNNAMED[language]
+        if not when or when.problem:
+            self.asked.append(ask_date(task, title if when else task.words, self.today, language))
             return
-        title = _MORNING.format(title=title)[self.language] if task.when["morning"] else title
-        self.edits.append({"action": "add", "title": title, "date": task.when["date"], "time": task.when["time"]})
-        if len(task.when["alternatives"]) > 1:
-            self.remarks.append(_OR_NEXT_WEEK if task.when["today"] else _OR_TODAY)
-        namesakes = [
-            i for i in self.items if i["title"] == task.words and not i["done"] and i["date"] != task.when["date"]
-        ]
-        self.remarks += [_NAMESAKE.format(when=wording.when(item, self.today)) for item in namesakes[:1]]
-        self.remarks += [_HOW_TO_NAME] * (not task.words) + [_ONLY_NEXT] * task.when["repeats"]
+        title = _MORNING.format(title=title)[language] if when.morning else title
+        company = await self._company(task.company, title)
+        edit = Edit(
+            action="add", title=title, date=when.date, time=when.time, course=task.course or None, company=company
+        )
+        namesakes = targets.namesakes(task, self.items)
+        if len(namesakes) == 1 and not task.another:
+            self.asked.append(ask_move_or_add(task, namesakes[0], edit, self.today, language))
+            return
+        self._put(task, edit)
+        self.remarks += [_ONLY_NEXT] * when.repeats
+        if not task.doubt:
+            self.remarks += [_OR_NEXT_WEEK if when.today else _OR_TODAY] * (len(when.alternatives) > 1)
+            self.remarks += [_NAMESAKE.format(when=wording.when(item, self.today)) for item in namesakes[:1]]
+            self.remarks += [_HOW_TO_NAME] * (not task.words)
 
-    def _change(self, task: Task, found: Sequence[Item]) -> None:
-        values: dict[str, Any] = {}
-        if task.new_title:
-            values["title"] = task.new_title
-        elif task.shift:
-            values["shift"] = task.shift
-        elif task.action == "update":
-            when = task.when
-            if not when or when["problem"]:
-                self._ask(ask_date(task, found[0]["title"], self.today, self.language))
+    async def _company(self, said: str, title: str) -> str | None:
+        """The legal name, under which the company's card looks for its dates. An unknown employer stays as said."""
+        if not said and not cues.JOB.search(title):
+            return None
+        found = await self.turn.run_tool(FIND_COMPANIES.name, {"text": said or title})
+        mentions = Mentions.model_validate(found.data).mentions if found.ok else []
+        names = {mention.company.name for mention in mentions if mention.company and (mention.sure or said)}
+        return names.pop() if len(names) == 1 else said or None
+
+    async def _change(self, task: Task, item: Item) -> None:
+        assert task.action != "list"
+        edit, when = Edit(action=task.action, id=item.id), task.when
+        if task.action == "update":
+            edit.title, edit.course = task.new_title or None, task.course or None
+            edit.company = await self._company(task.company, "" if item.company else task.new_title)
+            when = when and offsets.beside(when, item.date, self.today)
+            moved = await offsets.shifted(self.turn, item.date, item.time, task.shift) if task.shift else None
+            if moved:
+                edit.date, edit.time = moved.date, moved.time or (when.time if when else None)
+            elif when and not when.problem:
+                edit.date, edit.time = when.date if when.dated else None, when.end_time or when.time
+                self.remarks += [_ONLY_NEXT] * when.repeats
+            elif when or task.shift or not (edit.title or edit.course or edit.company):
+                asking = task.model_copy(update={"when": when, "shift": "", "ids": [item.id]})
+                self.asked.append(ask_date(asking, item.title, self.today, self.turn.language))
                 return
-            values = {"date": when["date"] if when["dated"] else None, "time": when["end_time"] or when["time"]}
-        self.edits += [{"action": task.action, "id": item["id"], **values} for item in found]
+        self._put(task, edit)
 
-    def _find(self, task: Task) -> Sequence[Item]:
+    async def _find(self, task: Task) -> Sequence[Item]:
         """The deadlines that are certainly meant. Otherwise none, and a question or a remark is left."""
-        gone = {edit["id"] for edit in self.edits if edit["action"] == "delete"}
-        pool = [i for i in self.items if i["done"] == (task.action == "reopen") and i["id"] not in gone]
+        gone = {edit.id for edit in self.edits if edit.action == "delete"}
+        pool = [item for item in self.items if item.done == (task.action == "reopen") and item.id not in gone]
         if task.ids:
-            chosen = [item for item in self.items if item["id"] in task.ids and item["id"] not in gone]
-            self.remarks += [] if chosen else [_NOTHING]
-            return chosen
+            chosen = [item for item in self.items if item.id in task.ids and item.id not in gone]
+            finished = [item for item in chosen if item.done and task.action == "complete"]
+            self.remarks += [_ALREADY.format(title=item.title) for item in finished] if chosen else [_NOTHING]
+            return [item for item in chosen if item not in finished]
         if task.numbers:
             return self._numbered(task, pool)
         pool = targets.within(task.on, pool) if task.on else pool
         found, certain, lead = self._by_words(task, pool)
         if certain:
+            exact = all(targets.is_titled(item, task.words) for item in found)
+            task.doubt |= task.action == "delete" and not exact
             return found
-        done = targets.named(task.words, [item for item in self.items if item["done"]]) if lead else []
+        done = targets.named(task.words, [item for item in self.items if item.done]) if lead else []
         if done and task.action == "complete":
-            self.remarks.append(_ALREADY.format(title=done[0]["title"]))
+            self.remarks.append(_ALREADY.format(title=done[0].title))
         elif done and task.action == "delete":
-            self._ask(ask_which(task, done, self.today, self.language))
-        elif not found and task.action == "update" and task.when and task.when["dated"] and not is_general(task.words):
-            self._add(task.model_copy(update={"action": "add"}))  # テストは金曜になった, and we had not heard of it
+            self._ask_which(task, done)
+        elif not found and task.action == "update" and task.when and task.when.dated and not is_general(task.words):
+            # テストは金曜になった, and we had not heard of it
+            await self._add(task.model_copy(update={"action": "add", "doubt": True}))
         elif found or (pool and lead and task.action != "update" and not task.everything):
-            self._ask(ask_which(task, found or pool, self.today, self.language, lead))
+            self._ask_which(task, found or pool, lead)
         else:
             self.remarks.append(lead or _NOTHING)
         return []
@@ -140,33 +167,30 @@ class Plan:
         words = cues.EVERYTHING.sub(" ", task.words).strip(" のを的") if task.everything else task.words
         found = targets.pointed_at(words, pool)
         if targets.only_points(task.words) and not task.everything and not task.on:
-            focus = [item for item in pool if item["id"] in self.focus]
-            alone = len(pool) == 1 and task.action != "delete"
-            return focus or pool, len(focus) == len(self.focus) == 1 or alone, None
+            focus = [item for item in pool if item.id in self.seen.focus]
+            return focus or pool, len(focus) == len(self.seen.focus) == 1, None
         if is_general(words):
             # 宿題 may be a title, or may mean any of them.
-            exact = len(found) == 1 and found[0]["title"].casefold() == words.casefold()
-            if exact and not task.everything:
+            if len(found) == 1 and targets.is_titled(found[0], words) and not task.everything:
                 return found, True, None
-            return pool, len(pool) == 1 and not task.everything and task.action != "delete", None
+            return pool, len(pool) == 1 and bool(task.on) and not task.everything, None
         if not found and len(parts := targets.parts(words)) > 1:
             each = [targets.named(part, pool) for part in parts]
             if all(len(matches) == 1 for matches in each):
-                return list({matches[0]["id"]: matches[0] for matches in each}.values()), True, None
+                return list({matches[0].id: matches[0] for matches in each}.values()), True, None
         if found:
             return found, len(found) == 1 and not task.everything, None
-        return targets.resembling(words, pool), False, _NOT_FOUND.format(words=words)
+        return targets.resembling(words, pool), False, wording.NOT_FOUND.format(words=words)
 
     def _numbered(self, task: Task, pool: Sequence[Item]) -> Sequence[Item]:
         """A number means the line that the user saw, even if the list has changed since."""
-        seen = self.shown if task.action != "reopen" else []
-        ids = {item["number"]: item["id"] for item in seen or pool}
-        present = {item["id"]: item for item in pool}
-        if missing := [number for number in task.numbers if ids.get(number) not in present]:
+        present = {item.id: item for item in pool}
+        ids, saw = self.seen.meant_by(task.numbers, task.by_place, pool)
+        if missing := [number for number, id in zip(task.numbers, ids, strict=True) if id not in present]:
             self.remarks.append(_NO_NUMBER.format(number=missing[0]))
             return []
-        found = [present[ids[number]] for number in dict.fromkeys(task.numbers)]
-        if not seen or task.unsure:
-            self._ask(ask_which(task.model_copy(update={"everything": True}), found, self.today, self.language))
+        found = [present[id] for id in dict.fromkeys(ids)]
+        if not saw or task.unsure:
+            self._ask_which(task.model_copy(update={"everything": True}), found)
             return []
         return found

@@ -1,20 +1,18 @@
-"""What to ask when a task cannot be carried out as it stands, and how to read the answer."""
+"""What to ask when a task cannot be carried out as it stands, and what waits for the answer."""
 
 import datetime as dt
-import re
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import BaseModel
 
 from ...phrase import Language, Phrase
-from ...text.answers import is_no, read_answer
-from . import cues, targets, wording
-from .request import Mention, Task, is_general, positions, read
-from .targets import Item
+from . import wording
+from .card import Item, Tick
+from .request import Task
+from .tools import Clock, Edit, Mention, Moment
 
 _MAX_CHOICES = 6
-_LONGEST_AFTER_YES = 9
 _YES, _NO = Phrase("はい", "Yes", "是"), Phrase("やめる", "Cancel", "算了")
 _WHEN = Phrase("「{title}」の締め切りはいつですか？", "When is “{title}” due?", "“{title}”的截止时间是什么时候？")
 _WHAT = Phrase(
@@ -57,40 +55,82 @@ _VERBS = {
     "reopen": Phrase("未完了に戻し", "reopen", "恢复为未完成"),
     "update": Phrase("変更し", "change", "修改"),
 }
-_BOTH = re.compile(r"(?:両方|どっちも|どちらも|两个都?|都|both)\W*", re.IGNORECASE)
-_ALL = re.compile(r"(?:全部|ぜんぶ|すべて|所有|all(?: of them)?)\W*", re.IGNORECASE)
-_BARE_WEEKDAY = re.compile(r"(?:.曜|[周週].|星期.|礼拜.|(?:mon|tue|wed|thu|fri|sat|sun))", re.IGNORECASE)
+_SHALL_ADD = Phrase(
+    "「{title}」を{when}の締め切りで登録しますか？",
+    "Shall I add “{title}”, due {when}?",
+    "要添加“{title}”，截止时间{when}吗？",
+)
+_SHALL_CHANGE = Phrase(
+    "{old}を「{title}」{when}に変更しますか？",
+    "Shall I change {old} to “{title}”, due {when}?",
+    "要把{old}改为“{title}”{when}吗？",
+)
+_SHALL = Phrase("{names}を{verb}ますか？", "Shall I {verb} {names}?", "{names}：要{verb}吗？")
+_HOW_TO_TICK = Phrase(
+    "まだ何も変えていません。チェックしたものでよければ「はい」、選ぶなら「1と3」のように答えてください。",
+    "Nothing is changed yet. Say “yes” for the ticked ones, or choose by number, such as “1 and 3”.",
+    "目前还没有任何更改。回答“是”确认已勾选的项，或用编号选择，例如“1和3”。",
+)
+_FOUND = Phrase("候補は{names}です。", "I found {names}.", "找到了{names}。")
+_MOVE_OR_ADD = Phrase(
+    "{old}がもうあります。{when}に変更しますか、別に追加しますか？",
+    "There is already {old}. Shall I move it to {when}, or add another?",
+    "已经有{old}了。要改到{when}，还是另外添加一项？",
+)
+_MOVE, _ANOTHER = Phrase("変更する", "Move it", "改日期"), Phrase("別に追加する", "Add another", "另外添加")
+
+
+class Option(BaseModel):
+    """A date, a deadline with the number under which it was shown, or an edit."""
+
+    date: dt.date | None = None
+    time: Clock | None = None
+    id: str = ""
+    number: int = 0
+    edit: Edit | None = None
+    ticked: bool = True
 
 
 class Question(BaseModel):
-    kind: Literal["date", "which", "confirm"]
+    kind: Literal["date", "which", "confirm", "preview", "either"]
     task: Task
-    options: list[dict[str, Any]] = []
-    """Dates, or deadlines with the numbers under which they were shown."""
+    options: list[Option] = []
     choices: list[str] = []
     """The buttons: one for each option, or yes, and then one to cancel."""
+
+
+class Pending(BaseModel):
+    focus: list[str] = []
+    """The ids of what the reply was about."""
+    question: Question | None = None
+    waiting: list[Task] = []
+    """Tasks whose question comes after this one."""
+    key: str = ""
+    request: str = ""
+    """An answer writes under the key and request of the message that raised the question."""
 
 
 Asked = tuple[Phrase, Question]
 
 
 def ask_date(task: Task, title: str, today: dt.date, language: Language) -> Asked:
-    mention = task.when or {}
-    options = list(mention.get("alternatives", []))
+    mention = task.when or Mention()
+    moments = mention.alternatives
     text = _WHEN.format(title=title) if title else _WHAT
-    if problem := mention.get("problem"):
-        text = _PROBLEMS[problem].format(said=mention["text"]) + text
-    if options:
-        said = [wording.when(option) for option in options]
+    if mention.problem:
+        text = _PROBLEMS[mention.problem].format(said=mention.text) + text
+    if moments:
+        said = [wording.when(moment) for moment in moments]
         either = Phrase(
             "か、".join(s.ja for s in said), " or ".join(s.en for s in said), "还是".join(s.zh for s in said)
         )
         text += Phrase("{dates}ですか？", "Do you mean {dates}?", "是{dates}？").format(dates=either)
-    elif period := mention.get("period"):
-        first, last = (dt.date.fromisoformat(day) for day in period)
+    elif mention.period:
+        first, last = mention.period
         days = [first + dt.timedelta(days=step) for step in range(5)] if (last - first).days == 6 else []
-        options = [{"date": day.isoformat(), "time": None} for day in days if day >= today]
-    choices = [*(wording.when(option)[language] for option in options), _NO[language]]
+        moments = [Moment(date=day) for day in days if day >= today]
+    choices = [*(wording.when(moment)[language] for moment in moments), _NO[language]]
+    options = [Option(date=moment.date, time=moment.time) for moment in moments]
     return text, Question(kind="date", task=task, options=options, choices=choices)
 
 
@@ -99,9 +139,9 @@ def ask_which(
 ) -> Asked:
     """Among several; or whether, if there is one or all of them are meant."""
     values = {"verb": _VERBS[task.action], "names": wording.names(items, today)}
-    options = [{name: item[name] for name in ("id", "number")} for item in items]
+    options = [Option(id=item.id, number=item.number) for item in items]
     if len(items) == 1 or task.everything:
-        text = Phrase("{names}を{verb}ますか？", "Shall I {verb} {names}?", "{names}：要{verb}吗？").format(**values)
+        text = _SHALL.format(**values)
         question = Question(kind="confirm", task=task, options=options, choices=[_YES[language], _NO[language]])
     else:
         text = Phrase(
@@ -109,86 +149,45 @@ def ask_which(
             "Which one shall I {verb}? There are {names}. Answer with a number or a name.",
             "要{verb}的是哪一项？有{names}。请回答编号或名称。",
         ).format(**values)
-        labels = [f"#{item['number']} {item['title'][:30]}" for item in items[:_MAX_CHOICES]]
+        labels = [f"#{item.number} {item.title[:30]}" for item in items[:_MAX_CHOICES]]
         question = Question(kind="which", task=task, options=options, choices=[*labels, _NO[language]])
     return (lead + text if lead else text), question
 
 
-def answer(question: Question, text: str, mentions: Sequence[Mention], items: Sequence[Item]) -> list[Task] | None:
-    """The task as the answer completes it; none if the user declines; None if the message is not an answer."""
-    task, text = question.task.model_copy(deep=True), text.strip()
-    if is_no(text, "check") or cues.GIVES_UP.search(text):
-        return []
-    chosen = [question.options[question.choices.index(text)]] if text in question.choices[:-1] else []
-    said = read_answer(text, "check")
-    agrees = said.stance == "yes" and len(said.rest) <= _LONGEST_AFTER_YES and not mentions
-    if question.kind == "date":
-        return _dated(
-            task,
-            chosen or (question.options if agrees and len(question.options) == 1 else []),
-            question,
-            text,
-            mentions,
-        )
-    if question.kind == "confirm":
-        (asked, *others) = read(text, mentions)
-        repeats = asked.action == task.action and not others and not asked.numbers and targets.only_points(asked.words)
-        chosen = question.options if (agrees and not asked.numbers) or repeats else []
-    elif _BOTH.fullmatch(text) and len(question.options) != 2:
-        return [task]  # which asks again
-    task.ids = [option["id"] for option in chosen or _picked(question, text, mentions, items)]
-    return [task] if task.ids else None
+def ask_move_or_add(task: Task, namesake: Item, edit: Edit, today: dt.date, language: Language) -> Asked:
+    assert edit.date
+    move = Edit(action="update", id=namesake.id, date=edit.date, time=edit.time)
+    when = wording.when(Moment(date=edit.date, time=edit.time))
+    choices = [each[language] for each in (_MOVE, _ANOTHER, _NO)]
+    question = Question(kind="either", task=task, options=[Option(edit=move), Option(edit=edit)], choices=choices)
+    return _MOVE_OR_ADD.format(old=wording.names([namesake], today), when=when), question
 
 
-def _picked(question: Question, text: str, mentions: Sequence[Mention], items: Sequence[Item]) -> Sequence[Item]:
-    asked = read(text, mentions)[0]
-    if question.kind != "which" or asked.action not in {"add", "list", question.task.action}:
-        return []
-    numbers = asked.numbers or positions(re.sub("号$", "", text))[0]
-    if numbers:
-        return [option for option in question.options if option["number"] in numbers]
-    if _BOTH.fullmatch(text) or _ALL.fullmatch(text):
-        return question.options
-    offered = [item for item in items if item["id"] in {option["id"] for option in question.options}]
-    if mentions:
-        offered = targets.within(mentions[0], offered)
-    if words := re.sub("の?(?:ほう|方)$|那个$| one$", "", asked.words):
-        offered = offered if is_general(words) and mentions else targets.named(words, offered)
-    return offered if len(offered) == 1 and (mentions or words) else []
+def ask_preview(
+    options: Sequence[Option], items: Sequence[Item], pasted: bool, today: dt.date, language: Language
+) -> tuple[Asked, list[Tick]]:
+    """One edit is put as a question. Several, or those from a pasted text, are lines to tick."""
+    known = {item.id: item for item in items}
+    edits = [option.edit for option in options if option.edit]
+    ticks = [_tick(option, edit, known.get(edit.id or "")) for option, edit in zip(options, edits, strict=True)]
+    question = Question(kind="preview", task=Task(action=edits[0].action), options=list(options))
+    actions, names = {edit.action for edit in edits}, wording.names(ticks, today)
+    if len(actions) > 1 or (actions <= {"add", "update"} and (pasted or len(ticks) > 1)):
+        text = _FOUND.format(names=names)
+    elif actions <= {"add", "update"}:
+        old = wording.names([item for item in items if item.id == edits[0].id], today)
+        shall = _SHALL_ADD if "add" in actions else _SHALL_CHANGE
+        text = shall.format(old=old, title=ticks[0].title, when=wording.when(ticks[0]))
+    else:
+        text = _SHALL.format(names=names, verb=_VERBS[edits[0].action])
+    if pasted or len(ticks) > 1:
+        question.choices = [_NO[language]]  # the card has the button that saves
+        return (text + _HOW_TO_TICK, question), ticks
+    question.choices = [_YES[language], _NO[language]]
+    return (text, question), []
 
 
-def _dated(
-    task: Task, chosen: Sequence[Mapping[str, Any]], question: Question, text: str, mentions: Sequence[Mention]
-) -> list[Task] | None:
-    earlier = task.when or {}
-    if not chosen and question.options and (numbers := positions(text)[0]):
-        chosen = [option for number, option in enumerate(question.options, 1) if [number] == numbers]
-    if not chosen and len(mentions) == 1 and mentions[0]["problem"] == "vague" and (period := mentions[0]["period"]):
-        # "4 March or 3 April?" "March."
-        inside = [option for option in question.options if period[0] <= option["date"] <= period[-1]]
-        chosen = inside if len(inside) == 1 and is_general(read(text, mentions)[0].words) else []
-    if chosen:
-        task.when = {**earlier, **chosen[0], "dated": True, "problem": None, "alternatives": []}
-        return [task]
-    asked, *others = read(text, mentions)
-    own_name = not is_general(asked.words) and asked.words != task.words
-    if not mentions:
-        if task.action == asked.action == "add" and not task.words and own_name:
-            return [asked]
-        return None
-    if others or (own_name and (task.words or task.ids)) or asked.action not in {"add", "update", "list"}:
-        return None
-    if asked.action == "list" and cues.LIST.search(text):
-        return None
-    task.words = task.words or asked.words
-    task.when = dict(asked.when or mentions[0])
-    if task.when["date"] and earlier.get("period") and _BARE_WEEKDAY.match(task.when["text"]):
-        # "Next week." "Which day?" "Wednesday."
-        first, last = (dt.date.fromisoformat(day) for day in earlier["period"])
-        if (last - first).days == 6:
-            day = first + dt.timedelta(days=dt.date.fromisoformat(task.when["date"]).weekday())
-            task.when |= {"date": day.isoformat(), "problem": None, "alternatives": []}
-    elif any(option["date"] == task.when["date"] for option in question.options) and task.when["problem"] == "past":
-        task.when["problem"] = None
-    task.when["time"] = task.when["time"] or earlier.get("time")
-    return [task]
+def _tick(option: Option, edit: Edit, item: Item | None) -> Tick:
+    values = {"time": None, "course": "", "company": "", **dict(item or {})}
+    values |= {name: value for name, value in edit if value is not None}
+    return Tick.model_validate(values | {"number": option.number, "ticked": option.ticked})

@@ -13,19 +13,19 @@ _DEADLINE = (
     r"|截止(?:日期|时间|日)?|(?<![a-z])(?:ddl|deadline|due date)(?![a-z])"
 )
 _AROUND_DATE = re.compile(
-    rf"(?:(?:[の的]|'s )?\s*(?:{_DEADLINE})[\s:：はがを是在为到]*|[在于到是]|最[晚迟]"
+    rf"(?:(?:[の的]|'s )?\s{{0,3}}+(?:{_DEADLINE})[\s:：はがを是在为到]{{0,6}}+|[在于到是]|最[晚迟]"
     r"|\b(?:is|are|was|will be|that's|which is|it's|due|by|on|at|before"
-    r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]*)*"
+    r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]{0,6}+){0,8}+"
     rf"{DATE}"
-    r"(?:\s*(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前"
+    r"(?:\s{0,3}(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前"
     rf"|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"
     r"|(?!です|でし|でも)[にはがでのもへを](?![ぁ-ん]{3})|(?<=まで)に|から|的)*",
     _FLAGS,
 )
-_LIST = rf"(?:私の|僕の|我的|\b(?:my|the) )?\s*(?:{cues.LIST_NAME.pattern})"
+_LIST = rf"(?:私の|僕の|我的|\b(?:my|the) )?\s?(?:{cues.LIST_NAME.pattern})"
 _LEADING = re.compile(
     r"^(?::(?!\w+:)|[\s,、，。.：;；・•\-–—!！?？]|\*\s|\d{1,2}[.)）](?!\d)\s*|[①-⑳]"
-    r"|(?:私|わたし|僕|俺)[はがの]|あと(?=[、\sァ-鿿])|それから|それと|そして|えーと|えっと|あのー?|実は|忘れずに|やっぱり?|もう(?![一す])|やっと|さっき(?!の)"
+    r"|(?:私|わたし|僕|俺)[はがの]|あと(?=[、\sァ-鿿])|それから|それと|そして|えーと|ええと|えっと|あのー?|実は|忘れずに|やっぱり?|もう(?![一す])|やっと|さっき(?!の)"
     r"|[はがをにのとで](?![ぁ-ん])|"
     + _LIST
     + r"(?:に|から|[里中]的?)|[在从]"
@@ -78,13 +78,16 @@ _PLAIN_FORM = dict(zip("わかがさたなばまら", "うくぐすつぬぶむ�
 _EXCLAMATION = re.compile(r"\W*(?:完了|糟了|对了)\W*")
 _HAN = re.compile("[㐀-鿿]{2}")
 _EDGE = 400
+_LONGEST_ENDING = 48
 
 
 def _strip(text: str) -> str:
     if len(text) > _EDGE:  # the patterns below are tried at every position
         text = text[:_EDGE]
     while True:
-        shorter = _TRAILING.sub("", _LEADING.sub("", text, count=1), count=1)
+        shorter = _LEADING.sub("", text, count=1)
+        if ending := _TRAILING.search(shorter, max(len(shorter) - _LONGEST_ENDING, 0)):
+            shorter = shorter[: ending.start()]
         shorter = shorter if re.search(r":\w+:$", shorter) else shorter.removesuffix(":")  # but :smile: stays
         if shorter == text:
             return text

@@ -1,17 +1,18 @@
 """How dates and deadlines are said, in the chat and on the pages."""
 
 import datetime as dt
-import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Protocol
 
 from ...phrase import Phrase
 from ...text import markdown
+from .tools import Deadline, Effect
 
 _WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 _MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _NAMED = 5
 
+NOT_FOUND = Phrase("「{words}」は見つかりませんでした。", "I found no “{words}”.", "没有找到“{words}”。")
 OUTCOMES = {
     "added": Phrase(
         "「{title}」を登録しました。締め切りは{when}です。",
@@ -113,21 +114,32 @@ _REFUSALS = {
 }
 
 
-def refusal(message: str) -> Phrase:
-    """A deadline tool's "[code] English" in the three languages; any other message as it is."""
-    found = re.search(r"\[(\w+)\] (.*)", message)
-    if not found or found[1] not in _REFUSALS:
+class Dated(Protocol):
+    @property
+    def date(self) -> dt.date: ...
+    @property
+    def time(self) -> dt.time | None: ...
+
+
+class Titled(Dated, Protocol):
+    @property
+    def title(self) -> str: ...
+
+
+def refusal(message: str, code: str | None) -> Phrase:
+    """A deadline tool's refusal in the three languages; any other message as it is."""
+    if code not in _REFUSALS:
         return Phrase.same(message)
-    return Phrase(_REFUSALS[found[1]][0], found[2], _REFUSALS[found[1]][1])
+    return Phrase(_REFUSALS[code][0], message.rpartition(f"[{code}] ")[2], _REFUSALS[code][1])
 
 
-def when(item: Mapping[str, Any], today: dt.date | None = None) -> Phrase:
+def when(item: Dated, today: dt.date | None = None) -> Phrase:
     """The date with its weekday, and with its year unless that is the year of `today`."""
-    date = dt.date.fromisoformat(item["date"])
+    date = item.date
     with_year = not today or date.year != today.year
     day = (f"{date.year}年" if with_year else "") + f"{date.month}月{date.day}日"
     english = f"{_WEEKDAYS_EN[date.weekday()]} {date.day} {_MONTHS_EN[date.month - 1]}" + f" {date.year}" * with_year
-    time = f" {item['time']}" if item.get("time") else ""
+    time = f" {item.time:%H:%M}" if item.time else ""
     return Phrase(
         f"{day}({'月火水木金土日'[date.weekday()]}){time}",
         english + time,
@@ -135,29 +147,29 @@ def when(item: Mapping[str, Any], today: dt.date | None = None) -> Phrase:
     )
 
 
-def remaining(item: Mapping[str, Any], today: dt.date) -> Phrase:
-    days = (dt.date.fromisoformat(item["date"]) - today).days
-    if item["done"]:
+def remaining(item: Deadline, today: dt.date) -> Phrase:
+    days = (item.date - today).days
+    if item.done:
         return Phrase("完了", "Done", "已完成")
-    if item["overdue"] or days < 0:
+    if item.overdue or days < 0:
         return Phrase("期限切れ", "Overdue", "已过期")
     if days < 2:
         return Phrase("明日", "Tomorrow", "明天") if days else Phrase("今日", "Today", "今天")
     return Phrase(f"あと{days}日", f"In {days} days", f"还有{days}天")
 
 
-def effect(found: Mapping[str, Any]) -> Phrase:
-    item = found["deadline"]
-    said = OUTCOMES[found["outcome"]].format(title=item["title"], when=when(item))
-    if found["outcome"] in {"existing", "updated"} and item["done"]:
+def effect(found: Effect) -> Phrase:
+    item = found.deadline
+    said = OUTCOMES[found.outcome].format(title=item.title, when=when(item))
+    if found.outcome in {"existing", "updated"} and item.done:
         return said + Phrase("完了済みです。", "It is marked as done.", "它已标记为完成。")
     return said
 
 
-def names(items: Sequence[Mapping[str, Any]], today: dt.date) -> Phrase:
+def names(items: Sequence[Titled], today: dt.date) -> Phrase:
     """The first few, in a sentence."""
     one = Phrase("「{title}」{when}", "“{title}” ({when})", "“{title}”{when}")
-    said = [one.format(title=item["title"], when=when(item, today)) for item in items[:_NAMED]]
+    said = [one.format(title=item.title, when=when(item, today)) for item in items[:_NAMED]]
     if more := len(items[_NAMED:]):
         said.append(Phrase(f"ほか{more}件", f"and {more} more", f"另有{more}项"))
     return Phrase("、".join(s.ja for s in said), ", ".join(s.en for s in said), "、".join(s.zh for s in said))

@@ -1,36 +1,71 @@
-"""The deadlines under a reply, with the numbers by which the user can name them."""
+"""The deadlines under a reply, with the numbers by which the user can name them, or a preview to tick."""
 
-import datetime as dt
 from typing import Any
 
 import streamlit as st
 
-from .. import deadline, session
-from ..session import tr
+from agent.phrase import Phrase
+from agent.skills.deadlines.card import Listing, Tick
+
+from .. import deadline, safe, session
+from ..session import t, tr
 from . import Card
 
-_AFTER_A_CHANGE = 6
+_ACTIONS = {
+    "update": Phrase("変更", "Change", "修改"),
+    "complete": Phrase("完了にする", "Complete", "完成"),
+    "reopen": Phrase("未完了に戻す", "Reopen", "恢复"),
+    "delete": Phrase("削除", "Delete", "删除"),
+}
 
 
 def render(data: dict[str, Any], key: str) -> None:
-    changed = data.get("changed", [])
-    items = data.get("shown")
-    if items is None:
-        items = [item for at, item in enumerate(data["kadai_list"]) if at < _AFTER_A_CHANGE or item["id"] in changed]
-    if data.get("choices") and not items:
+    listing = Listing.model_validate(data)
+    if listing.ticks:
+        _preview(listing, key)
+        return
+    if data.get("choices") and not listing.lines:
         return
     # The card is part of the transcript: "tomorrow" is as it was on the day of the reply.
-    day = dt.date.fromisoformat(data["today"])
-    lines = "".join(
-        deadline.line(item, day, deadline.urgency(item, day), "changed" if item["id"] in changed else "")
-        for item in items
+    day = listing.today
+    _box(
+        [
+            deadline.line(item, day, deadline.urgency(item, day), "changed" * (item.id in listing.changed))
+            for item in listing.lines
+        ]
     )
-    if lines:
-        st.html(f'<div class="mg-card mg-dues">{lines}</div>')
-    count = int(data["open_count"])
+    count = listing.open_count
     label = tr(f"締め切りを開く（{count}件）", f"All deadlines ({count})", f"全部截止日期（{count}项）")
     with st.container(key=f"deadlines-link-{key}"):
         st.page_link(session.page("deadlines"), label=label, icon=":material/event:")
+
+
+def _box(lines: list[str]) -> None:
+    if lines:
+        st.html(f'<div class="mg-card mg-dues">{"".join(lines)}</div>')
+
+
+def _preview(listing: Listing, key: str) -> None:
+    def line(tick: Tick) -> str:
+        chip = safe.chip(t(_ACTIONS[tick.action]), "warn") if tick.action in _ACTIONS else ""
+        return deadline.line(tick, listing.today, chip)
+
+    if not session.drawing_last_reply():
+        _box([line(tick) for tick in listing.ticks])
+        return
+    numbers = []
+    with st.container(gap="xsmall"):
+        for tick in listing.ticks:
+            number = tick.number
+            with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{key}-{number}"):
+                label = tr(f"{number}番を選ぶ", f"Take number {number}", f"选择第{number}项")
+                if st.checkbox(label, tick.ticked, key=f"tick-{key}-{number}", label_visibility="collapsed"):
+                    numbers.append(f"#{number}")
+                st.html(line(tick))
+    adding = all(tick.action == "add" for tick in listing.ticks)
+    label = tr("保存", "Save", "保存") if adding else tr("実行", "Apply", "执行")
+    if st.button(label, type="primary", disabled=not numbers, key=f"save-ticks-{key}"):
+        session.send_to_chat(", ".join(numbers))
 
 
 CARD = Card(["kadai.reminder"], render)

@@ -6,33 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent.skills.deadlines.feed_address import HIDDEN_FEED
-
-
-class Chat:
-    def __init__(self, assistant, user):
-        self.assistant, self.user, self.thread_id = assistant, user, None
-
-    def _answered(self, outcome):
-        assert (outcome.status, outcome.intent) == ("done", "kadai.reminder"), outcome
-        self.thread_id = outcome.thread_id
-        return outcome.data
-
-    def say(self, *texts):
-        return [self._answered(self.assistant.chat(self.user, text, self.thread_id)) for text in texts][-1]
-
-    @property
-    def thread(self):
-        return self.assistant.thread(self.user, self.thread_id)
-
-    def replay(self, turn, text=None):
-        return self._answered(self.assistant.travel.replay(self.thread, turn, text=text).outcome.result())
-
-    def add(self, *titles):
-        for day, title in enumerate(titles, 1):
-            self.assistant.call_tool(self.user, "add_deadline", title=title, date=f"2099-01-{day:02}")
-
-    def open(self, field="title"):
-        return [item[field] for item in self.assistant.call_tool(self.user, "list_deadlines")["deadlines"]]
+from tests.skills.deadlines.chat import Chat
 
 
 @pytest.fixture
@@ -199,7 +173,11 @@ def test_a_feed_address_pasted_into_the_chat_is_not_kept(chat):
 )
 def test_deadlines_are_named_as_people_point_at_them(chat, text, left):
     chat.add("stats problem set", "索尼的ES", "TOEIC申し込み")
-    chat.say("show my deadlines", text)
+    before = chat.open()
+    reply = chat.say("show my deadlines", text)
+    if len(left) == 2:  # a deletion of something not named exactly
+        assert chat.open() == before
+        chat.say(reply["choices"][0])
     assert chat.open() == left
 
 

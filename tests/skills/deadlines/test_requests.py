@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from agent.phrase import Phrase
 from agent.skills.deadlines import wording
-from agent.skills.deadlines.request import read
+from agent.skills.deadlines.rules import read
 from mcp_server.deadlines import refusals
 from mcp_server.deadlines.dates import find_mentions
 from pages.widgets.markdown import to_html
@@ -17,7 +17,7 @@ from pages.widgets.markdown import to_html
 
 def tasks(text):
     mentions = find_mentions(text, dt.datetime(2026, 12, 22, 10), ZoneInfo("Asia/Tokyo"))
-    return read(text, [mention.model_dump(mode="json") for mention in mentions])
+    return read(text, mentions)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def tasks(text):
 def test_titles_and_dates_of_new_deadlines(text, expected):
     found = tasks(text)
     assert {task.action for task in found} == {"add"}
-    assert {task.words: task.when["date"][5:] for task in found} == expected
+    assert {task.words: f"{task.when.date:%m-%d}" for task in found} == expected
 
 
 @pytest.mark.parametrize(
@@ -107,5 +107,5 @@ def test_a_title_stands_as_typed_in_a_reply(title):
 
 
 def test_every_refusal_that_a_user_can_meet_is_translated():
-    untranslated = [code for code in refusals._MESSAGES if wording.refusal(refusals.message(code)).ja.isascii()]
+    untranslated = [code for code in refusals._MESSAGES if wording.refusal(refusals.message(code), code).ja.isascii()]
     assert untranslated == ["bad_now", "long_text"]

@@ -1,0 +1,76 @@
+"""Answers a question about the deadlines: first in a sentence, and then with the lines for the card."""
+
+import datetime as dt
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+from ...phrase import Phrase
+from . import plain, targets, wording
+from .card import Item
+from .request import Task
+from .tools import Mention, Moment
+
+_IN_SENTENCES = 3
+_OPEN = Phrase("未完了の締め切り", "Open deadlines", "未完成的截止事项")
+_KINDS = {
+    "overdue": Phrase("期限切れの締め切り", "Overdue deadlines", "已过期的事项"),
+    "done": Phrase("完了した締め切り", "Finished deadlines", "已完成的事项"),
+}
+_DUE = Phrase(
+    "「{title}」の締め切りは{when}です（{left}）。",
+    "“{title}” is due {when} ({left}).",
+    "“{title}”的截止时间是{when}（{left}）。",
+)
+_FIRST = Phrase(
+    "締め切りの早い順なら、まず{first}です。",
+    "Going by the due dates, start with {first}.",
+    "按截止时间排，先做{first}。",
+)
+_THEN = Phrase("次は{rest}の順です。", "Then, in order: {rest}.", "然后依次是{rest}。")
+
+
+def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, list[Item]]:
+    found = [item for item in items if item.done == (task.show == "done") and (item.overdue or task.show != "overdue")]
+    kind, lead = _KINDS.get(task.show, _OPEN), []
+    if task.when and task.show != "ranked":
+        found, kind = _during(task.when, found, kind, today)
+    named = [item for item in items if item.id in task.ids]
+    if not named and not targets.is_general(task.words):
+        named = targets.asked_about(task.words, found) or ([] if task.when else targets.named(task.words, items))
+        lead = [wording.NOT_FOUND.format(words=task.words)] if not named and plain.is_name(task.words) else []
+    found = named or found
+    if task.show == "ranked" and found:
+        said = [_FIRST.format(first=wording.names(found[:1], today))]
+        said += [_THEN.format(rest=wording.names(found[1:], today))] * (len(found) > 1)
+    elif 0 < len(named) <= _IN_SENTENCES:
+        said = [_due(item, today) for item in named]
+    elif found:
+        text = Phrase("{kind}は{count}件です：{names}。", "{kind} ({count}): {names}.", "{kind}共{count}项：{names}。")
+        kind = Phrase("当てはまる締め切り", "Matching deadlines", "符合的截止事项") if named else kind
+        said = [text.format(kind=kind, count=len(found), names=wording.names(found, today))]
+    else:
+        said = [Phrase("{kind}はありません。", "{kind}: none.", "没有{kind}。").format(kind=kind)]
+    if late := sum(item.overdue and item not in found for item in items):
+        said.append(Phrase(f"ほかに期限切れが{late}件あります。", f"Also overdue: {late}.", f"另有{late}项已过期。"))
+    return reduce(add, [*lead, *said]), found
+
+
+def _due(item: Item, today: dt.date) -> Phrase:
+    left = wording.remaining(item, today)
+    return _DUE.format(title=item.title, when=wording.when(item), left=Phrase(left.ja, left.en.lower(), left.zh))
+
+
+def _during(when: Mention, items: list[Item], kind: Phrase, today: dt.date) -> tuple[list[Item], Phrase]:
+    days = when.period or sorted({*filter(None, [when.date]), *(each.date for each in when.alternatives)})
+    if not days:
+        return items, kind
+    first, last = days[0], days[-1]
+    if when.up_to and not when.period:
+        first, scope = dt.date.min, Phrase("{b}までの{kind}", "{kind} up to {b}", "{b}之前{kind}")
+    elif first == last:
+        scope = Phrase("{a}の{kind}", "{kind} on {a}", "{a}{kind}")
+    else:
+        scope = Phrase("{a}から{b}までの{kind}", "{kind} from {a} to {b}", "{a}至{b}{kind}")
+    a, b = (wording.when(Moment(date=day), today) for day in (days[0], last))
+    return [item for item in items if first <= item.date <= last], scope.format(a=a, b=b, kind=kind)

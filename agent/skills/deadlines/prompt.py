@@ -1,0 +1,79 @@
+"""What the model is told, and the shape of its reading."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, model_validator
+
+from . import targets
+from .card import Item, in_a_line
+from .questions import Pending
+from .seen import Seen
+
+INSTRUCTIONS = """\
+Read what the user wants done with their deadlines, as steps: one for each deadline. Never work out a date: copy its \
+words exactly from the message, or from earlier in the conversation if the user points there ("that time"). Leave a \
+field empty if it does not apply.
+- add: something to do or attend that is not in the list. `name` is a short title in the user's own words, with no \
+date, that makes sense alone: put in the company or course it belongs to, from the context. A word such as 取消, 変更 \
+or "cancel" may be part of a title. If no date was given, leave `date` empty.
+- update: a listed deadline gets another `date` ("X, not Y" means X), a `new_title`, a `course` or a `company`.
+- complete: only if the user says it is already done, not that it will be. reopen: it is not done after all.
+- delete: only if the user wants it off the list.
+- show: a question about deadlines, or a remark that changes nothing. Give the `number` of each one asked about, or \
+the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first.
+`offset` is a length of time counted from `date`, or else from the date of deadline `number`: "a week later" is offset \
+"a week" with no date; "2 days before the trip on May 3" is date "May 3", offset "2 days", earlier true.
+From a pasted e-mail or syllabus, add each thing that the user must do or attend; leave out past events, holidays, \
+cancelled classes and dates that only inform. Something that repeats is one step, with `repeats`."""
+_OPEN, _DONE = 30, 5
+
+
+class Step(BaseModel):
+    action: Literal["show", "show_overdue", "show_done", "rank", "add", "update", "complete", "reopen", "delete"]
+    number: int = Field(default=0, description="of the deadline in the list; 0 if it is new or you cannot tell")
+    name: str = Field(default="", description="the title to add, or the user's words for a deadline with no number")
+    date: str = Field(default="", description="copied words of the day, with its time")
+    time: str = Field(default="", description="copied words of the time, if they stand apart from the day")
+    offset: str = Field(default="", description="copied words of a length of time")
+    earlier: bool = Field(default=False, description="the offset counts backwards")
+    new_title: str = ""
+    course: str = Field(default="", description="copied")
+    company: str = Field(default="", description="copied")
+    repeats: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """A null or an empty value is the default, whatever the field's type."""
+        return {name: value for name, value in given.items() if value} if isinstance(given, dict) else given
+
+
+class Steps(BaseModel):
+    steps: list[Step] = []
+
+
+def offered(text: str, items: list[Item], seen: Seen) -> dict[int, Item]:
+    """The list that the model sees, under the numbers that the user saw: the soonest, and any that may be meant."""
+    near = {item.id for item in [*targets.resembling(text[:200], items)[:10], *(seen.lines or ())]} | {*seen.focus}
+    soonest, latest = [item for item in items if not item.done][:_OPEN], [item for item in items if item.done][-_DONE:]
+    near |= {item.id for item in [*soonest, *latest]}
+    known = {item.id: item.number for item in [*seen.listed, *(seen.lines or ())]}
+    listed: dict[int, Item] = {}
+    for item in sorted((item for item in items if item.id in near), key=lambda item: item.id not in known):
+        number = known.get(item.id)
+        listed[number if number and number not in listed else max([0, *known.values(), *listed]) + 1] = item
+    return dict(sorted(listed.items()))
+
+
+def facts(listed: Mapping[int, Item], seen: Seen, pending: Pending) -> str:
+    numbers = {item.id: str(number) for number, item in listed.items()}
+    lines = []
+    if shown := [numbers[item.id] for item in seen.lines or () if item.id in numbers]:
+        lines.append(f'The last reply showed, in this order: {", ".join(shown)}. "The first one" is {shown[0]}.')
+    if focus := [numbers[id] for id in seen.focus if id in numbers]:
+        lines.append(f"The last reply was about: {', '.join(focus)}.")
+    if pending.question:
+        lines.append("What the last reply asked about is not saved. If this message settles it, give its whole steps.")
+    lines.append("The list of deadlines:" if listed else "The list of deadlines is empty.")
+    return "\n".join([*lines, *(in_a_line(item, number) + " (done)" * item.done for number, item in listed.items())])

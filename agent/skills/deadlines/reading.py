@@ -1,0 +1,170 @@
+"""The model reads a message, and code checks each thing that it points at."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...reading.envelope import Misread
+from ...text.folding import fold, single_spaced, title_key
+from ...turn import Turn
+from . import offsets, pasted, prompt, rules, targets
+from .card import Item
+from .prompt import Step, Steps
+from .request import MAX_TASKS, Request, Show, Task
+from .seen import Seen, pending_of
+from .titles import MAX_TITLE
+from .tools import FIND_DATES, Mention
+
+WINDOW = 8
+_MOST_AT_ONCE = 3
+_SHOWS: dict[str, Show] = {"show": "open", "show_overdue": "overdue", "show_done": "done", "rank": "ranked"}
+_JOINED = re.compile(r"[〜～~到至或か]|还是|なく|\s-\s|\b(?:to|or|through|until|till)\b")
+_PIECE = re.compile(r"[a-z\d]{2,}|(?=([^\W\x00-\x7f]{2}))")
+
+
+async def read(turn: Turn, text: str, mentions: Sequence[Mention], items: list[Item], seen: Seen) -> Request:
+    """Raises Misread if the model's second answer fails a check too."""
+    listed = prompt.offered(text, items, seen)
+    checker = _Checker(turn, text, mentions, listed, seen, [said.content for said in reversed(await turn.history())])
+    facts = prompt.facts(listed, seen, pending_of(turn))
+    return await turn.read(Steps, prompt.INSTRUCTIONS, check=checker.request, facts=facts, window=WINDOW)
+
+
+def _span(quote: str, source: str) -> tuple[int, int] | None:
+    """Where a quotation stands, whatever its spaces, case and width."""
+    letters = [(at, letter) for at, each in enumerate(source) for letter in fold(each) if not letter.isspace()]
+    wanted = "".join(letter for each in quote for letter in fold(each) if not letter.isspace())
+    # "5 Jan" does not stand in "15 Jan".
+    pattern = r"(?<!\d)" * wanted[:1].isdigit() + re.escape(wanted) + r"(?!\d)" * wanted[-1:].isdigit()
+    joined = "".join(letter for _, letter in letters)
+    found = re.search(pattern, joined) or re.search(re.escape(wanted), joined)
+    if not wanted or not found:
+        return None
+    start, end = letters[found.start()][0], letters[found.end() - 1][0] + 1
+    cut = source[max(start - 1, 0) : start + 1].isdigit() and start > 0
+    return None if cut or (len(source) > end and source[end - 1 : end + 1].isdigit()) else (start, end)
+
+
+@dataclass(frozen=True)
+class _Checker:
+    turn: Turn
+    text: str
+    mentions: Sequence[Mention]
+    listed: Mapping[int, Item]
+    seen: Seen
+    earlier: Sequence[str]
+    """The conversation with its cards, newest first."""
+
+    async def request(self, reading: Steps) -> Request:
+        tasks = [await self._task(step) for step in reading.steps[: MAX_TASKS + 1]]
+        writes = [task for task in tasks if task.action != "list"]
+        from_paste = pasted.is_pasted(self.text, self.mentions) and any(task.action == "add" for task in writes)
+        for task in writes:
+            task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE
+        return Request(tasks=tasks, pasted=from_paste)
+
+    async def _task(self, step: Step) -> Task:
+        item = self.listed.get(step.number)
+        if step.number and not item and (step.action != "add" or (step.offset and not step.date)):
+            raise Misread(f"There is no deadline {step.number} in the list.")
+        task = Task.model_validate({"action": "list" if step.action in _SHOWS else step.action})
+        task.words, task.ids = single_spaced(step.name)[:MAX_TITLE], [item.id] if item and step.action != "add" else []
+        if task.action in ("add", "update", "list"):
+            await self._dates(step, task, item)
+        if task.action == "list":
+            task.show = _SHOWS[step.action]
+        elif task.action in ("add", "update"):
+            task.another = True
+            task.words = self._title(task.words) if task.action == "add" else task.words
+            task.new_title = self._title(step.new_title) if task.action == "update" else ""
+            task.course, task.company = (said if self._find(said) else "" for said in (step.course, step.company))
+        # The model may pick the wrong one, and a deadline that is gone reminds nobody.
+        task.doubt |= task.action != "add" and (not item or (task.action == "delete" and not self._exactly(item)))
+        return task
+
+    def _exactly(self, item: Item) -> bool:
+        """Whether the message names it by its whole title, or by the line that the user saw."""
+        twins = [each for each in self.listed.values() if title_key(each.title) == title_key(item.title)]
+        if len(twins) == 1 and targets.stands_in(item.title, self.text):
+            return True
+        for task in rules.read(self.text, self.mentions):
+            ids, saw = self.seen.meant_by(task.numbers, task.by_place, [])
+            if saw and item.id in ids:
+                return True
+        return False
+
+    def _title(self, title: str) -> str:
+        """A title may be put together, but from words that were said."""
+        title = single_spaced(title)[:MAX_TITLE]
+        said = fold("\n".join([self.text, *self.earlier, *(item.title for item in self.listed.values())]))
+        pieces = [piece[1] or piece[0] for piece in _PIECE.finditer(fold(title))] or [fold(title)]
+        if not any(piece in said for piece in pieces):
+            raise Misread(f"The title “{title}” is not in the user's words. Do not translate it.")
+        return title
+
+    def _find(self, quote: str) -> tuple[str, int, int] | None:
+        spans = ((source, _span(quote, source)) for source in [self.text, self.turn.message, *self.earlier])
+        return next(((source, *span) for source, span in spans if span), None) if quote.strip() else None
+
+    def _found(self, quote: str) -> tuple[str, int, int]:
+        if not (found := self._find(quote)):
+            raise Misread(f"“{quote}” does not stand in the conversation. Copy the words exactly as they are written.")
+        return found
+
+    async def _engine(self, text: str, now: dt.datetime) -> list[Mention]:
+        return (await self.turn.call(FIND_DATES, text=text, now=now.isoformat())).mentions
+
+    async def _mention(self, quote: str, now: dt.datetime, alone: bool) -> Mention:
+        """The words around a quotation count too, unless `alone`: a quoted "Friday" may be "next Friday"."""
+        source, start, end = self._found(quote)
+        first = max(start - 40, 0)
+        known = source == self.text and now == self.turn.now
+        around, first = (self.mentions, 0) if known else (await self._engine(source[first : end + 40], now), first)
+        touched = [m for m in around if m.start < end - first and start - first < m.end]
+        if len(touched) == 1 and not alone and not _JOINED.search(touched[0].text.replace(source[start:end], " ")):
+            return touched[0].model_copy()
+        own = await self._engine(source[start:end], now) or touched
+        if len({(m.date, m.time) for m in own}) != 1:
+            raise Misread(f"“{quote}” is not one date. Copy only the words of the day and its time, or leave it empty.")
+        return own[0].model_copy()
+
+    async def _dates(self, step: Step, task: Task, item: Item | None) -> None:
+        now = self.turn.now
+        if step.date.strip():
+            task.when = await self._mention(step.date, now, alone=bool(step.offset))
+            if not _span(step.date, self.turn.message):
+                # An earlier "tomorrow" may have been said on another day.
+                then = await self._mention(step.date, now - dt.timedelta(days=8), alone=bool(step.offset))
+                task.doubt = then.date != task.when.date
+        if step.time.strip() and not (task.when and task.when.time):
+            self._found(step.time)
+            clocks = [m for m in await self._engine(step.time, now.replace(hour=0, minute=0)) if m.time]
+            if clocks and task.when:
+                task.when.time, task.when.morning = clocks[0].time, False
+            elif clocks and (task.action == "update" or step.offset):
+                task.when = Mention(text=step.time, time=clocks[0].time, dated=False)
+        if step.offset.strip() and task.action != "list":
+            await self._offset(step, task, item)
+        if task.when:
+            task.when.repeats |= step.repeats
+
+    async def _offset(self, step: Step, task: Task, item: Item | None) -> None:
+        self._found(step.offset)
+        if not (shift := offsets.shift_in(step.offset, step.earlier)):
+            raise Misread(f"The offset “{step.offset}” is not one length of time, such as “3 days”.")
+        when = task.when or Mention(dated=False)
+        if when.dated and _span(step.offset, step.date):
+            return  # the date's own words hold it, and the engine has counted it
+        if task.action == "update" and not when.dated:
+            task.shift = shift
+            return
+        base = when if when.dated else item or Mention(date=self.turn.now.date(), time=self.turn.now.time())
+        moved = await offsets.shifted(self.turn, base.date, base.time, shift) if base.date else None
+        if when.problem or not moved:
+            task.when = None  # so the user is asked for the day itself
+            return
+        moment = moved.model_copy(update={"time": moved.time or (None if when.dated else when.time)})
+        task.when = Mention(text=step.offset, date=moment.date, time=moment.time)
+        if moment.date < self.turn.now.date():
+            task.when.problem, task.when.alternatives = "past", [moment]

@@ -1,0 +1,156 @@
+"""Carries a request out, at most once, and says what happened."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...errors import ToolError
+from ...phrase import Phrase
+from ...skill import Reply, Undo
+from ...state import plain
+from ...turn import Turn
+from . import listing, targets, wording
+from .card import Item, Listing, Tick, numbered
+from .plan import Plan
+from .questions import Asked, Pending, ask_preview
+from .request import Request, Task
+from .seen import INTENT, Seen
+from .tools import CHANGE_DEADLINES, LIST_DEADLINES, Change, Edit, Standing
+
+IN_STATE = 50
+
+UNCHANGED = Phrase("わかりました。何も変更していません。", "All right, nothing was changed.", "好的，没有做任何更改。")
+NO_UNDO = Phrase("元に戻せる操作はありません。", "There is nothing to undo.", "没有可以撤销的操作。")
+REPLAYED = Phrase(
+    "このメッセージは実行済みのため、今回は何も書き込んでいません。",
+    "This message was carried out before, so nothing was written again.",
+    "这条消息之前已执行过，这次没有重复写入。",
+)
+EDITED = Phrase("編集前のメッセージの分：", "From the message before your edit:", "编辑前那条消息的操作：")
+GONE = Phrase(
+    "その後また変更されているので、戻すものはありません。",
+    "That has been changed again since, so there is nothing to put back.",
+    "那之后又有过更改，所以没有可还原的内容。",
+)
+
+
+class Token(BaseModel):
+    change: str
+
+
+async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen, key: str, wording_id: str) -> Reply:
+    plan = Plan(turn, numbered(standing.deadlines), seen)
+    writes = [task for task in request.tasks if task.action != "list"]
+    for task in writes:
+        await plan.take(task)
+    if change := standing.change:
+        _drop_what_was_done(plan, change, len(writes))
+    elif plan.edits:
+        try:
+            change = await turn.call(CHANGE_DEADLINES, edits=plan.edits, key=key, request=wording_id)
+        except ToolError as error:
+            if not error.refusal:
+                raise
+            return await say(turn, wording.refusal(str(error), error.refusal))
+    items, effects = await deadlines(turn), change.effects if change else []
+    said = [*map(wording.effect, effects)]
+    if change and change.taken_back:
+        said += [EDITED, *map(wording.effect, change.taken_back)]
+    pending, shown = Pending(focus=[effect.deadline.id for effect in effects]), None
+    for task in _questions_in(request):
+        text, found = listing.answer(task, items, plan.today)
+        said, shown = [*said, text], [*(shown or ()), *(item for item in found if item not in (shown or ()))]
+    if shown and len(shown) == 1 and not effects:
+        pending.focus = [shown[0].id]
+    said += dict.fromkeys(plan.remarks)
+    asked, ticks = _asked(plan, request.pasted)
+    if asked:
+        (text, question), *later = asked
+        said.append(text)
+        pending.question, pending.waiting = question, [each.task for _, each in later]
+        pending.key, pending.request = key, wording_id
+        offered = {option.edit.id if option.edit else option.id for option in question.options}
+        shown = [] if ticks else [item for item in items if item.id in offered]
+    reply = _reply(turn, reduce(add, said or [NO_UNDO if change else UNCHANGED]), items, shown, pending, ticks)
+    undoing = any(task.action == "undo" for task in writes)
+    return replace(
+        reply, notice=REPLAYED if change and change.replayed else None, undo=None if undoing else _undo_of(change)
+    )
+
+
+def _questions_in(request: Request) -> list[Task]:
+    """Those about single deadlines are answered together."""
+    lists = [task for task in request.tasks if task.action == "list"]
+    named = [task.model_copy(update={"ids": [id for each in lists for id in each.ids]}) for task in lists if task.ids]
+    return [*named[:1], *(task for task in lists if not task.ids)][:3]
+
+
+def _drop_what_was_done(plan: Plan, change: Change, tasks: int) -> None:
+    """A model may read the same message differently the second time. What it wrote the first time stands."""
+    written = [effect.deadline for effect in change.effects]
+    ids, more = {each.id for each in written}, tasks > len(written)
+
+    def is_left(id: str | None, title: str | None) -> bool:
+        return more and id not in ids and not (title and targets.resembling(title, numbered(written)))
+
+    plan.proposed = [each for each in plan.proposed if each.edit and is_left(each.edit.id, each.edit.title)]
+    plan.asked = [each for each in plan.asked if is_left(next(iter(each[1].task.ids), None), each[1].task.words)]
+
+
+def _asked(plan: Plan, pasted: bool) -> tuple[list[Asked], list[Tick]]:
+    if not plan.proposed:
+        return plan.asked, []
+    preview, ticks = ask_preview(plan.proposed, plan.items, pasted, plan.today, plan.turn.language)
+    return [preview, *plan.asked], ticks
+
+
+def _undo_of(change: Change | None) -> Undo | None:
+    effects = [effect for effect in change.effects if effect.outcome != "existing"] if change else []
+    return Undo(reduce(add, map(wording.effect, effects[:3])), Token(change=change.id)) if change and effects else None
+
+
+async def undo(turn: Turn, token: Mapping[str, Any]) -> Reply:
+    edit = Edit(action="undo", id=Token.model_validate(token).change)
+    change = await turn.call(CHANGE_DEADLINES, edits=[edit], key=f"{turn.key} undo", request=edit.id)
+    text = reduce(add, [*map(wording.effect, change.effects)] or [GONE])
+    pending = Pending(focus=[effect.deadline.id for effect in change.effects])
+    return _reply(turn, text, await deadlines(turn), None, pending)
+
+
+async def deadlines(turn: Turn) -> list[Item]:
+    return numbered((await turn.call(LIST_DEADLINES, include_done=True, now=turn.now.isoformat())).deadlines)
+
+
+async def say(turn: Turn, text: Phrase, shown: Sequence[Item] | None = None) -> Reply:
+    return _reply(turn, text, await deadlines(turn), shown, Pending())
+
+
+def _reply(
+    turn: Turn,
+    text: Phrase,
+    items: Sequence[Item],
+    shown: Sequence[Item] | None,
+    pending: Pending,
+    ticks: Sequence[Tick] = (),
+) -> Reply:
+    open_items = [item for item in items if not item.done]
+    card = Listing(
+        kadai_list=open_items[:IN_STATE],
+        open_count=len(open_items),
+        changed=pending.focus,
+        today=turn.now.date(),
+        shown=None if shown is None else list(shown[:IN_STATE]),
+        ticks=list(ticks),
+    )
+    return Reply(
+        wording.literal(text),
+        {name: value for name, value in plain(card).items() if value is not None},
+        choices=pending.question.choices if pending.question else (),
+        state={"kadai_list": card.kadai_list},
+        awaiting=INTENT if pending.question else None,
+        pending={INTENT: pending.model_dump(mode="json", exclude_defaults=True) | {"focus": pending.focus}},
+    )

@@ -1,0 +1,120 @@
+"""A scripted model points, and code checks."""
+
+import pytest
+
+from tests.skills.deadlines.chat import Chat
+from tests.support.endpoint import Answer, fields_of
+from tests.support.turns import prompt_text
+
+
+class Reading(Chat):
+    def __init__(self, assistant, user, endpoint):
+        super().__init__(assistant, user)
+        self.endpoint = endpoint
+
+    def read(self, text, *steps, again=None):
+        """The skill is chosen, since routing is not under test."""
+        self.endpoint.queue({"steps": steps}, *([{"steps": again}] if again else []))
+        return self._answered(self.assistant.chat(self.user, text, self.thread_id, intent="kadai.reminder"))
+
+    @property
+    def calls(self):
+        return self.endpoint.asking_for("steps")
+
+
+@pytest.fixture
+def chat(model_assistant, user, endpoint):
+    return Reading(model_assistant, user, endpoint)
+
+
+def add(name, date, **more):
+    return {"action": "add", "name": name, "date": date, **more}
+
+
+def test_plain_commands_call_no_model(chat):
+    chat.say("レポートは2099年3月1日まで", "レポートを1日延長して", "show my deadlines", "レポート終わった", "undo")
+    assert (chat.open("date"), chat.endpoint.requests) == (["2099-03-02"], [])
+
+
+def test_text_to_translate_is_handed_on(chat, endpoint):
+    endpoint.script = lambda request: {"nothing_for_me": True} if "steps" in fields_of(request) else None
+    outcome = chat.assistant.chat(chat.user, "In English please: 2099年3月1日までに課題を提出してください")
+    assert (outcome.intent, chat.open()) == ("talk", [])
+
+
+def test_an_offset_counts_from_a_quoted_date_or_from_a_deadline(chat):
+    text = "I have to renew my passport two months before it runs out on August 20, 2099"
+    chat.read(text, add("renew passport", "August 20, 2099", offset="two months", earlier=True))
+    chat.read("その前日に写真を用意しないと", add("写真", "", number=1, offset="前日", earlier=True))
+    chat.read("give me one more week for the passport", {"action": "update", "number": 2, "offset": "one more week"})
+    assert chat.open("date") == ["2099-06-19", "2099-06-27"]
+
+
+def test_a_date_from_an_earlier_message_and_a_title_from_the_context(chat):
+    chat.read("ソニーの面接、2099年3月4日 15:00はどうかと聞かれた", {"action": "show"})
+    chat.read("add that time to my calendar", add("ソニー 面接", "2099年3月4日", company="ソニーグループ", course=None))
+    assert (chat.open(), chat.open("date"), chat.open("time")) == (["ソニー 面接"], ["2099-03-04"], ["15:00"])
+
+
+def test_an_earlier_tomorrow_is_confirmed(chat):
+    chat.read("the landlord may come tomorrow", {"action": "show"})
+    assert chat.read("put that in my calendar", add("landlord", "tomorrow"))["choices"] == ["Yes", "Cancel"]
+    assert chat.open() == []
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        add("essay", "2099-03-15"),
+        add("essay", "5 March 2099"),
+        add("宿題です", "15 March 2099"),
+        {"action": "delete", "number": 7},
+    ],
+)
+def test_a_failed_check_goes_back_once_and_then_to_the_user(chat, wrong):
+    text = "I think the essay is due 15 March 2099"
+    reply = chat.read(text, wrong, again=[wrong])
+    assert (len(chat.calls), chat.open(), bool(reply["choices"] and reply["notice"])) == (2, [], True)
+    chat.read(text, wrong, again=[add("essay", "15 March 2099")])
+    assert chat.open("date") == ["2099-03-15"]
+
+
+def test_rules_ask_when_the_model_fails(chat, endpoint):
+    endpoint.script = lambda request: Answer(status=400)
+    reply = chat.say("I think the essay is due 15 March 2099")
+    assert "rules" in reply["notice"]["en"] and chat.open() == []
+
+
+def test_a_deletion_is_previewed_unless_it_names_the_whole_title(chat):
+    chat.add("stats quiz", "lab report")
+    chat.read("we don't have that statistics thing any more", {"action": "delete", "number": 1})
+    assert chat.open() == ["stats quiz", "lab report"]
+    chat.say("yes")
+    chat.read("the lab report was a mistake of mine, so away with it", {"action": "delete", "number": 1})
+    assert chat.open() == []
+
+
+def test_the_model_sees_the_list_last_shown_and_renames(chat):
+    chat.add("a", "b", "draft")
+    chat.say("what's due on January 3, 2099")
+    chat.read("that should be called Thesis draft", {"action": "update", "number": 3, "new_title": "Thesis draft"})
+    assert '"The first one" is 3' in prompt_text(chat.calls[0])
+    assert chat.open() == ["a", "b", "Thesis draft"]
+
+
+def test_a_pasted_text_is_ticked_and_a_repeat_is_not_pretended(chat):
+    text = "Syllabus, Statistics II\nQuiz every Monday.\nMidterm: 2 March 2099\nNo class on 9 March 2099"
+    steps = add("Quiz", "every Monday", repeats=True), add("Midterm", "2 March 2099", course="Statistics II")
+    reply = chat.read(text, *steps)
+    assert [tick["title"] for tick in reply["ticks"]] == ["Quiz", "Midterm"] and chat.open() == []
+    assert "later ones are not saved" in reply["translation"]["en"]
+    chat.say("2")
+    assert (chat.open("course"), len(chat.calls)) == (["Statistics II"], 1)
+
+
+def test_a_regenerated_reply_writes_once_however_it_is_read(chat, endpoint):
+    first = chat.read("I think the essay is due 15 March 2099", add("essay", "15 March 2099"))
+    for step in (add("the essay", "15 March 2099"), add("the essay", ""), {"action": "show"}):
+        endpoint.queue({"steps": [step]})
+        reply = chat.replay(1)
+        assert (chat.open(), reply["undo"], reply["choices"]) == (["essay"], first["undo"], [])
