@@ -240,7 +240,8 @@ def standing(owner: Owner, key: str, request: str) -> Standing:
     with reading(owner) as book:
         same, edited = _history(book, key, request)
         _withdraw(book, [*book.connection.execute(book.journal(changes.c.id == same.id))] if same else edited, [])
-        return Standing(deadlines=book.listed(), change=same)
+        added = [step["after"]["id"] for entry in edited for step in entry.steps if not step["before"]]
+        return Standing(deadlines=book.listed(), change=same, replaces=added)
 
 
 def change(owner: Owner, edits: list[Edit], key: str | None = None, request: str = "") -> Change:

@@ -79,3 +79,19 @@ def test_a_student_is_reminded_once_and_manages_deadlines_across_a_kill(start_ap
     assert (exported.count("BEGIN:VEVENT"), exported.count("BEGIN:VALARM")) == (5, 10)
     assert f"DTSTART:{tomorrow:%Y%m%d}T120000Z" in exported
     assert "Traceback" not in app.log
+
+
+def test_dates_in_a_pasted_text_are_ticked_and_saved_from_the_card(start_app, page):
+    app = start_app()
+    page.goto(app.url)
+    reply = say(page, "Add these deadlines\nEssay due 2 March 2099\nQuiz due 9 March 2099\nCampus closed 20 March 2099")
+    rows = reply.locator('[class*="st-key-deadline-row-"]')
+    expect(rows.locator(".mg-due-title")).to_have_text(["Essay", "Quiz", "Campus closed"])
+    expect(rows.nth(2).get_by_role("checkbox")).not_to_be_checked()
+    rows.nth(0).locator("label").click()
+    expect(rows.nth(0).get_by_role("checkbox")).not_to_be_checked()
+    settle(page)
+    click(reply, "Save")
+    expect(page.locator(".mg-due.changed .mg-due-title")).to_have_text(["Quiz"])
+    expect(rows).to_have_count(0)
+    assert [item["title"] for item in app.chat("show my deadlines")["data"]["kadai_list"]] == ["Quiz"]

@@ -75,7 +75,7 @@ def _ticked(question: Question, text: str, agrees: bool) -> list[Option]:
 
 def _picked(question: Question, text: str, mentions: Sequence[Mention], items: Sequence[Item]) -> Sequence[Option]:
     asked = read(text, mentions)[0]
-    if question.kind != "which" or asked.action not in {"add", question.task.action}:
+    if question.kind != "which" or asked.action not in {"add", "list", question.task.action}:
         return []
     if numbers := asked.numbers or positions(re.sub("号$", "", text))[0]:
         by_place = targets.counts_places(text)
@@ -103,7 +103,7 @@ def _dated(
         inside = [option for option in question.options if option.date and period[0] <= option.date <= period[-1]]
         chosen = inside if len(inside) == 1 and is_general(asked.words) else []
     if chosen:
-        settled = {"dated": True, "problem": None, "alternatives": [], "within": None}
+        settled: dict[str, object] = {"dated": True, "problem": None, "alternatives": [], "within": None}
         task.when = earlier.model_copy(update={"date": chosen[0].date, "time": chosen[0].time, **settled})
         return [task]
     own_name = not is_general(asked.words) and asked.words != task.words

@@ -61,7 +61,8 @@ GENERAL = _any(
 )
 
 UNDO = _any(
-    r"^\W*(?:やっぱり?|ごめん|間違えた|今の[はを]?|さっきの[はを]?|操作を|[\s、]){0, 8}(?:元に戻|もとに戻|戻|取り消|とりけ)(?:して|す|し){_END}",
+    r"^\W*(?:やっぱり?|ごめん|間違えた|今の[はを]?|さっきの[はを]?|操作を|[\s、]){0,8}"
+    rf"(?:元に戻|もとに戻|戻|取り消|とりけ)(?:して|す|し){_END}",
     r"^\W*(?:请|帮我)?(?:撤销|撤回|恢复)(?:一下|刚才的?|上一步|操作){0,4}[吧。!！]*$",
     _ASKING + r"undo\b.{0,20}$",
 )
@@ -151,7 +152,7 @@ GIVES_UP = _any(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t kno
 
 def ends_with_a_task(words: str) -> bool:
     """数学の宿題 names a task; 宿題が多すぎる only speaks of one."""
-    return any(noun.end() >= len(words) - 2 for noun in TASK_NOUN.finditer(words))
+    return any(not words[noun.end() :].strip(" #0123456789提出") for noun in TASK_NOUN.finditer(words))
 
 
 def names_the_list(text: str) -> bool:

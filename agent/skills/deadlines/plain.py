@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...phrase import detect_language
 from ...text.folding import lowered
-from . import cues, targets
+from . import cues, offsets, targets
 from .card import Item
 from .request import Task
 from .tools import Mention
@@ -26,7 +26,9 @@ _CLAUSE = re.compile(
     re.ASCII,
 )
 _ERRAND = re.compile(r"\b(?:an?|the|my|to|about)\b|[^ぁ-ん](?:[をにへ]|[うくぐすつぬぶむる]$)", re.ASCII)
-_CHINESE_CLAUSE = re.compile("[我你他她没吗呢了是很太帮把被但这那]|不(?![动動])|说(?!明)|什么|怎么|因为|朋友|室友")
+_CHINESE_CLAUSE = re.compile(
+    "[我你他她没吗呢了是很太帮把被但这那]|不(?![动動])|说(?!明)|什么|怎么|因为|朋友|室友|一[封个篇下]"
+)
 _HIRAGANA = re.compile("[ぁ-ん]+")
 _IN_A_NAME = re.compile(
     "[いきぎしちびみりえけげせめれ]{0,2}(?:の|と|への|との|についての)?|[おご]|の[おご]|かだい|しゅくだい"
@@ -39,6 +41,7 @@ _HEDGE = re.compile(
     r"|如果|要是|可能|好像|也许|大概|听说|老师说|本来|原来|但是",
     re.ASCII,
 )
+_UNTIL = re.compile(r"まで|\b(?:until|till)\b", re.ASCII)
 _NOT_YET = re.compile(r"'ll\b|\b(?:will|gonna|going|need|should|must|want|got|gotta|have to)\b|[要得该须]", re.ASCII)
 
 
@@ -64,7 +67,15 @@ def is_quoted(text: str, mentions: Sequence[Mention]) -> bool:
 
 
 def explained(text: str, tasks: Sequence[Task], mentions: Sequence[Mention]) -> bool:
-    return not is_quoted(text, mentions) and all(_explained(text, task) for task in tasks)
+    # A date inside a title, or "three days after" something, is a reckoning that rules do not follow.
+    titles = [task.words for task in tasks if task.action == "add"]
+    reckoned = any(
+        any(m.text in title for title in titles)
+        or (text[: m.start].endswith(("の", "的")) and offsets.has_length(m.text) and m.text[-1] in "前後后")
+        for m in mentions
+        if m.problem != "vague"
+    )
+    return not reckoned and not is_quoted(text, mentions) and all(_explained(text, task) for task in tasks)
 
 
 def _explained(text: str, task: Task) -> bool:
@@ -79,7 +90,9 @@ def _explained(text: str, task: Task) -> bool:
     asked = bool(cues.ADD.search(text) or cues.REMIND.search(text))
     if not task.when:
         return is_name(task.words, asked)
-    due = task.when.role == "deadline"
+    # "Until Sunday" is also said of a sale or a holiday.
+    until = _UNTIL.search(around) and not (cues.DEADLINE.search(text) or cues.TASK_NOUN.search(text))
+    due = task.when.role == "deadline" and not until
     errand = asked or (due and not task.words.isascii())
     whole = task.words in text or (errand and "を" in task.words)
     evident = asked or due or (cues.ends_with_a_task(task.words) and not task.when.today)
@@ -91,7 +104,8 @@ def needs_no_model(text: str, tasks: Sequence[Task], items: Sequence[Item], focu
 
     def stands_alone(task: Task) -> bool:
         if task.action == "add":
-            return bool(task.when) and not targets.namesakes(task, items) and not cues.THAT.search(task.words)
+            dated = task.when is not None and task.when.problem not in ("past", "vague")
+            return dated and not targets.namesakes(task, items) and not cues.THAT.search(task.words)
         if task.action == "undo" or task.numbers:
             return True
         if task.action == "list":

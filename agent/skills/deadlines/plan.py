@@ -52,6 +52,8 @@ class Plan:
     turn: Turn
     items: Sequence[Item]
     seen: Seen
+    replaces: Sequence[str]
+    """What this message added before it was edited. The same title again corrects that."""
     edits: list[Edit] = field(default_factory=list)
     proposed: list[Option] = field(default_factory=list)
     """Edits that the user sees first."""
@@ -92,7 +94,7 @@ class Plan:
         edit = Edit(
             action="add", title=title, date=when.date, time=when.time, course=task.course or None, company=company
         )
-        namesakes = targets.namesakes(task, self.items)
+        namesakes = targets.namesakes(task, [item for item in self.items if item.id not in self.replaces])
         if len(namesakes) == 1 and not task.another:
             self.asked.append(ask_move_or_add(task, namesakes[0], edit, self.today, language))
             return

@@ -75,7 +75,7 @@ class _Checker:
         if task.action == "list":
             task.show = _SHOWS[step.action]
         elif task.action in ("add", "update"):
-            task.another = True
+            task.another, task.doubt = True, task.doubt or not (task.words or item)
             task.words = self._title(task.words) if task.action == "add" else task.words
             task.new_title = self._title(step.new_title) if task.action == "update" else ""
             task.course, task.company = (said if self._find(said) else "" for said in (step.course, step.company))
@@ -118,6 +118,8 @@ class _Checker:
     async def _mention(self, quote: str, now: dt.datetime, alone: bool) -> Mention:
         """The words around a quotation count too, unless `alone`: a quoted "Friday" may be "next Friday"."""
         source, start, end = self._found(quote)
+        # Of "last Friday" and "Friday", the quotation "Friday" is the second.
+        start, end = next(((m.start, m.end) for m in self.mentions if m.text == quote), (start, end))
         first = max(start - 40, 0)
         known = source == self.text and now == self.turn.now
         around, first = (self.mentions, 0) if known else (await self._engine(source[first : end + 40], now), first)
@@ -148,6 +150,7 @@ class _Checker:
             await self._offset(step, task, item)
         if task.when:
             task.when.repeats |= step.repeats
+            task.when.end_time = None  # 14:00 to 15:00 is an appointment at 14:00
 
     async def _offset(self, step: Step, task: Task, item: Item | None) -> None:
         self._found(step.offset)

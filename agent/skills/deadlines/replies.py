@@ -43,7 +43,7 @@ class Token(BaseModel):
 
 
 async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen, key: str, wording_id: str) -> Reply:
-    plan = Plan(turn, numbered(standing.deadlines), seen)
+    plan = Plan(turn, numbered(standing.deadlines), seen, standing.replaces)
     writes = [task for task in request.tasks if task.action != "list"]
     for task in writes:
         await plan.take(task)

@@ -60,7 +60,7 @@ async def run(turn: Turn) -> Reply:
     request, notice = None, None
     if answered is None:
         ruled, explained = await asyncio.to_thread(_by_rules, text, mentions)
-        items = numbered(standing.deadlines)
+        items = [item for item in numbered(standing.deadlines) if item.id not in standing.replaces]
         if turn.has_model and not (explained and plain.needs_no_model(text, ruled.tasks, items, seen.focus)):
             try:
                 request = await reading.read(turn, text, mentions, items, seen)
@@ -72,7 +72,8 @@ async def run(turn: Turn) -> Reply:
         if not request.tasks and not standing.change:
             return replace(await replies.say(turn, NO_DATES, shown=[]), notice=notice)
     else:
-        turn.understood(request := Request(tasks=[*answered, *pending.waiting]))
+        declined = not answered and pending.question and pending.question.kind == "preview"
+        turn.understood(request := Request(tasks=[] if declined else [*answered, *pending.waiting]))
     if len(request.tasks) > MAX_TASKS:
         return await replies.say(turn, TOO_MANY, shown=[])
     reply = await replies.carry_out(turn, request, standing, seen, key, wording_id)
@@ -107,13 +108,14 @@ async def _leave_to_others(
 ) -> None:
     """Returns if the message may be about deadlines, or cannot go on."""
     actions = {task.action for task in request.tasks}
-    if "undo" in actions and await asyncio.to_thread(turn.writes.standing, turn.user_id, 1):
+    undoable = await asyncio.to_thread(turn.writes.standing, turn.user_id, 1) if "undo" in actions else []
+    if undoable:
         turn.hand_on("It asks to undo what a reply wrote.", "undo")
     if cues.ADD.search(text) or cues.REMIND.search(text) or not actions <= {"add", "list"}:
         return
     if plain.is_quoted(text, mentions) and not request.pasted:
         turn.hand_on("Its dates stand in quoted text.")
-    about_us = mentions or cues.names_the_list(text) or turn.awaited == INTENT
+    about_us = mentions or cues.names_the_list(text)
     if not about_us and (
         (actions <= {"add"} and not explained) or cues.ADVICE.search(text) or cues.FEELING.search(text)
     ):
@@ -127,7 +129,7 @@ async def hint(turn: Turn) -> Hint | None:
     if len(text) > 200:
         return None
     if cues.UNDO.search(text):
-        return Hint(0.3, "The last change may have been made on the Deadlines page.")
+        return Hint(1, "The last change may have been made on the Deadlines page.")
     if not (just_shown or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
@@ -163,8 +165,8 @@ SKILL = Skill(
     title=Phrase("締め切り", "Deadlines", "截止日期"),
     when=(
         "The user wants a deadline, appointment or reminder saved, changed, completed or deleted, states when their "
-        "own task is due, or asks what is due, when, or what to do first; not a date inside text to translate, "
-        "correct or write."
+        "own task or appointment is, or asks what is due, when, or what to do first; not a date inside text to "
+        "translate, correct or write."
     ),
     examples=[
         "レポートの締め切りは金曜です",

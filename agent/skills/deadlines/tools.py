@@ -118,6 +118,7 @@ class Change(BaseModel):
 class Standing(BaseModel):
     deadlines: list[Deadline] = Field(description="Open and done, as they would be without this request's own change")
     change: Change | None = Field(description="What this very request did, if it ran before")
+    replaces: list[str] = Field(default=[], description="The ids that another wording under this key has added")
 
 
 Stage = Literal["soon", "imminent", "overdue"]

@@ -1,5 +1,7 @@
 """A scripted model points, and code checks."""
 
+import uuid
+
 import pytest
 
 from tests.skills.deadlines.chat import Chat
@@ -15,7 +17,8 @@ class Reading(Chat):
     def read(self, text, *steps, again=None):
         """The skill is chosen, since routing is not under test."""
         self.endpoint.queue({"steps": steps}, *([{"steps": again}] if again else []))
-        return self._answered(self.assistant.chat(self.user, text, self.thread_id, intent="kadai.reminder"))
+        live = self.assistant._runner.send(self.user, self.thread_id or uuid.uuid4().hex, text, intent="kadai.reminder")
+        return self._answered(live.outcome.result())
 
     @property
     def calls(self):

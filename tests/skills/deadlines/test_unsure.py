@@ -25,8 +25,8 @@ def test_words_left_over_are_shown_first_and_a_yes_writes_them(chat):
 
 
 def test_a_verb_inside_a_title_is_part_of_it(chat):
-    chat.say("科目登録は2099年1月20日まで", "科目取消の期限は2099年1月20日", "住所変更の届出は2099年1月21日まで")
-    assert sorted(chat.open()) == ["住所変更の届出", "科目取消", "科目登録"]
+    chat.say("科目登録は2099年1月20日まで", "科目取消の期限は2099年1月20日", "住所変更の書類は2099年1月21日まで")
+    assert sorted(chat.open()) == ["住所変更の書類", "科目取消", "科目登録"]
 
 
 def test_a_shift_and_a_bare_day_count_from_the_deadline(chat):
