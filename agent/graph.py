@@ -62,9 +62,9 @@ def build_graph(
             try:
                 reply, data = await _reply(skill, Turn(services, run, state, skills, path), path.leg["undo"])
                 path.leg["status"] = "answered"
-            except HandedOn:
+            except HandedOn as left:
                 path.leg["status"] = "handed_on"
-                return services.redact(plain(heading(state, path)))
+                return services.redact(plain({**left.state, **heading(state, path)}))
             except GraphBubbleUp:
                 raise
             except Exception as error:

@@ -49,6 +49,9 @@ def new_leg(intent: str, reason: str, decided_by: str, words: str | None = None,
 class HandedOn(Exception):
     """The skill leaves the message to others. A signal to the graph, which a skill must not catch."""
 
+    def __init__(self, state: Mapping[str, Any] | None = None) -> None:
+        self.state = state or {}
+
 
 @dataclass
 class Path:
@@ -81,6 +84,11 @@ class Path:
     def final(self) -> bool:
         """The skill must answer: the user chose it, the message has come back to it, or it has gone far enough."""
         return self.leg["decided_by"] == "user" or self.leg["intent"] in self.passed or len(self.legs) >= MOST_LEGS
+
+    @property
+    def shared(self) -> bool:
+        """Another skill has yet to answer."""
+        return upcoming(self.others) is not None
 
     @property
     def speaks_next(self) -> bool:

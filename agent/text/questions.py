@@ -14,7 +14,7 @@ _LIKELY = re.compile(
 )
 _REQUEST = re.compile(
     r"(?:(?<!まし)て|[いん]で)(?:ください|下さい|くれ(?:る|ない)?|ほしい(?:です)?|欲しい(?:です)?)?(?:$|[。!:])"
-    r"|(?<!よろしく)(?:お願い|おねがい)|知りたい"
+    r"|(?<!よろしく)(?<!宜しく)(?:お願い|おねがい)|知りたい(?:です)?(?:$|。)"
     r"|(?:^|[,.!。:] ?)(?:请(?!多|假|客|了)|麻烦你|[帮教]我|给我|告诉我|翻译|解释)|[讲说改写释绍]一下"
     r"|(?:^|[.!] )(?:please|explain|translate|write|rewrite|revise|draft|summari[sz]e|describe|define|proofread"
     r"|(?:tell|give|show|help|teach) me|(?:correct|check|fix|make) (?:my|this|it)|i need (?:help|advice))\b"

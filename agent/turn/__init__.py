@@ -15,7 +15,7 @@ from ..models.structured import Output, parse
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
 from ..reading.parts import parts_of
-from ..reading.path import Path
+from ..reading.path import HandedOn, Path
 from ..services import Services
 from ..state import plain
 from ..storage.record_types import ApprovalRequest, Verdict
@@ -156,6 +156,19 @@ class Turn:
         to = to or self._path.runner_up((self.state["route"] or {}).get("scores", {}))
         if or_fallback or any(skill.intent == to and not skill.fallback for skill in self._material.skills):
             self._reader.hand_on(reason, to, "context")
+
+    def share(self, reason: str, *, goes_last: bool = False) -> None:
+        """Has the message answered by others too: those that `read` named, else the fallback."""
+        path = self._path
+        fallback = next((skill.intent for skill in self._material.skills if skill.fallback), None)
+        if fallback and fallback != path.leg["intent"] and not path.shared and not path.final:
+            path.hand_to(fallback, reason, "context")["words"] = self.text
+        path.leg["at"] = len(self.message) + 1 if goes_last else -1
+
+    def step_aside(self, state: Mapping[str, Any]) -> None:
+        """Sets the skill's state keys and leaves the reply to those still to answer. With none, it returns."""
+        if self._path.shared:
+            raise HandedOn(state)
 
     def take_back(self, write: Write) -> None:
         """Leaves the turn to the `undo` of the skill that wrote. It returns only if that skill is gone."""

@@ -2,15 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.skills.interview.skill import (
-    LONGEST_KEPT,
-    MOST_QUESTIONS,
-    SKILL,
-    literal,
-    only_mentions,
-    request_in,
-    wording,
-)
+from agent.skills.interview.bank import literal
+from agent.skills.interview.progress import LONGEST_KEPT, MOST_QUESTIONS
+from agent.skills.interview.rules import asks_for_practice, request_in
+from agent.skills.interview.skill import SKILL
 from pages.widgets.markdown import to_html
 from tests.support.endpoint import Answer
 
@@ -93,7 +88,12 @@ def test_three_questions_a_follow_up_and_a_report(assistant, user):
 
 
 def test_answers_about_songs_dates_and_companies_stay_in_the_interview(assistant, user):
-    answers = ["おすすめの曲は夜に駆けるです", "明日までにレポートを提出します", "トヨタとソニーを比較して", "いいえ"]
+    answers = [
+        "おすすめの曲は夜に駆けるです",
+        "明日までにレポートを提出します",
+        "トヨタとソニーを比較しました",
+        "ないです",
+    ]
     outcomes = hold(assistant, user, "面接の練習をしたいです", *answers)
     assert [(each.intent, each.data["number"]) for each in outcomes] == [("interview.practice", n) for n in range(1, 6)]
     assert "質問はありますか" in outcomes[-1].data["question"]
@@ -182,7 +182,7 @@ def test_speaking_of_an_interview_starts_none(assistant, user, text):
 
 
 def test_every_example_asks_for_practice():
-    assert [text for text in SKILL.all_examples() if only_mentions(text) or not wording("practice", text)] == []
+    assert [text for text in SKILL.all_examples() if not asks_for_practice(text)] == []
 
 
 def test_a_bare_word_gets_an_offer_and_a_yes_starts(assistant, user):

@@ -1,0 +1,57 @@
+"""Which question comes next. Code plans it, and a model's wording of it is checked."""
+
+import re
+
+from ...phrase import Phrase, detect_language
+from ...text.questions import ends_as_question
+from ...text.sentences import sentences
+from .bank import bank, literal, say
+from .progress import USUAL_QUESTIONS, Exchange, Interview, excerpt, in_japanese
+
+_INVITES = re.compile("(?:か|ください|お願い(?:いた)?します)[。！]?$")
+
+
+def first_question() -> Exchange:
+    return Exchange.of("introduction", Phrase(*bank()["questions"]["introduction"]["ask"]))
+
+
+def plan(interview: Interview) -> tuple[Phrase, Exchange]:
+    """The next question and what leads into it. A follow-up counts as a question."""
+    last, questions = interview.asked[-1], bank()["questions"]
+    company = Phrase.same(literal(interview.company)) if interview.company else say("us")
+    closing = interview.total >= USUAL_QUESTIONS and len(interview.asked) == interview.total - 1
+    dug = all(each.follow_up for each in interview.asked[-2 if interview.deep else -1 :])
+    if last.answer and not dug and not closing and (follow_up := probe(last, interview)):
+        quote = excerpt(last.answer)
+        quotable = in_japanese(last) and quote in last.answer and last.characters > 5
+        lead_in = say("you_said", quote=literal(quote.rstrip("。"))) if quotable else say("thanks")
+        return lead_in, Exchange.of(last.topic, follow_up.format(company=company), follow_up=True)
+    covered = {each.topic for each in interview.asked}
+    fresh = (name for name in [*interview.topics, *questions] if name in questions and name not in covered)
+    topic = "closing" if closing else next(fresh)
+    question = Phrase(*questions[topic]["ask"]).format(company=company)
+    return say("thanks" if last.answer else "moving_on"), Exchange.of(topic, question)
+
+
+def probe(exchange: Exchange, interview: Interview) -> Phrase | None:
+    """Ask for what the answer lacks, else go deeper. A passable self-introduction is left as it is."""
+    question, checks = bank()["questions"][exchange.topic], bank()["checks"]
+    if not in_japanese(exchange):
+        return say("in_japanese")
+    if exchange.topic == "introduction" and exchange.characters >= 20:
+        return None
+    asked = [each.question for each in interview.asked]
+    for wanted in (checks[name] for name in question["wants"]):
+        if "ask" in wanted and wanted["ask"][0] not in asked and not re.search(wanted["pattern"], exchange.answer):
+            return Phrase(*wanted["ask"])
+    return Phrase(*question["deeper"]) if "deeper" in question and not exchange.follow_up else say("more")
+
+
+def reworded(interview: Interview, text: str, translation: str) -> Phrase | None:
+    """The model's wording of the next question, unless it is not one new question in Japanese."""
+    asks = [part for part in sentences(text) if ends_as_question(part) or _INVITES.search(part)]
+    repeated = any(part in earlier.question for part in asks for earlier in interview.asked)
+    if len(asks) != 1 or repeated or len(text) > 250 or detect_language(text) != "ja":
+        return None
+    translation = translation[:600]
+    return Phrase(text, translation, translation)

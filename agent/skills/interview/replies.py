@@ -1,0 +1,34 @@
+"""A reply that leaves a question of the interview open."""
+
+from dataclasses import replace
+
+from ...phrase import Phrase
+from ...skill import Reply
+from ...turn import Turn
+from .bank import say, translations
+from .progress import INTENT, Interview
+
+AS_ANSWER = "回答として送る"
+
+
+def put(turn: Turn, interview: Interview, text: Phrase) -> Reply:
+    interview.touched, current = turn.now, interview.asked[-1]
+    progress = {"number": len(interview.asked), "total": interview.total}
+    notice = say("way_out", **progress)
+    data = {"company": interview.company or None, "finished": False, "follow_up": current.follow_up, **progress}
+    return Reply(
+        text.ja,
+        data | {"question": current.question},
+        translation=translations(turn, text),
+        notice=notice if turn.has_model or len(interview.asked) > 1 else notice + say("from_bank"),
+        choices=[*[AS_ANSWER] * bool(interview.held), "ヒント", "スキップ", "面接を終了する"],
+        state={"interview": [each.model_dump() for each in interview.asked]},
+        awaiting=INTENT,
+        pending=interview.model_dump(mode="json", exclude={"asked"}),
+    )
+
+
+def without_model(reply: Reply) -> Reply:
+    """Says that rules stood in for a model that failed."""
+    failed, notice = say("model_failed"), reply.notice or Phrase.same("")
+    return reply if failed.en in notice.en else replace(reply, notice=failed + notice)

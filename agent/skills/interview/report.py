@@ -1,0 +1,157 @@
+"""The report on an interview. Code measures the answers; a model's comment stands only if its quotation does."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from ...errors import ModelError
+from ...japanese.mistakes import casual_forms, check
+from ...phrase import LANGUAGE_NAMES, Language, Phrase
+from ...skill import Reply
+from ...text.sentences import sentences
+from ...turn import Turn
+from .bank import bank, literal, say, translations
+from .progress import Exchange, Interview, excerpt, in_japanese
+
+MOST_KEIGO_POINTS = 6
+CHARACTERS_A_SECOND = 5
+
+REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and
+keigo of the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
+
+
+class Point(BaseModel):
+    quote: str
+    about: Literal["content", "keigo"] = "content"
+    comment: str = Field(description="One or two sentences in easy Japanese")
+    translation: str = ""
+
+
+class Review(BaseModel):
+    points: list[Point]
+
+
+async def close(turn: Turn, interview: Interview) -> Reply:
+    answered = {number: each for number, each in enumerate(interview.asked, 1) if each.answer}
+    data: dict[str, Any] = {"company": interview.company or None, "finished": True}
+    if not answered:
+        return Reply(say("no_answers"), data, state={"interview": []})
+    report = {
+        "content": [point(n, *on_content(each)) for n, each in answered.items()],
+        "length": [on_length(number, each) for number, each in answered.items()],
+        "keigo": await asyncio.to_thread(on_keigo, answered),
+    }
+    notice: Phrase | None = say("by_rules")
+    if turn.has_model:
+        try:
+            for about, found in await review(turn, answered):
+                report[about].append(found)
+                notice = None
+        except ModelError:  # The way out must work even when the model does not.
+            notice = say("model_failed") + say("by_rules")
+    report["keigo"] = report["keigo"] or [without_faults(answered)]
+    for points in report.values():
+        points.sort(key=lambda found: found["number"])
+    text = written_out(report, len(answered))
+    data["report"] = report
+    data["corrections"] = [
+        {"original": found["quote"], "corrected": found["better"], "reason": found["comment"][turn.translation]}
+        for found in report["keigo"]
+        if found.get("better")
+    ]
+    again = f"{interview.company}の模擬面接をもう一度".removeprefix("の")
+    return Reply(text.ja, data, translations(turn, text), notice, [again], {"interview": []})
+
+
+def written_out(report: dict[str, list[dict[str, Any]]], answers: int) -> Phrase:
+    def lines(language: Language) -> Iterator[str]:
+        yield say("closing", count=answers)[language]
+        for about, points in report.items():
+            yield f"\n**{say(about)[language]}**\n"
+            for found in points:
+                quoted = f"「{literal(found['quote'])}」\n  " if found["quote"] else ""
+                better = f"→「{literal(found['better'])}」\n  " if found.get("better") and language == "ja" else ""
+                yield f"- Q{found['number']} {quoted}{better}{found['comment'][language]}"
+
+    return Phrase(*("\n".join(lines(language)) for language in LANGUAGE_NAMES))
+
+
+def point(number: int, quote: str, comment: Phrase, **more: object) -> dict[str, Any]:
+    return {"number": number, "quote": quote, "comment": comment.to_json(), **more}
+
+
+def on_content(exchange: Exchange) -> tuple[str, Phrase]:
+    """The best sentence, what it does well, and what the answer lacks. A follow-up need not have every part."""
+    if not in_japanese(exchange):
+        return excerpt(exchange.answer), say("not_japanese")
+    checks = bank()["checks"]
+    wants = bank()["questions"][exchange.topic]["wants"]
+    if exchange.follow_up:
+        wants = dict.fromkeys([*wants, "reason", "experience", "result", "future", "number"])
+
+    def met(text: str) -> list[str]:
+        return [name for name in wants if re.search(checks[name]["pattern"], text)]
+
+    best = max(sentences(exchange.answer) or [exchange.answer], key=lambda part: (len(met(part)), len(part)))
+    lacking = [name for name in wants if name not in met(exchange.answer)]
+    if exchange.follow_up:
+        lacking = [] if met(best) else ["experience"]
+    comments = [*(checks[name]["good"] for name in met(best)[:2]), *(checks[name]["advice"] for name in lacking[:1])]
+    return excerpt(best), sum((Phrase(*comment) for comment in comments), Phrase.same(""))
+
+
+def on_length(number: int, exchange: Exchange) -> dict[str, Any]:
+    if not in_japanese(exchange):
+        return point(number, "", say("nothing_to_judge"))
+    least, most = (40, 250) if exchange.follow_up else bank()["questions"][exchange.topic]["length"]
+    count = exchange.characters
+    verdict = "short" if count < least else "long" if count > most else "right"
+    comment = say(verdict, count=count, seconds=max(1, round(count / CHARACTERS_A_SECOND)), least=least, most=most)
+    return point(number, "", comment, characters=count, least=least, most=most, verdict=verdict)
+
+
+def on_keigo(answered: dict[int, Exchange]) -> list[dict[str, Any]]:
+    points = []
+    for number, exchange in answered.items():
+        for sentence in sentences(exchange.answer) if in_japanese(exchange) else ():
+            better, reasons = sentence, []
+            for correction in check(sentence)[:1]:
+                better, reasons = correction.corrected, [correction.reason]
+            for pattern, word in bank()["wording"].items():
+                if said := re.search(pattern, better):
+                    better = re.sub(pattern, word, better)
+                    reasons.append(say("interview_word", said=said[0], better=word))
+            if casual := casual_forms(better):
+                # With casual speech left in it, the sentence is no model to copy.
+                reasons.append(say("casual", forms="」「".join(map(literal, casual[:3]))))
+            if reasons:
+                comment = sum(reasons, Phrase.same(""))
+                points.append(point(number, sentence, comment, better=None if casual else better))
+    return points[:MOST_KEIGO_POINTS]
+
+
+def without_faults(answered: dict[int, Exchange]) -> dict[str, Any]:
+    for polite in ("申しま|おりま|いたしま|いただ|伺|存じ|御社", "です|ま[すし]"):
+        for number, exchange in answered.items():
+            for sentence in sentences(exchange.answer):
+                if re.search(polite, sentence):
+                    return point(number, excerpt(sentence), say("polite") + say("no_keigo_fault"))
+    return point(min(answered), "", say("nothing_to_judge"))
+
+
+async def review(turn: Turn, answered: dict[int, Exchange]) -> list[tuple[str, dict[str, Any]]]:
+    """The model's points, less those that quote what the user never said."""
+    room = 3000 // len(answered)
+    facts = "\n".join(f"Q: {each.question}\nA: {each.answer[:room]}" for each in answered.values())
+    written = await turn.ask(Review, REVIEW, facts=facts, window=0, temperature=0.3, recall=False)
+    points: list[tuple[str, dict[str, Any]]] = []
+    for found in written.points[:6]:
+        quote = found.quote.strip(' \n「」『』"“”…')
+        number = next((n for n, each in answered.items() if len(quote) > 1 and quote in each.answer), None)
+        if number and (comment := " ".join(found.comment.split())):
+            translation = " ".join(found.translation.split()) or comment
+            points.append((found.about, point(number, quote, Phrase(comment, translation, translation))))
+    return points

@@ -1,0 +1,107 @@
+"""Whether a message starts an interview, and with which company, length and focus."""
+
+import re
+
+from ...errors import ModelError, ToolError
+from ...skill import Reply
+from ...text.answers import read_answer
+from ...text.folding import lowered, single_spaced
+from ...text.questions import is_question, is_request
+from ...tools.employers import FIND_COMPANIES
+from ...turn import Turn
+from . import rules
+from .bank import bank, literal, say
+from .progress import INTENT, MOST_QUESTIONS, USUAL_QUESTIONS, Interview, Offer
+from .questions import first_question
+from .replies import put, without_model
+from .request import START, Start
+
+UNLISTED_COMPANY = re.compile(
+    r"(株式会社[^\s、。の]{1,20}|[一-鿿ァ-ー]{1,20}株式会社|[A-Z][\w&.-]{1,30}?|[ァ-ー]{3,20})(?:の(?:模擬)?面接|的(?:模拟)?面试)"
+    r"|interview (?:for|at|with) ([A-Z][A-Za-z&-]{1,30}(?: [A-Z][A-Za-z&-]{1,30}){0,2})"
+)
+NO_COMPANY = re.compile(
+    "バイト|インターン|エンジニア|オンライン|グループ|メーカー|ビザ|コンサル|コンビニ|^(?:IT|SE|N[1-5]|Japan(?:ese)?)$"
+)
+
+
+async def start(turn: Turn) -> Reply:
+    if rules.request_in(turn.text, whole=True) == "stop":
+        return Reply(say("not_running"), state={"interview": []})
+    offer, answer = turn.pending_as(Offer), read_answer(turn.text)
+    accepted = bool(offer) and answer.stance == "yes"
+    text = f"{turn.text} {offer.offered}" if offer and accepted else turn.text
+    if not turn.has_model or rules.is_plain_start(text) or (accepted and not answer.rest):
+        return await _by_rules(turn, text, accepted)
+    try:
+        request = await turn.read(Start, START, window=6)
+    except ModelError:
+        return without_model(await _by_rules(turn, text, accepted))
+    # An interview holds the conversation, so where model and rules disagree the user decides.
+    if not accepted and (request.kind != "start" or rules.only_mentions(text)):
+        return _offer(turn)
+    if lowered(request.count) not in lowered(text) or not rules.number_in(request.count):
+        request.count = rules.count_in(text)
+    if not await _was_said(turn, request.company):
+        request.company = await _named_company(turn, text) if request.company else ""
+    return _begin(turn, request)
+
+
+async def _by_rules(turn: Turn, text: str, accepted: bool) -> Reply:
+    # Right after a report, "let's practise again" need not say what.
+    again = "finished" in await turn.last_data() and rules.wording("again", text) and not rules.only_mentions(text)
+    if accepted or rules.asks_for_practice(text) or (again and rules.wording("practice", text)):
+        request = Start(kind="start", company=await _named_company(turn, text), count=rules.count_in(text))
+        turn.understood(request)
+        return _begin(turn, request)
+    turn.understood(Start(kind="unsure"))
+    if rules.only_mentions(text):
+        turn.hand_on("It speaks of an interview, but asks for no practice.")
+    elif not rules.wording("job", text) and (rules.wording("practice", text) or is_question(text) or is_request(text)):
+        turn.hand_on("It asks for something other than a job interview.")
+    return _offer(turn)
+
+
+def _offer(turn: Turn) -> Reply:
+    choices = ["はい、お願いします", "いいえ、大丈夫です"]
+    return Reply(say("offer"), choices=choices, awaiting=INTENT, pending=Offer(offered=turn.text[:300]))
+
+
+def _begin(turn: Turn, request: Start) -> Reply:
+    discussed = turn.state.get("companies_discussed") or [{}]
+    company = single_spaced(request.company)[:60] or str(discussed[-1].get("name", "")).replace("株式会社", "").strip()
+    wanted = rules.number_in(request.count) or USUAL_QUESTIONS
+    total, first = min(wanted, MOST_QUESTIONS), first_question()
+    opening = say("opening_for" if company else "opening", company=literal(company), total=total)
+    if wanted > total:
+        opening += say("at_most", total=total)
+    topics = [name for name in bank()["questions"] if name in request.topics and name != "closing"]
+    interview = Interview(
+        company=company,
+        total=total,
+        asked=[first],
+        touched=turn.now,
+        focus=request.focus.strip()[:400],
+        topics=topics,
+        deep=request.deep,
+    )
+    return put(turn, interview, opening + first.phrase)
+
+
+async def _was_said(turn: Turn, name: str) -> bool:
+    recalled = await turn.recall()
+    said = [turn.text, *(each.text for each in (*turn.state["messages"], *recalled.facts, *recalled.hits))]
+    return bool(name.strip()) and any(lowered(name) in lowered(text) for text in said)
+
+
+async def _named_company(turn: Turn, request: str) -> str:
+    try:
+        mentions = (await turn.call(FIND_COMPANIES, text=request[:500])).mentions
+    except ToolError:
+        mentions = []  # The interview needs only a name, so it can go ahead without the company server.
+    for mention in mentions:
+        if mention.sure or re.match("の(?:模擬)?面接", request[mention.end :]):
+            return mention.company.short_name if mention.company else mention.text
+    if (named := UNLISTED_COMPANY.search(request[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
+        return name
+    return ""
