@@ -10,7 +10,7 @@ from .progress import Interview
 from .questions import plan
 
 START = f"""Read a request for a mock job interview. Any other role-play, advice about interviews, a model answer, \
-and an interview as news or as an appointment are other skills' work. `kind` is start if they want to be interviewed now.
+and an interview as news or an appointment are other skills' work. `kind` is start if they want to be interviewed now.
 Topics: {", ".join(name for name in bank()["questions"] if name not in ("introduction", "closing"))}. \
 (effort is ガクチカ; study covers research and technical questions.)"""
 DURING = """You are a Japanese company's interviewer, in a mock interview with an international student. First say \

@@ -17,12 +17,14 @@ from .questions import plan, reworded
 from .replies import AS_ANSWER, put, without_model
 from .report import close
 from .request import Move, read_move
-from .start import start
+from .start import start, wants_another
 
 
 async def hint(turn: Turn) -> Hint | None:
     if running(turn):
         return Hint(10, "An interview is running.")
+    if turn.state["intent"] == INTENT and await wants_another(turn):
+        return Hint(1, "It asks for another interview, right after a report.")
     if rules.only_mentions(turn.text):
         return Hint(-1, "It speaks of an interview, but asks for no practice.")
     return Hint(0.4, "The message names a mock interview.") if rules.wording("named", turn.text) else None

@@ -47,10 +47,14 @@ async def start(turn: Turn) -> Reply:
     return _begin(turn, request)
 
 
+async def wants_another(turn: Turn) -> bool:
+    """Right after a report, "let's practise again" need not say what."""
+    again = rules.wording("again", turn.text) and rules.wording("practice", turn.text)
+    return again and not rules.only_mentions(turn.text) and "report" in await turn.last_data()
+
+
 async def _by_rules(turn: Turn, text: str, accepted: bool) -> Reply:
-    # Right after a report, "let's practise again" need not say what.
-    again = "finished" in await turn.last_data() and rules.wording("again", text) and not rules.only_mentions(text)
-    if accepted or rules.asks_for_practice(text) or (again and rules.wording("practice", text)):
+    if accepted or rules.asks_for_practice(text) or await wants_another(turn):
         request = Start(kind="start", company=await _named_company(turn, text), count=rules.count_in(text))
         turn.understood(request)
         return _begin(turn, request)

@@ -30,7 +30,7 @@ async def converse(turn: Turn) -> Reply:
     said, notes = await _read(turn, findings)
     role = roles.after(turn, said)
     standing = [finding for number, finding in enumerate(findings, 1) if number not in said.overruled]
-    reply = (_answer if said.kind in ("answer", "quiz") else _chat)(turn, said, standing, role)
+    reply = _chat(turn, said, standing, role) if said.kind in ("chat", "start_role") else _answer(turn, said, standing)
     reply = replace(reply, notice=UNVERIFIED if said.unverified else None, data={**reply.data, "kind": said.kind})
     return roles.playing(turn, quiz.going_on(reply, notes) if said.kind == "quiz" else reply, role)
 
@@ -89,7 +89,7 @@ def _chat(turn: Turn, said: Talk, findings: Sequence[dict[str, str]], role: str)
     return replace(reply, language=language_of(text.ja, turn.language))
 
 
-def _answer(turn: Turn, said: Talk, findings: Sequence[dict[str, str]], _role: str) -> Reply:
+def _answer(turn: Turn, said: Talk, findings: Sequence[dict[str, str]]) -> Reply:
     """The Japanese in a question is mostly other people's, so it is corrected only when that is what was asked."""
     text = said.reply.strip()
     language = language_of(text, turn.language)
