@@ -17,6 +17,7 @@ conversations:
     may_write: memory_facts
     intent: interview.practice
     data: {number: 2}
+    without_model: {data: {finished: false}}
   - say: ok that's enough for today, how did I do?
     needs_model: true
     data: {finished: true, report: {present: true}}
