@@ -5,8 +5,9 @@ import logging
 import os
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,37 +33,44 @@ class Trainer:
 
     def by_meaning(self, embedder: Embedder) -> Classifier | None:
         """None if the embedder stops meanwhile. What it had done by then is kept."""
-        vectors = self._vectors(embedder)
+        vectors = kept_vectors([example.text for example in self._examples], embedder, self._folder)
         return None if vectors is None else self._classifier(vectors, embedder.name)
 
     def _classifier(self, vectors: Floats | None, model: str = "") -> Classifier:
         # The method's source is part of the key, so that no release reads votes trained by another.
         method = [(Path(__file__).parent / name).read_bytes() for name in ("classifier.py", "ngrams.py")]
-        path = self._folder / f"votes-{_digest(repr((method, model, self._examples)))}.npz"
-        votes = _read(path).get("votes")
-        classifier = Classifier(self._examples, self._index, vectors, votes)
-        if votes is None:
-            _write(path, votes=classifier.votes)
-            with suppress(OSError):
-                for old in sorted(self._folder.glob("votes-*.npz"), key=os.path.getmtime)[:-KEPT_FILES]:
-                    old.unlink()
-        return classifier
+        build = partial(Classifier, self._examples, self._index, vectors)
+        return build(kept_votes((method, model, self._examples), lambda: build().votes, self._folder))
 
-    def _vectors(self, embedder: Embedder) -> Floats | None:
-        """Kept for each sentence, so a new skill costs only its own examples."""
-        path = self._folder / f"vectors-{embedder.name}.npz"
-        stored = _read(path)
-        known = dict(zip(stored.get("keys", ()), stored.get("vectors", ()), strict=False))
-        texts = {_digest(example.text): example.text for example in self._examples}
-        missing = [key for key in texts if key not in known]
-        for first in range(0, len(missing), SAVE_EVERY):
-            keys = missing[first : first + SAVE_EVERY]
-            vectors = embedder.embed([texts[key] for key in keys])
-            if vectors is None:
-                return None
-            known.update(zip(keys, vectors.astype(np.float16), strict=True))
-            _write(path, keys=np.array(list(known)), vectors=np.array(list(known.values())))
-        return np.array([known[_digest(example.text)] for example in self._examples], np.float32)
+
+def kept_votes(source: object, train: Callable[[], Floats], folder: Path) -> Floats:
+    """What `train` gives, which is called only if no votes were kept for the same `source`."""
+    path = folder / f"votes-{_digest(repr(source))}.npz"
+    votes: Floats | None = _read(path).get("votes")
+    if votes is None:
+        votes = train()
+        _write(path, votes=votes)
+        with suppress(OSError):
+            for old in sorted(folder.glob("votes-*.npz"), key=os.path.getmtime)[:-KEPT_FILES]:
+                old.unlink()
+    return votes
+
+
+def kept_vectors(sentences: Sequence[str], embedder: Embedder, folder: Path) -> Floats | None:
+    """Kept for each sentence, so a new skill costs only its own examples."""
+    path = folder / f"vectors-{embedder.name}.npz"
+    stored = _read(path)
+    known = dict(zip(stored.get("keys", ()), stored.get("vectors", ()), strict=False))
+    texts = {_digest(text): text for text in sentences}
+    missing = [key for key in texts if key not in known]
+    for first in range(0, len(missing), SAVE_EVERY):
+        keys = missing[first : first + SAVE_EVERY]
+        vectors = embedder.embed([texts[key] for key in keys])
+        if vectors is None:
+            return None
+        known.update(zip(keys, vectors.astype(np.float16), strict=True))
+        _write(path, keys=np.array(list(known)), vectors=np.array(list(known.values())))
+    return np.array([known[_digest(text)] for text in sentences], np.float32)
 
 
 def _digest(text: str) -> str:

@@ -20,11 +20,12 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().translate(_FOLDED)
 
 
-def concepts(text: str) -> list[frozenset[str]]:
-    """The concepts of each term of the lexicon in the text, in order. The longest term wins."""
+def concepts(text: str) -> frozenset[str]:
+    """Those of the lexicon's terms in the text. Of terms that overlap, the first and longest counts."""
     terms, beginnings = _lexicon()
     tokens = tuple(_TOKEN.findall(fold(text)))
-    found, start = [], 0
+    found: set[str] = set()
+    start = 0
     while start < len(tokens):
         end = longest = start
         while end < len(tokens) and tokens[start : end + 1] in beginnings:
@@ -32,9 +33,9 @@ def concepts(text: str) -> list[frozenset[str]]:
             if tokens[start:end] in terms:
                 longest = end
         if longest > start:
-            found.append(terms[tokens[start:longest]])
+            found |= terms[tokens[start:longest]]
         start = max(longest, start + 1)
-    return found
+    return frozenset(found)
 
 
 @cache
