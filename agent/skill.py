@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from .models.embeddings import Embedder
 from .phrase import Language, Phrase
 from .storage.notebook import Notebook
 from .turn import Turn
@@ -126,6 +127,8 @@ class Skill:
     """Takes a write back, given the token of its Undo."""
     screen: Callable[[Turn], Awaitable[Concern | None]] | None = None
     """Sees every message before it is routed, so it must be quick."""
+    warm: Callable[[Embedder], None] | None = None
+    """Called at the start, to begin in the background what a first turn would otherwise wait for."""
     urgent: bool = False
     """When another skill's model names this one, it gets the whole message and nothing else is done."""
     classified: bool = True

@@ -61,6 +61,9 @@ class Router:
 
     def warm(self) -> None:
         """Train on wording, then wait for the embedder and train on meaning too. Turns wait only for the first."""
+        for skill in self._skills.values():
+            if skill.warm:
+                skill.warm(self._embedder)
         self._prepare()
         if self._embedder.wait():
             self._upgrade()

@@ -65,11 +65,6 @@ _ABOUT_YOU_OR_A_WORD = _any(
     r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}(?:吗|什么)|让你|认识你|怎么说|意思|意味|[すた]か[。?]?$"
 )
 
-_CRISIS = _any(
-    "死にたい|しにたい|消えてしまいたい|自殺(?:したい|しよう|を考)|生きていたくない",
-    r"\b(?:kill myself|want to die|end my life|suicidal)\b",
-    "(?<![我得])想死(?![你了])|我想死(?![你了])|不想活|想自杀",
-)
 _SIMPLER = "(?:簡単|かんたん|やさし|易し|優し|[わ分]かりやす)"
 _EASIER = _any(
     rf"(?:(?:すみません|ごめん|難しい|むずかしい|[わ分]かりません)\S{{0,3}} ?)?"
@@ -193,10 +188,6 @@ def emotion(text: str) -> Emotion:
                 if not _DENIED_BEFORE.search(said[: match.start()]) and not _DENIED_AFTER.match(said, match.end()):
                     stated.append((match.end(), -match.start(), feeling))
     return max(stated)[2] if stated else "neutral"
-
-
-def in_crisis(text: str) -> bool:
-    return bool(_CRISIS.search(_QUOTED.sub("", text.lower())))
 
 
 def wants_easier(text: str) -> bool:

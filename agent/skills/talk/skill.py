@@ -13,19 +13,9 @@ from . import conversation, cues, guided, practice, quiz, replies, roles
 from .language import language_of
 
 MOST_CASUAL_FORMS = 8
-CARE = Phrase(
-    "話してくれて、ありがとうございます。一人でがまんしないで、近くの人や学校の相談室に話してください。"
-    "よりそいホットライン（0120-279-338）は無料です。今すぐ危ないときは、119に電話してください。",
-    "Thank you for telling me. Please don't bear this alone: talk to someone near you, or your school's counsellors. "
-    "In Japan the Yorisoi Hotline (0120-279-338) is free. If you are in danger now, call 119.",
-    "谢谢你告诉我。请不要一个人扛着，和身边的人或学校的咨询室谈谈吧。"
-    "在日本可以免费拨打 Yorisoi 热线（0120-279-338）。如果现在有危险，请拨打119。",
-)
 
 
 async def run(turn: Turn) -> Reply:
-    if cues.in_crisis(turn.text):
-        return replies.reply(turn, CARE, emotion="sad")
     if roles.current(turn) and cues.wants_stop(turn.text):
         return roles.end(turn)
     asked = quiz.running(turn)
@@ -88,8 +78,6 @@ def _with_practice(turn: Turn, reply: Reply, led: guided.Guided) -> Reply:
 
 
 async def hint(turn: Turn) -> Hint | None:
-    if cues.in_crisis(turn.text):
-        return Hint(100, "The user may be in distress.")  # outranks a skill that holds the conversation
     # With a model, talk hands on what is really another skill's, whose own question then comes first.
     if turn.has_model and roles.current(turn) and turn.awaited in (None, replies.INTENT):
         return Hint(10, "A role-play is running.")

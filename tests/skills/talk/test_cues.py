@@ -69,11 +69,6 @@ def test_emotion(feeling, texts):
             "覚えておいて：私は卵アレルギーです|Please remember that I'm vegetarian|请记住我不吃辣",
             "私の名前、覚えてる？|Do you remember my name?|remember to buy milk|漢字を覚えています",
         ),
-        (
-            cues.in_crisis,
-            "もう死にたい|I want to die|我不想活了",
-            "想死你了|累死了|this exam is killing me|死ぬほど眠い",
-        ),
     ],
 )
 def test_cues(cue, yes, no):

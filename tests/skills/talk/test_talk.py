@@ -79,12 +79,6 @@ def test_low_spirits_get_an_offer_of_music_that_can_be_declined(assistant, model
     assert chat.context["awaiting"] is None
 
 
-def test_a_crisis_gets_help_and_no_song(assistant, user):
-    chat = Chat(assistant, user)
-    assert "相談室" in chat.say("つらくて、もう死にたい")["text"]
-    assert chat.context["awaiting"] is None
-
-
 def test_a_question_about_a_sentence_gets_the_rules_answer(assistant, user):
     chat = Chat(assistant, user)
     assert chat.say("「面白いでした」は正しいですか？")["corrections"][0]["corrected"] == "面白かったです"
