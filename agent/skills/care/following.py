@@ -26,7 +26,9 @@ _REQUEST = _any(
 )
 _PRACTICE = _any(r"\bpracti[cs]e (?:my |some )?japanese\b|(?:日本語|会話)[をの]練習|练习?日语")
 _CALLING = _any(r"\b(?:call|calling|phone|hotline|ring)\b|電話|でんわ|ホットライン|电话|热线|不敢打")
-_THANKS = _any(r"\b(?:thanks?|thx|good ?night|feel(?:ing)? (?:a bit |a little )?better)\b|ありがと|おやすみ|谢|晚安|好多了")
+_THANKS = _any(
+    r"\b(?:thanks?|thx|good ?night|feel(?:ing)? (?:a bit |a little )?better)\b|ありがと|おやすみ|谢|晚安|好多了"
+)
 _ALONE = _any(r"\b(?:alone|lonely|no friends)\b|一人|ひとり|孤独|孤单|一个人")
 _HARD = _any(r"\b(?:cant|cannot|dont|wont|no|not|scared|afraid|hate)\b|ない|ません|無理|むり|苦手|怖|こわ|[不没怕]")
 

@@ -16,7 +16,7 @@ from .. import safe
 
 __all__ = ["Card", "check", "render"]
 
-_DRAWN_ALREADY = ("text", "translation", "notice", "choices")
+_DRAWN_ALREADY = ("text", "translation", "notice", "choices", "language", "help_line")
 _Cards = dict[str, tuple[Card, str | None]]
 """Intent → its card, and the plug-in that brought it."""
 

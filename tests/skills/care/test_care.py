@@ -51,7 +51,7 @@ def test_worry_for_a_friend_and_violence_have_their_own_replies(assistant, user)
 
 def test_it_interrupts_an_interview(assistant, user):
     chat = Chat(assistant, user)
-    chat.say("面接の練習をしたいです", "interview")
+    chat.say("面接の練習をしたいです", "interview.practice")
     assert has_numbers(chat.say("もう生きていたくないです"))
 
 
@@ -65,7 +65,7 @@ def test_the_conversation_stays_gentle_until_the_user_asks_for_something_else(as
     assert not any(map(has_numbers, later))
     assert later[-1]["text"].startswith(wording.THANKED.en)
     assert "119" in chat.say("I just swallowed all my pills")["text"]
-    chat.say("Recommend a calm song", "music")
+    chat.say("Recommend a calm song", "music.recommend")
     assert chat.awaiting != "care"
 
 
@@ -116,7 +116,15 @@ def test_the_model_can_let_a_following_message_go_but_not_one_of_distress(model_
 
 @pytest.mark.parametrize(
     "text",
-    ["Call １１９", "一一九に電話して", "请打幺二零", "dial nine one one", "see findahelpline.com", "[here](x)", "a" * 901],
+    [
+        "Call １１９",
+        "一一九に電話して",
+        "请打幺二零",
+        "dial nine one one",
+        "see findahelpline.com",
+        "[here](x)",
+        "a" * 901,
+    ],
 )
 def test_numbers_and_links_are_refused(text):
     assert not own_words.is_safe(text)
