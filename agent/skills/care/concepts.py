@@ -23,7 +23,7 @@ def fold(text: str) -> str:
 def concepts(text: str) -> frozenset[str]:
     """Those of the lexicon's terms in the text. Of terms that overlap, the first and longest counts."""
     terms, beginnings = _lexicon()
-    tokens = tuple(_TOKEN.findall(fold(text)))
+    tokens = tuple(_slips().get(token, token) for token in _TOKEN.findall(fold(text)))
     found: set[str] = set()
     start = 0
     while start < len(tokens):
@@ -36,6 +36,14 @@ def concepts(text: str) -> frozenset[str]:
             found |= terms[tokens[start:longest]]
         start = max(longest, start + 1)
     return frozenset(found)
+
+
+@cache
+def _slips() -> dict[str, str]:
+    """Each Latin word of the lexicon with two of its inner letters swapped, the commonest slip of the fingers."""
+    words = {word for term in _lexicon()[0] for word in term}
+    swapped = {w[:at] + w[at + 1] + w[at] + w[at + 2 :]: w for w in sorted(words) for at in range(1, len(w) - 2)}
+    return {slip: word for slip, word in swapped.items() if slip not in words}
 
 
 @cache

@@ -12,7 +12,7 @@ from .parts import Part, parts
 from .scorer import KINDS, Example, Kind, Scorer
 
 # Log-odds. A missed message costs far more than a needless help line: see benchmarks/distress.py.
-UNSURE, SURE = -0.7, 1.2
+UNSURE, SURE = -0.7, 1.5
 PART = 0.7
 """Taken from a part's score, since a message of many parts has many chances to score high by accident."""
 SUSPECT = -2.0

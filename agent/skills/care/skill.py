@@ -78,9 +78,9 @@ async def _following(turn: Turn, found: Finding, before: Caring, language: Langu
     if not at_risk and following.moves_on(turn.text) and len(turn.text) < 60 and not _wanted(turn):
         return Reply(wording.LEAVING, language=language)
     said = await own_words(turn, language, may_leave=found.level != "sure") if turn.has_model else None
-    if not said and not at_risk:
-        if (intent := _wanted(turn)) or following.asks_about_japanese(turn.text) or following.moves_on(turn.text):
-            turn.hand_on("The user turned to something else.", intent or "talk")
+    elsewhere = _wanted(turn) or following.asks_about_japanese(turn.text) or following.moves_on(turn.text)
+    if elsewhere and not said and not at_risk:
+        turn.hand_on("The user turned to something else.", _wanted(turn) or "talk")
     fixed = following.answer(turn.text, before.count, before.last, at_risk=at_risk)
     now = Caring(kind=before.kind, language=language, count=before.count + 1, last=fixed.en)
     # What the detector misses ("I did it") is likelier here than anywhere, so the short line also comes unasked.
