@@ -1,6 +1,6 @@
 """How many messages of distress are caught with no chat model, and how many harmless ones raise a false alarm.
 
-python benchmarks/distress.py benchmarks/data/distress-held-out.tsv [--show] [--embeddings on|off]
+python benchmarks/distress.py benchmarks/data/distress-third.tsv [--show] [--embeddings on|off]
 
 A row is a label, a tab and a message; or, in a .jsonl file, an object with `label` and `text`. The labels `distress`
 and `other` (someone else is at risk) should be caught. Any other label, such as `hard` or `ordinary`, should not.

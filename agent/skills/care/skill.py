@@ -104,8 +104,8 @@ def _reply(turn: Turn, said: Words | None, fixed: Phrase, lines: list[Phrase], c
     """The model's words or else the fixed ones, then `lines`."""
     language = caring.language
     if said:
-        translated = {turn.translation: said.words_translation} if said.words_translation else {}
-        own: dict[Language, str] = {**translated, language: said.words}
+        own: dict[Language, str] = {turn.translation: said.words_translation} if said.words_translation else {}
+        own[language] = said.words
         fixed = Phrase(own.get("ja", fixed.ja), own.get("en", fixed.en), own.get("zh", fixed.zh))
     return Reply(
         wording.paragraphs(fixed, *lines),

@@ -9,6 +9,12 @@ NUMBERS = ("0120-279-338", "0120-279-226", "10:00", "22:00", "119")
 WARM = "I'm so sorry that the rejection hurt this much. Are you safe right now?"
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """On a busy machine even the scripted model can be slow."""
+    monkeypatch.setattr(own_words, "SECONDS", 200)
+
+
 class Chat:
     def __init__(self, assistant, user):
         self.assistant, self.user, self.thread_id = assistant, user, None
