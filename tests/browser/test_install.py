@@ -96,6 +96,7 @@ def test_the_wheel_runs_the_same_app_and_takes_a_new_skill_as_one_file(wheel, tm
     assert app.chat("今日は楽しかったです")["type"] == "talk"
 
 
+@pytest.mark.timeout(900)  # three installs and five starts
 def test_the_example_plug_in_is_installed_used_and_removed(wheel, tmp_path, start_app, page):
     programs, packages = install(wheel, tmp_path / "venv")
     add(programs, ROOT / "examples" / "hours")

@@ -9,8 +9,10 @@ from .conftest import skill
 RUN = """if "approve" in turn.text:
         turn.approve("files", "write_file", {})
     state = {"visits": [*turn.state["visits"], {"name": turn.text}]}
-    return Reply("どこですか。", {"place": 1}, state=state, awaiting="gym", pending={"what": "place"})"""
-GYM = {"skill.py": skill("gym", "state=[StateKey('visits', Phrase.same('Visits'), show=['name'])]", RUN)}
+    undo = Undo(Phrase.same("A visit"), {"key": turn.key})
+    return Reply("どこですか。", {"place": 1}, undo=undo, state=state, awaiting="gym", pending={"what": "place"})"""
+MORE = "undo=run, state=[StateKey('visits', Phrase.same('Visits'), show=['name'])]"
+GYM = {"skill.py": skill("gym", MORE, RUN)}
 
 
 def test_threads_go_on_without_the_skill_and_with_it_again(site, open_assistant):
@@ -38,6 +40,7 @@ def test_threads_go_on_without_the_skill_and_with_it_again(site, open_assistant)
         outcome = app.chat("ann", "はい", each.id)
         assert (outcome.status, outcome.intent) == ("done", "talk")
         assert len(app.state(app.thread("ann", each.id))["messages"]) == 4
+    assert app.undo(thread, app.messages(thread)[1].data["undo"]["id"]).outcome.result().status == "done"
     with pytest.raises(BadInput, match="pool"):
         app.travel.fork(thread, 1, {"intent": "pool"})
     assert app.travel.replay(app.thread("ann", chosen), 1).outcome.result().status == "done"
