@@ -8,7 +8,7 @@ from agent.phrase import Phrase
 from agent.skills.companies import tools
 from agent.skills.companies.inbox import handed_in
 from agent.skills.companies.terms import term
-from agent.skills.companies.wording import CREDITS, METRICS, SOURCES, question
+from agent.skills.companies.wording import CREDITS, DOUBTFUL, METRICS, SOURCES, question
 
 from .widgets import company_jobs, safe
 from .widgets.page import Page
@@ -145,6 +145,7 @@ def _table(companies: list[tools.Listed]) -> None:
         figures = company.figures
         notes = {
             tr("持株会社", "holding co.", "控股公司"): company.holding,
+            f"{t(METRICS['overtime_hours'])}: {t(DOUBTFUL)}": any(figure.doubtful for figure in figures.values()),
             t(SOURCES["own"]): any(figure.own for figure in figures.values()),
             t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
             and "overtime_hours" not in figures,
@@ -214,7 +215,7 @@ def _send() -> None:
         st.session_state["_companies_selected"] = {}
         st.session_state["_companies_cleared"] = st.session_state.get("_companies_cleared", 0) + 1
     if sent:
-        send_to_chat(question([company.model_dump() for company in selected]))
+        send_to_chat(question(selected))
     if cleared:
         st.rerun()
 

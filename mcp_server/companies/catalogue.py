@@ -12,6 +12,7 @@ class Metric(NamedTuple):
 
 METRICS = {
     "average_salary": Metric("yen", 1_200_000, 50_000_000),
+    "offered_salary": Metric("yen", 1_200_000, 50_000_000),
     "starting_salary": Metric("yen/month", 100_000, 1_500_000),
     "overtime_hours": Metric("hours/month", 0, 150),
     "scheduled_overtime_hours": Metric("hours/month", 0, 150),

@@ -9,6 +9,7 @@ from .rating import LOWER_IS_BETTER
 MAX_POINTS = 3
 # The metrics that make a point, in the order a student would weigh them, and the gap that counts as a difference.
 MARGINS = {
+    "offered_salary": 100_000,
     "average_salary": 300_000,
     "starting_salary": 5_000,
     "overtime_hours": 2,
@@ -33,9 +34,10 @@ def verdict(company: Profile, others: Sequence[Profile]) -> Verdict:
     """Clearly the best or worst of those compared; failing that, in the top or bottom quarter of its peers."""
     strengths, weaknesses = [], []
     for metric, margin in MARGINS.items():
-        if not (figure := company.figures.get(metric)):
+        if not (figure := company.figures.get(metric)) or figure.doubtful:
             continue
-        leads = [_merit(figure) - _merit(other.figures[metric]) for other in others if metric in other.figures]
+        theirs = [other.figures[metric] for other in others if metric in other.figures]
+        leads = [_merit(figure) - _merit(each) for each in theirs if not each.doubtful]
         standing = figure.rank.percentile if figure.rank else 0.5
         if leads and min(leads) >= 0 and max(leads) >= margin:
             strengths.append(Point(metric=metric, basis="compared"))

@@ -9,17 +9,17 @@ from typing import Annotated, Literal
 from fastmcp import FastMCP
 from pydantic import Field
 
-from agent.skills.companies.tools import Changed, Load, Noted, Notes, Status
+from agent.skills.companies.tools import Changed, Load, Status
 
 from ..config import current_time, current_timezone, current_user, home, web_allowed
 from ..refusal import Refusal
-from . import downloads, jobs, mentions, search, statements, store
-from .catalogue import METRICS, SOURCES, Record, Value
-from .importer import Report, import_file, own_figures
+from . import downloads, jobs, search, store
+from .catalogue import SOURCES
+from .importer import Report, import_file
 from .jobs import Job, ServiceError
 from .names import one_employer
 from .registry import registry
-from .results import Name, company_of
+from .results import Name
 from .schema import SHARED
 
 REFETCH_AFTER = 24 * 3600
@@ -29,7 +29,7 @@ _fetched: dict[tuple[str, str], float] = {}
 def register(server: FastMCP) -> None:
     for reading in (company_data_status, company_job):
         server.tool(reading, annotations={"readOnlyHint": True, "openWorldHint": False})
-    for writing in (note_company_figures, set_jfinance, cancel_company_job, import_company_file):
+    for writing in (set_jfinance, cancel_company_job, import_company_file):
         repeatable = writing is not import_company_file
         server.tool(
             writing, annotations={"destructiveHint": False, "idempotentHint": repeatable, "openWorldHint": False}
@@ -170,31 +170,6 @@ def set_jfinance(on: bool) -> Status:
     """
     store.set_jfinance(current_user(), on)
     return company_data_status()
-
-
-def note_company_figures(text: str, companies: dict[str, Name], said_at: dt.datetime | None = None) -> Notes:
-    """Keeps the figures that the user states, such as "A社は初任給25万円、残業は月20時間", as their own.
-
-    Args:
-        text: The user's sentence.
-        companies: Each name as it stands in the text, and the employer meant. The key "" is for a text without one.
-        said_at: When it was said, if not now. Of two figures the later one is used.
-    """
-    user, text = current_user(), mentions.normalised(text)
-    employers = {written: one_employer(user, name)[0] for written, name in companies.items()}
-    names = "|".join(re.escape(written) for written in sorted(employers, key=len, reverse=True) if written) or "(?!)"
-    places = [(match.start(), employers[match[0]]) for match in re.finditer(names, text)]
-    first = places[0][1] if places else employers.get("")
-    noted, records = [], []
-    for said in statements.stated(re.sub(names, lambda match: "\0" * len(match[0]), text)):
-        if employer := next((employer for at, employer in reversed(places) if at <= said.at), first):
-            company, unit = company_of(employer), METRICS[said.metric].unit
-            noted.append(Noted(company=company, metric=said.metric, unit=unit, value=said.value, problem=said.problem))
-            if said.value is not None:
-                records.append(Record(employer.id, "chat", [Value(said.metric, said.value)], name=employer.name))
-    # Dated by when it was said, so that replaying an old turn cannot undo a later correction.
-    store.save(user, "chat", "chat", own_figures(iter(records), said_at or current_time()))
-    return Notes(figures=noted)
 
 
 def forget_company_figures(source: str = "own", name: Name | None = None) -> Changed:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from agent.skills.companies.tools import is_doubtful
+
 from .catalogue import METRICS, SOURCES, Record, checked
 
 GROWTH_YEARS = range(3, 6)
@@ -29,6 +31,8 @@ class Reading(NamedTuple):
 
     @property
     def rankable(self) -> bool:
+        if is_doubtful(self.metric, self.value, self.own):
+            return False
         return not self.group or bool(_EVERYONE.search(self.scope) or _REGULAR.search(self.scope))
 
 

@@ -8,6 +8,7 @@ SHARED = ""
 """The `user_id` of public data that everyone sees. No user can have it: an unnamed caller is `local`."""
 
 # What one source says about one employer. `slot` is the period for a filing and the metric for a user's own figure.
+# A remark in the chat adds its mark to the metric, so that earlier remarks stay behind it.
 records = sa.Table(
     "company_records",
     metadata,

@@ -77,6 +77,18 @@ def save(owner: str, source: str, origin: str, new: Iterable[Record]) -> int:
     return changed
 
 
+def replace_remark(user: str, mark: str, new: Sequence[Record]) -> int:
+    """Puts `new` in the place of the user's remark whose slots end in `mark`. Returns how many records it touched."""
+    remark = (records.c.user_id == user) & (records.c.source == "chat") & records.c.slot.endswith(mark)
+    rows = list({(record.employer_id, record.slot): _row(user, record) for record in new}.values())
+    with database().begin() as connection:
+        removed = connection.execute(records.delete().where(remark)).rowcount
+        if rows:
+            _upsert(connection, records, rows)
+        _note_load(connection, user, "chat", "chat")
+    return max(removed, len(rows))
+
+
 def _note_load(connection: sa.Connection, owner: str, source: str, origin: str) -> None:
     mine = (records.c.user_id == owner) & (records.c.source == source)
     totals = sa.select(sa.func.count(records.c.employer_id.distinct()), sa.func.max(records.c.as_of)).where(mine)

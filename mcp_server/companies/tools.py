@@ -1,4 +1,4 @@
-"""The tools that look employers up. Those that bring figures in are in `data_tools`."""
+"""The tools that look employers up. Those that bring figures in are in `data_tools` and `remarks`."""
 
 import threading
 from typing import Annotated
@@ -11,7 +11,7 @@ from agent.tools.employers import Mentioned, Mentions, Named
 
 from ..config import current_user
 from ..refusal import Refusal
-from . import comparison, data_tools, mentions, search
+from . import comparison, data_tools, mentions, remarks, search
 from .names import Resolution, one_employer, resolve
 from .rating import profile
 from .registry import registry
@@ -24,6 +24,7 @@ def register(server: FastMCP) -> None:
     for tool in (find_companies, resolve_company, rate_company, compare_companies, search_companies):
         server.tool(tool, annotations={"readOnlyHint": True, "openWorldHint": False})
     data_tools.register(server)
+    remarks.register(server)
     # The list takes a third of a second to read, which the first question should not wait for.
     threading.Thread(target=registry, name="companies-list", daemon=True).start()
 

@@ -1,5 +1,62 @@
-"""The two intents about employers."""
+"""The two intents about employers. They read a message in the same way, and differ in their card."""
 
-from . import comparison, rating
+from functools import partial
+from pathlib import Path
 
-SKILL = (comparison.SKILL, rating.SKILL)
+from ...phrase import Phrase
+from ...skill import Skill
+from .facts import in_words
+from .flow import run
+from .hints import weigh
+from .names import DISCUSSED
+from .own import undo
+from .request import COMPARISON, RATING
+
+
+def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: Phrase) -> Skill:
+    return Skill(
+        intent=intent,
+        title=title,
+        when=when,
+        examples=examples,
+        example_file=Path(__file__).with_name(f"{intent.removeprefix('company.')}_examples.txt"),
+        run=partial(run, intent=intent),
+        state=[DISCUSSED],
+        hint=partial(weigh, intent=intent),
+        starter=starter,
+        in_words=in_words,
+        reads=True,
+        undo=partial(undo, intent=intent),
+    )
+
+
+SKILL = (
+    _skill(
+        COMPARISON,
+        Phrase("企業比較", "Company comparison", "企业比较"),
+        "The user wants two or more employers compared, help choosing between them, or follows up on a comparison.",
+        [
+            "キヤノンとニコン、就職するならどっち？",
+            "さっきの会社を比較してください",
+            "花王和资生堂哪家更适合应届生",
+            "Compare Denso and Aisin as employers",
+        ],
+        Phrase("ソニーと日立と富士通を比較して", "Compare Sony, Hitachi and Fujitsu", "比较一下索尼、日立和富士通"),
+    ),
+    _skill(
+        RATING,
+        Phrase("企業評価", "Company rating", "企业评价"),
+        "The user asks about an employer as a place to work (pay, hours, hiring, a figure they heard), follows up on "
+        "one, gives their offer or a figure to use, or wants employers found by criteria; not a feeling, a practice "
+        "sentence, a date to save, interview preparation or a text to write that only mentions a company.",
+        [
+            "デンソーは就職先としてどうですか",
+            "任天堂の平均年収と残業を教えて",
+            "あさって花王の説明会に行きます",
+            "B社は初任給24万円、残業は月15時間",
+            "在佳能上班待遇好吗",
+            "What is it like to work at Fujitsu?",
+        ],
+        Phrase("トヨタの年収と働きやすさは？", "Is Toyota a good place to work?", "丰田的待遇和工作环境怎么样？"),
+    ),
+)

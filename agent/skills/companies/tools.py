@@ -13,6 +13,11 @@ Step = Literal["downloading", "listing", "reading", "saving"]
 Problem = Literal["implausible", "currency", "range", "period"]
 
 
+def is_doubtful(metric: str, value: float, own: bool) -> bool:
+    """Employers report their own overtime, and a 0 there may stand for a blank."""
+    return value == 0 and metric.endswith("overtime_hours") and not own
+
+
 class Rank(BaseModel):
     position: int
     of: int
@@ -32,6 +37,10 @@ class Figure(BaseModel):
     document: str = ""
     own: bool = False
     rank: Rank | None = None
+
+    @property
+    def doubtful(self) -> bool:
+        return is_doubtful(self.metric, self.value, self.own)
 
 
 class Dimension(BaseModel):
@@ -160,6 +169,28 @@ class Notes(BaseModel):
     figures: list[Noted]
 
 
+class Said(BaseModel):
+    name: str = Field(description="The employer as the text names it. Empty if it names none.")
+    words: str
+    metric: str
+    unit: str
+    value: float | None
+    problem: Problem | None = Field(description="Why it cannot be kept.")
+
+
+class Stated(BaseModel):
+    figures: list[Said]
+    rest: str = Field(description="The text without its names, labels and figures. Empty for a quote.")
+
+
+class Own(BaseModel):
+    company: str = Field(pattern=r"\S", max_length=200, description="The employer's name or id.")
+    metric: str = Field(description="As `read_company_figures` gives it.")
+    value: float = Field(description="In the metric's unit: yen, hours a month, per cent.")
+
+
+READ_COMPANY_FIGURES = Tool("read_company_figures", Stated)
+KEEP_COMPANY_FIGURES = Tool("keep_company_figures", Changed)
 RESOLVE_COMPANY = Tool("resolve_company", Named)
 RATE_COMPANY = Tool("rate_company", Profile)
 COMPARE_COMPANIES = Tool("compare_companies", Comparison)

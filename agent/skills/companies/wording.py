@@ -1,15 +1,15 @@
 """The names of figures, scores and sources, and how a figure is written."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from ...phrase import Phrase
+from ...tools.employers import Company
 from .terms import term
-
-Json = Mapping[str, Any]
+from .tools import DimensionName, Figure, Profile, Rank, Rating, Said
 
 METRICS = {
     "average_salary": Phrase("平均年収", "Average annual pay", "平均年薪"),
+    "offered_salary": Phrase("提示年収", "Annual pay offered", "录用年薪"),
     "starting_salary": Phrase("初任給", "Starting pay", "起薪"),
     "overtime_hours": Phrase("残業", "Overtime", "加班"),
     "scheduled_overtime_hours": Phrase("所定外労働", "Hours beyond contract", "合同外工时"),
@@ -26,7 +26,7 @@ METRICS = {
     "salary_growth": Phrase("年収の伸び", "Pay growth", "年薪增长"),
     "staff_growth": Phrase("従業員数の伸び", "Staff growth", "员工增长"),
 }
-DIMENSIONS = {
+DIMENSIONS: dict[DimensionName, Phrase] = {
     "pay": Phrase("給与・待遇", "Pay and benefits", "薪酬待遇"),
     "workplace": Phrase("働きやすさ", "Workplace", "工作环境"),
     "stability": Phrase("安定性", "Stability", "稳定性"),
@@ -79,6 +79,13 @@ WITHHELD = Phrase(
     "Withheld because the source's value is implausible: {metrics}.",
     "{metrics}的原始数值不合理，因此未显示。",
 )
+DOUBTFUL = Phrase("疑わしい値", "doubtful", "存疑")
+ZERO_HOURS = Phrase(
+    "{name}の残業0時間は会社の自己申告で、そのままは信じにくい値です（未記入の可能性もあります）。順位や比較には使っていません。",
+    "The 0 hours of overtime at {name} is self-reported and doubtful (it may be a blank), so it counts in no rank or "
+    "comparison.",
+    "{name}的加班0小时是公司自行申报的，可信度存疑（也可能是未填写），因此不计入排名和比较。",
+)
 _UNDATED = Phrase("日付なし", "undated", "无日期")
 _COMMA = Phrase("、", ", ", "、")
 
@@ -96,62 +103,64 @@ def lines(phrases: Iterable[Phrase]) -> Phrase:
     return joined(phrases, Phrase.same("\n"))
 
 
-def amount(figure: Json, value: float | None = None) -> Phrase:
+def amount(figure: Figure | Said, value: float | None = None) -> Phrase:
     """The figure's value, or another in the same unit."""
-    unit = _AGE if figure["metric"] == "average_age" else _UNITS[figure["unit"]]
-    number = figure["value"] if value is None else value
+    unit = _AGE if figure.metric == "average_age" else _UNITS[figure.unit]
+    number = figure.value if value is None else value
     return Phrase(unit.ja.format(number), unit.en.format(number), unit.zh.format(number))
 
 
-def provenance(figure: Json) -> Phrase:
-    date = Phrase.same(figure["date"]) if figure["date"] else _UNDATED
-    return joined([SOURCES[figure["source_id"]], date])
+def provenance(figure: Figure) -> Phrase:
+    date = Phrase.same(figure.date) if figure.date else _UNDATED
+    return joined([SOURCES[figure.source_id], date])
 
 
-def standing(rank: Json) -> Phrase:
-    peers = term(rank["industry"]) if rank["industry"] else Phrase("全業種", "all industries", "全行业")
+def standing(rank: Rank) -> Phrase:
+    peers = term(rank.industry) if rank.industry else Phrase("全業種", "all industries", "全行业")
     text = Phrase("{peers}{of}社中{position}位", "no. {position} of {of} in {peers}", "{peers}{of}家中第{position}")
-    return text.format(**rank, peers=peers)
+    return text.format(**dict(rank), peers=peers)
 
 
-def named(company: Json) -> Phrase:
-    return Phrase(company["short_name"], company["english_name"] or company["short_name"], company["short_name"])
+def named(company: Profile) -> Phrase:
+    return Phrase(company.short_name, company.english_name or company.short_name, company.short_name)
 
 
-def overall(rating: Json) -> Phrase:
+def overall(rating: Rating) -> Phrase:
     return Phrase(
         "{overall} / 5（4項目中{rests_on}項目に基づく）",
         "{overall} / 5 (rests on {rests_on} of 4)",
         "{overall} / 5（基于4项中的{rests_on}项）",
-    ).format(**rating)
+    ).format(**dict(rating))
 
 
-def question(companies: Sequence[Json]) -> str:
+def question(companies: Sequence[Company]) -> str:
     """The message that asks for these companies. One that only the ministry lists may have namesakes."""
-    names = "と".join(f"{c['name']}({c['id']})" if c.get("id", "").isdecimal() else c["name"] for c in companies)
+    names = "と".join(f"{c.name}({c.id})" if c.id.isdecimal() else c.name for c in companies)
     return f"{names}を比較して" if len(companies) > 1 else f"{names}は就職先としてどう？"
 
 
-def cautions(companies: Iterable[Json]) -> list[Phrase]:
+def cautions(companies: Iterable[Profile]) -> list[Phrase]:
     """What a reader must know before trusting these companies' figures."""
     found: list[Phrase] = []
     for company in companies:
-        if (salary := company["figures"].get("average_salary")) and not salary["own"]:
+        if (salary := company.figures.get("average_salary")) and not salary.own:
             found.insert(0, ALL_STAFF)
-        if company["holding"]:
+        if any(figure.doubtful for figure in company.figures.values()):
+            found.append(ZERO_HOURS.format(name=named(company)))
+        if company.holding:
             found.append(HOLDING.format(name=named(company)))
-        if company["withheld"]:
+        if company.withheld:
             metrics = Phrase("{name}の{metrics}", "{name}, {metrics}", "{name}的{metrics}").format(
-                name=company["short_name"], metrics=joined(METRICS[metric] for metric in company["withheld"])
+                name=company.short_name, metrics=joined(METRICS[metric] for metric in company.withheld)
             )
             found.append(WITHHELD.format(metrics=metrics))
     return list(dict.fromkeys(found))
 
 
-def credits(companies: Iterable[Json]) -> list[str]:
+def credits(companies: Iterable[Profile]) -> list[str]:
     used = set()
     for company in companies:
-        used |= {figure["source_id"] for figure in [*company["figures"].values(), *company["other_figures"]]}
-        used |= {"edinet"} if company["edinet_code"] else set()
-        used |= {source for source, name in SOURCES.items() if name.ja == company["facts_source"]}
+        used |= {figure.source_id for figure in [*company.figures.values(), *company.other_figures]}
+        used |= {"edinet"} if company.edinet_code else set()
+        used |= {source for source, name in SOURCES.items() if name.ja == company.facts_source}
     return [credit for source, credit in CREDITS.items() if source in used]

@@ -1,13 +1,14 @@
 """The parts that the rating and comparison cards share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import streamlit as st
 
 from agent.phrase import Phrase
 from agent.skills.companies import tools
 from agent.skills.companies.terms import term
-from agent.skills.companies.wording import SOURCES, Json, amount, credits, provenance, question, standing
+from agent.skills.companies.wording import DOUBTFUL, SOURCES, amount, credits, provenance, question, standing
 
 from .. import company_jobs, safe
 from ..session import assistant, language, send_to_chat, t, tr, user_id
@@ -23,24 +24,25 @@ def rests_on(count: int) -> str:
     return tr(f"4項目中{count}項目", f"rests on {count} of 4", f"基于4项中的{count}项")
 
 
-def value(figure: Json) -> str:
-    own = safe.chip(t(SOURCES["own"]), "accent") if figure["own"] else ""
-    scope = safe.text(t(term(figure["scope"])), "mg-co-scope") if figure["scope"] else ""
-    return f"{safe.text(t(amount(figure)), 'mg-co-value')} {scope} {own}"
+def value(figure: tools.Figure) -> str:
+    own = safe.chip(t(SOURCES["own"]), "accent") if figure.own else ""
+    doubt = safe.chip(t(DOUBTFUL), "warn") if figure.doubtful else ""
+    scope = safe.text(t(term(figure.scope)), "mg-co-scope") if figure.scope else ""
+    return f"{safe.text(t(amount(figure)), 'mg-co-value')} {scope} {own}{doubt}"
 
 
-def source(figure: Json) -> str:
+def source(figure: tools.Figure) -> str:
     return safe.text(t(provenance(figure)), "mg-co-small")
 
 
-def rank(figure: Json) -> str:
-    if not (found := figure["rank"]):
+def rank(figure: tools.Figure) -> str:
+    if not (found := figure.rank):
         return ""
-    median = f"{tr('中央値', 'median', '中位数')} {t(amount(figure, found['median']))}"
+    median = f"{tr('中央値', 'median', '中位数')} {t(amount(figure, found.median))}"
     return safe.text(t(standing(found))) + safe.text(median, "mg-co-small")
 
 
-def opinion(title: Phrase, given: Json | None) -> None:
+def opinion(title: Phrase, given: Mapping[str, Any] | None) -> None:
     if given:
         translations = given["translation"]
         translation = translations.get(language()) or next(iter(translations.values()), "")
@@ -48,25 +50,25 @@ def opinion(title: Phrase, given: Json | None) -> None:
         st.html(f'<aside class="mg-co-opinion">{safe.chip(t(title), "warn")}{body}</aside>')
 
 
-def deadlines(companies: Sequence[Json]) -> None:
+def deadlines(companies: Sequence[tools.Profile]) -> None:
     """Read afresh, as they change after the reply was written."""
     items = []
     for company in companies:
-        for due in assistant().call_tool(user_id(), "list_deadlines", company=company["name"])["deadlines"]:
+        for due in assistant().call_tool(user_id(), "list_deadlines", company=company.name)["deadlines"]:
             when = safe.chip(f"{due['date']} {(due['time'] or '')[:5]}".strip(), "bad" if due["overdue"] else "accent")
-            whose = safe.text(company["short_name"], "mg-muted") if len(companies) > 1 else ""
+            whose = safe.text(company.short_name, "mg-muted") if len(companies) > 1 else ""
             items.append(f"<li>{when} {safe.text(due['title'])} {whose}</li>")
     if items:
         title = tr("就活の予定・締切", "Your job-hunting dates", "求职日程")
         st.html(f'<div class="mg-co-dates"><h5>{title}</h5><ul>{"".join(items)}</ul></div>')
 
 
-def credit(companies: Sequence[Json]) -> None:
+def credit(companies: Sequence[tools.Profile]) -> None:
     if lines := credits(companies):
         st.html(safe.text("\n".join(lines), "mg-co-small"))
 
 
-def offer(key: str, companies: Sequence[Json]) -> None:
+def offer(key: str, companies: Sequence[tools.Profile]) -> None:
     """The ministry's data in one click, then the same question again with it."""
     status = assistant().call_tool(user_id(), tools.COMPANY_DATA_STATUS)
     job = next((job for job in reversed(status.jobs) if job.kind == "positivedb"), None)

@@ -6,27 +6,29 @@ from typing import Any
 import streamlit as st
 
 from agent.skills.companies.terms import term
+from agent.skills.companies.tools import Profile, Rating
 from agent.skills.companies.weights import weighted
-from agent.skills.companies.wording import ADVICE, DIMENSIONS, METRICS, OVERALL, Json, amount
+from agent.skills.companies.wording import ADVICE, DIMENSIONS, DOUBTFUL, METRICS, OVERALL, amount
 
 from .. import safe
 from ..session import t, tr
 from . import Card
 from . import _company as parts
 
-CHARTED = ("average_salary", "starting_salary", "overtime_hours", "paid_leave_rate")
+CHARTED = ("average_salary", "offered_salary", "starting_salary", "overtime_hours", "paid_leave_rate")
 # Told apart with any colour vision, on light and dark.
 COLOURS = ["#4c72c4", "#e08a35", "#3ba189", "#b56bb3", "#c9b13c", "#8a8f9c"]
 
 
 def render(data: dict[str, Any], key: str) -> None:
-    if not (companies := data.get("comparison_data")):
+    if not (table := data.get("comparison_data")) or data.get("follow_up"):
         return
+    companies = [Profile.model_validate(row) for row in table]
     _chart(companies, key)
     st.html(_table(companies))
-    if any(company["rating"]["overall"] for company in companies):
+    if any(company.rating.overall for company in companies):
         _ranking(companies, key)
-    if points := "".join(map(_points, companies)):
+    if points := "".join(map(_points, table)):
         st.html(f'<div class="mg-co-points">{points}</div>')
     parts.deadlines(companies)
     parts.opinion(ADVICE, data.get("advice"))
@@ -36,9 +38,9 @@ def render(data: dict[str, Any], key: str) -> None:
 
 
 @st.fragment
-def _chart(companies: Sequence[Json], key: str) -> None:
-    views = {metric: t(METRICS[metric]) for metric in CHARTED if any(metric in c["figures"] for c in companies)}
-    if any(company["rating"]["overall"] for company in companies):
+def _chart(companies: Sequence[Profile], key: str) -> None:
+    views = {metric: t(METRICS[metric]) for metric in CHARTED if any(metric in c.figures for c in companies)}
+    if any(company.rating.overall for company in companies):
         views = {"scores": tr("点数", "Scores", "分数"), **views}
     if not views:
         return
@@ -51,15 +53,15 @@ def _chart(companies: Sequence[Json], key: str) -> None:
         key=f"view-{key}",
         label_visibility="collapsed",
     )
-    names = [company["short_name"] for company in companies]
-    names = names if len(set(names)) == len(names) else [f"{c['name']} ({c['id']})" for c in companies]
+    names = [company.short_name for company in companies]
+    names = names if len(set(names)) == len(names) else [f"{c.name} ({c.id})" for c in companies]
     colour: dict[str, Any] = {"field": "company", "scale": {"domain": names, "range": COLOURS}, "legend": None}
     if view == "scores":
-        rows = [
+        rows: list[dict[str, Any]] = [
             {"company": name, "group": t(DIMENSIONS[dimension]), "value": score, "label": f"{score:.1f}"}
             for name, company in zip(names, companies, strict=True)
             for dimension in DIMENSIONS
-            if (score := company["rating"]["dimensions"][dimension]["score"]) is not None
+            if (score := company.rating.dimensions[dimension].score) is not None
         ]
         groups = [t(title) for title in DIMENSIONS.values()]
         axis = {"labelAngle": 0, "labelExpr": "split(datum.label, ' and ')[0]"}
@@ -74,9 +76,13 @@ def _chart(companies: Sequence[Json], key: str) -> None:
         height = 250
     else:
         rows = [
-            {"company": name, "value": figure["value"], "label": t(amount(figure))}
+            {
+                "company": name,
+                "value": figure.value,
+                "label": f"{t(amount(figure))} {t(DOUBTFUL) * figure.doubtful}".strip(),
+            }
             for name, company in zip(names, companies, strict=True)
-            if (figure := company["figures"].get(view))
+            if (figure := company.figures.get(view))
         ]
         scale = {"domain": [0, max(row["value"] for row in rows) * 1.6 or 1]}
         encoding = {
@@ -96,39 +102,37 @@ def _chart(companies: Sequence[Json], key: str) -> None:
     st.vega_lite_chart(spec=spec, height=height, key=f"chart-{key}-{view}")
 
 
-def _table(companies: Sequence[Json]) -> str:
+def _table(companies: Sequence[Profile]) -> str:
     missing = safe.text("—", "mg-muted")
 
-    def score(rating: Json) -> str:
-        if rating["overall"] is None:
+    def score(rating: Rating) -> str:
+        if rating.overall is None:
             return missing
-        return f"<b>{rating['overall']:.1f}</b> / 5{safe.text(parts.rests_on(rating['rests_on']), 'mg-co-small')}"
+        return f"<b>{rating.overall:.1f}</b> / 5{safe.text(parts.rests_on(rating.rests_on), 'mg-co-small')}"
 
     def row(metric: str) -> list[str]:
-        figures = (company["figures"].get(metric) for company in companies)
+        figures = (company.figures.get(metric) for company in companies)
         return [safe.text(t(METRICS[metric])), *(parts.value(f) + parts.source(f) if f else missing for f in figures)]
 
-    def listing(company: Json) -> str:
-        holding = safe.chip(tr("持株会社", "Holding company", "控股公司"), "warn") if company["holding"] else ""
-        return (
-            f"{safe.text(' '.join(filter(None, [t(term(company['industry'])), company['ticker']])) or '—')} {holding}"
-        )
+    def listing(company: Profile) -> str:
+        holding = safe.chip(tr("持株会社", "Holding company", "控股公司"), "warn") if company.holding else ""
+        return f"{safe.text(' '.join(filter(None, [t(term(company.industry)), company.ticker])) or '—')} {holding}"
 
-    headers = ["", *(company["short_name"] for company in companies)]
-    metrics = [metric for metric in METRICS if any(metric in company["figures"] for company in companies)]
-    own = [m for m in metrics if any(c["figures"].get(m, {}).get("own") for c in companies)]
+    headers = ["", *(company.short_name for company in companies)]
+    metrics = [metric for metric in METRICS if any(metric in company.figures for company in companies)]
+    own = [m for m in metrics if any(m in c.figures and c.figures[m].own for c in companies)]
     first = [metric for metric in metrics if metric in (*CHARTED, "average_tenure", *own)] or metrics
     rows = [
         [safe.text(tr("業種", "Industry", "行业")), *map(listing, companies)],
-        [safe.text(t(OVERALL)), *(score(company["rating"]) for company in companies)],
+        [safe.text(t(OVERALL)), *(score(company.rating) for company in companies)],
         *map(row, first),
     ]
     if not metrics:
-        rows.append([safe.text(tr("所在地", "Address", "地址")), *(safe.text(c["address"] or "—") for c in companies)])
+        rows.append([safe.text(tr("所在地", "Address", "地址")), *(safe.text(c.address or "—") for c in companies)])
         rows.append(
             [
                 safe.text(tr("出典", "Source", "来源")),
-                *(safe.text(f"{c['facts_source']} {c['facts_date']}") for c in companies),
+                *(safe.text(f"{c.facts_source} {c.facts_date}") for c in companies),
             ]
         )
     table = safe.table(headers, rows)
@@ -139,23 +143,23 @@ def _table(companies: Sequence[Json]) -> str:
 
 
 @st.fragment
-def _ranking(companies: Sequence[Json], key: str) -> None:
+def _ranking(companies: Sequence[Profile], key: str) -> None:
     with st.container(border=True, gap="xsmall", key=f"weights-{key}"):
         st.html(f'<h5 class="mg-co-title">{tr("何を重視しますか？", "What matters to you?", "你看重什么？")}</h5>')
         with st.container(horizontal=True, gap="medium"):
             weights = {
                 name: st.slider(t(title), 0, 5, 3, key=f"weight-{name}-{key}") for name, title in DIMENSIONS.items()
             }
-        ranked = sorted(((*weighted(c["rating"], weights), c) for c in companies), key=lambda row: -(row[0] or 0))
+        ranked = sorted(((*weighted(c.rating, weights), c) for c in companies), key=lambda row: -(row[0] or 0))
         items = "".join(
-            f'<li>{safe.text(company["short_name"])}<div class="mg-co-line">{parts.bar(score)}</div>'
+            f'<li>{safe.text(company.short_name)}<div class="mg-co-line">{parts.bar(score)}</div>'
             f"{safe.text(parts.rests_on(count), 'mg-co-small')}</li>"
             for score, count, company in ranked
         )
         st.html(f'<ol class="mg-co-ranking">{items}</ol>')
 
 
-def _points(company: Json) -> str:
+def _points(company: dict[str, Any]) -> str:
     sections = {
         (tr("強み", "Strengths", "优势"), "good"): [t(point) for point in company["strengths"]],
         (tr("弱み", "Weaknesses", "劣势"), "bad"): [t(point) for point in company["weaknesses"]],

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import threading
+import uuid
 import zipfile
 from contextlib import asynccontextmanager
 from functools import cache
@@ -17,6 +18,7 @@ from mcp_server.companies.registry import registry
 from mcp_server.companies.tools import register
 from mcp_server.config import USER_META, home
 
+RATING, COMPARISON = "company.rating", "company.comparison"
 # Six makers of cars and parts, best paid first.
 TICKERS = ["7203", "7267", "7201", "7269", "7261", "7294"]
 
@@ -98,6 +100,28 @@ def filing(code, salary):
     ]
     report = table(rows, "utf-16", delimiter="\t")
     return zipped({"XBRL_TO_CSV/jpaud-aar.csv": table(rows[:2], "utf-16"), "XBRL_TO_CSV/jpcrp030000-asr.csv": report})
+
+
+def conversation(assistant, user, *files):
+    for content in files:
+        with handed_in(assistant.settings.home, "file", io.BytesIO(content)) as ticket:
+            job = assistant.call_tool(user, "import_company_file", ticket=ticket)
+            assert assistant.call_tool(user, "company_job", id=job["id"], wait_seconds=20)["status"] == "done"
+    thread = uuid.uuid4().hex
+
+    def say(text, intent=None):
+        outcome = assistant.chat(user, text, thread)
+        assert outcome.status == "done", outcome.error
+        assert outcome.intent == intent if intent else not outcome.intent.startswith("company.")
+        return outcome.data
+
+    say.state = lambda: assistant.state(assistant.thread(user, thread))
+    say.own = lambda name: {
+        metric: figure["value"]
+        for metric, figure in assistant.call_tool(user, "rate_company", name=name)["figures"].items()
+        if figure["own"]
+    }
+    return say
 
 
 class Tools:

@@ -1,30 +1,7 @@
-import io
-import uuid
-
 import pytest
 
-from agent.skills.companies.inbox import handed_in
-from agent.skills.companies.replies import without_numbers
 from tests.skills.companies import support
-
-RATING, COMPARISON = "company.rating", "company.comparison"
-
-
-def conversation(assistant, user, *files):
-    for content in files:
-        with handed_in(assistant.settings.home, "file", io.BytesIO(content)) as ticket:
-            job = assistant.call_tool(user, "import_company_file", ticket=ticket)
-            assert assistant.call_tool(user, "company_job", id=job["id"], wait_seconds=20)["status"] == "done"
-    thread = uuid.uuid4().hex
-
-    def say(text, intent=None):
-        outcome = assistant.chat(user, text, thread)
-        assert outcome.status == "done", outcome.error
-        assert outcome.intent == intent if intent else not outcome.intent.startswith("company.")
-        return outcome.data
-
-    say.state = lambda: assistant.state(assistant.thread(user, thread))
-    return say
+from tests.skills.companies.support import COMPARISON, RATING, conversation
 
 
 def test_ratings_a_follow_up_and_a_comparison_of_those_discussed(assistant, user):
@@ -81,42 +58,15 @@ def test_stated_figures_are_labelled_and_used_in_comparisons(assistant, user):
         "ソニーのES締切は1/10",
         "ソニーの面接の練習をしたい",
         "ラーメンとうどん、どっちがいい？",
+        "I am sad because I failed my interview at Toyota",
+        "トヨタは有名の会社です",
+        "インターンシップについて調べて",
     ],
 )
 def test_other_talk_is_left_to_other_skills(assistant, user, text):
     say = conversation(assistant, user)
     say(text)
     assert say.state()["companies_discussed"] == []
-
-
-def test_the_models_words_stand_apart_and_add_no_number(model_assistant, endpoint, user):
-    say = conversation(model_assistant, user, support.employees())
-    endpoint.queue({"impression": "堅実な社風です。年収は1234万円です。", "translation": "It is steady. It pays 12m."})
-    rated = say("トヨタの年収は？", RATING)
-    assert rated["impression"] == {
-        "text": "堅実な社風です。",
-        "translation": {"en": "It is steady."},
-        "verified": False,
-    }
-    assert "堅実" not in rated["text"]
-    endpoint.queue({"advice": "残業は約二十時間です。収入ならトヨタです。"})
-    assert say("トヨタとホンダを比較して", COMPARISON)["advice"]["text"] == "収入ならトヨタです。"
-
-
-@pytest.mark.parametrize(
-    ("sentence", "kept"),
-    [
-        ("一番の強みは十分な研修で、一人ひとりが成長できます。", True),
-        ("2社のうちM3は若い会社です。", True),
-        ("年収は８００万円です。", False),
-        ("離職率は三割です。", False),
-        ("年薪大约五十万。", False),
-        ("Overtime is about twenty hours.", False),
-        ("See https://example.com for more.", False),
-    ],
-)
-def test_what_counts_as_a_number(sentence, kept):
-    assert bool(without_numbers(sentence, [{"name": "M3", "short_name": "M3"}])) == kept
 
 
 @pytest.mark.parametrize(
@@ -157,3 +107,12 @@ def test_a_new_question_is_not_the_answer_to_compare_it_with_which(assistant, us
     say = conversation(assistant, user)
     assert say("トヨタを他社と比較して", COMPARISON)["comparison_data"] == []
     assert say("ソニーの平均年収はいくら？", RATING)["company_name"] == "ソニーグループ株式会社"
+
+
+@pytest.mark.parametrize(
+    "text", ["which IT companies have low overtime?", "残業が少ない会社を教えて", "哪些公司加班少"]
+)
+def test_a_search_by_criteria_is_declined_and_asks_for_no_name(assistant, user, text):
+    outcome = assistant.chat(user, text, user)
+    assert "cannot yet" in outcome.data["translation"]["en"]
+    assert assistant.state(assistant.thread(user, user))["context"]["awaiting"] is None

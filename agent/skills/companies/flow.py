@@ -1,0 +1,181 @@
+"""A turn about employers, for both intents: read, ask back, store, look up, and word the reply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...errors import ModelError
+from ...phrase import Phrase
+from ...reading.envelope import Misread
+from ...skill import Reply
+from ...turn import Turn
+from . import comparison, own, questions, rating, reading, rules
+from .names import discussed, handle, in_focus, remembering
+from .reading import Read
+from .replies import fetch_pay, no_card
+from .request import COMPARISON, MAX_COMPANIES, RATING, Focus, Prose, Task
+from .tools import COMPANY_DATA_STATUS, COMPARE_COMPANIES, RATE_COMPANY, Profile, Status
+from .vocabulary import COMPARING, topics
+from .wording import lines
+
+NO_SEARCH = Phrase(
+    "条件で会社を探すことは、チャットではまだできません。「企業」ページでは、業種・平均年収・残業時間で絞り込めます。",
+    "I cannot yet search for employers by criteria in the chat. "
+    "The Companies page can filter them by industry, pay and overtime.",
+    "目前还不能在聊天中按条件查找公司。可以在“企业”页面按行业、年薪和加班时间筛选。",
+)
+NO_MODEL = Phrase(
+    "チャットモデルがないため、事実と数字だけを示しています。",
+    "Facts and figures only: there is no chat model to add an impression.",
+    "没有聊天模型，因此只显示事实和数字。",
+)
+MODEL_FAILED = Phrase(
+    "モデルから使える返事がなかったため、ルールで読み取り、事実と数字だけを示しています。",
+    "The model gave no usable reply, so rules read the message, and this has only facts and figures.",
+    "模型没有给出可用的回复，因此由规则理解消息，只显示事实和数字。",
+)
+DROPPED = Phrase(
+    "AIの文章には出典にない数字やリンクがあったため、表示していません。",
+    "The model's words are left out: they gave a number or a link that no source has.",
+    "AI 的文字含有来源中没有的数字或链接，因此未显示。",
+)
+BY_MODEL = Phrase(
+    "AIの回答です。数字は手元のデータかあなたの言葉にあるものですが、それ以外の内容は未検証です。",
+    "The model's answer. Its numbers are in the data or in your words; anything else in it is unverified.",
+    "这是 AI 的回答。其中的数字来自现有数据或你的话，其余内容未经核实。",
+)
+
+
+async def run(turn: Turn, intent: str) -> Reply:
+    status = await turn.call(COMPANY_DATA_STATUS)
+    read, notice = await _understand(turn, intent, status)
+    task = read.task
+    if task.action == "search":
+        return Reply(NO_SEARCH, no_card(intent), notice=notice)
+    if task.action == "compare" and intent == RATING:
+        turn.hand_on("It sets employers side by side.", COMPARISON)
+    if task.action == "rate" and intent == COMPARISON and len(task.slots) < 2:
+        turn.hand_on("It is about one employer.", RATING)
+    if not task.slots and task.action == "answer" and read.prose and read.prose.answer:
+        return _led_by(turn, read.prose, Reply("", no_card(intent)), [])
+    if not task.slots and task.action == "store" and not task.figures:
+        return Reply(own.NOTHING_KEPT, no_card(intent))
+    if question := questions.about_names(turn, intent, task):
+        return replace(question, notice=notice)
+    if task.unconfirmed and any(said.value is not None for said in task.figures):
+        choices = [questions.YES[turn.language], questions.NO[turn.language]]
+        text = questions.about_figures(task)
+        return Reply(text, no_card(intent), notice=notice, choices=choices, awaiting=intent, pending=task)
+    return await _act(turn, intent, read, status, notice)
+
+
+async def _understand(turn: Turn, intent: str, status: Status) -> tuple[Read, Phrase | None]:
+    if task := await questions.resumed(turn, intent):
+        turn.understood(task.request())
+        return Read(task), None
+    ruled, notice = await rules.read(turn, intent, turn.text), None
+    task = ruled.task
+    if turn.has_model and not ruled.plain:
+        try:
+            return await reading.read(turn, ruled, status), None
+        except ModelError as error:
+            notice, task.unconfirmed = (
+                MODEL_FAILED,
+                task.unconfirmed or (isinstance(error, Misread) and bool(task.figures)),
+            )
+    if not ruled.ours:
+        turn.hand_on("It asks nothing about an employer.")
+    if task.action in ("store", "answer") and len(task.slots) == 1 and not task.open_slot and intent == COMPARISON:
+        turn.hand_on("It is about one employer.", RATING)
+    turn.understood(task.request())
+    return Read(task, Prose() if notice else None), notice
+
+
+async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phrase | None) -> Reply:
+    task, names = read.task, read.task.companies[:MAX_COMPANIES]
+    # Looked up before the write, so that a failure here leaves nothing stored without its Undo.
+    failure = await fetch_pay(turn, names, status)
+    companies = await _profiles(turn, names)
+    if turn.has_model and _needs_words(read, companies):
+        try:
+            read = await reading.advise(turn, task, companies, status)
+        except ModelError:
+            read, notice = Read(task), MODEL_FAILED
+    noted, undo = await own.keep(turn, intent, task) if task.action == "store" else ([], None)
+    companies = await _profiles(turn, names) if undo else companies
+
+    prose = read.prose if read.prose and read.prose.answer else None
+    overview = task.action in ("rate", "compare")
+    follow_up = not overview and set(names) <= {slot.company for slot in discussed(turn)}
+    opinion = _opinion(turn, prose) if prose and overview else None
+    asked = "" if noted else task.text
+    compared = await turn.call(COMPARE_COMPANIES, names=[*map(handle, companies)]) if len(companies) > 1 else None
+    if compared and intent == COMPARISON:
+        said, reply = comparison.reply(compared, asked, opinion, too_many=len(task.companies) > MAX_COMPANIES)
+    else:
+        said, reply = rating.reply(turn, companies, asked, opinion)
+    if follow_up and (noted or prose):
+        said = rating.beside_own(companies, task)
+    elif follow_up:
+        said = (
+            comparison.follow_up(compared, asked, status) if compared else rating.follow_up(companies[0], asked, status)
+        )
+
+    offer = status.web and not discussed(turn) and not any(load.source == "positivedb" for load in status.loads)
+    by_rules = None if turn.has_model or noted else NO_MODEL
+    reply = replace(
+        reply,
+        text=lines([*noted, *said]),
+        data={**no_card(intent), **reply.data, "offer_download": offer, "follow_up": follow_up},
+        notice=failure or notice or (DROPPED if read.dropped else by_rules),
+        choices=() if follow_up else reply.choices,
+        state=remembering(turn, companies[::-1] if intent == RATING and overview else companies),
+        pending=_focus(turn, intent, task, companies),
+        undo=undo,
+    )
+    return _led_by(turn, prose, reply, [*noted, *said]) if prose and not overview else reply
+
+
+async def _profiles(turn: Turn, names: Sequence[str]) -> list[Profile]:
+    return list({(company := await turn.call(RATE_COMPANY, name=name)).id: company for name in names}.values())
+
+
+def _needs_words(read: Read, companies: Sequence[Profile]) -> bool:
+    task = read.task
+    if task.action == "store":
+        return False
+    if read.prose is None:
+        # "And the overtime?" is answered by the figure.
+        looked_up = task.action == "answer" and topics(task.text) and not COMPARING.search(task.text.lower())
+        return not looked_up
+    seen = {company.id: company.figures for company in read.saw}
+    wrote = bool(read.prose.answer or read.dropped)
+    # It wrote before an employer was looked up, or before new figures were fetched.
+    return wrote and any(
+        company.figures != seen.get(company.id, None if company.known else {}) for company in companies
+    )
+
+
+def _focus(turn: Turn, intent: str, task: Task, companies: Sequence[Profile]) -> Focus:
+    """A follow-up on some of a table's employers leaves the table in view."""
+    names, before = [handle(company) for company in companies], [slot.company or "" for slot in in_focus(turn)]
+    if task.action in ("answer", "store") and set(names) <= set(before):
+        names = before
+    elif intent == RATING and task.action in ("rate", "compare"):
+        names = names[:1]
+    return Focus.on(names)
+
+
+def _opinion(turn: Turn, prose: Prose) -> dict[str, Any]:
+    return {"text": prose.answer, "translation": {turn.translation: prose.translation}, "verified": False}
+
+
+def _led_by(turn: Turn, prose: Prose, reply: Reply, rest: Sequence[Phrase]) -> Reply:
+    after = lines(rest)
+    return replace(
+        reply,
+        text=f"{prose.answer}\n{after.ja}".strip(),
+        translation={turn.translation: f"{prose.translation}\n{after[turn.translation]}".strip()},
+        data={**reply.data, "verified": False},
+        notice=BY_MODEL + reply.notice if reply.notice else BY_MODEL,
+    )

@@ -1,0 +1,99 @@
+"""What a message asks about employers: as the model or the rules read it, and as it waits for an answer."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from .tools import Said
+
+RATING, COMPARISON = "company.rating", "company.comparison"
+MAX_COMPANIES = 6
+
+Action = Literal["rate", "compare", "answer", "store", "search"]
+STATABLE = (
+    *("offered_salary", "starting_salary", "average_salary", "overtime_hours", "paid_leave", "annual_holidays"),
+    *("average_age", "average_tenure", "graduate_turnover", "women_managers", "employees"),
+)
+
+
+def _text(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _items(value: object) -> list[Any]:
+    return [item for item in value if item] if isinstance(value, list) else [value] if value else []
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+
+
+class Quoted(BaseModel):
+    company: Text = ""
+    metric: Text = Field(default="", json_schema_extra={"enum": [*STATABLE]})
+    words: Text = Field(default="", description="the number with its unit, copied exactly from the message")
+
+
+class Request(BaseModel):
+    action: Action = "rate"
+    companies: Annotated[list[Text], BeforeValidator(_items)] = []
+    figures: Annotated[list[Quoted], BeforeValidator(_items)] = []
+    answer: Text = Field(default="", description="in Japanese", exclude=True)
+    translation: Text = Field(default="", description="of the answer", exclude=True)
+
+
+class Prose(BaseModel):
+    answer: Text = Field(default="", description="in Japanese")
+    translation: Text = Field(default="", description="of the answer")
+
+
+class Candidate(BaseModel):
+    company: str
+    label: str
+    industry: str = ""
+
+
+class Slot(BaseModel):
+    """One employer of a request. `company` is what the tools take for it, once that is settled."""
+
+    text: str
+    company: str | None = None
+    known: bool = True
+    candidates: list[Candidate] = []
+
+
+class Task(BaseModel):
+    """A checked request. While a question about it is open, it is the `pending`."""
+
+    text: str
+    """What the user asked, which may be some turns back."""
+    slots: list[Slot]
+    action: Action | None = None
+    """None in the state of the first release, which kept only the text."""
+    figures: list[Said] = []
+    """Each has the `text` of its slot as its name."""
+    unconfirmed: bool = False
+    """The figures are stored only after a yes."""
+
+    @property
+    def companies(self) -> list[str]:
+        return list(dict.fromkeys(slot.company for slot in self.slots if slot.company))
+
+    @property
+    def open_slot(self) -> Slot | None:
+        return next((slot for slot in self.slots if not slot.company), None)
+
+    def request(self) -> Request:
+        figures = [Quoted(company=said.name, metric=said.metric, words=said.words) for said in self.figures]
+        return Request(action=self.action or "rate", companies=[slot.text for slot in self.slots], figures=figures)
+
+
+class Focus(BaseModel):
+    """The `pending` of an answer: the employers that a follow-up is about."""
+
+    model_config = ConfigDict(validate_by_name=True)
+    table: list[str] = Field(default=[], validation_alias=COMPARISON, serialization_alias=COMPARISON)
+    one: list[str] = Field(default=[], validation_alias=RATING, serialization_alias=RATING)
+
+    @classmethod
+    def on(cls, companies: list[str]) -> "Focus":
+        return cls(table=companies) if len(companies) > 1 else cls(one=companies)
