@@ -18,11 +18,11 @@ conversations:
     writes:
       company_records:
         added:
-        - {name: {has: リコー}, slot: starting_salary, figures: {has: "265000"}}
+        - {name: {has: リコー}, slot: {has: starting_salary}, figures: {has: "265000"}}
         - {name: {has: リコー}, overtime: 15}
     data: {undo: {present: true}}
   - say: Sorry, make that 18 hours of overtime
-    writes: {company_records: {changed: {name: {has: リコー}, overtime: 18}}}
+    writes: {company_records: {added: {name: {has: リコー}, overtime: 18}}}
   - say: so how much overtime did I say it was?
     data: {text: {has: "18", max_count: 200}}
 
@@ -33,7 +33,7 @@ conversations:
     may_write: memory_facts
     writes: {company_records: {added: {name: {has: 京セラ}, overtime: 17}}}
   - say: 啊打错了，是27
-    writes: {company_records: {changed: {name: {has: 京セラ}, overtime: 27}}}
+    writes: {company_records: {added: {name: {has: 京セラ}, overtime: 27}}}
   - say: 我室友他们公司一个月才加班5小时，羡慕
     may_write: memory_facts
 

@@ -1,6 +1,7 @@
 """Before routing: the answer to our question, a follow-up, or a question that names an employer."""
 
 import asyncio
+import re
 from weakref import WeakKeyDictionary
 
 from ...skill import Hint
@@ -10,9 +11,9 @@ from . import rules
 from .names import discussed, in_focus
 from .questions import is_answered
 from .request import COMPARISON, RATING
-from .vocabulary import COMPANY, COMPARING, MEETING, WORK, announces_meeting, asks
+from .vocabulary import COMPANY, COMPARING, MEETING, WORK, asks
 
-_BOTH = "both"
+_SHORT_FIGURE = re.compile(r"\D{0,24}\d.{0,24}")
 _Claim = tuple[str, Hint] | None
 _claims: WeakKeyDictionary[Turn, "asyncio.Task[_Claim]"] = WeakKeyDictionary()
 
@@ -22,7 +23,7 @@ async def weigh(turn: Turn, intent: str) -> Hint | None:
     if turn not in _claims:
         _claims[turn] = asyncio.ensure_future(_claim(turn))
     found = await asyncio.shield(_claims[turn])  # one hint's timeout must not cancel the other
-    return found[1] if found and found[0] in (intent, _BOTH) else None
+    return found[1] if found and found[0] == intent else None
 
 
 async def _claim(turn: Turn) -> _Claim:
@@ -39,7 +40,7 @@ async def _claim(turn: Turn) -> _Claim:
     if ruled.ours and named:
         if ruled.plain and (work or several or focus):
             return intent, Hint(1, f"It is about working at {named[0].text}.")
-        if work or ruled.plain or COMPANY.search(text) or announces_meeting(text, [m.text for m in named]):
+        if work or ruled.plain or COMPANY.search(text):
             return intent, Hint(0.6, f"It is about {named[0].text} as an employer.")
         if several:
             return intent, Hint(0.3, "It sets employers side by side.")
@@ -49,7 +50,9 @@ async def _claim(turn: Turn) -> _Claim:
         return intent, Hint(0.5, "It gives an employer's figures, or compares those discussed.")
     elif task.action == "search" and (work or turn.state.get("intent") in (RATING, COMPARISON)):
         return RATING, Hint(0.6, "It asks for employers by criteria.")
-    elif focus and not named and asks(text) and turn.has_model:
+    elif focus and not named and turn.has_model and (asks(text) or _SHORT_FIGURE.fullmatch(text)):
         # The reading hands on what is no follow-up.
-        return COMPARISON if len(focus) > 1 else RATING, Hint(0.8, "It is a question right after an employer's card.")
+        return COMPARISON if len(focus) > 1 else RATING, Hint(
+            0.8, "It is a question or a figure, right after an employer's card."
+        )
     return None

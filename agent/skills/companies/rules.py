@@ -34,13 +34,13 @@ async def read(turn: Turn, intent: str, text: str) -> Ruled:
     text, focus = normal_width(text[:MAX_TEXT]).strip(), in_focus(turn)
     found = (await turn.call(FIND_COMPANIES, text=text, guess=True)).mentions
     named = [mention for mention in found if _is_name(mention, text, found, bool(focus))]
-    # Any other word may be a name only if it is all that the rules cannot explain.
     guesses = [mention for mention in found if not named and _may_be_name(mention, text)]
     stated = await _stated(turn, text, [*named, *guesses])
     spoken = [mention.text for mention in (*named, *guesses)]
-    if guesses and not (words.is_plain_statement(stated.rest) if stated.figures else _asks_plainly(text, spoken)):
+    explained = words.is_plain_statement(stated.rest) if stated.figures else words.is_plain_question(text, spoken)
+    if guesses and not (explained if stated.figures else _asks_about(text, spoken) and (explained or not focus)):
         guesses, stated = [], await _stated(turn, text, named)
-    slots = [*map(slot_of, named), *(_guessed(mention, text) for mention in guesses)]
+    slots = [*map(slot_of, named), *(_guessed(mention, text, explained) for mention in guesses)]
     certain = not guesses and len(text) <= _SHORT
     if stated.figures:
         return _statement(text, stated, slots, focus, certain, named)
@@ -49,6 +49,7 @@ async def read(turn: Turn, intent: str, text: str) -> Ruled:
     plain = words.is_plain_question(text, spoken) or words.announces_meeting(low, spoken)
     action, about = _question(turn, intent, low, slots, focus, plain)
     comparing = len(slots) > 1 and bool(words.COMPARING.search(low) or words.WORK.search(low))
+    comparing = comparing or bool(words.COMPARE.search(low) and words.COMPANY.search(low))
     on_topic = bool(slots or words.WORK.search(low) or words.COMPARING.search(low))
     ours = action == "search" or comparing or (plain and on_topic) or _asks_about_work(low, spoken, bool(focus))
     return Ruled(Task(text=text, slots=about, action=action), ours, plain and on_topic and certain, named)
@@ -66,7 +67,7 @@ def _is_name(mention: Mentioned, text: str, found: Sequence[Mentioned], followin
     low = lowered(text)
     about_work = following or any(p.search(low) for p in (words.WORK, words.MEETING, words.COMPANY))
     return (mention.known or mention.related) and (
-        about_work or words.is_plain_question(text, [other.text for other in found])
+        about_work or words.asks(text) or words.is_plain_question(text, [other.text for other in found])
     )
 
 
@@ -76,18 +77,18 @@ def _may_be_name(mention: Mentioned, text: str) -> bool:
     return not (adverb or words.is_plain_statement(mention.text) or words.is_plain_question(mention.text))
 
 
-def _asks_plainly(text: str, names: Sequence[str]) -> bool:
+def _asks_about(text: str, names: Sequence[str]) -> bool:
     """In "社員寮は？" the subject is something about the last company, not a new one."""
     rest = text
     for name in names:
         rest = rest.replace(name, " ")
     about_work = words.WORK.search(lowered(rest)) or words.COMPANY.search(lowered(rest))
-    return bool(about_work) and words.is_plain_question(text, names)
+    return bool(about_work) and (words.asks(text) or words.is_plain_question(text, names))
 
 
-def _guessed(mention: Mentioned, text: str) -> Slot:
-    """Capitals inside an English sentence mark a name, and so do quotation marks. About any other the user is asked."""
-    capitals = mention.text.isascii() and not mention.text.islower() and mention.start > 0
+def _guessed(mention: Mentioned, text: str, explained: bool) -> Slot:
+    """Capitals in a plain English sentence mark a name, as do quotation marks. Otherwise the user is asked."""
+    capitals = explained and mention.text.isascii() and not mention.text.islower() and mention.start > 0
     quoted = mention.start > 0 and text[mention.start - 1] in '「『“"'
     return slot_of(mention) if capitals or quoted or mention.candidates else Slot(text=mention.text, known=False)
 
@@ -109,7 +110,11 @@ def _statement(
 
 def _asks_about_work(text: str, names: Sequence[str], following: bool) -> bool:
     """The question itself must be ours: in "Fujitsu turned me down. What now?" it is not."""
-    for sentence in filter(words.asks, sentences(text)):
+    for sentence in sentences(text):
+        if words.QUALITIES.search(sentence) and any(lowered(name) in sentence for name in names):
+            return True
+        if not words.asks(sentence):
+            continue
         about = any(p.search(sentence) for p in (words.WORK, words.COMPANY, *[words.DATA] * following))
         if names and (about or words.is_plain_question(sentence) or any(lowered(n) in sentence for n in names)):
             return True

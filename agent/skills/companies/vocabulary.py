@@ -21,12 +21,18 @@ _TOPICS = {
     r"従業員数?|社員数|規模|员工|规模|employees|how big": ("employees", "group_employees"),
     r"将来性|成長|前景|prospects|growth": ("salary_growth", "staff_growth"),
 }
+QUALITIES = re.compile(
+    "|".join(_TOPICS) + "|福利厚生|評判|口コミ|社風|働きやす[いさ]|働き[にが方]|職場|就職先|ホワイト|ブラック"
+    "|どんな(?:会社|企業)|企業研究|(?:会社|企業)(?:って|として|情報|概要)"
+    "|薪|福利|口碑|氛围|值得[去进]|这家公司|公司(?:怎么样|文化)|工作(?:环境|强度|起来|怎么样)"
+    r"|\b(?:benefits|employers?|work-life|work culture|workplace|(?:place|company|like|good) to work|better off at)\b"
+)
+"""What an employer is like. The other words of `WORK` also come up in news about oneself."""
 WORK = re.compile(
-    "|".join(_TOPICS) + "|福利厚生|評判|口コミ|社風|働きやす[いさ]|働き[にが方]|働く[のな]?|職場|就職先?|転職|内定|入社"
-    "|採用|選考|招聘|hiring|新卒|インターン|ホワイト|ブラック|どんな(?:会社|企業)|いい会社|企業研究|会社(?:って|として|情報|概要)"
-    "|薪|福利|口碑|氛围|校招|实习|入职|跳槽|值得[去进]|这家公司|公司怎么样|工作(?:环境|强度|起来|怎么样)"
-    r"|\b(?:benefits|employers?|work-life|work culture|workplace|intern(?:ship)?s?|new grads?|first job|job offers?"
-    r"|(?:place|company|like|good) to work|work(?:ing)? (?:at|for)|apply(?:ing)? (?:to|at)|better off at)\b|offer"
+    QUALITIES.pattern
+    + "|働く[のな]?|就職|転職|内定|入社|採用|選考|新卒|インターン|いい会社|招聘|校招|实习|入职|跳槽|上班"
+    r"|\b(?:hiring|intern(?:ship)?s?|new grads?|first job|job offers?|work(?:ing)? (?:at|for)|apply(?:ing)? (?:to|at))\b"
+    "|offer"
 )
 DATA = re.compile(r"データ|数字|点数|数据|分数|\b(?:data|figures?|scores?)\b")
 COMPANY = re.compile(r"[会両各他]?社|企業|公司|企业|[两哪这][一两三]?家|\b(?:compan(?:y|ies)|firms?)\b")
@@ -40,7 +46,7 @@ UPCOMING = re.compile(
     r"|\b(?:tomorrow|next|this|coming|soon|have|got|attending|(?!yester)\w{3,6}day)\b"
 )
 COMPARING = re.compile(
-    "どっち|どちら|どれが|比較|比べ|くらべ|違い|迷[っういえ]|ほうが|方が|一番|決められ|哪个|哪家|哪边|比较|对比|比比"
+    "どっち|どちら|どれが|比較|比べ|くらべ|違[いう]の?|迷[っういえ]|ほうが|方が|一番|決められ|哪个|哪家|哪边|比较|对比|比比"
     "|比一|相比|区别|差别|还是|选哪"
     r"|(?<![a-z])(?:vs|pk|versus|compar\w+|which|better|differen\w+|between|side by side|stack up|or)(?![a-z])"
 )
@@ -54,10 +60,10 @@ SEVERAL = re.compile(
 )
 """Employers in the plural, as someone says it who has no names."""
 _WANTS_TO_KNOW = re.compile(
-    r"[はもか]\W{0,3}$|どう(?:思[うい])?|どんな|教えて|知りたい|調べて|評価|ど[のれ]くらい|いくら"
+    r"[はもかの]\W{0,3}$|[聞き]きたい|見せて|どう(?:思[うい])?|どんな|教えて|知りたい|調べて|評価|ど[のれ]くらい|いくら"
     r"|気にな|興味|迷[っうい]|悩[むん]|考え[中て]"
-    r"|呢|怎[么]?样|如何|咋样|评价|介绍|了解|打个?分|(\w)不\1|想[去进]|纠结"
-    r"|^(?:and|do|should)\b|\b(?:tell me|what|how|rat(?:e|ing)|score|thoughts|info|profile|reviews?|thinking"
+    r"|呢|查|讲讲|说说|怎[么]?样|如何|咋样|评价|介绍|了解|打个?分|(\w)不\1|想[去进]|纠结"
+    r"|^(?:and|do|would|can|any)\b|\b(?:should i|is (?:it|that)|evaluate|tell me|what|how|rat(?:e|ing)|score|thoughts|info|profile|reviews?|thinking"
     r"|considering|choose|decide)\b"
 )
 _ASKING = re.compile(
@@ -101,7 +107,7 @@ def is_plain_statement(rest: str) -> bool:
 def announces_meeting(text: str, names: Iterable[str]) -> bool:
     """An interview or briefing is coming, and the message says nothing else."""
     return bool(MEETING.search(text) and UPCOMING.search(text)) and _explained(
-        text, names, MEETING, UPCOMING, _ANNOUNCING
+        text, names, MEETING, UPCOMING, COMPANY, _ANNOUNCING
     )
 
 

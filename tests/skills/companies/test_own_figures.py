@@ -51,7 +51,7 @@ def test_the_user_decides_about_a_figure_that_rules_cannot_explain(assistant, us
 def test_after_a_comparison_it_asks_whose_figure_it_is(assistant, user):
     say = conversation(assistant, user)
     say("トヨタとホンダを比較して", COMPARISON)
-    say(say("残業は20時間", COMPARISON)["choices"][1], COMPARISON)
+    say(say("残業は20時間", RATING)["choices"][1], RATING)
     assert (say.own("トヨタ"), say.own("ホンダ")) == ({}, {"overtime_hours": 20})
 
 

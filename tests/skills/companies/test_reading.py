@@ -59,7 +59,7 @@ def test_a_number_without_a_source_is_asked_about_once_and_then_dropped(say, end
 
 
 def test_advice_on_a_comparison_is_checked_too(say, endpoint):
-    endpoint.queue({"answer": "残業は約二十時間です。"}, {"answer": "収入ならトヨタです。"})
+    endpoint.queue({"answer": "残業は約七十時間です。"}, {"answer": "収入ならトヨタです。"})
     assert say("トヨタとホンダを比較して", COMPARISON)["advice"]["text"] == "収入ならトヨタです。"
 
 
