@@ -99,7 +99,7 @@ def _statement(
     plain, figures = words.is_plain_statement(stated.rest), stated.figures
     # "A friend's company" is a subject of its own, though it has no name.
     ours = bool(slots) or (bool(focus) and not words.COMPANY.search(lowered(stated.rest)))
-    if not slots and focus:
+    if not slots:
         slots = [one_of(focus)]
         figures = [said.model_copy(update={"name": slots[0].text}) for said in figures]
     task = Task(text=text, slots=slots, action="store", figures=figures, unconfirmed=not plain)

@@ -31,8 +31,8 @@ QUALITIES = re.compile(
 WORK = re.compile(
     QUALITIES.pattern
     + "|働く[のな]?|就職|転職|内定|入社|採用|選考|新卒|インターン|いい会社|招聘|校招|实习|入职|跳槽|上班"
-    r"|\b(?:hiring|intern(?:ship)?s?|new grads?|first job|job offers?|work(?:ing)? (?:at|for)|apply(?:ing)? (?:to|at))\b"
-    "|offer"
+    r"|\b(?:hiring|intern(?:ship)?s?|new grads?|first job|job offers?|work(?:ing)? (?:at|for)"
+    r"|apply(?:ing)? (?:to|at))\b|offer"
 )
 DATA = re.compile(r"データ|数字|点数|数据|分数|\b(?:data|figures?|scores?)\b")
 COMPANY = re.compile(r"[会両各他]?社|企業|公司|企业|[两哪这][一两三]?家|\b(?:compan(?:y|ies)|firms?)\b")
@@ -63,7 +63,8 @@ _WANTS_TO_KNOW = re.compile(
     r"[はもかの]\W{0,3}$|[聞き]きたい|見せて|どう(?:思[うい])?|どんな|教えて|知りたい|調べて|評価|ど[のれ]くらい|いくら"
     r"|気にな|興味|迷[っうい]|悩[むん]|考え[中て]"
     r"|呢|查|讲讲|说说|怎[么]?样|如何|咋样|评价|介绍|了解|打个?分|(\w)不\1|想[去进]|纠结"
-    r"|^(?:and|do|would|can|any)\b|\b(?:should i|is (?:it|that)|evaluate|tell me|what|how|rat(?:e|ing)|score|thoughts|info|profile|reviews?|thinking"
+    r"|^(?:and|do|would|can|any)\b|\b(?:should i|is (?:it|that)|evaluate"
+    r"|tell me|what|how|rat(?:e|ing)|score|thoughts|info|profile|reviews?|thinking"
     r"|considering|choose|decide)\b"
 )
 _ASKING = re.compile(
