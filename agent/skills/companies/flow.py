@@ -15,9 +15,10 @@ from .reading import Read
 from .replies import fetch_pay, no_card
 from .request import COMPARISON, MAX_COMPANIES, RATING, Focus, Prose, Task
 from .tools import COMPANY_DATA_STATUS, COMPARE_COMPANIES, RATE_COMPANY, Profile, Status
-from .vocabulary import COMPARING, topics
+from .vocabulary import COMPARING, asks, topics
 from .wording import lines
 
+_SURE = 0.9
 NO_SEARCH = Phrase(
     "条件で会社を探すことは、チャットではまだできません。「企業」ページでは、業種・平均年収・残業時間で絞り込めます。",
     "I cannot yet search for employers by criteria in the chat. "
@@ -83,12 +84,18 @@ async def _understand(turn: Turn, intent: str, status: Status) -> tuple[Read, Ph
                 MODEL_FAILED,
                 task.unconfirmed or (isinstance(error, Misread) and bool(task.figures)),
             )
-    if not ruled.ours:
+    if not (ruled.ours or _like_the_examples(turn, task)):
         turn.hand_on("It asks nothing about an employer.")
     if task.action in ("store", "answer") and len(task.slots) == 1 and not task.open_slot and intent == COMPARISON:
         turn.hand_on("It is about one employer.", RATING)
     turn.understood(task.request())
     return Read(task, Prose() if notice else None), notice
+
+
+def _like_the_examples(turn: Turn, task: Task) -> bool:
+    """A question in words that the rules do not know stays if the classifier is sure of it."""
+    scores = (turn.state["route"] or {}).get("scores", {})
+    return task.action != "store" and asks(task.text) and scores.get(RATING, 0) + scores.get(COMPARISON, 0) >= _SURE
 
 
 async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phrase | None) -> Reply:
