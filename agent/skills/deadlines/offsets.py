@@ -13,7 +13,7 @@ from .tools import PARSE_DEADLINE, Mention, Moment
 
 _LENGTH = re.compile(
     rf"(?<![a-z\d.])(?:(?P<count>\d{{1,3}}|half an?|an?|{ENGLISH_NUMBER})(?: more)?[ -]?|(?:the|another|next) )"
-    r"(?P<unit>(?:business |working )?day|week|month|year|hour|minute)s?(?![a-z])"
+    r"(?P<unit>(?:(?:business |working )?day|week|month|year|hour|minute)s?)(?![a-z])"
     rf"|(?<![\d.])(?:\d{{1,3}}|{HAN_NUMBER}|半) ?[个個かヶケカヵ]?半?"
     r"(?:営業日|工作日|[日天周年月]|週間?|星期|小时|時間|分钟?)半?"
     r"|[前翌次](?P<one>[日天週周月])"
@@ -25,13 +25,17 @@ def has_length(words: str) -> bool:
     return _LENGTH.search(lowered(words)) is not None
 
 
+def is_only_a_length(words: str) -> bool:
+    return _LENGTH.sub("", lowered(words)).strip() in ("later", "earlier", "ago", "後", "后", "前", "")
+
+
 def shift_in(words: str, earlier: bool) -> str:
     """The one length of time in the words, as the date engine reads a shift. Empty if there is none, or several."""
     found = list(_LENGTH.finditer(lowered(words)))
     if len(found) != 1:
         return ""
     if found[0]["unit"]:
-        return f"{found[0]['count'] or 1} {found[0]['unit']}s {'ago' if earlier else 'later'}"
+        return f"{found[0]['count'] or 1} {found[0]['unit']} {'ago' if earlier else 'later'}"
     return (_ONE.get(found[0]["one"]) or found[0][0]) + ("前" if earlier else "後")
 
 

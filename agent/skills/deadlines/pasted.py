@@ -19,6 +19,11 @@ def is_pasted(text: str, mentions: Sequence[Mention]) -> bool:
     return len({(m.date, m.time) for m in mentions}) > 1 and ("\n" in text.strip() or len(text.encode()) > _LONG_BYTES)
 
 
+def left_out(mentions: Sequence[Mention], tasks: Sequence[Task]) -> int:
+    used = {task.when.date for task in tasks if task.when}
+    return len({m.date for m in mentions if m.date and m.dated} - used)
+
+
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     """Past and unclear dates are left out, and those that nothing marks as due are unticked."""
     tasks, start = [], 0

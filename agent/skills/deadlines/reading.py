@@ -62,7 +62,7 @@ class _Checker:
         from_paste = pasted.is_pasted(self.text, self.mentions) and any(task.action == "add" for task in writes)
         for task in writes:
             task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE
-        return Request(tasks=tasks, pasted=from_paste)
+        return Request(tasks=tasks, pasted=from_paste, left_out=from_paste * pasted.left_out(self.mentions, tasks))
 
     async def _task(self, step: Step) -> Task:
         item = self.listed.get(step.number)
@@ -146,6 +146,8 @@ class _Checker:
                 task.when.time, task.when.morning = clocks[0].time, False
             elif clocks and (task.action == "update" or step.offset):
                 task.when = Mention(text=step.time, time=clocks[0].time, dated=False)
+        if task.action == "update" and task.when and not step.offset and task.when.text.endswith(" later"):
+            step = step.model_copy(update={"offset": task.when.text})  # than it is due, not than today
         if step.offset.strip() and task.action != "list":
             await self._offset(step, task, item)
         if task.when:
@@ -157,8 +159,11 @@ class _Checker:
         if not (shift := offsets.shift_in(step.offset, step.earlier)):
             raise Misread(f"The offset “{step.offset}” is not one length of time, such as “3 days”.")
         when = task.when or Mention(dated=False)
-        if when.dated and _span(step.offset, step.date):
-            return  # the date's own words hold it, and the engine has counted it
+        if when.dated and _span(step.offset, when.text):
+            if not offsets.is_only_a_length(when.text):
+                return  # "3 days before May 5": the engine has counted it
+            task.when = None
+            when = Mention(dated=False)
         if task.action == "update" and not when.dated:
             task.shift = shift
             return

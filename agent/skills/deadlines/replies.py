@@ -31,6 +31,11 @@ REPLAYED = Phrase(
     "这条消息之前已执行过，这次没有重复写入。",
 )
 EDITED = Phrase("編集前のメッセージの分：", "From the message before your edit:", "编辑前那条消息的操作：")
+LEFT_OUT = Phrase(
+    "文中のほかの日付{count}件は入れていません。",
+    "Other dates in the text that are left out: {count}.",
+    "文中另有{count}个日期没有列入。",
+)
 GONE = Phrase(
     "その後また変更されているので、戻すものはありません。",
     "That has been changed again since, so there is nothing to put back.",
@@ -70,7 +75,7 @@ async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen
     asked, ticks = _asked(plan, request.pasted)
     if asked:
         (text, question), *later = asked
-        said.append(text)
+        said += [text, *[LEFT_OUT.format(count=request.left_out)] * bool(ticks and request.left_out)]
         pending.question, pending.waiting = question, [each.task for _, each in later]
         pending.key, pending.request = key, wording_id
         offered = {option.edit.id if option.edit else option.id for option in question.options}

@@ -49,3 +49,5 @@ class Request(BaseModel):
     tasks: list[Task]
     pasted: bool = False
     """The tasks come from a pasted text, so the user ticks those to keep."""
+    left_out: int = 0
+    """How many of its dates have no task."""

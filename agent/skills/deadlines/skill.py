@@ -95,7 +95,8 @@ def _by_rules(text: str, mentions: Sequence[Mention]) -> tuple[Request, bool]:
     tasks = rules.read(text, mentions)
     explained, from_paste = plain.explained(text, tasks, mentions), pasted.is_pasted(text, mentions)
     if len(text) > rules.MAX_LENGTH or (from_paste and not (explained and tasks[0].action != "list")):
-        return Request(tasks=pasted.read(text, mentions[: 2 * MAX_TASKS + 1]), pasted=True), False
+        tasks = pasted.read(text, mentions[: 2 * MAX_TASKS + 1])
+        return Request(tasks=tasks, pasted=True, left_out=pasted.left_out(mentions, tasks)), False
     for task in tasks:
         task.doubt = from_paste or not explained
         if not explained and task.action == "add" and offsets.has_length(task.words):

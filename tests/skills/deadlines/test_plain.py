@@ -80,8 +80,8 @@ def test_a_message_with_words_left_over(text):
 @pytest.mark.parametrize(
     ("words", "earlier", "shift"),
     [
-        ("a week later", False, "a weeks later"),
-        ("the day before", True, "1 days ago"),
+        ("a week later", False, "a week later"),
+        ("the day before", True, "1 day ago"),
         ("３ヶ月前", True, "3ヶ月前"),
         ("提前两天", True, "两天前"),
         ("前一天", True, "一天前"),

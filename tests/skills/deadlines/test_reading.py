@@ -51,6 +51,9 @@ def test_an_offset_counts_from_a_quoted_date_or_from_a_deadline(chat):
     chat.read("その前日に写真を用意しないと", add("写真", "", number=1, offset="前日", earlier=True))
     chat.read("give me one more week for the passport", {"action": "update", "number": 2, "offset": "one more week"})
     assert chat.open("date") == ["2099-06-19", "2099-06-27"]
+    chat.read("could the photo be a day later after all", {"action": "update", "number": 1, "date": "a day later"})
+    chat.read("签证2099年9月30日前三个月要续", add("签证", "2099年9月30日前三个月", offset="三个月", earlier=True))
+    assert chat.open("date") == ["2099-06-20", "2099-06-27", "2099-06-30"]
 
 
 def test_a_date_from_an_earlier_message_and_a_title_from_the_context(chat):
@@ -111,6 +114,7 @@ def test_a_pasted_text_is_ticked_and_a_repeat_is_not_pretended(chat):
     reply = chat.read(text, *steps)
     assert [tick["title"] for tick in reply["ticks"]] == ["Quiz", "Midterm"] and chat.open() == []
     assert "later ones are not saved" in reply["translation"]["en"]
+    assert "left out: 1" in reply["translation"]["en"]
     chat.say("2")
     assert (chat.open("course"), len(chat.calls)) == (["Statistics II"], 1)
 
