@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...text.sentences import split_sentences
 from . import cues
-from .request import Task
+from .request import Request, Task
 from .titles import clean
 from .tools import Mention
 
@@ -19,13 +19,21 @@ def is_pasted(text: str, mentions: Sequence[Mention]) -> bool:
     return len({(m.date, m.time) for m in mentions}) > 1 and ("\n" in text.strip() or len(text.encode()) > _LONG_BYTES)
 
 
+def ticked(tasks: list[Task], mentions: Sequence[Mention]) -> Request:
+    """The preview of what rules found. A date that nothing marks as due is unticked."""
+    for task in tasks:
+        due = (task.when and task.when.role == "deadline") or cues.TASK_NOUN.search(task.words)
+        task.doubt, task.ticked = True, task.action != "add" or bool(due)
+    return Request(tasks=tasks, pasted=True, left_out=left_out(mentions, tasks))
+
+
 def left_out(mentions: Sequence[Mention], tasks: Sequence[Task]) -> int:
     used = {task.when.date for task in tasks if task.when}
     return len({m.date for m in mentions if m.date and m.dated} - used)
 
 
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
-    """Past and unclear dates are left out, and those that nothing marks as due are unticked."""
+    """Past and unclear dates are left out."""
     tasks, start = [], 0
     for sentence in split_sentences(text, "notes"):
         end = start + len(sentence)
@@ -39,7 +47,6 @@ def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
             bracketed = _BRACKET.sub("", before)
             title = clean(bracketed if bracketed != before else f"{before}{chr(cues.FIRST_DATE)}{after}")
             if title and mention.date and mention.dated and not mention.problem:
-                due = mention.role == "deadline" or bool(cues.TASK_NOUN.search(title))
-                tasks.append(Task(action="add", words=title, when=mention, doubt=True, ticked=due, another=True))
+                tasks.append(Task(action="add", words=title, when=mention, doubt=True, another=True))
         start = end
     return tasks

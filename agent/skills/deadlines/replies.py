@@ -61,6 +61,8 @@ async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen
             if not error.refusal:
                 raise
             return await say(turn, wording.refusal(str(error), error.refusal))
+    if change and not change.effects and any(leg["intent"] == "undo" for leg in turn.state["path"]):
+        turn.hand_on("The Deadlines page has no change to undo either.", "undo")
     items, effects = await deadlines(turn), change.effects if change else []
     said = [*map(wording.effect, effects)]
     if change and change.taken_back:

@@ -95,13 +95,14 @@ def _by_rules(text: str, mentions: Sequence[Mention]) -> tuple[Request, bool]:
     tasks = rules.read(text, mentions)
     explained, from_paste = plain.explained(text, tasks, mentions), pasted.is_pasted(text, mentions)
     if len(text) > rules.MAX_LENGTH or (from_paste and not (explained and tasks[0].action != "list")):
-        tasks = pasted.read(text, mentions[: 2 * MAX_TASKS + 1])
-        return Request(tasks=tasks, pasted=True, left_out=pasted.left_out(mentions, tasks)), False
+        return pasted.ticked(pasted.read(text, mentions[: 2 * MAX_TASKS + 1]), mentions), False
+    if from_paste:
+        return pasted.ticked(tasks, mentions), False
     for task in tasks:
-        task.doubt = from_paste or not explained
+        task.doubt = not explained
         if not explained and task.action == "add" and offsets.has_length(task.words):
             task.when = None  # "a week before it expires on the 30th" is not due on the 30th
-    return Request(tasks=tasks, pasted=from_paste), explained and not from_paste
+    return Request(tasks=tasks), explained
 
 
 async def _leave_to_others(
