@@ -155,5 +155,5 @@ async def _evidence(skill: Skill, look: Callable[[Turn], Awaitable[Found | None]
             found = await look(turn)
         return found if isinstance(found, Hint | Concern) else None
     except Exception as error:
-        log.warning("The hint of %s was ignored: %s", skill.intent, type(error).__name__)
+        log.warning("A hint or screen of %s was ignored: %s", skill.intent, type(error).__name__)
         return None

@@ -59,6 +59,10 @@ class Writes:
             this = (writes.c.user_id == user_id, writes.c.id == write_id)
             connection.execute(writes.update().where(*this).values(undone_by=key))
 
+    def give_up(self, user_id: str, write_id: str) -> None:
+        with self._db.begin() as connection:
+            connection.execute(writes.delete().where(writes.c.user_id == user_id, writes.c.id == write_id))
+
     def _select(self, user_id: str, which: sa.ColumnElement[bool], limit: int) -> list[Write]:
         select = sa.select(*(writes.c[field.name] for field in fields(Write))).where(writes.c.user_id == user_id, which)
         with self._db.connect() as connection:

@@ -11,7 +11,7 @@ from agent.phrase import Phrase
 from agent.reading.envelope import Misread
 from agent.settings import Settings
 from agent.skill import Concern, Reply, Skill, Undo
-from agent.skills import undo
+from agent.skills.undo import skill as undo
 from tests.support.app import environment
 from tests.support.endpoint import schema_of
 from tests.support.turns import prompt_text
@@ -214,3 +214,11 @@ def test_after_other_replies_the_model_says_whether_a_write_is_meant(app, endpoi
     thread = app.chat(user, "buy milk").thread_id
     app.chat(user, "hello there", thread)
     assert app.chat(user, "元に戻して", thread).data["text"] == "Restored." and BASKETS[user]
+
+
+def test_a_write_of_a_removed_skill_is_named_and_does_not_block_earlier_ones(app, endpoint, user):
+    endpoint.queue({"item": "milk"})
+    app.chat(user, "buy milk")
+    app.engine.services.writes.note(user, "key", "laundry", {}, Phrase.same("Booked B-2"))
+    assert "laundry" in app.chat(user, "undo").data["text"]
+    assert app.chat(user, "undo").data["text"] == "Returned milk."

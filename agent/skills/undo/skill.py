@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from ..errors import ModelError
-from ..phrase import Phrase
-from ..reading.envelope import Misread
-from ..skill import Hint, Reply, Skill
-from ..storage.undo import KEY, Write
-from ..text.folding import letters, lowered
-from ..turn import Turn
+from ...errors import ModelError
+from ...phrase import Phrase
+from ...reading.envelope import Misread
+from ...skill import Hint, Reply, Skill
+from ...storage.undo import KEY, Write
+from ...text.folding import letters, lowered
+from ...turn import Turn
 
 INSTRUCTIONS = """\
 Say which of the listed changes the user wants taken back. A bare "undo" means the newest, number 1. \
@@ -31,6 +31,11 @@ WHICH = Phrase(
     "どの操作か分からなかったので、何も変えていません。その返事の「元に戻す」を押してください。最後の操作は「{what}」です。",
     "I could not tell which change you mean, so nothing was changed. Press Undo on its reply. The latest is: {what}",
     "我不确定你指的是哪个操作，所以没有做任何更改。请点击那条回复下的“撤销”。最近的操作是：{what}",
+)
+NO_SKILL = Phrase(
+    "「{what}」は元に戻せません。保存したスキル（{intent}）がもうありません。",
+    "“{what}” cannot be undone: the skill that saved it ({intent}) is no longer installed.",
+    "无法撤销“{what}”：保存它的技能（{intent}）已被移除。",
 )
 COMMAND = Phrase("元に戻して", "Undo", "撤销")
 
@@ -56,7 +61,9 @@ async def run(turn: Turn) -> Reply:
         return Reply(ALREADY)
     if write:
         turn.take_back(write)
-    elif not turn.key.startswith(KEY):
+        await asyncio.to_thread(writes.give_up, user, write.id)  # or it would stand before every earlier one
+        return Reply(NO_SKILL.format(what=write.what, intent=write.intent))
+    if not turn.key.startswith(KEY):
         turn.hand_on("No reply has a write to undo, but a page may have.", or_fallback=False)
     return Reply(NOTHING)
 

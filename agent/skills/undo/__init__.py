@@ -1,0 +1,1 @@
+"""Undo, for the writes of every skill."""
