@@ -7,7 +7,9 @@ from typing import Any
 import streamlit as st
 
 from agent.phrase import Phrase
-from agent.skills.research import export
+from agent.skills.research import export, tools
+from agent.skills.research.tools import Note, Notes
+from agent.tools.contract import Result, Tool
 
 from .widgets import safe, sources
 from .widgets.page import Page
@@ -36,28 +38,28 @@ def render() -> None:
         if bar.button(add, icon=":material/add:", type="primary"):
             st.dialog(add)(_add)()
         found, page = _page_of(query)
-        with bar.popover(tr("書き出す", "Export", "导出"), icon=":material/download:", disabled=not found["total"]):
-            _export(query, found["total"])
-        if not found["total"]:
+        with bar.popover(tr("書き出す", "Export", "导出"), icon=":material/download:", disabled=not found.total):
+            _export(query, found.total)
+        if not found.total:
             _empty(query)
             return
-        safe.caption(tr("{n}件", "{n} notes" if found["total"] > 1 else "1 note", "{n} 条").format(n=found["total"]))
-        for note in found["results"]:
+        safe.caption(tr("{n}件", "{n} notes" if found.total > 1 else "1 note", "{n} 条").format(n=found.total))
+        for note in found.results:
             _note(note)
-        _pager(query, page, math.ceil(found["total"] / PER_PAGE))
+        _pager(query, page, math.ceil(found.total / PER_PAGE))
 
 
-def _call(tool: str, **arguments: Any) -> Any:
+def _call(tool: Tool[Result], **arguments: Any) -> Result:
     return assistant().call_tool(user_id(), tool, **arguments)
 
 
-def _page_of(query: str) -> tuple[dict[str, Any], int]:
+def _page_of(query: str) -> tuple[Notes, int]:
     """A new search starts at the first page, and deleting a page's last note falls back to the one before."""
     searched, page = st.session_state.get("notes-page", (query, 0))
     page = page if searched == query else 0
     while True:
-        found = _call("search_notes", query=query, match="all", whole=True, limit=PER_PAGE, offset=page * PER_PAGE)
-        if found["results"] or page == 0:
+        found = _call(tools.SEARCH_NOTES, query=query, match="all", whole=True, limit=PER_PAGE, offset=page * PER_PAGE)
+        if found.results or page == 0:
             st.session_state["notes-page"] = (query, page)
             return found, page
         page -= 1
@@ -79,26 +81,26 @@ def _empty(query: str) -> None:
         send_to_chat(tr("{}について調べて", "Look up {}", "查一下{}").format(query))
 
 
-def _note(note: dict[str, Any]) -> None:
-    facts = sources.site(note["url"]) + sources.reliability(note["reliability"])
-    facts += safe.text(note["updated_at"][:10], "mg-muted")
-    more = f"<blockquote>{safe.text(note['content'])}</blockquote>" if note["content"] not in note["summary"] else ""
-    with st.container(border=True, key=f"saved-note-{note['id']}"):
+def _note(note: Note) -> None:
+    facts = sources.site(note.url) + sources.reliability(note.reliability)
+    facts += safe.text(note.updated_at[:10], "mg-muted")
+    more = f"<blockquote>{safe.text(note.content)}</blockquote>" if note.content not in note.summary else ""
+    with st.container(border=True, key=f"saved-note-{note.id}"):
         st.html(
-            f'<div class="mg-note">{sources.heading(note["title"], note["url"])}'
-            f'<div class="mg-source-facts">{facts}</div><p>{safe.text(note["summary"])}</p>'
+            f'<div class="mg-note">{sources.heading(note.title, note.url)}'
+            f'<div class="mg-source-facts">{facts}</div><p>{safe.text(note.summary)}</p>'
             f"{sources.fold(tr('本文を読む', 'Read the text', '阅读正文'), more) if more else ''}</div>"
         )
         label = tr("削除", "Delete", "删除")
-        if st.button(label, icon=":material/delete:", type="tertiary", key=f"delete-note-{note['id']}"):
+        if st.button(label, icon=":material/delete:", type="tertiary", key=f"delete-note-{note.id}"):
             st.dialog(tr("このメモを削除しますか？", "Delete this note?", "要删除这条笔记吗？"))(_delete)(note)
 
 
-def _delete(note: dict[str, Any]) -> None:
-    st.html(sources.heading(note["title"], None))
+def _delete(note: Note) -> None:
+    st.html(sources.heading(note.title, None))
     if st.button(tr("完全に削除", "Delete for good", "永久删除"), type="primary"):
         with safe.errors_shown():
-            _call("delete_result", result_id=note["id"])
+            _call(tools.DELETE, result_id=note.id)
             st.rerun()
 
 
@@ -121,8 +123,8 @@ def _add() -> None:
         safe.alert(problem)
         return
     with safe.errors_shown():
-        saved = _call("save_search_result", **note, reliability=reliability, overwrite=replace)
-        if saved["status"] != "kept" or not saved["url"]:
+        saved = _call(tools.SAVE, **note, reliability=reliability, overwrite=replace)
+        if saved.status != "kept" or not saved.url:
             st.session_state.pop("notes-page", None)
             st.rerun()
         known = tr(
@@ -130,7 +132,7 @@ def _add() -> None:
             "This address is already saved as “{}”. Tick “Replace” to overwrite that note.",
             "该网址已保存为“{}”。如需替换，请勾选“覆盖”。",
         )
-        safe.alert(known.format(saved["title"]), "warn")
+        safe.alert(known.format(saved.title), "warn")
 
 
 def _problem(note: dict[str, str]) -> str:

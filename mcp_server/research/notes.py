@@ -8,44 +8,19 @@ from datetime import datetime, tzinfo
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from fastmcp.exceptions import ToolError
-from pydantic import BaseModel
 from sqlalchemy.dialects import postgresql, sqlite
 
+from agent.skills.research.tools import Note, Notes, Saved
 from agent.text.characters import without_controls
 
 from ..database import database
+from ..refusal import Refusal
 from . import text
 from .schema import search_results as table
 
 _SEARCHED = ("title", "query", "summary", "content")
 _RELATED_SHARE = 0.6
 """How many of a question's terms a note must hold to count as related."""
-
-
-class Note(BaseModel):
-    id: int
-    url: str | None
-    title: str
-    query: str
-    summary: str
-    content: str
-    reliability: float | None
-    created_at: str
-    updated_at: str
-
-
-class Notes(BaseModel):
-    results: list[Note]
-    total: int
-
-
-class Saved(BaseModel):
-    id: int
-    status: Literal["created", "updated", "kept"]
-    title: str
-    url: str | None
-    reliability: float | None
 
 
 def _identity(url: str, key: str, title: str, summary: str) -> str:
@@ -63,9 +38,11 @@ class Shelf:
         fields = {name: without_controls(value) for name, value in fields.items()}
         url = fields.pop("url")
         if url and not text.is_web_address(url):
-            raise ToolError("The address must begin with http:// or https:// and hold no space or password.")
+            raise Refusal(
+                "bad_address", "The address must begin with http:// or https:// and hold no space or password."
+            )
         if not fields["title"] or not fields["summary"]:
-            raise ToolError("A note needs a title and a summary.")
+            raise Refusal("empty_note", "A note needs a title and a summary.")
         identity = _identity(url, without_controls(key), fields["title"], fields["summary"])
         now = time.time()
         values = {**fields, "reliability": reliability, "search_text": _search_text(fields, url), "updated_at": now}
@@ -91,7 +68,7 @@ class Shelf:
         with database().connect() as connection:
             row = connection.execute(sa.select(table).where(self._mine, table.c.id == note_id)).first()
         if row is None:
-            raise ToolError(f"There is no note {note_id}. get_recent_results lists the notes and their ids.")
+            raise Refusal("no_note", f"There is no note {note_id}. get_recent_results lists the notes and their ids.")
         return self._note(row)
 
     def delete(self, note_id: int) -> bool:

@@ -13,10 +13,9 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from fastmcp.exceptions import ToolError
-from pydantic import BaseModel
+from agent.skills.research.tools import Column, Note, Rows, Schema
 
-from .notes import Note
+from ..refusal import Refusal
 
 MAX_ROWS = 200
 MAX_CHARACTERS = 200_000
@@ -25,25 +24,6 @@ MAX_SECONDS = 2.0
 _GRACE_SECONDS = 4.0
 """Time to start the process and load the copy, after which it is killed."""
 _WORKERS = threading.BoundedSemaphore(4)
-
-
-class Column(BaseModel):
-    name: str
-    type: str
-    description: str
-
-
-class Schema(BaseModel):
-    table: str
-    dialect: str
-    columns: list[Column]
-    max_rows: int
-
-
-class Rows(BaseModel):
-    columns: list[str]
-    rows: list[list[str | int | float | None]]
-    truncated: bool
 
 
 SCHEMA = Schema(
@@ -85,10 +65,10 @@ def select(query: str, notes: Iterable[Note]) -> Rows:
         try:
             done = subprocess.run(command, stdin=lines, capture_output=True, timeout=MAX_SECONDS + _GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            raise ToolError(too_slow) from None
+            raise Refusal("query_stopped", too_slow) from None
     if done.returncode:
-        raise ToolError("The query could not be finished. Simplify it and try again.")
+        raise Refusal("query_stopped", "The query could not be finished. Simplify it and try again.")
     answer = json.loads(done.stdout)
     if "error" in answer:
-        raise ToolError(answer["error"])
+        raise Refusal("bad_query", answer["error"])
     return Rows(**answer)

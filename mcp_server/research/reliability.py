@@ -2,17 +2,13 @@
 
 import re
 from datetime import date
-from typing import Literal
 from urllib.parse import urlsplit
 
-from fastmcp.exceptions import ToolError
-from pydantic import BaseModel
-
+from agent.skills.research.tools import Kind, Opinion, Reason
 from agent.text.folding import normal_width
 
+from ..refusal import Refusal
 from .text import is_web_address
-
-Kind = Literal["government", "academic", "news", "encyclopedia", "organization", "company", "blog", "social", "unknown"]
 
 _START: dict[Kind, tuple[float, str]] = {
     "government": (0.85, "A government or public body answers for it."),
@@ -39,18 +35,6 @@ _DOMAINS: dict[Kind, str] = {
     "organization": "or.jp org",
     "company": "co.jp",
 }
-
-
-class Reason(BaseModel):
-    signal: Literal["kind", "date", "author", "references", "agreement", "disagreement"]
-    effect: float
-    reason: str
-
-
-class Opinion(BaseModel):
-    reliability: float
-    kind: Kind
-    reasons: list[Reason]
 
 
 def kind_of(url: str) -> Kind:
@@ -90,7 +74,7 @@ def _age(published: str, today: date) -> Reason:
     try:
         days = (today - date(*(int(part or 1) for part in (parts.groups() if parts else ("0", "0", "0"))))).days
     except ValueError:
-        raise ToolError(f"published is {published!r}. Write it as 2025-04-01, 2025-04 or 2025.") from None
+        raise Refusal("bad_date", f"published is {published!r}. Write it as 2025-04-01, 2025-04 or 2025.") from None
     if days < -1:
         return Reason(signal="date", effect=-0.1, reason="Its date lies in the future.")
     if days <= 365:

@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import httpx
-from pydantic import BaseModel
 
+from agent.skills.research.tools import Page
 from agent.text.characters import without_controls
 
 from ..config import setting
@@ -27,13 +27,6 @@ _resting: dict[str, float] = {}
 
 class Unavailable(Exception):
     """A service gave no usable answer. The message says why and holds no secret."""
-
-
-class Page(BaseModel):
-    url: str
-    title: str
-    content: str
-    published: str = ""
 
 
 class Tavily:

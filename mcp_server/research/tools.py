@@ -3,24 +3,21 @@
 from typing import Annotated, Literal
 
 from fastmcp import FastMCP
-from pydantic import BaseModel, Field
+from pydantic import Field
+
+from agent.skills.research.tools import Deleted, Extracted, Found, Kind, Note, Notes, Opinion, Rows, Saved, Schema
 
 from ..config import current_time, current_timezone, current_user
 from . import reliability as opinions
 from . import text, web
-from .notes import Note, Notes, Saved, Shelf
-from .query import SCHEMA, Rows, Schema, select
+from .notes import Shelf
+from .query import SCHEMA, select
 
-NoteId = Annotated[int, Field(ge=1, lt=2**31)]
-Limit = Annotated[int, Field(ge=1, le=100)]
-Offset = Annotated[int, Field(ge=0, lt=2**31)]
+NoteId = Annotated[int, Field(ge=1, lt=2**31, description="The note's id")]
+Limit = Annotated[int, Field(ge=1, le=100, description="The most notes to give")]
+Offset = Annotated[int, Field(ge=0, lt=2**31, description="How many notes to skip")]
 Query = Annotated[str, Field(max_length=400)]
 Count = Annotated[int, Field(ge=0)]
-
-
-class Deleted(BaseModel):
-    id: int
-    deleted: bool
 
 
 def _shelf() -> Shelf:
@@ -32,8 +29,15 @@ async def search_web(
     max_results: Annotated[int, Field(ge=1, le=20)] = 5,
     language: Literal["ja", "en", "zh"] | None = None,
     time_range: Literal["day", "week", "month", "year"] | None = None,
-) -> web.Found:
-    """Search the web. Gives each result's address, title and a snippet."""
+) -> Found:
+    """Search the web. Gives each result's address, title and a snippet.
+
+    Args:
+        query: A few search words
+        max_results: The most results to give
+        language: Which Wikipedia to fall back on; by default that of the query
+        time_range: Only pages this recent
+    """
     return await web.search(query, max_results, language, time_range)
 
 
@@ -41,8 +45,14 @@ async def extract_urls(
     urls: Annotated[list[str], Field(min_length=1, max_length=20)],
     query: Query = "",
     max_characters: Annotated[int, Field(ge=200, le=50_000)] = 4000,
-) -> web.Extracted:
-    """Read the text of web pages. With a query, a long page is cut down to the sentences about it."""
+) -> Extracted:
+    """Read the text of web pages. With a query, a long page is cut down to the sentences about it.
+
+    Args:
+        urls: The pages' addresses
+        query: What to look for in them
+        max_characters: The most text to give of each page
+    """
     return await web.extract(urls, query, max_characters)
 
 
@@ -56,7 +66,15 @@ def save_search_result(
     key: Annotated[str, Field(max_length=200, description="Names a note without a url, so a retry adds none")] = "",
     overwrite: Annotated[bool, Field(description="False leaves a known note as it is")] = True,
 ) -> Saved:
-    """Save a note with a summary and a reliability from 0 to 1. Saving a known address updates its note."""
+    """Save a note with a summary and a reliability from 0 to 1. Saving a known address updates its note.
+
+    Args:
+        title: A short title
+        summary: What is worth keeping
+        url: The source's address, if it has one
+        reliability: From 0 to 1
+        query: What was being looked up
+    """
     fields = {"url": url, "title": title, "query": query, "summary": summary, "content": content}
     return _shelf().save(fields, reliability, key, overwrite)
 
@@ -73,7 +91,11 @@ def search_notes(
     offset: Offset = 0,
     whole: Annotated[bool, Field(description="Do not cut long content")] = False,
 ) -> Notes:
-    """Search the user's saved notes, best match first."""
+    """Search the user's saved notes, best match first.
+
+    Args:
+        query: Words to look for; empty gives every note
+    """
     notes = _shelf().search(query, match, limit, offset)
     if not whole:
         for note in notes.results:
@@ -97,20 +119,33 @@ def get_schema() -> Schema:
 
 
 def execute_select_query(query: Annotated[str, Field(max_length=20_000)]) -> Rows:
-    """Run one SQLite SELECT (WITH is allowed) on search_results, the user's own notes."""
+    """Run one SQLite SELECT (WITH is allowed) on search_results, the user's own notes.
+
+    Args:
+        query: The SQL
+    """
     return select(query, _shelf())
 
 
 def evaluate_reliability(
     url: str = "",
-    kind: opinions.Kind = "unknown",
+    kind: Kind = "unknown",
     published: Annotated[str, Field(max_length=40, description="YYYY-MM-DD, YYYY-MM or YYYY")] = "",
     agreeing_sources: Count = 0,
     disagreeing_sources: Count = 0,
     names_author: bool = False,
     cites_sources: bool = False,
-) -> opinions.Opinion:
-    """Get a second opinion on a source's reliability, from 0 to 1 with reasons. State only signals you have seen."""
+) -> Opinion:
+    """Get a second opinion on a source's reliability, from 0 to 1 with reasons. State only signals you have seen.
+
+    Args:
+        url: The source's address
+        kind: The kind of source; a known address outranks it
+        agreeing_sources: How many other sources agree
+        disagreeing_sources: How many other sources disagree
+        names_author: It names its author
+        cites_sources: It cites its own sources
+    """
     today = current_time().date()
     return opinions.evaluate(
         url, kind, published, today, agreeing_sources, disagreeing_sources, names_author, cites_sources

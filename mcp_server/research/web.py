@@ -4,42 +4,21 @@ import asyncio
 import re
 from collections.abc import Awaitable
 
-from fastmcp.exceptions import ToolError
-from pydantic import BaseModel, Field
-
+from agent.skills.research.tools import Extracted, Found, Page, Read, Unread
 from agent.text.characters import without_controls
 
 from ..config import setting, web_allowed
+from ..refusal import Refusal
 from . import services, text
-from .services import Page, Tavily, Unavailable, Wikipedia
+from .services import Tavily, Unavailable, Wikipedia
 
 _SNIPPET = 500
 _EXCERPT = 280
 
 
-class Found(BaseModel):
-    provider: str
-    results: list[Page]
-    problems: list[str] = Field(description="Why earlier providers were passed over")
-
-
-class Read(Page):
-    excerpt: str = Field(description="The few sentences that say most about the query")
-
-
-class Unread(BaseModel):
-    url: str
-    error: str
-
-
-class Extracted(BaseModel):
-    results: list[Read]
-    failed_results: list[Unread]
-
-
 def _ladder() -> list[Tavily | Wikipedia]:
     if not web_allowed():
-        raise ToolError("The web is switched off (MADOGUCHI_WEB=off). Only saved notes can be searched.")
+        raise Refusal("web_off", "The web is switched off (MADOGUCHI_WEB=off). Only saved notes can be searched.")
     key = setting("TAVILY_API_KEY")
     return [*([Tavily(key)] if key else []), Tavily(), Wikipedia()]
 
@@ -56,7 +35,7 @@ async def _attempt(name: str, call: Awaitable[list[Page]], problems: list[str]) 
 
 async def search(query: str, limit: int, language: str | None, time_range: str | None) -> Found:
     if not (query := without_controls(query)):
-        raise ToolError("The query is empty. Say what to search for.")
+        raise Refusal("empty_query", "The query is empty. Say what to search for.")
     problems: list[str] = []
     answered: Tavily | Wikipedia | None = None
     for rung in _ladder():
@@ -72,7 +51,7 @@ async def search(query: str, limit: int, language: str | None, time_range: str |
                 page.content = text.passage(page.content, query, _SNIPPET)
             return Found(provider=rung.name, results=results, problems=problems)
     if answered is None:
-        raise ToolError(f"No search service answered. {'. '.join(problems)}.")
+        raise Refusal("web_unavailable", f"No search service answered. {'. '.join(problems)}.")
     return Found(provider=answered.name, results=[], problems=problems)
 
 
@@ -91,7 +70,7 @@ async def extract(urls: list[str], query: str, size: int) -> Extracted:
             answered.add(type(rung))
             pages |= {text.address_key(page.url): page for page in read if page.content}
     if problems and not pages and Tavily not in answered:
-        raise ToolError(f"No service could read the pages. {'. '.join(problems)}.")
+        raise Refusal("web_unavailable", f"No service could read the pages. {'. '.join(problems)}.")
     why = f"The page could not be read. {'. '.join(problems)}".strip()
     failed = [Unread(url=url, error="Not an http or https address.") for url in urls if not text.is_web_address(url)]
     failed += [Unread(url=url, error=why) for key, url in wanted.items() if key not in pages]

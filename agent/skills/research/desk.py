@@ -2,16 +2,20 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
+
+from pydantic import BaseModel
 
 from ...errors import BadInput, ToolError
 from ...phrase import Phrase
 from ...tool_loop import Call, Outcome, ToolLoop, as_data, once
+from ...tools.contract import Result, Tool
 from ...turn import Turn
+from . import tools
 from .citations import address_key
 from .request import Request
 from .sources import Source, Sources
+from .tools import Extracted, Found, Note, Notes, Opinion, Rows, Saved
 
 NOTE_TOOLS: dict[str, Sequence[str]] = {
     "search_notes": ["query"],
@@ -31,6 +35,18 @@ PAGE_CHARACTERS = 1600
 WORTH_KEEPING = 0.4
 """Below this reliability (blogs, social media), code cites a page but does not save it."""
 
+_FILED: dict[str, type[BaseModel]] = {
+    tool.name: tool.result
+    for tool in (
+        tools.SEARCH_NOTES,
+        tools.RECENT,
+        tools.GET,
+        tools.SEARCH_WEB,
+        tools.EXTRACT,
+        tools.SAVE,
+        tools.EVALUATE,
+    )
+}
 _STEPS = {
     "search_notes": Phrase("保存したメモを探しています", "Looking in your notes", "正在查找已保存的笔记"),
     "get_recent_results": Phrase("最近のメモを見ています", "Listing your recent notes", "正在查看最近的笔记"),
@@ -70,9 +86,13 @@ class Desk:
     async def look_in_notes(self) -> None:
         if self.request.topic or self.request.notes_only:
             limit = 8 if self.request.notes_only else 3
-            found = await once("notes", partial(self._call, "search_notes", query=self.request.topic, limit=limit))
-            self.notes_total = found["total"]
-            self._take("search_notes", {}, found)
+
+            async def search() -> dict[str, Any]:
+                return (await self._call(tools.SEARCH_NOTES, query=self.request.topic, limit=limit)).model_dump()
+
+            found = Notes.model_validate(await once("notes", search))
+            self.notes_total = found.total
+            self._take(found)
 
     async def search_and_read(self) -> None:
         urls, topic = list(self.request.addresses), self.request.topic
@@ -80,12 +100,12 @@ class Desk:
             return
         try:
             if not urls:
-                found = await self._call("search_web", query=topic)
-                self._take("search_web", {}, found)
-                urls = [page["url"] for page in found["results"][:PAGES]]
+                found = await self._call(tools.SEARCH_WEB, query=topic)
+                self._take(found)
+                urls = [page.url for page in found.results[:PAGES]]
             if urls:
-                read = await self._call("extract_urls", urls=urls, query=topic, max_characters=PAGE_CHARACTERS)
-                self._take("extract_urls", {}, read)
+                read = await self._call(tools.EXTRACT, urls=urls, query=topic, max_characters=PAGE_CHARACTERS)
+                self._take(read)
         except ToolError as error:
             self.web_problem = str(error)
 
@@ -95,15 +115,13 @@ class Desk:
         async def keep(source: Source) -> None:
             try:
                 if not source.opinion:
-                    source.opinion = await self._call(
-                        "evaluate_reliability", url=source.url, published=source.published
-                    )
+                    source.opinion = await self._call(tools.EVALUATE, url=source.url, published=source.published)
                 if source.reliability is None:
-                    source.reliability = (source.opinion or {})["reliability"]
+                    source.reliability = source.opinion.reliability
                 if source.note_id is None and source.excerpt and source.reliability >= WORTH_KEEPING:
                     note = {"url": source.url, "title": source.title, "summary": source.excerpt, "content": source.text}
                     more = {"reliability": source.reliability, "query": self.request.topic, "overwrite": False}
-                    self._take("save_search_result", {}, await self._call("save_search_result", **note, **more))
+                    self._take(await self._call(tools.SAVE, **note, **more))
             except ToolError as error:
                 self.save_problem = str(error)
 
@@ -149,8 +167,8 @@ class Desk:
             lines.append(f"Your draft, to be checked against the above:\n{outcome.answer}")
         return as_data("\n\n".join(lines))
 
-    async def _call(self, tool: str, **arguments: Any) -> Any:
-        self.turn.progress(_step(tool, arguments))
+    async def _call(self, tool: Tool[Result], **arguments: Any) -> Result:
+        self.turn.progress(_step(tool.name, arguments))
         return await self.turn.call(tool, **arguments)
 
     def _prepare(self, call: Call) -> dict[str, Any]:
@@ -177,25 +195,27 @@ class Desk:
         if not call.own:
             return self.sources.add_result(call.server, call.tool, call.text).for_model(len(call.text))
         if call.tool == "execute_select_query":
-            cells = (cell for row in call.data["rows"] for cell in row if isinstance(cell, str))
+            cells = (cell for row in Rows.model_validate(call.data).rows for cell in row if isinstance(cell, str))
             self.sources.allow("\n".join(cell for cell in cells if cell not in call.arguments["query"]))
-        return self._take(call.tool, call.arguments, call.data) or call.text
+        shape = _FILED.get(call.tool)
+        return (self._take(shape.model_validate(call.data), call.arguments.get("url")) if shape else "") or call.text
 
-    def _take(self, tool: str, arguments: Mapping[str, Any], data: Any) -> str:
+    def _take(self, result: BaseModel, url: object = None) -> str:
         """Files a result of one of our tools. Gives the sources in it as a model should read them."""
         found: list[Source] = []
-        if tool in ("search_notes", "get_recent_results", "get_result"):
-            found = [self.sources.add_note(note) for note in data.get("results", [data])]
-        elif tool in ("search_web", "extract_urls"):
-            found = [self.sources.add_page(page) for page in data["results"]]
+        if isinstance(result, Note):
+            found = [self.sources.add_note(result)]
+        elif isinstance(result, Notes):
+            found = [self.sources.add_note(note) for note in result.results]
+        elif isinstance(result, Found | Extracted):
+            found = [self.sources.add_page(page) for page in result.results]
             self.web_answered = True
-            if tool == "search_web" and found:
-                self.providers.add(data["provider"])
-        elif source := self.sources.at(data.get("url") or arguments.get("url")):
-            if tool == "save_search_result":
-                source.note_id = data["id"]
-                source.reliability = source.reliability if data["reliability"] is None else data["reliability"]
-            elif tool == "evaluate_reliability":
-                source.opinion = data
-        size = {"get_result": 5000, "extract_urls": PAGE_CHARACTERS}.get(tool, 400)
+            if isinstance(result, Found) and found:
+                self.providers.add(result.provider)
+        elif isinstance(result, Saved) and (source := self.sources.at(result.url)):
+            source.note_id = result.id
+            source.reliability = source.reliability if result.reliability is None else result.reliability
+        elif isinstance(result, Opinion) and (source := self.sources.at(url)):
+            source.opinion = result
+        size = 5000 if isinstance(result, Note) else PAGE_CHARACTERS if isinstance(result, Extracted) else 400
         return "\n\n".join(source.for_model(size) for source in found)

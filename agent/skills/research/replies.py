@@ -26,6 +26,12 @@ _TRANSLATE = f"Translate the report that is given. Keep marks such as [1] in pla
 _BLANK = Phrase.same("")
 
 
+class Asked(BaseModel):
+    """The `pending` of a question that the model put about an errand."""
+
+    request: str
+
+
 class Report(BaseModel):
     report: str = Field(description="in Japanese, with source numbers")
 
@@ -88,7 +94,7 @@ async def report(desk: Desk, outcome: Outcome, needs_sources: bool) -> Reply:
         translation,
         _notice(desk, notices, about_web=needs_sources),
         awaiting=INTENT if asks else None,
-        pending={"request": turn.text[:400]} if asks else {},
+        pending=Asked(request=turn.text[:400]) if asks else {},
     )
 
 
@@ -137,4 +143,4 @@ def _notice(desk: Desk, notices: Sequence[Phrase], about_web: bool = True) -> Ph
 
 
 def _data(text: str, cited: Sequence[Source]) -> dict[str, object]:
-    return {"report": text, "sources": [source.to_json(number) for number, source in enumerate(cited, 1)]}
+    return {"report": text, "sources": [source.cited_as(number) for number, source in enumerate(cited, 1)]}

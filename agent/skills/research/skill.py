@@ -47,7 +47,7 @@ async def run(turn: Turn) -> Reply:
 
     outcome = await desk.consult(INSTRUCTIONS)
     # Work with another server, or a count of notes, makes an answer without sources. Research does not.
-    errand = bool(other_tool or turn.pending.get("request") or desk.ran_errand(outcome))
+    errand = bool(other_tool or turn.pending_as(replies.Asked) or desk.ran_errand(outcome))
     if not errand and not desk.tried_web and not replies.cites(desk, outcome.answer):
         # The model answered from memory, as small ones do, so the steps run in fixed order.
         if not has_subject and not desk.sources:

@@ -1,13 +1,30 @@
 """Everything that tools returned in one turn, numbered as it arrives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import unquote, urlsplit
 
+from pydantic import BaseModel
+
 from .citations import CITATION, Checker, address_key, addresses_in
+from .tools import Note, Opinion, Page, Read
 
 EXCERPT = 300
+
+
+class Cited(BaseModel):
+    """One of a reply's `data.sources`."""
+
+    number: int
+    title: str
+    url: str | None
+    origin: Literal["note", "web", "tool"]
+    excerpt: str
+    reliability: float | None
+    opinion: Opinion | None
+    note_id: int | None
+    saved_at: str
 
 
 @dataclass
@@ -21,7 +38,7 @@ class Source:
     was_read: bool = False
     published: str = ""
     reliability: float | None = None
-    opinion: Mapping[str, Any] | None = None
+    opinion: Opinion | None = None
     """What `evaluate_reliability` said."""
     note_id: int | None = None
     saved_at: str = ""
@@ -31,9 +48,8 @@ class Source:
         about = "; ".join(filter(None, [self.url, self.published, kept]))
         return f"[{self.number}] {self.title}{f' ({about})' if about else ''}\n{self.text[:size]}"
 
-    def to_json(self, number: int) -> dict[str, Any]:
-        shown = ("title", "url", "origin", "excerpt", "reliability", "opinion", "note_id", "saved_at")
-        return {"number": number, **{name: getattr(self, name) for name in shown}}
+    def cited_as(self, number: int) -> Cited:
+        return Cited.model_validate(vars(self) | {"number": number})
 
 
 class Sources:
@@ -50,22 +66,22 @@ class Sources:
     def at(self, url: object) -> Source | None:
         return self._sources.get(address_key(url)) if isinstance(url, str) else None
 
-    def add_note(self, note: Mapping[str, Any]) -> Source:
-        key = address_key(note["url"]) if note["url"] else f"note {note['id']}"
-        source = self._add(key, "note", note["title"], note["url"])
-        source.note_id, source.reliability, source.saved_at = note["id"], note["reliability"], note["updated_at"]
+    def add_note(self, note: Note) -> Source:
+        key = address_key(note.url) if note.url else f"note {note.id}"
+        source = self._add(key, "note", note.title, note.url)
+        source.note_id, source.reliability, source.saved_at = note.id, note.reliability, note.updated_at
         if source.origin == "note":
-            self._fill(source, note["summary"], "\n".join(dict.fromkeys([note["summary"], note["content"]])))
+            self._fill(source, note.summary, "\n".join(dict.fromkeys([note.summary, note.content])))
         return source
 
-    def add_page(self, page: Mapping[str, Any]) -> Source:
+    def add_page(self, page: Page) -> Source:
         """A search result, or a page that was read. It refreshes a note with the same address."""
-        url = page["url"]
-        source = self._add(address_key(url), "web", page["title"] or unquote(urlsplit(url).netloc), url)
-        source.published = page["published"] or source.published
-        if "excerpt" in page or (page["content"] and not source.was_read):
-            source.origin, source.was_read = "web", "excerpt" in page
-            self._fill(source, page.get("excerpt") or page["content"], page["content"])
+        url = page.url
+        source = self._add(address_key(url), "web", page.title or unquote(urlsplit(url).netloc), url)
+        source.published = page.published or source.published
+        if isinstance(page, Read) or (page.content and not source.was_read):
+            source.origin, source.was_read = "web", isinstance(page, Read)
+            self._fill(source, (page.excerpt if isinstance(page, Read) else "") or page.content, page.content)
         return source
 
     def add_result(self, server: str, tool: str, text: str) -> Source:
