@@ -23,7 +23,7 @@ from ..storage.undo import Write
 from ..tools import ToolInfo, ToolResult
 from ..tools.contract import Result, Tool
 from .prompt import Material
-from .reader import Question, Reader
+from .reader import Question, Reader, Through
 from .run import Run
 
 __all__ = ["Run", "Turn"]
@@ -107,6 +107,7 @@ class Turn:
         temperature: float = 0,
         recall: bool = True,
         stay: bool = False,
+        through: Through | None = None,
     ) -> Output: ...
     @overload
     async def read(
@@ -121,6 +122,7 @@ class Turn:
         temperature: float = 0,
         recall: bool = True,
         stay: bool = False,
+        through: Through | None = None,
     ) -> Checked: ...
     async def read(
         self,
@@ -134,15 +136,17 @@ class Turn:
         temperature: float = 0,
         recall: bool = True,
         stay: bool = False,
+        through: Through | None = None,
     ) -> Any:
         """A skill's first model call: like `ask`, but the model may also name work for other skills.
 
         If nothing is left for this one, it does not return. With `stay` it does, unless the other skill is urgent.
         `check` turns the request into what to act on, which is returned. If it raises Misread, the model is told why
         and answers once more; a second Misread is raised here, and the skill should then ask the user.
+        A skill that can pause for an approval passes `through=partial(once, name)`, so that a resume reads the same.
         """
         question = Question(instructions, facts, window, stream, temperature, self._path.leg["intent"], recall)
-        return await self._reader.read(request, question, check, stay)
+        return await self._reader.read(request, question, check, stay, through)
 
     def understood(self, request: BaseModel) -> None:
         """Shows a request that rules read, as `read` shows the model's."""

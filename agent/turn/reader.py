@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -18,6 +19,8 @@ from ..state import plain
 from .prompt import Material
 
 _AGAIN = "That answer failed a check: {reason}\nAnswer again, with the whole JSON object."
+Through = Callable[[Callable[[], Awaitable[str]]], Awaitable[str]]
+"""Makes a model call, or gives what it answered before."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,12 @@ class Reader:
         return answer.text
 
     async def read(
-        self, request: type[Output], question: Question, check: Callable[[Output], Awaitable[Any]] | None, stay: bool
+        self,
+        request: type[Output],
+        question: Question,
+        check: Callable[[Output], Awaitable[Any]] | None,
+        stay: bool,
+        through: Through | None,
     ) -> Any:
         shape: type[BaseModel] = request
         intents = tuple(skill.intent for skill in self.others)
@@ -114,13 +122,14 @@ class Reader:
             self.note(read, by_model=True)
             return await check(read) if check else read
 
-        text = await self.ask(shape, question, speaks=speaks)
+        through = through or (lambda call: call())
+        text = await through(partial(self.ask, shape, question, speaks=speaks))
         self.follow(envelope.opened(text, intents), stay)
         try:
             return await checked(text)
         except Misread as fault:
             exchange = [AIMessage(text), HumanMessage(_AGAIN.format(reason=fault))]
-        return await checked(await self.ask(shape, question, exchange, speaks=lambda _: False))
+        return await checked(await through(partial(self.ask, shape, question, exchange, lambda _: False)))
 
     def note(self, request: BaseModel, by_model: bool) -> None:
         self.path.leg["request"] = plain(request)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -71,13 +72,24 @@ class Desk:
         self.turn, self.request = turn, request
         self.sources = Sources()
         self.notes_total = 0
-        self.may_use_web = turn.web and not request.notes_only
         self.web_answered = False
         """A service answered, even if with nothing."""
         self.web_problem = ""
         self.save_problem = ""
         self.providers: set[str] = set()
+        self.added: dict[int, str] = {}
+        """The titles of the notes that this turn made, by id."""
+        self.assignment = ""
+        """For the model: which part of the message is to be researched."""
         self._unaddressed_notes = 0
+
+    @property
+    def has_subject(self) -> bool:
+        return bool(self.request.topic or self.request.addresses or self.request.notes_only)
+
+    @property
+    def may_use_web(self) -> bool:
+        return self.turn.web and not self.request.notes_only
 
     @property
     def tried_web(self) -> bool:
@@ -93,6 +105,15 @@ class Desk:
             found = Notes.model_validate(await once("notes", search))
             self.notes_total = found.total
             self._take(found)
+
+    async def narrow(self, topic: str | None, notes_only: bool) -> None:
+        """Takes the model's reading, which leaves out whatever else the message says."""
+        before = self.request
+        self.request = replace(before, topic=topic or before.topic, notes_only=notes_only or before.notes_only)
+        if topic:
+            self.assignment = f"The subject is: {topic}\nAny request that is no research is answered separately.\n"
+        if self.request != before:
+            await self.look_in_notes()
 
     async def search_and_read(self) -> None:
         urls, topic = list(self.request.addresses), self.request.topic
@@ -136,7 +157,7 @@ class Desk:
             self.turn,
             instructions,
             own=NOTE_TOOLS | WEB_TOOLS if web else NOTE_TOOLS,
-            facts=facts if web else f"{facts}\nThe web is not available for this request.",
+            facts=self.assignment + (facts if web else f"{facts}\nThe web is not available for this request."),
             prepare=self._prepare,
             observe=self._observe,
             describe=lambda call: _step(call.tool, call.arguments) if call.own else None,
@@ -212,9 +233,12 @@ class Desk:
             self.web_answered = True
             if isinstance(result, Found) and found:
                 self.providers.add(result.provider)
-        elif isinstance(result, Saved) and (source := self.sources.at(result.url)):
-            source.note_id = result.id
-            source.reliability = source.reliability if result.reliability is None else result.reliability
+        elif isinstance(result, Saved):
+            if result.status == "created":
+                self.added[result.id] = result.title
+            if source := self.sources.at(result.url):
+                source.note_id = result.id
+                source.reliability = source.reliability if result.reliability is None else result.reliability
         elif isinstance(result, Opinion) and (source := self.sources.at(url)):
             source.opinion = result
         size = 5000 if isinstance(result, Note) else PAGE_CHARACTERS if isinstance(result, Extracted) else 400

@@ -1,7 +1,8 @@
 """Turns what was found into a reply: a model's report once it is checked, or quoted extracts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -14,7 +15,7 @@ from ...turn import Turn
 from . import wording
 from .desk import PAGES, Desk
 from .request import read_request
-from .sources import Source
+from .sources import Cited, Source
 
 INTENT = "knowledge.research"
 REPORT_RULES = """Your answer is a short report in Japanese that the user can read at their level.
@@ -49,6 +50,13 @@ def which_topic(turn: Turn) -> Reply:
     earlier = [read_request(message.text).topic for message in turn.state["messages"] if message.type == "human"]
     choices = [wording.LOOK_UP.format(topic=topic)[turn.language] for topic in earlier[-1:] if 0 < len(topic) <= 60]
     return Reply(wording.WHAT_TOPIC, {"report": "", "sources": []}, choices=choices, awaiting=INTENT)
+
+
+def in_words(data: Mapping[str, Any]) -> str:
+    if data.get("unverified"):
+        return "Marked as unverified: it has no source."
+    cited = map(Cited.model_validate, data.get("sources") or ())
+    return "\n".join(f"[{each.number}] {each.title} {each.url or ''}".strip() for each in cited)
 
 
 def cites(desk: Desk, text: str) -> bool:

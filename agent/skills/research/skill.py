@@ -3,15 +3,17 @@
 Requests for the tools of other MCP servers come here too, because this skill runs the tool loop.
 """
 
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from ...errors import ModelError
 from ...phrase import Phrase
 from ...router.tool_match import CLOSE, SURE, best_match
 from ...skill import Hint, Reply, Skill
 from ...tool_loop import Outcome, once
 from ...turn import Turn
-from . import replies
+from . import reading, replies, saving, unverified, wording
 from .desk import Desk
 from .request import asks_about_notes, read_request
 
@@ -22,40 +24,75 @@ If another tool suits the request better, use that. Make independent calls toget
 {replies.REPORT_RULES}"""
 
 
+class Survey(NamedTuple):
+    """What must not change when the turn resumes after an approval."""
+
+    has_model: bool
+    other_tool: dict[str, str] | None
+    is_command: bool = True
+    """A stored turn without this field has no task for a reading, and one more would shift the loop's."""
+    searchable: bool = True
+    """If not, and no note fits, one call reads and answers."""
+
+
 async def run(turn: Turn) -> Reply:
-    request = read_request(turn.text)
-
-    async def survey() -> list[Any]:
-        match = await best_match(turn)
-        # "調べて" asks for research, even if the topic sounds like a tool.
-        if match and match.score >= (SURE if request.notes_only or request.says_look_up else CLOSE):
-            return [turn.has_model, {"server": match.tool.server, "tool": match.tool.tool}]
-        return [turn.has_model, None]
-
-    has_model, other_tool = await once("survey", survey)
-    if other_tool and not has_model:
-        return replies.needs_model(**other_tool)
-    has_subject = request.topic or request.addresses or request.notes_only or other_tool
-    if not has_subject and not (has_model and turn.state["messages"]):
+    desk = Desk(turn, read_request(turn.text))
+    survey = Survey(*await once("survey", partial(_survey, desk)))
+    turn.understood(reading.by_rules(desk.request, bool(survey.other_tool)))
+    if survey.other_tool and not survey.has_model:
+        return replies.needs_model(**survey.other_tool)
+    if not (desk.has_subject or survey.other_tool or (survey.has_model and turn.state["messages"])):
         return replies.which_topic(turn)
-
-    desk = Desk(turn, request)
     await desk.look_in_notes()
-    if not has_model:
-        await desk.search_and_read()
-        return await replies.extracts(desk)
+    reply = await (_with_model(desk, survey) if survey.has_model else _in_fixed_order(desk))
+    return saving.with_undo(reply, desk.added)
+
+
+async def _survey(desk: Desk) -> list[Any]:
+    turn, request = desk.turn, desk.request
+    match = await best_match(turn)
+    # "調べて" asks for research, even if the topic sounds like a tool.
+    suits = match and match.score >= (SURE if request.notes_only or request.says_look_up else CLOSE)
+    tool = {"server": match.tool.server, "tool": match.tool.tool} if match and suits else None
+    searchable = bool(turn.web or tool or request.notes_only)
+    is_command = reading.is_command(turn, request, bool(match and match.named))
+    return [turn.has_model, tool, is_command, searchable]
+
+
+async def _in_fixed_order(desk: Desk, *notices: Phrase) -> Reply:
+    await desk.search_and_read()
+    return await replies.extracts(desk, notices)
+
+
+async def _with_model(desk: Desk, survey: Survey) -> Reply:
+    turn = desk.turn
+    # Work with another server, or a count of notes, makes an answer without sources. Research does not.
+    errand = bool(survey.other_tool or turn.pending_as(replies.Asked))
+    no_source = not (survey.searchable or errand or desk.sources)
+    if no_source or not survey.is_command:
+        try:
+            read = await reading.by_model(turn, answers=no_source)
+        except ModelError:
+            if errand:
+                raise
+            return await _in_fixed_order(desk, wording.MODEL_FAILED)
+        errand = errand or (read.kind == "tool" and any(not tool.own for tool in turn.tools()))
+        if read.kind == "unclear" and not errand:
+            return replies.which_topic(turn)
+        await desk.narrow(read.topic, notes_only=read.kind == "notes")
+        if isinstance(read, reading.Answer) and read.kind != "notes" and not (errand or desk.sources):
+            return await unverified.reply(desk, read)
 
     outcome = await desk.consult(INSTRUCTIONS)
-    # Work with another server, or a count of notes, makes an answer without sources. Research does not.
-    errand = bool(other_tool or turn.pending_as(replies.Asked) or desk.ran_errand(outcome))
+    errand = errand or desk.ran_errand(outcome)
     if not errand and not desk.tried_web and not replies.cites(desk, outcome.answer):
         # The model answered from memory, as small ones do, so the steps run in fixed order.
-        if not has_subject and not desk.sources:
+        if not desk.has_subject and not desk.sources:
             return replies.which_topic(turn)
         await desk.search_and_read()
         outcome = Outcome("", outcome.calls, outcome.at_limit)
     if not errand and not desk.sources:
-        return await replies.extracts(desk)
+        return await unverified.reply(desk)
     return await replies.report(desk, outcome, needs_sources=not errand)
 
 
@@ -70,7 +107,9 @@ async def hint(turn: Turn) -> Hint | None:
 SKILL = Skill(
     intent=replies.INTENT,
     title=Phrase("調べもの", "Research", "查资料"),
-    when="The user wants facts looked up on the web or in their saved notes, or wants a connected tool used.",
+    when="The user wants facts about the world looked up (procedures, rules, prices, places, news), a web page read, "
+    "their saved research notes shown or added to, or a connected tool used. Not grammar, words, translating, writing, "
+    "personal advice, their deadlines or an employer's figures.",
     examples=[
         "在留カードの更新方法を調べて",
         "国民健康保険について検索してください",
@@ -85,6 +124,9 @@ SKILL = Skill(
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
     hint=hint,
+    reads=True,
+    undo=saving.undo,
+    in_words=replies.in_words,
     starter=Phrase(
         "留学生のアルバイトのルールを調べて",
         "Look up part-time work rules for students in Japan",

@@ -80,3 +80,22 @@ REMOVED = Phrase(
 )
 NOT_TRANSLATED = Phrase("翻訳はできませんでした。", "The report could not be translated.", "报告未能翻译。")
 NOT_SAVED = Phrase("メモを保存できませんでした：{cause}", "A note could not be saved: {cause}", "笔记未能保存：{cause}")
+MODEL_FAILED = Phrase(
+    "モデルから返事がなかったため、要約や翻訳はしていません。",
+    "The model gave no usable answer, so nothing is summarised or translated.",
+    "模型没有给出可用的回答，因此未作总结或翻译。",
+)
+UNVERIFIED = Phrase(
+    "未確認：出典のない、モデル自身の知識による回答です。大事なことは公式の情報で確かめてください。",
+    "Unverified: this is the model's own answer, with no source. Confirm anything important with an official one.",
+    "未经核实：这是模型凭自身知识作出的回答，没有来源。重要事项请以官方信息为准。",
+)
+NO_RESULTS = Phrase("検索では資料が見つかりませんでした。", "The search found nothing.", "搜索没有找到资料。")
+
+SAVED = Phrase("メモに保存：{titles}", "Saved to your notes: {titles}", "已保存到笔记：{titles}")
+UNSAVED = Phrase(
+    "そのとき保存したメモを{count}件削除しました。",
+    "Deleted the notes that this had saved: {count}.",
+    "已删除当时保存的 {count} 条笔记。",
+)
+GONE_ALREADY = Phrase("そのメモはもう削除されています。", "Those notes are already deleted.", "那些笔记已经删除了。")
