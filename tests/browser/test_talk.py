@@ -40,3 +40,17 @@ def test_a_correction_is_marked_in_the_chat_and_kept_in_the_notebook(start_app, 
     expect(page.get_by_text("No note matches.")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(notes).to_contain_text(["=面接"])
+
+
+def test_an_answer_is_markdown_and_a_role_play_labels_a_rules_correction(start_app, endpoint, page):
+    page.goto(start_app(**endpoint.env).url)
+    table = "You can use either one in speech.\n\n| Word | Tone |\n|---|---|\n| から | plain |\n| ので | softer |"
+    endpoint.queue({"kind": "answer", "reply": table, "unverified": True})
+    answer = say(page, "When do I use から instead of ので?")
+    expect(answer.locator("td")).to_have_count(4)
+    expect(answer).to_contain_text("Unverified")
+    endpoint.queue({"kind": "start_role", "role": "大家", "suggestion": ""})
+    line = say(page, "大家さんの役をやってください。昨日は部屋が寒いでした。")
+    expect(line).to_contain_text("Better, by a grammar rule")
+    page.get_by_role("button", name="ロールプレイを終了").click()
+    expect(page.get_by_text("The role-play is over")).to_be_visible()
