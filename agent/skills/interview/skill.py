@@ -25,9 +25,7 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(10, "An interview is running.")
     if turn.state["intent"] == INTENT and await wants_another(turn):
         return Hint(1, "It asks for another interview, right after a report.")
-    if rules.only_mentions(turn.text):
-        return Hint(-1, "It speaks of an interview, but asks for no practice.")
-    return Hint(0.4, "The message names a mock interview.") if rules.wording("named", turn.text) else None
+    return None
 
 
 async def run(turn: Turn) -> Reply:
