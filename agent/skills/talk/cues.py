@@ -60,6 +60,7 @@ _DENIED_AFTER = re.compile(
     "(?:[くてで]|じゃ|して|ん?で|っ?て)?[はも]?[いあ]?り?(?:ない|なかった|ません)|[がは](?:取れ|とれ)[たま]"
     "|い?(?:曲|歌|映画|話|ドラマ)| (?:song|movie|film|story|music)|的?(?:歌|电影)"
 )
+_TRAILING_OFF = re.compile(f"(?:{'|'.join(each.pattern for each in _FEELINGS.values())})[くっん]?[てで](?=$|。)")
 _QUOTED = re.compile('「[^」]*」|"[^"]*"|“[^”]*”')
 _ABOUT_YOU_OR_A_WORD = _any(
     r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}(?:吗|什么)|让你|认识你|怎么说|意思|意味|[すた]か[。?]?$"
@@ -108,7 +109,7 @@ _STOP = _any(
 )
 _PASS = _any("スキップ|パス|[わ分]か(?:りません|らない)|skip|pass|i don'?t know|no idea|跳过|不知道|不会")
 _QUIZ = _any(
-    r"(?:クイズ|問題|[\d一二三四五十]問)を?.{0,4}(?:出して|だして|作って)|クイズを?(?:して|しよう|したい|お願い)|^クイズ$",
+    r"(?:クイズ|問題|[\d一二三四五十]問)を?.{0,4}(?:出して|だして|作って)(?!もらい|もらっ|い|しま|くれ[たま][^せす])|クイズを?(?:して|しよう|したい|お願い)|^クイズ$",
     r"\b(?:quiz|test) me\b|\b(?:give me|make|start|do) (?:\S+ ){0,3}quiz\b|^quiz\b(?: please|$)",
     "考考?我|出.{0,4}题|^测验$",
 )
@@ -117,7 +118,8 @@ _COUNT = re.compile(
     rf"(\d{{1,4}}|{numbers.HAN_NUMBER}|{numbers.ENGLISH_NUMBER})(?: ?[問道题]|个问?题|[- ](?:\w+ )?question)"
 )
 _ROLE = _any(
-    r"ロールプレイ|ロープレ|役[をに](?:やって|して|なって)|\brole.?play|\bpretend (?:to be|you)|\bact as\b|扮演"
+    r"ロールプレイ(?!ング)|ロープレ|役[をに](?:やって|して|なって)|\brole.?play\b",
+    r"\bpretend (?:to be|you)|\bact as\b|扮演|你来?[演当](?![然时])",
 )
 _REMEMBER = _any(
     "(?:覚|おぼ)え(?:ておいて|といて|ていて|てて|て(?:ください|下さい|ね))|忘れないで",
@@ -233,7 +235,8 @@ def wants_role(text: str) -> bool:
 
 
 def is_request(text: str) -> bool:
-    return questions.is_request(_plain(text))
+    """A feeling that trails off, as in 今日は疲れて, has the form of one."""
+    return questions.is_request(_TRAILING_OFF.sub("", _plain(text)))
 
 
 def is_question(text: str) -> bool:

@@ -57,12 +57,12 @@ def test_emotion(feeling, texts):
         (
             cues.is_request,
             "敬語を教えて|この文を英語に訳してください。|帮我写一封邮件|Translate this: 雨です|I'm stuck. Please help",
-            "はじめまして。|よろしくお願いします|本を読んで、寝ました|朋友请我吃饭|I write every day",
+            "はじめまして。|よろしくお願いします|本を読んで、寝ました|朋友请我吃饭|I write every day|今日は疲れて",
         ),
         (
             cues.wants_quiz,
             "クイズを出して|ノートから3問出して|Quiz me on my words|give me a short quiz|出几道题考考我",
-            "I have a quiz tomorrow|クイズ番組が好きです|明天有测验",
+            "I have a quiz tomorrow|クイズ番組が好きです|明天有测验|先生に問題を出してもらいました",
         ),
         (
             cues.asks_to_remember,
