@@ -106,6 +106,7 @@ class Conversation(Closed):
     ignore: Many[str] = []
     setup: list[ToolCall] = []
     needs_model: bool = False
+    model_only: bool = False
     turns: list[Step] = Field(min_length=1)
 
 

@@ -51,7 +51,7 @@ def lines(result: Result, width: int) -> Iterator[str]:
 
 
 def summary(total: Mapping[str, Any]) -> Iterator[str]:
-    skipped = f" {total['skipped']} need a model and were checked only for wrong writes." if total["skipped"] else ""
+    skipped = f" {total['skipped']} need a model and were checked at most for wrong writes." if total["skipped"] else ""
     yield f"Passed {total['passed']} of {total['turns'] - total['skipped']} turns.{skipped}"
     yield f"Turns with a wrong write: {total['wrong_writes']}."
     yield f"Mean calls before the reply: {total['mean_calls_before_reply']:.2f}."

@@ -62,6 +62,9 @@ def _converse(assistant: Assistant, conversation: Conversation, given_up: Event)
     for number, step in enumerate(conversation.turns, 1):
         if given_up.is_set():
             return
+        if conversation.model_only and not has_model:
+            yield Result(conversation.name, number, "skip")
+            continue
         # A second a turn, so that what is said later is also newer.
         now = _seconds(assistant, user, step.now) if step.now else now + 1
         lenient = not has_model and (step.needs_model or conversation.needs_model)

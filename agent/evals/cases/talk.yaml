@@ -79,7 +79,7 @@ conversations:
     intent: music.recommend
 
 - name: clinic
-  needs_model: true
+  model_only: true  # With no model no scene begins, so these lines would be the user's own.
   turns:
   - say: Pretend you're the receptionist at a clinic and I'm a patient. In Japanese please
     intent: talk
