@@ -98,7 +98,7 @@ def test_only_a_quiz_pays_for_the_notes(model_assistant, endpoint, user):
 def test_a_model_that_was_not_shown_the_notes_can_ask_for_them(model_assistant, endpoint, user):
     model_assistant.notebook.save_word(user, "敷金", "しききん", "deposit")
     endpoint.queue({"kind": "quiz", "reply": ""}, {"kind": "quiz", "reply": "1. 敷金"})
-    assert Chat(model_assistant, user).say("Drill the vocabulary from my list with me")["text"] == "1. 敷金"
+    assert Chat(model_assistant, user).say("保存した単語を練習したいです")["text"] == "1. 敷金"
     assert ["deposit" in prompt(request) for request in endpoint.asking_for("reply")] == [False, True]
 
 
