@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from pydantic import ValidationError
 
+from .context.memory import in_role
 from .errors import BadInput, NotFound
 from .graph import initial_state, load_skills
 from .inspection.records import Inspection
@@ -275,8 +276,9 @@ class Assistant:
         self._services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns)
         thread = self.thread(user_id, thread_id)
         self.travel.adopt(thread)
-        for message in imported.messages:
-            if message["role"] == "user":
+        for at, message in enumerate(imported.messages):
+            around = (each.get("data") for each in imported.messages[max(at - 1, 0) : at + 2])
+            if message["role"] == "user" and not in_role(*around):
                 self.memory.observe(user_id, thread.id, message["id"], message["content"])
         self.memory.index(user_id, True)
         return thread, imported.skipped
@@ -307,9 +309,8 @@ class Assistant:
         result = self.run(self.toolbox.call(name, arguments, user_id=user_id, timezone=timezone))
         return (result if result.ok else replace(result, text=self.redact(result.text))).checked()
 
-    def _observe(self, thread: Thread, message_id: str, text: str, reply: dict[str, Any] | None) -> None:
-        self.memory.observe(thread.user_id, thread.id, message_id, text)
-        for _, data in parts_of(None, reply) if reply else ():
+    def _observe(self, thread: Thread, reply: dict[str, Any]) -> None:
+        for _, data in parts_of(None, reply):
             for skill in self.skills:
                 if skill.observe:
                     skill.observe(Stored(thread.user_id, thread.id, data, self.notebook))

@@ -28,6 +28,8 @@ _TOPICS = {
     "school": Phrase("学校", "School", "学校"),
     "study": Phrase("専攻", "Studies", "专业"),
     "year": Phrase("学年", "Year", "年级"),
+    "graduation": Phrase("卒業", "Graduation", "毕业"),
+    "wish": Phrase("答え方の希望", "Standing wish", "回答偏好"),
     "work": Phrase("仕事", "Work", "工作"),
     "goal": Phrase("目標", "Goal", "目标"),
     "jlpt": Phrase.same("JLPT"),
@@ -216,7 +218,7 @@ def _more(listing: str, there_is_more: bool) -> None:
 
 
 def _topic(fact: Fact) -> str:
-    return t(_TOPICS.get(fact.topic.partition(":")[0], _NOTE))
+    return t(_TOPICS.get(fact.kind, _NOTE))
 
 
 def _day(time: float) -> str:

@@ -35,6 +35,8 @@ def mark_of(call: ModelCall, summary_through: int, message_id: str | None, turn:
     if message_id in call["marks"]:
         mark, reason = call["marks"][message_id]
         return mark, reason
+    if call["purpose"] == "memory":
+        return "dropped", "caller_window"
     if call["purpose"] == "summary":
         earlier = turn <= summary_through and "summary" in call["sections"]
         return ("summarised", "summary") if earlier else ("dropped", "not_being_summarised")

@@ -19,9 +19,11 @@ from ..state import State, to_json, to_update
 from ..storage.checkpoints import open_checkpoints
 from ..storage.locks import Locks
 from ..storage.record import add_step, new_record, states
+from ..storage.record_types import ModelCall
 from ..storage.threads import Message, Thread
 
 Value = TypeVar("Value")
+_AMENDING = threading.Lock()  # a stored record is read, changed and written whole
 
 
 def config_for(thread_id: str) -> RunnableConfig:
@@ -90,11 +92,22 @@ class Engine:
 
         def record_step(checkpoint_id: str) -> None:
             turns = self.services.turns
-            record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
-            add_step(record, step, checkpoint_id, state)
-            turns.save_record(thread, turn, record)
+            with _AMENDING:
+                record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
+                add_step(record, step, checkpoint_id, state)
+                turns.save_record(thread, turn, record)
 
         await asyncio.to_thread(record_step, await self.write_state(thread.id, state))
+
+    def add_calls(self, thread: Thread, turn: int, calls: list[ModelCall]) -> None:
+        """Records model calls that ran after a turn's reply, unless the thread has been deleted."""
+        turns, now = self.services.turns, self.services.threads.find(thread.user_id, thread.id)
+        with _AMENDING:
+            if now and now.created_at == thread.created_at and (record := turns.record(thread, turn)):
+                for call in calls:
+                    call["start_ms"] += record["ms"]
+                    record["model_calls"].append(self.services.redact(call))
+                turns.save_record(thread, turn, record)
 
     def _state_from_transcript(self, thread: Thread, turn: int) -> State:
         """For imported messages, which come with no records."""

@@ -35,6 +35,8 @@ class Live:
         self.state: dict[str, Any] | None = None
         self.outcome: Future[Outcome] = Future()
         self.outcome.set_running_or_notify_cancel()  # so a watcher that gives up cannot cancel it
+        self.remembering = False
+        """The reply is out, and the model is still reading the message for lasting facts."""
         self.settled = threading.Event()
         """Set once what follows a reply, such as the summary, has ended too."""
         self._events: list[tuple[str, dict[str, Any]]] = []

@@ -22,6 +22,7 @@ from ..storage.turns import TurnRow
 from ..turn import Run
 from .engine import Engine, config_for, said
 from .live import Live, Outcome
+from .rememberer import Rememberer, Unread
 from .summariser import Summariser, with_written_summary
 from .tracing import Tracing
 
@@ -40,7 +41,7 @@ _APPROVAL = Phrase(
     "May I use the tool “{tool}” of {server}?",
     "可以使用 {server} 的工具“{tool}”吗？",
 )
-Observer = Callable[[Thread, str, str, dict[str, Any] | None], None]
+Observer = Callable[[Thread, dict[str, Any]], None]
 
 
 @dataclass
@@ -55,6 +56,7 @@ class _Job:
     decision: Verdict | None = None
     graph_task: asyncio.Task[None] | None = None
     stopped: bool = False
+    unread: Unread | None = None
 
 
 class Runner:
@@ -64,6 +66,7 @@ class Runner:
         self._engine, self._services = engine, engine.services
         self._observe = observe
         self._summariser = Summariser(engine)
+        self._rememberer = Rememberer(engine)
         self._tracing = Tracing(engine.services)
         self._jobs: dict[str, _Job] = {}
 
@@ -255,7 +258,10 @@ class Runner:
             stored["error"] = redact(record["error"])
             self._services.turns.finish(job.thread, job.run.number, job.lease, status, intent, stored, reply)
             try:
-                self._observe(job.thread, job.run.message_id, job.text, data if reply else None)
+                job.unread = self._rememberer.note(job.thread, job.run, job.text, state, data if reply else None)
+                job.live.remembering = job.unread is not None
+                if reply:
+                    self._observe(job.thread, data)
             except Exception as raised:  # the reply is stored, and stands
                 explain(raised)
             if data and data["text"].startswith(job.live.text) and data["text"] != job.live.text:
@@ -265,6 +271,11 @@ class Runner:
             self._engine.locks.release(job.thread.id, job.lease)
 
     async def _afterwards(self, job: _Job) -> None:
+        try:
+            if job.unread:
+                await self._rememberer.read(job.unread)
+        finally:
+            job.live.remembering = False
         await asyncio.to_thread(self._services.memory.index, job.thread.user_id, False)
         if job.run.number % _PRUNE_EVERY == 0:
             await self._engine.checkpoints.prune(job.thread.id, _KEPT_CHECKPOINTS)

@@ -12,7 +12,6 @@ from ..errors import MadoguchiError
 from ..models.structured import MalformedReply, describe, parse, strict_schema
 from ..state import State
 from ..storage.record import Recorder, new_record
-from ..storage.record_types import ModelCall
 from ..storage.threads import Thread
 from .engine import Engine
 
@@ -94,7 +93,7 @@ class Summariser:
             for call in recorder.record["model_calls"]:
                 call["marks"] = {message.id: ("sent", "being_summarised") for message in messages}
                 call["summary_through"] = first - 1
-            await asyncio.to_thread(self._record, thread, turn, recorder.record["model_calls"])
+            await asyncio.to_thread(self._engine.add_calls, thread, turn, recorder.record["model_calls"])
         text = answer.text.strip()
         with suppress(MalformedReply):  # plain prose is a good summary too
             text = parse(Summary, text).summary.strip()
@@ -102,14 +101,6 @@ class Summariser:
             raise MalformedReply
         text = self._services.redact(clip(text, _LONGEST_SUMMARY))
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)
-
-    def _record(self, thread: Thread, turn: int, calls: list[ModelCall]) -> None:
-        now = self._services.threads.find(thread.user_id, thread.id)
-        if now and now.created_at == thread.created_at and (record := self._services.turns.record(thread, turn)):
-            for call in calls:
-                call["start_ms"] += record["ms"]  # it ran after the reply
-                record["model_calls"].append(self._services.redact(call))
-            self._services.turns.save_record(thread, turn, record)
 
     async def _apply(self, thread: Thread) -> None:
         """If a turn holds the thread, this gives way: the next turn to begin takes the summary with its input."""

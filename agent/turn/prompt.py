@@ -10,7 +10,8 @@ from typing import Any
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
 from ..context.assemble import Sources
-from ..context.memory import Hit, Recalled
+from ..context.memory import WISH, Hit, Recalled
+from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
 from ..context.window import Said
 from ..phrase import LANGUAGE_NAMES, Language
@@ -20,6 +21,7 @@ from ..services import Services
 from ..state import window_of
 from .run import Run
 
+_EXCERPT_TOKENS = 175  # the assembler's limit, less the date and the speaker
 _CARD_TOKENS = 700
 _SHOWN = "\n\n[Shown under this reply]\n"
 
@@ -66,7 +68,7 @@ class Material:
         self, instructions: str, facts: str, window: int, recall: bool, exchange: Sequence[BaseMessage]
     ) -> Sources:
         run = self.run
-        recalled = await self.recall() if recall else Recalled()
+        recalled = await self.recall() if recall else await self._wishes()
 
         def dated(text: str, when: float) -> str:
             """A remembered "tomorrow" misleads without its day."""
@@ -75,7 +77,15 @@ class Material:
         def quoted(hit: Hit) -> Said:
             ours = hit.thread_id == run.thread_id or hit.thread_id in run.forked_from
             name = hit.id if ours else f"{hit.thread_id}/{hit.id}"  # an imported id is unique only in its thread
-            return Said(name, hit.name or hit.role, dated(hit.text, hit.created_at), hit.turn)
+            text = excerpt(hit.text, self.request.content, _EXCERPT_TOKENS)
+            text = f"(acted in a role) {text}" if hit.seq in recalled.acted else text
+            return Said(name, hit.name or hit.role, dated(text, hit.created_at), hit.turn)
+
+        # Wishes first, as the budget cuts the end.
+        memory = [f"A standing wish, to follow in what they read: {f.text}" for f in recalled.facts if f.kind == WISH]
+        memory += [dated(fact.text, fact.stated_at) for fact in recalled.facts if fact.kind != WISH]
+        if recalled.more_facts:
+            memory.append(f"({recalled.more_facts} more are not shown here. The Memory page lists them all.)")
 
         profile = (
             f"Today is {run.now:%A %Y-%m-%d} ({run.now.tzinfo}). "
@@ -89,11 +99,20 @@ class Material:
             window_limit=window,
             summary=self.state["history_summary"],
             pinned=run.pinned,
-            memory=[dated(fact.text, fact.stated_at) for fact in recalled.facts],
+            memory=memory,
             recalled=[quoted(hit) for hit in recalled.hits],
             facts=facts,
             exchange=convert_to_openai_messages(list(exchange)),
         )
+
+    async def _wishes(self) -> Recalled:
+        """Even a prompt that recalls nothing else has these."""
+        run = self.run
+        if run.recalled:
+            facts = run.recalled.facts
+        else:
+            facts = (await asyncio.to_thread(self.services.memory.facts, run.user_id, run.forked_from))[::-1]
+        return Recalled([fact for fact in facts if fact.kind == WISH])
 
     def _as_seen(self, window: Sequence[Said]) -> list[Said]:
         """The cards come from the transcript, so that the state stays small."""

@@ -39,7 +39,7 @@ def render(thread: Thread, turn: TurnReport) -> None:
         )
         return
     key = f"{thread.id}-{turn['turn']}"
-    index = max((i for i, call in enumerate(calls) if call["purpose"] != "summary"), default=0)
+    index = max((i for i, call in enumerate(calls) if call["purpose"] not in ("summary", "memory")), default=0)
     if len(calls) > 1:
         labels = [
             f"{i + 1}. {''.join(c for c in call['purpose'] if c.isalnum() or c == '.')}" for i, call in enumerate(calls)

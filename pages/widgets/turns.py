@@ -13,7 +13,7 @@ from agent.storage.record_types import Approval
 from agent.storage.threads import Message, Thread
 from agent.storage.turns import TurnRow
 
-from . import cards, reading, safe, session
+from . import cards, reading, remembered, safe, session
 from .options import Option, pick
 from .session import assistant, preferences, t, tr, user_id
 
@@ -78,6 +78,7 @@ def _reply(thread: Thread, message: Message, asked: Message, key: str, last: boo
         title = message.name or intent_title(intent) or "Madoguchi"
         st.html(f'<div class="mg-kind{" mg-next-part" if index else ""}">{safe.text(title)}</div>')
         _answer(thread, intent, text, part, asked, f"{key}-{index}" if index else key)
+    remembered.render(thread, message.turn, key)
     offered = [Option(choice, choice) for choice in data.get("choices") or ()]
     if last and offered and (picked := pick(offered, f"choices-{key}")):
         session.send_to_chat(picked[0])

@@ -53,7 +53,7 @@ class Endpoint:
     """`endpoint.queue({"reply": "…"})` scripts the next calls; `endpoint.script = lambda request: …` all others.
 
     Fields that a dict leaves out are filled from the request's schema. A queued dict waits for a call that asks
-    for its fields, so a router or summary call in between does not take it.
+    for its fields, so a router, summary or memory call in between does not take it.
     """
 
     def __init__(self, delay=0.0):
@@ -101,7 +101,7 @@ def _suits(answer, request):
         return "tools" in request
     if isinstance(answer.content, dict) and schema_of(request):
         return set(answer.content) <= fields_of(request)
-    return not fields_of(request) & {"intent"} and fields_of(request) != {"summary"}
+    return not fields_of(request) & {"intent", "lasting_facts"} and fields_of(request) != {"summary"}
 
 
 def _unpaired(messages):

@@ -1,6 +1,7 @@
 """Stores what users have said about themselves. The newest statement on a topic is the fact."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,9 @@ from ...storage.schema import messages, turns
 from .index import digest
 from .rules import Statement
 from .schema import facts, forgotten
+
+WISH = "wish"
+"""The kind of a standing wish about how to answer."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Fact:
     edited: bool
     replaces: str | None = None
     """What the user had said on this topic before."""
+
+    @property
+    def kind(self) -> str:
+        return self.topic.partition(":")[0]
 
 
 _STATEMENTS = (
@@ -52,9 +60,15 @@ def insert_new(connection: sa.Connection, table: sa.Table) -> Any:
     return insert(table).on_conflict_do_nothing()
 
 
-def history(connection: sa.Connection, user_id: str) -> list[Fact]:
-    """Every statement, replaced ones included, newest first."""
-    return [Fact(*row) for row in connection.execute(_STATEMENTS, {"user_id": user_id})]
+def history(connection: sa.Connection, user_id: str, left: Mapping[str, int] | None = None) -> list[Fact]:
+    """Every statement, replaced ones included, newest first. `left` gives the last turn that counts of a thread."""
+    stated = (Fact(*row) for row in connection.execute(_STATEMENTS, {"user_id": user_id}))
+    return [said for said in stated if said.turn <= (left or {}).get(said.thread_id, said.turn)]
+
+
+def told_in(connection: sa.Connection, user_id: str, thread_id: str, turn: int) -> list[Fact]:
+    there = _STATEMENTS.where(messages.c.thread_id == thread_id, messages.c.turn == turn)
+    return [Fact(*row) for row in connection.execute(there, {"user_id": user_id})]
 
 
 def current(statements: list[Fact]) -> list[Fact]:

@@ -1,6 +1,6 @@
 """Search, recall and forgetting. Every method blocks and may be called from any thread."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,18 +14,19 @@ from ...phrase import Phrase
 from ...storage.schema import messages
 from ..window import Said
 from . import facts, schema
+from .choosing import best_first, distinct, fitting
 from .facts import Fact
 from .index import Entry, Index, Scores
 from .indexer import Embedder, Indexer
 from .ranking import Mask, Ranking, rank
-from .rules import LONGEST_FACT, statements
+from .roles import acted
+from .rules import LONGEST_FACT, Statement, statements
 from .shelf import Shelf
 from .words import terms
 
 RECALLED_MESSAGES = 4
 RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
-_MOST_REPEATED_TERMS = 3_000  # bounds the time spent skipping repeats
 
 _GONE = Phrase(
     "その記憶はもうありません。すでに忘れたか、元の会話が削除されています。",
@@ -57,6 +58,10 @@ class Hit:
 class Recalled:
     facts: list[Fact] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
+    more_facts: int = 0
+    """How many had no place."""
+    acted: frozenset[int] = frozenset()
+    """The `seq` of each hit that was said in a role."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ class Memory:
                 return []
             ranking = rank(index, query, vector, _remembered(connection, user_id, index))
             allowed = ranking.relevant if relevant_only and ranking.relevant.any() else ranking.related
-            return _hits(connection, user_id, index, ranking, _best_first(ranking, allowed)[: max(k, 0)])
+            return _hits(connection, user_id, index, ranking, best_first(ranking, allowed)[: max(k, 0)])
 
     def recall(
         self, user_id: str, text: str, known: Collection[Said] = (), left: Mapping[str, int] | None = None
@@ -91,7 +96,7 @@ class Memory:
         A branch must not remember the future that it left behind: `left` gives the last turn it shares with a thread.
         """
 
-        def happened(said: Fact | Entry) -> bool:
+        def happened(said: Entry) -> bool:
             return said.turn <= (left or {}).get(said.thread_id, said.turn)
 
         vector = self._embed(gist(text))
@@ -99,7 +104,7 @@ class Memory:
             if not index.documents:
                 return Recalled()
             ranking = rank(index, text, vector, _remembered(connection, user_id, index))
-            history = list(filter(happened, facts.history(connection, user_id)))
+            history = facts.history(connection, user_id, left)
             current = {fact.topic: fact for fact in facts.current(history)}
             allowed = ranking.relevant.copy()
             for message in known:
@@ -110,16 +115,28 @@ class Memory:
             for said in history:  # what has since changed would contradict the fact
                 if said.edited or said.text != current[said.topic].text:
                     allowed[index.turn_of(said.seq)] = False
-            candidates = (at for at in _best_first(ranking, allowed) if happened(index.documents[at]))
-            best = islice(_distinct(index, candidates, text), RECALLED_MESSAGES)
+            candidates = (at for at in best_first(ranking, allowed) if happened(index.documents[at]))
+            best = islice(distinct(index, candidates, text), RECALLED_MESSAGES)
             hits = _hits(connection, user_id, index, ranking, best)
-            return Recalled(_fitting(list(current.values()), index, ranking), hits)
+            chosen = fitting(list(current.values()), index, ranking, RECALLED_FACTS)
+            lines = frozenset(hit.seq for hit in hits if acted(connection, hit.thread_id, hit.turn))
+            return Recalled(chosen, hits, len(current) - len(chosen), lines)
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
-        """Keeps the lasting facts of a user's message, which must already be in the transcript."""
+        """Keeps what the rules find in a user's message, which must already be in the transcript."""
         if found := statements(text):
             with suppress(sa.exc.IntegrityError), self._db.begin() as connection:  # its thread was just deleted
                 facts.keep(connection, user_id, thread_id, message_id, found)
+
+    def revise(self, user_id: str, message_id: str, found: list[Statement]) -> None:
+        """Puts these in the place of what was kept from a message, in every fork. What the user has edited stays."""
+        with suppress(sa.exc.IntegrityError), self._shelf.open(user_id) as (index, connection):
+            copies = [entry for entry in index.entries.values() if entry.id == message_id]
+            kept = schema.facts.c.seq.in_([entry.seq for entry in copies])
+            connection.execute(schema.facts.delete().where(kept, ~schema.facts.c.edited))
+            for entry in copies if found else ():
+                facts.keep(connection, user_id, entry.thread_id, message_id, found)
+            connection.commit()
 
     def index(self, user_id: str, wait: bool = False) -> None:
         """Takes in new messages. Their vectors follow in the background, unless `wait`."""
@@ -128,10 +145,15 @@ class Memory:
         with self._shelf.open(user_id) as (index, _):
             self._catch_up(user_id, index)
 
-    def facts(self, user_id: str) -> list[Fact]:
-        """Newest first."""
+    def facts(self, user_id: str, left: Mapping[str, int] | None = None) -> list[Fact]:
+        """Newest first. `left` is as for `recall`."""
         with self._db.connect() as connection:
-            return facts.current(facts.history(connection, user_id))
+            return facts.current(facts.history(connection, user_id, left))
+
+    def told_in(self, user_id: str, thread_id: str, turn: int) -> list[Fact]:
+        """What was kept from one turn's message."""
+        with self._db.connect() as connection:
+            return facts.told_in(connection, user_id, thread_id, turn)
 
     def totals(self, user_id: str) -> Totals:
         with self._shelf.open(user_id) as (index, connection):
@@ -157,6 +179,14 @@ class Memory:
             told = [at for said in history if said.topic == topic for at in index.turn_of(said.seq)]
             _forget(connection, user_id, {index.documents[at].digest for at in told})
             connection.execute(schema.facts.delete().filter_by(user_id=user_id, topic=topic))
+            connection.commit()
+
+    def take_back(self, user_id: str, fact_id: str) -> None:
+        """Forgets one statement and the turn that told it. The fact that it replaced is current again."""
+        with self._shelf.open(user_id) as (index, connection):
+            told = [said.seq for said in facts.history(connection, user_id) if said.id == fact_id]
+            _forget(connection, user_id, {index.documents[at].digest for seq in told for at in index.turn_of(seq)})
+            connection.execute(schema.facts.delete().filter_by(user_id=user_id, id=fact_id))
             connection.commit()
 
     def forget_message(self, user_id: str, seq: int) -> None:
@@ -191,34 +221,6 @@ def _remembered(connection: sa.Connection, user_id: str, index: Index) -> Mask:
 def _forget(connection: sa.Connection, user_id: str, digests: set[str]) -> None:
     if rows := [{"user_id": user_id, "digest": digest} for digest in digests]:
         connection.execute(facts.insert_new(connection, schema.forgotten), rows)
-
-
-def _best_first(ranking: Ranking, allowed: Mask) -> list[int]:
-    newest_first = np.flatnonzero(allowed)[::-1]
-    return list(newest_first[np.argsort(-ranking.score[newest_first], kind="stable")].tolist())
-
-
-def _distinct(index: Index, documents: Iterable[int], query: str) -> Iterator[int]:
-    """Without repeats, of each other or of the question: they would fill the few places and tell nothing."""
-    seen, compared = [set(terms(query))], 0
-    for at in documents:
-        words = set(index.documents[at].terms)
-        if all(2 * len(words & other) < 0.9 * (len(words) + len(other)) for other in seen):
-            seen.append(words)
-            yield at
-        elif (compared := compared + len(words)) > _MOST_REPEATED_TERMS:
-            return
-
-
-def _fitting(known: list[Fact], index: Index, ranking: Ranking) -> list[Fact]:
-    """When there are too many: those asked about, then who the user is, then the newest."""
-
-    def priority(fact: Fact) -> tuple[float, bool]:
-        asked = [float(ranking.score[at]) for at in index.turn_of(fact.seq)[:1] if ranking.relevant[at]]
-        return -max(asked, default=-np.inf), ":" in fact.topic and not fact.topic.startswith("allergy")
-
-    chosen = {fact.id for fact in sorted(known, key=priority)[:RECALLED_FACTS]}
-    return [fact for fact in reversed(known) if fact.id in chosen]
 
 
 def _hits(connection: sa.Connection, user_id: str, index: Index, ranking: Ranking, best: Iterable[int]) -> list[Hit]:

@@ -10,10 +10,11 @@ from ...text.folding import lowered, single_spaced
 from ...text.questions import is_question
 from ...text.sentences import sentences
 from .patterns import CJK_ATTRIBUTE, EN_ATTRIBUTE, PATTERNS, QUESTIONS
+from .quoted import QUOTATION, is_exercise, without_pasted
 from .words import terms
 
 LONGEST_FACT = 300
-_LONGEST_MESSAGE = 4_000
+LONGEST_MESSAGE = 4_000
 
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
@@ -37,12 +38,10 @@ _NOT_MEANT = (
     r"|と言っ|って言っ|そうです|らしい|訳して|訳すと|例文|例えば|添削|という意味|冗談"
     r"|如果|假如|要是|假设|[他她]说|听说|翻译(?:成|一下)|怎么说|比如|例句|开玩笑"
 )
-_WORK_ON_THE_REST = r"(?:translate|correct|proofread|check|訳して|翻訳|添削|直して|翻译|修改)[^.。\n]{0,30}[:：\n]"
 _PASSING = (
     r"\b(?:today|tonight|right now|at the moment|used to)\b"
     r"|今日|今夜|今朝|今晩|以前|昔|^前は|子供の[頃時]|今天|今晚|曾经|小时候"
 )
-_QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』'
 _SOMEONE_ELSE = (
     r"(?:友達|友だち|友人|彼女?|彼氏|[兄姉弟妹父母]|両親|家族|先生|先輩|後輩|さん|くん|君|ちゃん|あなた|夫|妻|息子|娘|の人|ルームメイト|主人公|猫|犬)"
     r"(?:たち)?(?:[はがも](?!大?(?:好き|嫌い|苦手))|の(?:名前|専攻|専門|出身|趣味|夢|誕生日|好きな|母語))"
@@ -94,17 +93,28 @@ def _has(pattern: str, text: str) -> re.Match[str] | None:
     return _compiled(pattern).search(text)
 
 
+def own_words(message: str) -> str:
+    """A quoted sentence is not the user's own; a quoted title or name is part of what they say."""
+
+    def kept(quotation: re.Match[str]) -> str:
+        inside = quotation[0][1:-1]
+        return "" if len(sentences(inside)) > 1 or any(_stated(inside[: LONGEST_FACT * 2])) else quotation[0]
+
+    return QUOTATION.sub(kept, without_pasted(message[:LONGEST_MESSAGE]))
+
+
 def statements(message: str) -> list[Statement]:
     """At most one statement a topic."""
-    message = message[:_LONGEST_MESSAGE]
-    if exercise := _has(_WORK_ON_THE_REST, message):
-        message = message[: exercise.start()]
+    message = own_words(message)
+    if is_exercise(message):
+        return []
     said = sentences(message)
     found: dict[str, list[str]] = {}
     for at, sentence in enumerate(said):
         for topic, text in _noted(said, at) or _stated(sentence[: LONGEST_FACT * 2]):
             if text not in found.setdefault(topic, []):
                 found[topic].append(text)
+    message = QUOTATION.sub("", message)
     name = _has(_INTRODUCING, message) and not _has(_NOT_MEANT, message) and _has(_NAME, message)
     if name and not any(_topics(_plain(name[0]))):  # "I'm Korean" is no name
         found.setdefault("name", [name[0].strip()])
@@ -150,9 +160,7 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
     if _has(_NOT_MEANT, sentence):
         return
     subject = ""  # carried into clauses that have none: "I live in Kobe and study law"
-    # A quoted sentence is not the user's own; a quoted title or name is part of what they say.
-    own = _compiled(_QUOTED).sub(lambda quote: "" if any(_topics(_plain(quote[0][1:-1]))) else quote[0], sentence)
-    for clause in _clauses(own):
+    for clause in _clauses(sentence):
         text, plain = _compiled(_OPENER).sub("", clause.strip()).strip(" .。!！"), _plain(clause)
         other = _has(_SOMEONE_ELSE, plain)
         if other:
