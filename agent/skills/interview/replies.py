@@ -18,7 +18,7 @@ def put(turn: Turn, interview: Interview, text: Phrase) -> Reply:
     data = {"company": interview.company or None, "finished": False, "follow_up": current.follow_up, **progress}
     return Reply(
         text.ja,
-        data | {"question": current.question},
+        data | {"question": current.question, "role": "面接官"},  # the role keeps answers out of memory
         translation=translations(turn, text),
         notice=notice if turn.has_model or len(interview.asked) > 1 else notice + say("from_bank"),
         choices=[*[AS_ANSWER] * bool(interview.held), "ヒント", "スキップ", "面接を終了する"],
