@@ -60,12 +60,12 @@ def _preview(listing: Listing, key: str) -> None:
             with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{key}-{number}"):
                 label = tr(f"{number}番を選ぶ", f"Take number {number}", f"选择第{number}项")
                 if st.checkbox(label, tick.ticked, key=f"tick-{key}-{number}", label_visibility="collapsed"):
-                    numbers.append(f"#{number}")
+                    numbers.append(tr(f"{number}番", f"#{number}", f"第{number}项"))
                 st.html(line(tick))
     adding = all(tick.action == "add" for tick in listing.ticks)
     label = tr("保存", "Save", "保存") if adding else tr("実行", "Apply", "执行")
     if st.button(label, type="primary", disabled=not numbers, key=f"save-ticks-{key}"):
-        session.send_to_chat(", ".join(numbers))
+        session.send_to_chat(tr("、", ", ", "、").join(numbers))
 
 
 CARD = Card(["kadai.reminder"], render)

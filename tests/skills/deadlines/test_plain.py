@@ -7,7 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.skills.deadlines import offsets, pasted, plain, rules
+from agent.skills.deadlines import answers, offsets, pasted, plain, rules
+from agent.skills.deadlines.questions import Option, Question
+from agent.skills.deadlines.request import Task
+from agent.skills.deadlines.tools import Edit
 from mcp_server.deadlines.dates import find_mentions
 
 NOW = dt.datetime(2026, 12, 22, 10)
@@ -121,3 +124,34 @@ def test_a_word_said_over_and_over_is_read_to_the_end(word, times):
     mentions = dates(text)[-30:]
     assert rules.read(text, mentions)
     assert all(task.doubt for task in pasted.read(text, mentions))
+
+
+@pytest.mark.parametrize(
+    ("taken", "texts"),
+    [
+        ([1, 2], ["yes", "はい、お願いします", "好的", "yes, add them", "保存して", "はい、登録して", "ok save"]),
+        ([1, 3], ["1 and 3", "1と3", "1和3", "1,3", "1番と3番だけ", "只要1和3", "yes, only 1 and 3"]),
+        ([1, 3, 12], ["#1, #3, #12", "1番、3番、12番", "第1项、第3项、第12项"]),
+        ([], ["no", "やめる", "算了"]),
+        (
+            None,
+            [
+                "not 2",
+                "yes but not 2",
+                "2以外",
+                "除了2",
+                "no, 3",
+                "1 and 99",
+                "はい、でも2番は来週",
+                "what is 2?",
+                "好累",
+            ],
+        ),
+    ],
+)
+def test_the_answer_to_a_preview(taken, texts):
+    options = [Option(number=n, edit=Edit(action="add", title=str(n)), ticked=n < 3) for n in range(1, 13)]
+    question = Question(kind="preview", task=Task(action="add"), options=options, choices=["Cancel"])
+    read = {text: answers.answer(question, text, dates(text), []) for text in texts}
+    titles = {text: tasks and [int(task.edit.title) for task in tasks] for text, tasks in read.items()}
+    assert titles == dict.fromkeys(texts, taken)
