@@ -8,7 +8,7 @@ conversations:
     writes: {deadlines: {added: {date: 2027-01-28}}}
     data: {undo: {present: true}}
   - say: undo
-    intent: undo
+    intent: kadai.reminder
     writes: {deadlines: {removed: {date: 2027-01-28}}}
     calls: 0
   - say: How do you say "undo" in Japanese?
@@ -25,7 +25,7 @@ conversations:
   - say: 元に戻して
     thread: next-day
     now: 2027-01-12 09:00
-    intent: undo
+    intent: kadai.reminder
     writes: {deadlines: {added: {title: 奨学金の継続願, date: 2027-01-29}}}
 
 - name: a-move
@@ -36,7 +36,7 @@ conversations:
     writes: {deadlines: {changed: {date: 2027-01-25}}}
   - say: 撤销
     thread: other
-    intent: undo
+    intent: kadai.reminder
     writes: {deadlines: {changed: {date: 2027-01-18}}}
     readable_in: zh
 
@@ -46,7 +46,7 @@ conversations:
     writes: {company_records: {added: {name: {has: 京セラ}, overtime: 22}}}
     data: {undo: {present: true}}
   - say: 今のは取り消して
-    intent: undo
+    intent: company.rating
     writes: {company_records: {removed: {overtime: 22}}}
 
 - name: nothing-to-undo
@@ -74,7 +74,7 @@ conversations:
         - {title: {has: 在籍確認}, date: 2027-02-01}
   - say: 元に戻して
     needs_model: true
-    intent: undo
+    intent: kadai.reminder
     writes: {deadlines: {removed: [{date: 2027-01-22}, {date: 2027-02-01}]}}
 
 - name: pasted-syllabus
