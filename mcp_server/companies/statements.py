@@ -14,7 +14,7 @@ from .catalogue import checked
 LABELS = {
     "starting_salary": r"初任給|初任给|月給|基本給|起薪|月薪|starting (?:salary|pay|wage)|monthly (?:salary|pay)",
     "average_salary": r"年収|年俸|年收入?|年薪|平均給与|平均工资|(?:average |annual )?salary|(?:average |annual )pay",
-    "offered_salary": r"\boffer(?:s|ed)?\b|オファー|提示額?",
+    "offered_salary": r"(?<![a-z])offer(?:s|ed)?(?![a-z])|オファー|提示額?",
     "any_pay": r"給料|給与|工资|薪资|薪水|\bpays?\b",
     "overtime_hours": r"残業(?![代手])|加班(?!费)|overtime(?! pay)",
     "annual_holidays": r"年間休日|年休息日|annual holidays|holidays|days off",
@@ -50,13 +50,13 @@ _CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
 _NOT_STATED = re.compile(
     r"(?i)以[上下内]|未満|超え|希望|欲しい|ほしい|たい|本当|ほんと|ですか|ますか|かな|なら|[吗呢]|是不是"
     r"|想要|至少|超过"
-    r"|[私僕俺]の(?!内定|オファー)|バイト|我的|\bmy\b(?! offer)"
+    r"|[私僕俺]の(?!内定|オファー)|バイト|我的(?!offer)|\bmy\b(?! offer)"
     r"|ではな|じゃな|不是|^\s*(?:is|does|do|are|if|can)\b|\b(?:want|hope|wish|over|under|least|than|not)\b|n't"
 )
 _OTHER_PERIOD = re.compile(
     r"(?i)[1一毎]日|週|每[天周]|一[天周]|年間?\d|年に|(?:a|per|/) ?(?:day|week|year)|daily|weekly"
 )
-_OFFER = re.compile(f"(?i){LABELS['offered_salary']}|内定|offer")
+_OFFER = re.compile(f"(?i){LABELS['offered_salary']}|内定")
 _AVERAGE = re.compile("(?i)平均|average")
 _SPELT = re.compile(rf"(?i)(?<![\d{HAN_NUMERALS}])[{HAN_NUMERALS}]{{1,12}}|\b{ENGLISH_NUMBER}\b")
 _RANGE = re.compile(r"\d[万円]* ?(?:[~〜–-]|から|到|to) ?¥?\d")

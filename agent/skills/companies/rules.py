@@ -17,6 +17,7 @@ MAX_TEXT = 1500
 _SHORT = 120
 # A name that ends like this is an employer's even when no list holds it.
 _TRADE = re.compile("(?:商店|商事|商会|製作所|工業|産業|建設|電機|銀行|証券|物産|工務店|科技|集团|システムズ?|テック)$")
+_TRAILS_OFF = re.compile(r"[はがのもとをに]\W{0,9}$")
 _WIDER = re.compile(r"全部|すべて|今まで|所有|[3-6三四五六] ?[社つ家个]|\b(?:all|three|four|so far)\b")
 
 
@@ -40,7 +41,7 @@ async def read(turn: Turn, intent: str, text: str) -> Ruled:
     explained = words.is_plain_statement(stated.rest) if stated.figures else words.is_plain_question(text, spoken)
     if guesses and not (explained if stated.figures else _asks_about(text, spoken) and (explained or not focus)):
         guesses, stated = [], await _stated(turn, text, named)
-    slots = [*map(slot_of, named), *(_guessed(mention, text, explained) for mention in guesses)]
+    slots = [*map(slot_of, named), *(_guessed(mention, text, explained, bool(stated.figures)) for mention in guesses)]
     certain = not guesses and len(text) <= _SHORT
     if stated.figures:
         return _statement(text, stated, slots, focus, certain, named)
@@ -86,9 +87,11 @@ def _asks_about(text: str, names: Sequence[str]) -> bool:
     return bool(about_work) and (words.asks(text) or words.is_plain_question(text, names))
 
 
-def _guessed(mention: Mentioned, text: str, explained: bool) -> Slot:
+def _guessed(mention: Mentioned, text: str, explained: bool, storing: bool) -> Slot:
     """Capitals in a plain English sentence mark a name, as do quotation marks. Otherwise the user is asked."""
     capitals = explained and mention.text.isascii() and not mention.text.islower() and mention.start > 0
+    if storing:  # "the salary of Teachers" has them too
+        capitals = capitals and text[: mention.start].lower().endswith((" at ", " from "))
     quoted = mention.start > 0 and text[mention.start - 1] in '「『“"'
     return slot_of(mention) if capitals or quoted or mention.candidates else Slot(text=mention.text, known=False)
 
@@ -96,7 +99,7 @@ def _guessed(mention: Mentioned, text: str, explained: bool) -> Slot:
 def _statement(
     text: str, stated: Stated, slots: list[Slot], focus: list[Slot], certain: bool, named: Sequence[Mentioned]
 ) -> Ruled:
-    plain, figures = words.is_plain_statement(stated.rest), stated.figures
+    plain, figures = words.is_plain_statement(stated.rest) and not _TRAILS_OFF.search(text), stated.figures
     # "A friend's company" is a subject of its own, though it has no name.
     ours = bool(slots) or (bool(focus) and not words.COMPANY.search(lowered(stated.rest)))
     if not slots:

@@ -46,7 +46,7 @@ UPCOMING = re.compile(
     r"|\b(?:tomorrow|next|this|coming|soon|have|got|attending|(?!yester)\w{3,6}day)\b"
 )
 COMPARING = re.compile(
-    "どっち|どちら|どれが|比較|比べ|くらべ|違[いう]の?|迷[っういえ]|ほうが|方が|一番|決められ|哪个|哪家|哪边|比较|对比|比比"
+    "どっち|どちら|どれが|比較|比べ|くらべ|違[いう]の?|迷[っういえ]|ほうが|方が|一番|決められ|哪一?[个家]|哪边|比较|对比|比比"
     "|比一|相比|区别|差别|还是|选哪"
     r"|(?<![a-z])(?:vs|pk|versus|compar\w+|which|better|differen\w+|between|side by side|stack up|or)(?![a-z])"
 )
@@ -76,7 +76,7 @@ _ASKING = re.compile(
 )
 _STATING = re.compile(
     r"実は|やっぱり?|平均|毎?月|年間?|約|[くぐ]らい|程度|時間|取得|率|数|内定先?|(?:記録|登録|メモ)して|使って|して|ください"
-    r"|でした|だった|です|[はがのもとでをにだ]|其实|每[月年]|大约|左右|记录|记下|[的是有为和请我给]"
+    r"|から|でした|だった|です|[はがのもとでをにだ]|其实|每[月年]|大约|左右|记录|记下|[给帮]我|[的是有为和请]"
     r"|\b(?:actually|the|an?|is|are|was|has|of|at|for|from|and|with|about|around|per|month|year|average|my|me|its?|s"
     r"|their|use|save|record|please)\b"
 )

@@ -29,6 +29,9 @@ def test_an_offer_and_its_corrections_are_stored_and_undone_one_by_one(assistant
         "トヨタの残業は60時間だって",
         "Honestly the overtime is 35 hours",
         "Nurses have 40 hours of overtime",
+        "我加班20小时",
+        "トヨタの年収は1000万円では",
+        "The salary of Teachers is 6 million",
         "昔は初任給18万円でした",
     ],
 )
