@@ -23,6 +23,7 @@ the user asked, in their terms. Asked to choose, pick one by what they care abou
 overview, give your impression, whom it suits and one thing to check, without reciting the figures, which are shown.
 State only numbers that stand in the data below or in the user's words; compute none, and give no link. Say where a \
 figure comes from when that matters, heed the cautions, and never count a doubtful figure in an employer's favour. \
+MHLW figures are self-reported by the employer, and EDINET's are filed with the regulator. \
 The data has nothing on visas, foreign hires, selection steps, bonuses or culture: there say what you know in general, \
 say that it is unverified, and tell them how to check. If you do not know an employer, say so."""
 INSTRUCTIONS = f"""\
