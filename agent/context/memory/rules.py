@@ -170,7 +170,8 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
         elif subject in ("我", "I ") and not _has("[ぁ-ゖ]", plain):
             text, plain = subject + text, subject.lower() + plain
         asks = is_question(plain, loosely=True) or _has(_MAY_ASK, plain)
-        topics = [] if asks or _has(_PASSING, plain) else list(_topics(plain))
+        asked_about = is_question(sentence) and _has("(?:もの|物|こと|ところ|の|は|って)$", plain)
+        topics = [] if asks or asked_about or _has(_PASSING, plain) else list(_topics(plain))
         if subject == "I " and not topics:  # in "I felt joy and love for it", "love" is no verb
             subject = ""
         general = [topic for topic in topics if not topic.startswith("detail:")]
