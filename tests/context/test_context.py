@@ -85,7 +85,7 @@ def test_records_equal_what_the_endpoint_received_and_every_message_has_a_fate(m
     thread = converse(model_assistant, user, ["おはよう"], thread.id)
 
     turns = [model_assistant.inspection.turn(thread, number) for number in range(1, 13)]
-    calls = [call for turn in turns for call in turn["model_calls"]]
+    calls = [call for turn in turns for call in turn["model_calls"] if call["purpose"] != "memory"]
     assert [call["messages"] for call in calls] == [request["messages"] for request in endpoint.requests]
     assert "summary" in {call["purpose"] for call in calls}
     assert all(c["usage"]["input_tokens"] > 0 and c["estimate"] == sum(c["sections"].values()) for c in calls)

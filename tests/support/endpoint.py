@@ -58,6 +58,8 @@ class Endpoint:
 
     def __init__(self, delay=0.0):
         self.requests = []
+        self.memory_requests = []
+        """Kept apart: they follow a reply at no fixed time, even into the next test."""
         self.script = lambda request: None
         self.delay = delay
         self._queue = []
@@ -73,10 +75,10 @@ class Endpoint:
 
     def asking_for(self, name):
         """The requests so far whose schema has this field."""
-        return [request for request in self.requests if name in fields_of(request)]
+        return [request for request in self.requests + self.memory_requests if name in fields_of(request)]
 
     def reset(self):
-        self.requests, self._queue, self.script = [], [], lambda request: None
+        self.requests, self.memory_requests, self._queue, self.script = [], [], [], lambda request: None
 
     def close(self):
         self._server.shutdown()
@@ -84,7 +86,7 @@ class Endpoint:
 
     def answer(self, request):
         with self._lock:
-            self.requests.append(request)
+            (self.memory_requests if "lasting_facts" in fields_of(request) else self.requests).append(request)
             for answer in self._queue:
                 if _suits(answer, request):
                     self._queue.remove(answer)

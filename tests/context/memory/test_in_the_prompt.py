@@ -20,7 +20,7 @@ def test_turn_1_reaches_turn_101_and_another_thread_but_never_another_user(open_
     def prompt(user, text, thread=None):
         outcome = app.chat(user, text, thread)
         record = app.inspection.turn(app.thread(user, outcome.thread_id), outcome.turn)
-        sent = record["model_calls"][-1]["messages"]
+        sent = [call for call in record["model_calls"] if call["purpose"] != "memory"][-1]["messages"]
         assert sent in [request["messages"] for request in endpoint.requests]
         return json.dumps(sent, ensure_ascii=False)
 
