@@ -31,7 +31,7 @@ def growth(folder: Path, arguments: Namespace) -> None:
             for number in range(1, count + 1):
                 whole = streamed_turn(app, diary(chance, CHARACTERS), "long")[1]
                 made = app.api.get(f"/threads/long/turns/{number}").json()["model_calls"]
-                times.append(whole - sum(call["ms"] for call in made if call["purpose"] != "summary"))
+                times.append(whole - sum(call["ms"] for call in made if call["purpose"] not in ("summary", "memory")))
                 if number in marks:
                     sizes[number] = megabytes(app.folder / "home")
             _report("Madoguchi", times, sizes)

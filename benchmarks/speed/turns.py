@@ -49,7 +49,7 @@ def calls(folder: Path, arguments: Namespace) -> None:
         for number, row in enumerate(row for row in rows if row["intent"] != "knowledge.research"):
             app.chat(row["text"], f"t{number}", user_id=f"u{number}")
             turn = app.api.get(f"/threads/t{number}/turns/1", params={"user_id": f"u{number}"}).json()
-            counts.append(len(turn["model_calls"]))
+            counts.append(sum(call["purpose"] != "memory" for call in turn["model_calls"]))
     print(f"Madoguchi: {mean(counts):.2f} model calls before the reply, mean of {len(counts)} utterances")
 
 

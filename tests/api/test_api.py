@@ -46,7 +46,8 @@ def test_a_thread_from_first_message_to_delete(app, endpoint, user):
     thread = app.api.get(path, params=who).json()
     assert (thread["status"], thread["state"]["intent"], len(thread["messages"])) == ("restored", "talk", 4)
     turn = app.api.get(f"{path}/turns/2", params=who).json()
-    assert turn["model_calls"][-1]["messages"] == endpoint.requests[-1]["messages"] and "messages" in turn["diff"]
+    *_, call = (call for call in turn["model_calls"] if call["purpose"] != "memory")
+    assert call["messages"] == endpoint.requests[-1]["messages"] and "messages" in turn["diff"]
 
     fork = app.api.post(f"{path}/fork", json={"turn": 1, "state": {"history_summary": "要約"}, **who}).json()
     assert app.api.get(f"/threads/{fork['thread_id']}", params=who).json()["state"]["history_summary"] == "要約"
