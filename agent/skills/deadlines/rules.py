@@ -48,7 +48,8 @@ def _action(words: str) -> Action | None:
         return "reopen"
     if cues.NOT.search(words):
         return None if dated else "list"
-    if cues.ADD.search(words) or (cues.REMIND.search(words) and not cues.DELETE.search(words[:6])):
+    remind = cues.REMIND.search(words)  # "remind me to cancel" adds, and "cancel the reminder" does not
+    if cues.ADD.search(words) or (remind and not cues.DELETE.search(words[: remind.start()][:6])):
         only_asks = not cues.ADD.search(words) and cues.LIST.search(words) and not dated
         return "list" if only_asks else "add"
     if any(pattern.search(words) for pattern in cues.RENAME) and not dated:
@@ -165,7 +166,7 @@ class _Message:
         task = Task(action=action)
         if action == "update":
             words = self._change(task, words, dates)
-        elif dates and re.fullmatch(r"\w+号", dates[0].text) and dates[0].role == "plain":
+        elif dates and re.fullmatch(r"[^\W月]+号", dates[0].text) and dates[0].role == "plain":
             words, task.unsure = self.restore(words, dates[:1]).replace("号", "番"), True
         elif dates and (action == "delete" or dates[0].role != "plain"):
             task.on = dates[0]

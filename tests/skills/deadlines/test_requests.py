@@ -39,6 +39,7 @@ def tasks(text):
         "明天要交论文了": {"论文": "12-23"},
         "周五交论文，下周一考试": {"论文": "12-25", "考试": "12-28"},
         "提醒我明天晚上八点给妈妈打电话": {"给妈妈打电话": "12-23"},
+        "1月8号提醒我取消健身房会员": {"取消健身房会员": "01-08"},
         "I have an essay. It's due Friday.": {"essay": "12-25"},
         "tomorrow I need to hand in my essay by 5pm": {"essay": "12-23"},
         "remind me to cancel Netflix on Friday": {"cancel Netflix": "12-25"},
