@@ -47,9 +47,9 @@ _TITLE = Phrase(
 )
 _UNDO = Phrase("元に戻す：{what}", "Undo: {what}", "撤销：{what}")
 _NO_WRITE = Phrase(
-    "その操作は古いため、もう元に戻せません。",
-    "That change is not among your latest, so it can no longer be undone.",
-    "该操作太久远，已无法撤销。",
+    "元に戻せる操作がありません。戻せるのは最近の操作だけです。",
+    "There is no such change to undo. Only your latest changes can be undone.",
+    "没有可以撤销的操作。只能撤销最近的操作。",
 )
 
 
@@ -193,9 +193,10 @@ class Assistant:
         decision = Verdict(action=action, arguments=self.redact(edited))
         return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
 
-    def undo(self, thread: Thread, write_id: str, language: Language = "en") -> Live:
-        """Takes back the write that a reply's `data.undo.id` names, in a turn of its own."""
-        if not (write := self.write(thread.user_id, write_id)):
+    def undo(self, thread: Thread, write_id: str | None = None, language: Language = "en") -> Live:
+        """Takes back the write that a reply's `data.undo.id` names, or else the latest, in a turn of its own."""
+        latest = iter(self._services.writes.standing(thread.user_id, 1))
+        if not (write := next(latest, None) if write_id is None else self.write(thread.user_id, write_id)):
             raise NotFound(_NO_WRITE)
         self.wake()
         text = self.redact(_UNDO.format(what=write.what)[language])

@@ -33,7 +33,7 @@ class Again(Body):
 
 
 class TakeBack(Body):
-    undo_id: str = Field(description="`data.undo.id` of the reply that wrote, in any of the user's threads")
+    undo_id: str | None = Field(None, description="`data.undo.id` of a reply in any thread; by default the latest")
 
 
 class Decision(Body):
@@ -71,9 +71,9 @@ async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONR
 
 
 @router.post("/threads/{thread_id}/undo", response_model=Answer)
-async def undo(thread_id: str, body: TakeBack, caller: From) -> JSONResponse:
+async def undo(thread_id: str, caller: From, body: TakeBack | None = None) -> JSONResponse:
     """Takes back what a reply wrote, as a new turn of this thread."""
-    return await _answer(lambda: caller.assistant.undo(caller.thread(thread_id, body), body.undo_id))
+    return await _answer(lambda: caller.assistant.undo(caller.thread(thread_id, body), body.undo_id if body else None))
 
 
 @router.post("/threads/{thread_id}/approval", response_model=Answer)

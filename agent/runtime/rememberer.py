@@ -14,6 +14,7 @@ from ..context.memory.rules import LONGEST_MESSAGE, Statement
 from ..context.window import Said
 from ..errors import MadoguchiError
 from ..models.structured import describe, parse, strict_schema
+from ..reading.parts import parts_of
 from ..reading.path import answered
 from ..state import State
 from ..storage.record import Recorder, new_record
@@ -47,7 +48,9 @@ class Rememberer:
         earlier = self._services.threads.replies(thread.id, run.number - 1)
         before = next((message for message in earlier if message.turn < run.number), None)
         shown = (before.data if before else None) or {}
-        if in_role(reply, shown) or any(leg["intent"] in self._urgent for leg in answered(legs)):
+        # What a skill has stored is kept there alone, so that changing it or Undo leaves no stale copy.
+        stored = reply is not None and all("undo" in data for _, data in parts_of(None, reply))
+        if stored or in_role(reply, shown) or any(leg["intent"] in self._urgent for leg in answered(legs)):
             memory.revise(thread.user_id, run.message_id, [])  # an attempt that failed could not know
             return None
         memory.observe(thread.user_id, thread.id, run.message_id, text)

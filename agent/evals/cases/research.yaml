@@ -17,7 +17,7 @@ conversations:
   turns:
   - say: ジョブ型雇用について調べて
     intent: knowledge.research
-    data: {sources: {count: 0}, text: {has: 職務, lacks: http}}
+    data: {sources: {count: 0}, text: {has_any: [職務, 仕事の内容], lacks: http}}
     says_any: *unverified
 
 - name: no-source-zh

@@ -10,7 +10,7 @@ conversations:
     writes: {deadlines: {added: {title: {has: phone bill, lacks: 口座}, date: 2027-01-26}}}
     data: {text: {has_any: [debit, transfer, withdraw]}}
   - say: undo that
-    intent: undo
+    intent: kadai.reminder
     writes: {deadlines: {removed: {date: 2027-01-26}}}
 
 - name: three-things

@@ -30,8 +30,7 @@ conversations:
     data: {text: {has: [ように, ために], min_count: 150}}
     calls: 1
   - say: 前一个再多给俩例句
-    language: zh
-    data: {text: {has: ように}}
+    data: {text: {has: ように}, language: zh}
   - say: 能用英语再讲一遍吗，我要转给同学
     language: en
 

@@ -8,6 +8,7 @@ from ...errors import ModelError
 from ...phrase import Phrase
 from ...reading.envelope import Misread
 from ...skill import Reply
+from ...text.questions import is_question
 from ...turn import Turn
 from . import comparison, own, questions, rating, reading, rules
 from .names import discussed, handle, in_focus, remembering
@@ -114,7 +115,9 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
     prose = read.prose if read.prose and read.prose.answer else None
     overview = task.action in ("rate", "compare")
     follow_up = not overview and set(names) <= {slot.company for slot in discussed(turn)}
-    opinion = _opinion(turn, prose) if prose and overview else None
+    # "Add NEC, and is that a new graduate's pay?" wants its answer before the new table.
+    leads = not overview or (bool(in_focus(turn)) and is_question(task.text))
+    opinion = _opinion(turn, prose) if prose and not leads else None
     asked = "" if noted else task.text
     compared = await turn.call(COMPARE_COMPANIES, names=[*map(handle, companies)]) if len(companies) > 1 else None
     if compared and intent == COMPARISON:
@@ -140,7 +143,7 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
         pending=_focus(turn, intent, task, companies),
         undo=undo,
     )
-    return _led_by(turn, prose, reply, [*noted, *said]) if prose and not overview else reply
+    return _led_by(turn, prose, reply, [*noted, *said]) if prose and leads else reply
 
 
 async def _profiles(turn: Turn, names: Sequence[str]) -> list[Profile]:

@@ -40,7 +40,7 @@ async def start(turn: Turn) -> Reply:
     # An interview holds the conversation, so where model and rules disagree the user decides.
     if not accepted and (request.kind != "start" or rules.only_mentions(text)):
         return _offer(turn)
-    if lowered(request.count) not in lowered(text) or not rules.number_in(request.count):
+    if request.count and (lowered(request.count) not in lowered(text) or not rules.number_in(request.count)):
         request.count = rules.count_in(text)
     if not await _was_said(turn, request.company):
         request.company = await _named_company(turn, text) if request.company else ""
