@@ -1,7 +1,7 @@
 """Keeps the lasting facts of a user's message. The rules' stand in until the model has read it, after the reply."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +33,7 @@ class Unread:
     run: Run
     text: str
     reply_before: Message | None
+    stored: Sequence[str]
 
 
 class Rememberer:
@@ -48,18 +49,20 @@ class Rememberer:
         earlier = self._services.threads.replies(thread.id, run.number - 1)
         before = next((message for message in earlier if message.turn < run.number), None)
         shown = (before.data if before else None) or {}
-        # What a skill has stored is kept there alone, so that changing it or Undo leaves no stale copy.
-        stored = reply is not None and all("undo" in data for _, data in parts_of(None, reply))
-        if stored or in_role(reply, shown) or any(leg["intent"] in self._urgent for leg in answered(legs)):
+        if in_role(reply, shown) or any(leg["intent"] in self._urgent for leg in answered(legs)):
             memory.revise(thread.user_id, run.message_id, [])  # an attempt that failed could not know
             return None
-        memory.observe(thread.user_id, thread.id, run.message_id, text)
+        # What a skill has stored is kept there alone, so that changing it or Undo leaves no stale copy.
+        parts = [data for _, data in parts_of(None, reply or {})]
+        stored = [data["undo"]["what"]["en"] for data in parts if "undo" in data]
+        if len(stored) < len(parts):
+            memory.observe(thread.user_id, thread.id, run.message_id, text)
         pressed = run.key.startswith(KEY) or text in self._starters or text in (shown.get("choices") or ())
         command = all(leg["read_by"] == "rules" for leg in answered(legs))
         if not reply or pressed or command or not self._services.models.current():
             return None
         worth = proposals.may_hold_a_fact(text, after_question=bool(before and ends_as_question(before.content)))
-        return Unread(thread, run, text, before) if worth else None
+        return Unread(thread, run, text, before, stored) if worth else None
 
     async def read(self, unread: Unread) -> None:
         """One message of a user at a time, since the next may change what this one tells."""
@@ -76,7 +79,7 @@ class Rememberer:
         sources = Sources(
             instructions=f"{proposals.INSTRUCTIONS}\n\n{describe(Proposals)}",
             request=Said(run.message_id, "user", unread.text[:LONGEST_MESSAGE], run.number),
-            facts=proposals.context(known, before.content if before else ""),
+            facts=proposals.context(known, before.content if before else "", unread.stored),
         )
         recorder = Recorder(new_record({}))
         try:

@@ -84,10 +84,11 @@ def may_hold_a_fact(message: str, after_question: bool) -> bool:
     return bool(statements(message)) or any(map(may, sentences(own_words(message))))
 
 
-def context(known: Sequence[Fact], reply_before: str) -> str:
+def context(known: Sequence[Fact], reply_before: str, stored: Sequence[str] = ()) -> str:
     before = f"The assistant's reply before it ended: {single_spaced(reply_before)[-300:]}\n" if reply_before else ""
     listed = "".join(f"\n{number}. ({fact.kind}) {fact.text[:100]}" for number, fact in enumerate(known, 1))
-    return f"{before}Known facts:{listed or ' none'}"
+    elsewhere = "".join(f"Stored elsewhere from this message, so in no fact of yours: {what}\n" for what in stored)
+    return f"{before}{elsewhere}Known facts:{listed or ' none'}"
 
 
 def accepted(said: Proposals, message: str, known: Sequence[Fact]) -> list[Statement] | None:

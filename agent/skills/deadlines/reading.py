@@ -42,8 +42,8 @@ def _span(quote: str, source: str) -> tuple[int, int] | None:
     if not wanted or not found:
         return None
     start, end = letters[found.start()][0], letters[found.end() - 1][0] + 1
-    cut = source[max(start - 1, 0) : start + 1].isdigit() and start > 0
-    return None if cut or (len(source) > end and source[end - 1 : end + 1].isdigit()) else (start, end)
+    cut = source[max(start - 1, 0) : start + 1].isdecimal() and start > 0
+    return None if cut or (len(source) > end and source[end - 1 : end + 1].isdecimal()) else (start, end)
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,12 @@ def test_a_date_from_an_earlier_message_and_a_title_from_the_context(chat):
     assert (chat.open(), chat.open("date"), chat.open("time")) == (["ソニー 面接"], ["2099-03-04"], ["15:00"])
 
 
+def test_a_circled_number_before_a_date_is_no_digit_of_it(chat):
+    chat.read("候補は①3月3日(火) ②2099年3月5日10:00だそうです", {"action": "show"})
+    chat.read("後のほうで面談を入れて", add("面談", "2099年3月5日10:00"))
+    assert chat.open("date") == ["2099-03-05"]
+
+
 def test_an_earlier_tomorrow_is_confirmed(chat):
     chat.read("the landlord may come tomorrow", {"action": "show"})
     assert chat.read("put that in my calendar", add("landlord", "tomorrow"))["choices"] == ["Yes", "Cancel"]
