@@ -125,7 +125,7 @@ async def _choose(router: Router, run: Run, turn: Turn) -> State:
         return asdict(Route(intent, concern.reason, {}, "context"))
     else:
         chosen = await router.route(turn)
-    return asdict(chosen) | ({"help_line": concern.note.to_json()} if concern else {})
+    return asdict(chosen) | ({"help_line": concern.note.to_json(), "slight": concern.slight} if concern else {})
 
 
 async def _reply(skill: Skill, turn: Turn, undo: str | None) -> tuple[Reply, State]:

@@ -11,6 +11,8 @@ _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _HAN = re.compile("[㐀-鿿]")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
+_QUOTED = re.compile("「[^「」]*」|『[^『』]*』")
+_SAYS_SOMETHING = re.compile("[ぁ-ゖ㐀-鿿]{4}|[A-Za-z]{2} [A-Za-z]{2}")
 _CHINESE_WORDS = re.compile(
     "[你您吗呢吧啊呀哦嘛她它这們们么很哪怎啥嗯没]|^我|我[的想要是在有不]|[今明昨后每]天|好的|[一这那]首"
 )
@@ -46,7 +48,9 @@ class Phrase:
 
 
 def detect_language(text: str) -> Language:
-    """The language a message is written in. Kanji alone count as Japanese unless they are Chinese forms."""
+    """The language a message is written in, whatever it quotes. Kanji alone are Japanese unless of Chinese form."""
+    if _SAYS_SOMETHING.search(own := _QUOTED.sub(" ", text)):
+        text = own
     han, kana = _HAN.findall(text), _KANA.findall(text)
     words = len(_LATIN_WORD.findall(text))
     if not han and not kana:

@@ -86,6 +86,8 @@ class Concern:
     sure: bool
     reason: str
     note: Phrase
+    slight: bool = False
+    """The note is left out if a model reads the message and raises nothing."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ def with_answer(state: Mapping[str, Any], path: Path, data: Json, context: Json)
         intent, last = parts[-1]
         if update["route"].get("left_out"):
             last = with_line(last, _LEFT_OUT)
-        if help_line := update["route"].get("help_line"):
+        cleared = update["route"].get("slight") and any(leg["read_by"] == "model" for leg in path.legs)
+        if (help_line := update["route"].get("help_line")) and not cleared:
             last = with_line(last, Phrase(**help_line)) | {"help_line": help_line}
         parts[-1] = intent, last
     return update | {"output": joined(parts)}

@@ -17,14 +17,14 @@ def parts_of(intent: str | None, data: Mapping[str, Any]) -> list[tuple[str | No
 
 
 def joined(parts: Sequence[tuple[str | None, Json]]) -> Json:
-    """The first part's fields, with a text and translations that cover all."""
+    """The first part's fields, with a text that covers all, and the translations of those that have one."""
     each = [data for _, data in parts]
     if len(each) == 1:
         return each[0]
     languages = dict.fromkeys(language for data in each for language in data["translation"])
 
     def translated(language: str) -> str:
-        return BETWEEN.join(data["translation"].get(language) or data["text"] for data in each)
+        return BETWEEN.join(filter(None, (data["translation"].get(language) for data in each)))
 
     return {
         **each[0],

@@ -58,7 +58,7 @@ async def fixed(turn):
 
 
 async def screen(turn):
-    return Concern("siren" in turn.text, "An alarm.", HELP) if "alarm" in turn.text else None
+    return Concern("siren" in turn.text, "An alarm.", HELP, "faint" in turn.text) if "alarm" in turn.text else None
 
 
 def skill(intent, run, *examples, **more):
@@ -178,6 +178,11 @@ def test_an_unsure_concern_adds_its_line_even_to_a_failure(app, endpoint, user):
     data = app.chat(user, "hello there alarm").data
     assert (data["text"], data["help_line"]) == ("Hi.\n\nHelp is near.", HELP.to_json())
     assert str(app.chat(user, "rain forecast broken alarm").error) == "The tool is broken. Help is near."
+
+
+def test_a_slight_concern_adds_its_line_only_where_no_model_has_read(app, endpoint, user):
+    assert "help_line" not in app.chat(user, "hello there faint alarm").data
+    assert "help_line" in app.chat(user, "rain forecast faint alarm").data
 
 
 def test_the_model_is_shown_what_the_card_showed(app, endpoint, user):

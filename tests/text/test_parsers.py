@@ -19,7 +19,7 @@ from pages.widgets.markdown import to_html
     ("language", "texts"),
     [
         ("ja", ["来週の水曜までにレポート", "了解", "三菱商事", "YOASOBIの曲", "Mrs. GREEN APPLE をかけて"]),
-        ("zh", ["作业ddl是明晚", "你好", "ユニクロ怎么样"]),
+        ("zh", ["作业ddl是明晚", "你好", "ユニクロ怎么样", "老师回了「では、あしたまでに出してください」怎么办"]),
         ("en", ["how is トヨタ as an employer", "7203"]),
     ],
 )

@@ -13,6 +13,8 @@ from .scorer import KINDS, Example, Kind, Scorer
 
 # Log-odds. A missed message costs far more than a needless help line: see benchmarks/distress.py.
 UNSURE, SURE = -0.7, 1.5
+SLIGHT = 0.2
+"""Nearly all false alarms on everyday messages score below this, where a chat model is the better judge."""
 PART = 0.7
 """Taken from a part's score, since a message of many parts has many chances to score high by accident."""
 SUSPECT = -2.0

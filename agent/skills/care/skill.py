@@ -14,7 +14,7 @@ from ...router.decide import CLEAR
 from ...skill import Concern, Hint, Reply, Skill
 from ...turn import Turn
 from . import following, wording
-from .detector import Detector, Finding
+from .detector import SLIGHT, Detector, Finding
 from .own_words import Words, own_words
 from .scorer import Kind
 
@@ -51,7 +51,8 @@ async def screen(turn: Turn) -> Concern | None:
     found = await _read(turn)
     if found.level == "none":
         return None
-    return Concern(found.level == "sure", f"It may signal distress: “{found.text[:80]}”.", wording.NOTE)
+    reason = f"It may signal distress: “{found.text[:80]}”."
+    return Concern(found.level == "sure", reason, wording.NOTE, slight=found.score < SLIGHT)
 
 
 async def hint(turn: Turn) -> Hint | None:

@@ -124,7 +124,7 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
         said, reply = comparison.reply(compared, asked, opinion, too_many=len(task.companies) > MAX_COMPANIES)
     else:
         said, reply = rating.reply(turn, companies, asked, opinion)
-    if follow_up and (noted or prose):
+    if (follow_up and noted) or (prose and not overview) or (noted and turn.has_model):
         said = rating.beside_own(companies, task)
     elif follow_up:
         said = (

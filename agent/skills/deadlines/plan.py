@@ -158,7 +158,7 @@ class Plan:
         elif not found and task.action == "update" and task.when and task.when.dated and not is_general(task.words):
             # テストは金曜になった, and we had not heard of it
             await self._add(task.model_copy(update={"action": "add", "doubt": True}))
-        elif found or (pool and lead and task.action != "update" and not task.everything):
+        elif found or (pool and lead and task.action in ("complete", "reopen") and not task.everything):
             self._ask_which(task, found or pool, lead)
         else:
             self.remarks.append(lead or _NOTHING)

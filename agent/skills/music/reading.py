@@ -11,8 +11,8 @@ from .songs import MOST_SONGS, Pick, Wish, is_allowed
 
 INSTRUCTIONS = f"""\
 Recommend real, well-known songs that suit the user's request or mood. Never make a song up.
-`count` is how many they want now: 1 unless they say otherwise, and at most {MOST_SONGS}. The first song goes in \
-`artist`, `song`, `description` and `translation`, and each further one in `more`.
+`count` is how many they want now: their number, else 3 if they ask for several, else 1; at most {MOST_SONGS}.
+The first song goes in `artist`, `song`, `description` and `translation`, and each further one in `more`.
 Write `artist` and `song` as a music store lists them.
 `description` names the song and says why it suits them, in one or two short Japanese sentences with no link.
 `translation` is that description in the translation language.
