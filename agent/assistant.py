@@ -1,6 +1,7 @@
 """The one facade for pages, REST and the command line. Its methods block and may be called from any thread."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import asdict, replace
@@ -30,7 +31,7 @@ from .runtime.runner import Runner
 from .runtime.validation import check_message, check_thread_id, check_user_id, first_problem
 from .services import Services
 from .settings import LOCAL_USER, Settings
-from .skill import Stored
+from .skill import Stored, Undo
 from .state import State, plain
 from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
@@ -202,6 +203,10 @@ class Assistant:
         text = self.redact(_UNDO.format(what=write.what)[language])
         return self._runner.send(thread.user_id, thread.id, text, key=KEY + write.id)
 
+    def note_write(self, user_id: str, intent: str, undo: Undo) -> None:
+        """For a page that wrote what this skill can take back, so that "undo" in the chat finds it in its order."""
+        self._services.writes.note(user_id, "page", time.time(), intent, plain(undo.token), undo.what)
+
     def write(self, user_id: str, write_id: str) -> Write | None:
         """None once it is too old to be undone."""
         return self._services.writes.find(user_id, self.redact(write_id))
@@ -277,9 +282,11 @@ class Assistant:
         self._services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns)
         thread = self.thread(user_id, thread_id)
         self.travel.adopt(thread)
+        urgent = {skill.intent for skill in self.skills if skill.urgent}
         for at, message in enumerate(imported.messages):
             around = (each.get("data") for each in imported.messages[max(at - 1, 0) : at + 2])
-            if message["role"] == "user" and not in_role(*around):
+            in_distress = any(each.get("intent") in urgent for each in imported.messages[at + 1 : at + 2])
+            if message["role"] == "user" and not in_role(*around) and not in_distress:
                 self.memory.observe(user_id, thread.id, message["id"], message["content"])
         self.memory.index(user_id, True)
         return thread, imported.skipped

@@ -43,10 +43,11 @@ def build_graph(
     """A turn's Run is the graph's runtime context. `run_for` makes one for a host that passes none."""
 
     async def route(run: Run, state: State) -> State:
-        if upcoming(state["path"]) and not state["error"]:
+        typed = next((last for last in state["messages"][-1:] if "turn" not in last.additional_kwargs), None)
+        if upcoming(state["path"]) and not state["error"] and not typed:
             return {}  # the skill that handed work on has said where it goes
         update: State = {"output": None, "error": None}
-        if state["messages"] and "turn" not in (typed := state["messages"][-1]).additional_kwargs:
+        if typed:
             # A chat client of LangGraph's sends its message here. It returns with its reply, as a whole turn.
             update |= {"user_input": typed.text, "messages": [RemoveMessage(id=typed.id)]}
             state |= {"user_input": typed.text, "messages": state["messages"][:-1]}
@@ -60,7 +61,7 @@ def build_graph(
         async def step(run: Run, state: State) -> State:
             path = Path.of(state, skill.intent)
             try:
-                reply, data = await _reply(skill, Turn(services, run, state, skills, path), path.leg["undo"])
+                reply, data = await _reply(services, skill, Turn(services, run, state, skills, path), path.leg["undo"])
                 path.leg["status"] = "answered"
             except HandedOn as left:
                 path.leg["status"] = "handed_on"
@@ -128,10 +129,13 @@ async def _choose(router: Router, run: Run, turn: Turn) -> State:
     return asdict(chosen) | ({"help_line": concern.note.to_json(), "slight": concern.slight} if concern else {})
 
 
-async def _reply(skill: Skill, turn: Turn, undo: str | None) -> tuple[Reply, State]:
+async def _reply(services: Services, skill: Skill, turn: Turn, undo: str | None) -> tuple[Reply, State]:
     """The skill's reply, and its data. What it wrote is noted for Undo."""
     writes, user = turn.writes, turn.user_id
-    if undo and skill.undo and (write := await asyncio.to_thread(writes.find, user, undo)):
+    if undo:
+        write = await asyncio.to_thread(writes.find, user, undo)
+        if not (write and skill.undo):
+            raise ConfigError(f"The skill {skill.intent} can no longer take that change back. Nothing was changed.")
         reply = await skill.undo(turn, write.token)
         await asyncio.to_thread(writes.mark_undone, user, undo, turn.key)
     else:
@@ -142,8 +146,8 @@ async def _reply(skill: Skill, turn: Turn, undo: str | None) -> tuple[Reply, Sta
     if reply.undo:
         if not skill.undo:
             raise ConfigError(f"The skill {skill.intent} offered Undo. Give it an `undo` function.")
-        token, what = plain(reply.undo.token), reply.undo.what
-        noted = await asyncio.to_thread(writes.note, user, turn.key, skill.intent, token, what)
+        token, what = services.redact(plain(reply.undo.token)), Phrase(**services.redact(reply.undo.what.to_json()))
+        noted = await asyncio.to_thread(writes.note, user, turn.key, turn.now.timestamp(), skill.intent, token, what)
         data["undo"] = {"id": noted, "what": what.to_json()}
     return reply, data
 

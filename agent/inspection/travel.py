@@ -14,6 +14,7 @@ from ..runtime.validation import check_message, edited_state
 from ..state import State
 from ..storage.record import chosen_intent
 from ..storage.threads import Thread
+from ..storage.undo import KEY
 from .records import Inspection
 from .report import Resent
 
@@ -75,8 +76,9 @@ class Travel:
         asked_at = row.asked_at if text == original.content else None
         if text == original.content:
             intent = intent or chosen_intent(self._services.turns.record(thread, turn))
+        key = None if text != original.content and row.key.startswith(KEY) else row.key  # no press of Undo any more
         text = self._services.redact(text)
-        return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=row.key, asked_at=asked_at)
+        return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=key, asked_at=asked_at)
 
     def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""

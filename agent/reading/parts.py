@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..phrase import Phrase
+from ..phrase import LANGUAGE_NAMES, Phrase
 
 Json = dict[str, Any]
 BETWEEN = "\n\n"
@@ -46,5 +46,9 @@ def with_line(data: Json, line: Phrase) -> Json:
 
 
 def _is_part(part: Any) -> bool:
-    data = part.get("data") if isinstance(part, dict) and isinstance(part.get("type"), str) else None
-    return isinstance(data, dict) and isinstance(data.get("text"), str)
+    """An imported reply, or a plug-in's, may hold anything under `parts`."""
+    match part:
+        case {"type": str(), "data": {"text": str(), "translation": dict(translation), "notice": None | {} as notice}}:
+            worded = notice is None or notice.keys() == LANGUAGE_NAMES.keys()
+            return worded and all(isinstance(text, str) for text in translation.values())
+    return False

@@ -91,6 +91,13 @@ class Path:
         return upcoming(self.others) is not None
 
     @property
+    def key_suffix(self) -> str:
+        """A second request that reaches the same feature is a write of its own, and no repeat of the first."""
+        feature = self.leg["intent"].partition(".")[0]
+        before = sum(leg["intent"].partition(".")[0] == feature for leg in answered(self.others))
+        return f"+{before}" if before and not self.leg["undo"] else ""
+
+    @property
     def speaks_next(self) -> bool:
         """Whether its answer will stand right after those that are there."""
         at = self.leg["at"]

@@ -79,5 +79,8 @@ writes = sa.Table(
     sa.Column("token", sa.JSON, nullable=False),
     sa.Column("what", sa.JSON, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
+    # Of the turn that wrote.
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("asked_at", sa.Double, nullable=False),
     sa.Column("undone_by", sa.String(64)),
 )

@@ -1,6 +1,7 @@
 """Each user's latest writes, with what their skill needs to take them back."""
 
 import hashlib
+import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -30,16 +31,18 @@ class Writes:
     def __init__(self, db: sa.Engine) -> None:
         self._db = db
 
-    def note(self, user_id: str, key: str, intent: str, token: Mapping[str, Any], what: Phrase) -> str:
-        """Returns the write's id. A turn that runs again keeps its one entry."""
-        write_id = hashlib.sha256(f"{key} {intent}".encode()).hexdigest()[:32]
+    def note(self, user_id: str, key: str, asked_at: float, intent: str, token: Mapping[str, Any], what: Phrase) -> str:
+        """Returns the write's id. A turn that runs again and gives the same token keeps its one entry."""
+        write_id = hashlib.sha256(json.dumps([key, intent, token], sort_keys=True).encode()).hexdigest()[:32]
         mine = writes.c.user_id == user_id
         with self._db.begin() as connection:
-            this = mine & (writes.c.id == write_id)
-            if connection.scalar(sa.select(writes.c.token).where(this)) != token:
-                connection.execute(writes.delete().where(this))
-                entry = {"intent": intent, "token": token, "what": what.to_json(), "created_at": time.time()}
-                connection.execute(writes.insert().values(user_id=user_id, id=write_id, **entry))
+            if not connection.execute(
+                writes.update().where(mine, writes.c.id == write_id).values(undone_by=None)
+            ).rowcount:
+                entry = {"intent": intent, "token": token, "what": what.to_json(), "key": key, "asked_at": asked_at}
+                connection.execute(
+                    writes.insert().values(user_id=user_id, id=write_id, created_at=time.time(), **entry)
+                )
                 newest = sa.select(writes.c.id).where(mine).order_by(writes.c.created_at.desc()).limit(KEPT)
                 connection.execute(writes.delete().where(mine, writes.c.id.not_in(newest)))
         return write_id
@@ -50,6 +53,11 @@ class Writes:
     def standing(self, user_id: str, limit: int) -> list[Write]:
         """Newest first."""
         return self._select(user_id, writes.c.undone_by.is_(None), limit)
+
+    def standing_before(self, user_id: str, key: str, asked_at: float, limit: int) -> list[Write]:
+        """Those that a turn can mean, also when it runs again later: none of its own, and none from after it."""
+        earlier = (writes.c.asked_at <= asked_at) & ~writes.c.key.startswith(key, autoescape=True)
+        return self._select(user_id, writes.c.undone_by.is_(None) & earlier, limit)
 
     def undone_by(self, user_id: str, key: str) -> Write | None:
         return next(iter(self._select(user_id, writes.c.undone_by == key, 1)), None)

@@ -47,7 +47,7 @@ class Turn:
         self.text = path.leg["words"] or self.message
         """The message, or this skill's part of it when it holds several requests."""
         self.user_id, self.thread_id, self.number = run.user_id, run.thread_id, run.number
-        self.key = run.key
+        self.key = run.key + path.key_suffix
         """The same in every retry and replay of this turn. Give it to tools that write."""
         self.now = run.now
         """When the user asked, in their time zone."""

@@ -109,7 +109,7 @@ def _save(**edit: Any) -> None:
     if edit["action"] == "undo":
         _tell(_UNDONE)
     else:
-        effect = change.effects[0]
+        effect = deadline.noted(change).effects[0]
         _tell(wording.effect(effect), None if effect.outcome == "existing" else change.id)
 
 

@@ -183,7 +183,7 @@ def _preview(pending: _Open, imported: Callable[[Phrase, str | None], None]) -> 
             st.rerun()
     if confirmed:
         with safe.errors_shown():
-            change = deadline.call(IMPORT_DEADLINES, entries=entries, follow_feed=pending.address)
+            change = deadline.noted(deadline.call(IMPORT_DEADLINES, entries=entries, follow_feed=pending.address))
             del st.session_state["deadline_import"]
             outcomes = Counter(effect.outcome for effect in change.effects)
             said = Phrase(

@@ -1,13 +1,16 @@
 """One deadline as HTML, and the calls to the deadline tools, for the card, the page and the reminders."""
 
 import datetime as dt
+from functools import reduce
+from operator import add
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from agent.errors import ToolError
+from agent.skill import Undo
 from agent.skills.deadlines import wording
 from agent.skills.deadlines.card import Item, Tick
-from agent.skills.deadlines.tools import Deadline, Entry
+from agent.skills.deadlines.tools import Change, Deadline, Entry
 from agent.tools.contract import Result, Tool
 
 from . import safe
@@ -28,6 +31,14 @@ def call(tool: Tool[Result], /, **arguments: Any) -> Result:
         return assistant().call_tool(user_id(), tool, **arguments)
     except ToolError as error:
         raise ToolError(wording.refusal(str(error), error.refusal), error.refusal) from None
+
+
+def noted(change: Change) -> Change:
+    """Lets "undo" in the chat reach a change made on the page."""
+    if effects := [effect for effect in change.effects if effect.outcome != "existing"]:
+        what = reduce(add, map(wording.effect, effects[:3]))
+        assistant().note_write(user_id(), "kadai.reminder", Undo(what, {"change": change.id}))
+    return change
 
 
 def urgency(item: Deadline, day: dt.date) -> str:

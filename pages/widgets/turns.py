@@ -156,6 +156,8 @@ def _unanswered(thread: Thread, row: TurnRow, last: bool) -> None:
             st.rerun()
         return
     turn = assistant().inspection.turn(thread, row.number)
+    if turn["recorded"] and isinstance(output := turn["state"].get("output"), dict):
+        _written(thread, output, f"{thread.id[:32]}-{row.number}")
     if row.status == "waiting":
         if turn["approval"]:  # unless another tab has just decided
             _approval(thread, turn["approval"])
@@ -182,6 +184,14 @@ def _unanswered(thread: Thread, row: TurnRow, last: bool) -> None:
         _inspect(thread, row.number)
     if again:
         start(lambda: assistant().retry(thread))
+
+
+def _written(thread: Thread, output: dict[str, Any], key: str) -> None:
+    """What an earlier request of the same message has saved already."""
+    for index, (_, part) in enumerate(parts_of(None, output)):
+        if isinstance(undo := part.get("undo"), dict) and (write := assistant().write(user_id(), str(undo.get("id")))):
+            safe.alert(write.what, "accent")
+            _undo(thread, write.id, f"{key}-open-{index}")
 
 
 def _running(thread: Thread, number: int, live: Live | None) -> None:

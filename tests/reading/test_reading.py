@@ -44,7 +44,8 @@ async def shop(turn):
     except Misread:
         return Reply("Which item?", awaiting="shop", pending={"asked": True})
     BASKETS.setdefault(turn.user_id, {})[turn.key] = item
-    return Reply(f"Bought {item}.", {"item": item}, undo=Undo(Phrase.same(f"Bought {item}"), {"key": turn.key}))
+    bought = Undo(Phrase.same(f"Bought {item}"), {"key": turn.key, "item": item})
+    return Reply(f"Bought {item}.", {"item": item}, undo=bought)
 
 
 async def unshop(turn, token):
@@ -224,6 +225,41 @@ def test_after_other_replies_the_model_says_whether_a_write_is_meant(app, endpoi
 def test_a_write_of_a_removed_skill_is_named_and_does_not_block_earlier_ones(app, endpoint, user):
     endpoint.queue({"item": "milk"})
     app.chat(user, "buy milk")
-    app.engine.services.writes.note(user, "key", "laundry", {}, Phrase.same("Booked B-2"))
+    app.engine.services.writes.note(user, "key", 0, "laundry", {}, Phrase.same("Booked B-2"))
     assert "laundry" in app.chat(user, "undo").data["text"]
     assert app.chat(user, "undo").data["text"] == "Returned milk."
+
+
+def test_a_skill_reached_twice_writes_twice(app, endpoint, user):
+    endpoint.queue(
+        others(("chat", "eggs too"), item="milk"), others(("shop", ""), only=True, words=""), {"item": "eggs"}
+    )
+    data = app.chat(user, "buy milk, buy some, eggs too").data
+    assert list(BASKETS[user].values()) == ["milk", "eggs"]
+    assert len({part["data"]["undo"]["id"] for part in data["parts"]}) == 2
+
+
+def test_undo_never_means_its_own_turns_write_or_a_later_one(app, endpoint, user):
+    nothing = app.thread(user, app.chat(user, "undo").thread_id)
+    endpoint.queue({"item": "milk"}, others(("undo", "undo that"), item="eggs"))
+    app.chat(user, "buy milk")
+    assert app.travel.replay(nothing, 1).outcome.result().data["text"] == undo.NOTHING.ja
+    assert app.chat(user, "buy some eggs, buy milk, undo that").data["text"] == "Bought eggs.\n\nReturned milk."
+
+
+def test_calling_off_a_question_undoes_nothing(app, endpoint, user):
+    endpoint.queue({"item": "milk"}, {"item": "gold"}, {"item": "gold"}, {"change": 0})
+    thread = app.chat(user, "buy milk").thread_id
+    assert app.chat(user, "buy some", thread).data["text"] == "Which item?"
+    assert "Bought milk" in app.chat(user, "やっぱり取り消して", thread).data["text"] and BASKETS[user]
+
+
+def test_an_edit_gets_an_undo_of_its_own_and_an_edited_press_is_a_message(app, endpoint, user):
+    endpoint.queue({"item": "milk"}, {"item": "eggs"}, {"item": "tea"})
+    first = app.chat(user, "buy milk")
+    thread = app.thread(user, first.thread_id)
+    edited = app.travel.replay(thread, 1, text="buy some eggs").outcome.result()
+    assert edited.data["undo"]["id"] != first.data["undo"]["id"]
+    app.undo(thread).outcome.result()
+    pressed = app.travel.replay(app.thread(user, thread.id), 2, text="buy some tea").outcome.result()
+    assert pressed.data["text"] == "Bought tea."

@@ -16,7 +16,7 @@ from ...turn import Turn
 
 INSTRUCTIONS = """\
 Say which of the listed changes the user wants taken back. A bare "undo" means the newest, number 1. \
-Going back to an earlier wording of a text is conversation, not one of these changes."""
+Going back to an earlier wording of a text is conversation, and calling off what was just asked is number 0."""
 SHOWN = 8
 
 _COMMAND = re.compile(
@@ -28,9 +28,9 @@ _COMMAND = re.compile(
 NOTHING = Phrase("元に戻せる操作はありません。", "There is nothing to undo.", "没有可以撤销的操作。")
 ALREADY = Phrase("その操作はもう元に戻してあります。", "That has been undone already.", "该操作已经撤销过了。")
 WHICH = Phrase(
-    "どの操作か分からなかったので、何も変えていません。その返事の「元に戻す」を押してください。最後の操作は「{what}」です。",
-    "I could not tell which change you mean, so nothing was changed. Press Undo on its reply. The latest is: {what}",
-    "我不确定你指的是哪个操作，所以没有做任何更改。请点击那条回复下的“撤销”。最近的操作是：{what}",
+    "何も変えていません。保存したものを戻すなら、その返事の「元に戻す」を押してください。最後の操作：{what}",
+    "Nothing was changed. To take back something that was saved, press Undo on its reply. The latest is: {what}",
+    "没有做任何更改。如果要撤销已保存的内容，请点击那条回复下的“撤销”。最近的操作是：{what}",
 )
 NO_SKILL = Phrase(
     "「{what}」は元に戻せません。保存したスキル（{intent}）がもうありません。",
@@ -49,11 +49,11 @@ def is_command(text: str) -> bool:
 
 
 async def run(turn: Turn) -> Reply:
-    writes, user = turn.writes, turn.user_id
+    writes, user, asked_at = turn.writes, turn.user_id, turn.now.timestamp()
     write = await asyncio.to_thread(writes.undone_by, user, turn.key)  # this very turn, run again
     if not write and turn.key.startswith(KEY):
         write = await asyncio.to_thread(writes.find, user, turn.key.removeprefix(KEY))
-    elif not write and (standing := await asyncio.to_thread(writes.standing, user, SHOWN)):
+    elif not write and (standing := await asyncio.to_thread(writes.standing_before, user, turn.key, asked_at, SHOWN)):
         write = await _meant(turn, standing)
         if not write:
             return Reply(WHICH.format(what=standing[0].what), choices=[COMMAND[turn.language]])
@@ -70,8 +70,10 @@ async def run(turn: Turn) -> Reply:
 
 async def _meant(turn: Turn, standing: Sequence[Write]) -> Write | None:
     """After other replies, a model checks that "put it back" is not about one of them."""
-    command = is_command(turn.text)
-    just_written = (await turn.last_data()).get("undo", {}).get("id") == standing[0].id
+    offered = (await turn.last_data()).get("undo")
+    just_written = isinstance(offered, dict) and offered.get("id") == standing[0].id
+    # After a question, 取り消して is as likely "never mind".
+    command = is_command(turn.text) and (just_written or not turn.awaited)
     if command and (just_written or not turn.has_model or not turn.state["messages"]):
         turn.understood(Request(change=1))
         return standing[0]

@@ -16,5 +16,7 @@ def upgrade() -> None:
         sa.Column("token", sa.JSON, nullable=False),
         sa.Column("what", sa.JSON, nullable=False),
         sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("asked_at", sa.Double, nullable=False),
         sa.Column("undone_by", sa.String(64)),
     )
