@@ -24,7 +24,7 @@ _HEADINGS = {
     "facts": "For this turn:",
 }
 _CONTEXT = "<context>\n{}\n</context>\n\nThe user's message:\n"
-_RECALLED_TOKENS = 200
+LEAST_RECALLED, _MOST_RECALLED = 200, 1000
 _TOO_LONG = Phrase(
     "このモデルには長すぎます（約{need}トークン、上限{budget}）。メッセージを短くするか、設定でより大きなモデルを選んでください。",
     "This is too long for the model: about {need} tokens, and it has room for {budget}. "
@@ -81,6 +81,11 @@ def budget_for(context_tokens: int) -> int:
     return min(MAX_BUDGET, context_tokens - reply_room(context_tokens))
 
 
+def recalled_room(budget: int) -> int:
+    """How much of one recalled message is quoted."""
+    return max(LEAST_RECALLED, min(_MOST_RECALLED, budget // 32))
+
+
 def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
     """Spends the budget in order of need: request, facts, tool results, pins, summary, memory, window, recall.
 
@@ -126,7 +131,8 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
     if blocks.get("pinned") == []:
         del blocks["pinned"], prompt.sections["pinned"]
     for said in sources.recalled:
-        if said.id not in prompt.marks and add("recalled", clip(_quote(said), _RECALLED_TOKENS)):
+        quotes = (clip(_quote(said), tokens) for tokens in (recalled_room(budget), LEAST_RECALLED))
+        if said.id not in prompt.marks and any(add("recalled", quote) for quote in quotes):
             prompt.marks[said.id] = ("recalled", "recalled")
 
     def render(*sections: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
-from ..context.assemble import Sources
+from ..context.assemble import LEAST_RECALLED, Sources, budget_for, recalled_room
 from ..context.memory import WISH, Hit, Recalled
 from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
@@ -21,7 +21,7 @@ from ..services import Services
 from ..state import window_of
 from .run import Run
 
-_EXCERPT_TOKENS = 175  # the assembler's limit, less the date and the speaker
+_LABEL_TOKENS = 25  # a recalled message's date and speaker
 _CARD_TOKENS = 700
 _SHOWN = "\n\n[Shown under this reply]\n"
 
@@ -53,8 +53,9 @@ class Material:
         run = self.run
         if run.recalled is None:
             known = [*window_of(self.state), self.request]
+            lead = "\n".join(said.content for said in known[-3:-1])
             run.recalled = await asyncio.to_thread(
-                self.services.memory.recall, run.user_id, self.request.content, known, run.forked_from
+                self.services.memory.recall, run.user_id, self.request.content, known, run.forked_from, lead
             )
         return run.recalled
 
@@ -69,6 +70,8 @@ class Material:
     ) -> Sources:
         run = self.run
         recalled = await self.recall() if recall else await self._wishes()
+        room = recalled_room(budget_for(self.services.endpoint().context_tokens))
+        hits = recalled.hits + recalled.further if room > LEAST_RECALLED else recalled.hits
 
         def dated(text: str, when: float) -> str:
             """A remembered "tomorrow" misleads without its day."""
@@ -77,7 +80,7 @@ class Material:
         def quoted(hit: Hit) -> Said:
             ours = hit.thread_id == run.thread_id or hit.thread_id in run.forked_from
             name = hit.id if ours else f"{hit.thread_id}/{hit.id}"  # an imported id is unique only in its thread
-            text = excerpt(hit.text, self.request.content, _EXCERPT_TOKENS)
+            text = excerpt(hit.text, self.request.content, room - _LABEL_TOKENS)
             text = f"(acted in a role) {text}" if hit.seq in recalled.acted else text
             return Said(name, hit.name or hit.role, dated(text, hit.created_at), hit.turn)
 
@@ -100,7 +103,7 @@ class Material:
             summary=self.state["history_summary"],
             pinned=run.pinned,
             memory=memory,
-            recalled=[quoted(hit) for hit in recalled.hits],
+            recalled=[quoted(hit) for hit in hits],
             facts=facts,
             exchange=convert_to_openai_messages(list(exchange)),
         )

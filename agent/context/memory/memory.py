@@ -16,6 +16,7 @@ from ..window import Said
 from . import facts, schema
 from .choosing import best_first, distinct, fitting
 from .facts import Fact
+from .further import further
 from .index import Entry, Index, Scores
 from .indexer import Embedder, Indexer
 from .ranking import Mask, Ranking, rank
@@ -62,6 +63,8 @@ class Recalled:
     """How many had no place."""
     acted: frozenset[int] = frozenset()
     """The `seq` of each hit that was said in a role."""
+    further: list[Hit] = field(default_factory=list)
+    """Looser matches, for a model with room."""
 
 
 @dataclass(frozen=True)
@@ -89,11 +92,17 @@ class Memory:
             return _hits(connection, user_id, index, ranking, best_first(ranking, allowed)[: max(k, 0)])
 
     def recall(
-        self, user_id: str, text: str, known: Collection[Said] = (), left: Mapping[str, int] | None = None
+        self,
+        user_id: str,
+        text: str,
+        known: Collection[Said] = (),
+        left: Mapping[str, int] | None = None,
+        lead: str = "",
     ) -> Recalled:
         """What a prompt about `text` should hold, beside the `known` messages that it has already.
 
         A branch must not remember the future that it left behind: `left` gives the last turn it shares with a thread.
+        `lead` is what was said just before `text`.
         """
 
         def happened(said: Entry) -> bool:
@@ -103,10 +112,11 @@ class Memory:
         with self._shelf.open(user_id) as (index, connection):
             if not index.documents:
                 return Recalled()
-            ranking = rank(index, text, vector, _remembered(connection, user_id, index))
+            remembered = _remembered(connection, user_id, index)
+            ranking = rank(index, text, vector, remembered)
             history = facts.history(connection, user_id, left)
             current = {fact.topic: fact for fact in facts.current(history)}
-            allowed = ranking.relevant.copy()
+            allowed = remembered.copy()
             for message in known:
                 namesakes = index.by_id.get(message.id, [])
                 if len(namesakes) > 1:  # two imports may use the same ids
@@ -115,12 +125,15 @@ class Memory:
             for said in history:  # what has since changed would contradict the fact
                 if said.edited or said.text != current[said.topic].text:
                     allowed[index.turn_of(said.seq)] = False
-            candidates = (at for at in best_first(ranking, allowed) if happened(index.documents[at]))
-            best = islice(distinct(index, candidates, text), RECALLED_MESSAGES)
+            candidates = (at for at in best_first(ranking, allowed & ranking.relevant) if happened(index.documents[at]))
+            best = list(islice(distinct(index, candidates, text), RECALLED_MESSAGES))
             hits = _hits(connection, user_id, index, ranking, best)
+            allowed[best] = False
+            looser = (at for at in further(index, ranking, allowed, text, lead) if happened(index.documents[at]))
+            more = _hits(connection, user_id, index, ranking, distinct(index, looser, text))
             chosen = fitting(list(current.values()), index, ranking, RECALLED_FACTS)
-            lines = frozenset(hit.seq for hit in hits if acted(connection, hit.thread_id, hit.turn))
-            return Recalled(chosen, hits, len(current) - len(chosen), lines)
+            lines = frozenset(hit.seq for hit in hits + more if acted(connection, hit.thread_id, hit.turn))
+            return Recalled(chosen, hits, len(current) - len(chosen), lines, more)
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
         """Keeps what the rules find in a user's message, which must already be in the transcript."""

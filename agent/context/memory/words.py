@@ -57,6 +57,11 @@ def weight(term: str) -> float:
     return CONTENT if len(term) == 1 else 1.0
 
 
+def whole_words(text: str) -> list[str]:
+    """The distinct terms that say most: no grammar, no lone character and no small number."""
+    return [t for t in dict.fromkeys(terms(text)) if weight(t) > CONTENT and not (t.isdigit() and len(t) < 2)]
+
+
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     if word in _STOP_WORDS or not word.isascii() or len(word) > 40:

@@ -39,3 +39,28 @@ def test_turn_1_reaches_turn_101_and_another_thread_but_never_another_user(open_
         app.chat("ann", "うちの猫は雷をとても怖がります")
         app.memory.index("ann", wait=True)
         assert "うちの猫は雷" in prompt("ann", "My cat is scared of thunder again")
+
+
+ESSAY = (
+    "作文を見てください。大学の研究では、畑の土の水分を測るセンサーを作りました。"
+    + "農家の方に何度も話を聞き、設置する場所と電池の持ちを少しずつ見直しました。" * 7
+    + "最後には収穫が二割増えました。"
+)
+
+
+@pytest.mark.parametrize(("context", "whole"), [("8000", False), ("64000", True)])
+def test_a_model_with_room_gets_the_users_own_text_whole(open_assistant, endpoint, context, whole):
+    app = open_assistant(**endpoint.env | {"MADOGUCHI_CONTEXT_TOKENS": context})
+
+    def has_essay(text, thread):
+        outcome = app.chat("ann", text, thread)
+        calls = app.inspection.turn(app.thread("ann", outcome.thread_id), outcome.turn)["model_calls"]
+        return ESSAY in [call for call in calls if call["purpose"] != "memory"][-1]["messages"][-1]["content"]
+
+    app.chat("ann", ESSAY, "essay")
+    assert not has_essay("おはようございます", "morning")
+    assert has_essay("自己紹介の文を考えたいな。趣味や性格と、私の研究も入れて", "one") == whole
+    app.chat("ann", "畑の水分センサーの設置は大変でしたよ", "two")
+    assert has_essay("もっとくわしく", "two") == whole
+    app.memory.forget_message("ann", app.memory.search("ann", "収穫が二割")[0].seq)
+    assert not has_essay("私の研究はどうでしたか", "three")
