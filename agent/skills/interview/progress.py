@@ -10,7 +10,7 @@ from ...turn import Turn
 from .bank import bank
 
 INTENT = "interview.practice"
-USUAL_QUESTIONS, MOST_QUESTIONS = 5, 12
+FEW_QUESTIONS, USUAL_QUESTIONS, MOST_QUESTIONS = 3, 5, 12
 LONGEST_KEPT, LONGEST_QUOTE = 800, 70
 ABANDONED_AFTER = timedelta(hours=6)
 
@@ -43,6 +43,8 @@ class Interview(BaseModel):
     """The last one is waiting for its answer."""
     touched: datetime
     focus: str = ""
+    material: str = ""
+    """The user's own text that the focus speaks of."""
     topics: list[str] = []
     """Those to ask first."""
     deep: bool = False

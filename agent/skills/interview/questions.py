@@ -6,19 +6,45 @@ from ...phrase import Phrase, detect_language
 from ...text.questions import ends_as_question
 from ...text.sentences import sentences
 from .bank import bank, literal, say
-from .progress import USUAL_QUESTIONS, Exchange, Interview, excerpt, in_japanese
+from .progress import FEW_QUESTIONS, USUAL_QUESTIONS, Exchange, Interview, excerpt, in_japanese
 
 _INVITES = re.compile("(?:か|ください|お願い(?:いた)?します)[。！]?$")
 
 
-def first_question() -> Exchange:
-    return Exchange.of("introduction", Phrase(*bank()["questions"]["introduction"]["ask"]))
+def first_question(interview: Interview, text: str, translation: str) -> Exchange:
+    """A short interview with a focus has no question to spare for a self-introduction. `text` is the model's."""
+    topic = "introduction"
+    if interview.focus and interview.total <= FEW_QUESTIONS:
+        if worded := reworded(interview, text, translation):
+            return Exchange.of(_focal_topic(interview), worded)
+        topic = next(iter(interview.topics), topic)
+    return Exchange.of(topic, Phrase(*bank()["questions"][topic]["ask"]).format(company=_company(interview)))
+
+
+def stays_on_focus(interview: Interview, planned: Exchange) -> bool:
+    """Whether a model digs into the focus, in the place of a planned question that would leave it."""
+    return bool(interview.focus) and not planned.follow_up and planned.topic not in [*interview.topics, "closing"]
+
+
+def as_worded(interview: Interview, planned: Exchange, worded: Phrase) -> Exchange:
+    if stays_on_focus(interview, planned):
+        topic = _focal_topic(interview)
+        return Exchange.of(topic, worded, follow_up=any(each.topic == topic for each in interview.asked))
+    return Exchange.of(planned.topic, worded, follow_up=planned.follow_up)
+
+
+def _focal_topic(interview: Interview) -> str:
+    return next(iter(interview.topics), "effort")
+
+
+def _company(interview: Interview) -> Phrase:
+    return Phrase.same(literal(interview.company)) if interview.company else say("us")
 
 
 def plan(interview: Interview) -> tuple[Phrase, Exchange]:
     """The next question and what leads into it. A follow-up counts as a question."""
     last, questions = interview.asked[-1], bank()["questions"]
-    company = Phrase.same(literal(interview.company)) if interview.company else say("us")
+    company = _company(interview)
     closing = interview.total >= USUAL_QUESTIONS and len(interview.asked) == interview.total - 1
     dug = all(each.follow_up for each in interview.asked[-2 if interview.deep else -1 :])
     if last.answer and not dug and not closing and (follow_up := probe(last, interview)):

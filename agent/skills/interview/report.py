@@ -1,11 +1,9 @@
-"""The report on an interview. Code measures the answers; a model's comment stands only if its quotation does."""
+"""The report on an interview. Code measures the answers, and a model adds its review."""
 
 import asyncio
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
-
-from pydantic import BaseModel, Field
+from typing import Any
 
 from ...errors import ModelError
 from ...japanese.mistakes import casual_forms, check
@@ -15,23 +13,11 @@ from ...text.sentences import sentences
 from ...turn import Turn
 from .bank import bank, literal, say, translations
 from .progress import Exchange, Interview, excerpt, in_japanese
+from .review import merged, point, review
 
 MOST_KEIGO_POINTS = 6
 CHARACTERS_A_SECOND = 5
-
-REVIEW = """You coach international students for job interviews in Japan. Give up to four points on the content and
-keigo of the answers, with one strength among them. Each point quotes a few words of an answer, copied exactly."""
-
-
-class Point(BaseModel):
-    quote: str
-    about: Literal["content", "keigo"] = "content"
-    comment: str = Field(description="One or two sentences in easy Japanese")
-    translation: str = ""
-
-
-class Review(BaseModel):
-    points: list[Point]
+CLEARLY_SHORT, CLEARLY_LONG = 0.6, 1.2  # of the ends of the range to aim for
 
 
 async def close(turn: Turn, interview: Interview) -> Reply:
@@ -44,43 +30,49 @@ async def close(turn: Turn, interview: Interview) -> Reply:
         "length": [on_length(number, each) for number, each in answered.items()],
         "keigo": await asyncio.to_thread(on_keigo, answered),
     }
-    notice: Phrase | None = say("by_rules")
-    if turn.has_model:
-        try:
-            for about, found in await review(turn, answered):
-                report[about].append(found)
-                notice = None
-        except ModelError:  # The way out must work even when the model does not.
-            notice = say("model_failed") + say("by_rules")
-    report["keigo"] = report["keigo"] or [without_faults(answered)]
-    for points in report.values():
-        points.sort(key=lambda found: found["number"])
-    text = written_out(report, len(answered))
-    data["report"] = report
     data["corrections"] = [
         {"original": found["quote"], "corrected": found["better"], "reason": found["comment"][turn.translation]}
         for found in report["keigo"]
         if found.get("better")
     ]
+    verdict = None
+    notice: Phrase | None = say("by_rules")
+    if turn.has_model:
+        try:
+            verdict, reviewed = await review(turn, answered)
+            # The rules only spot words, so their remark on content gives way wherever the model has one.
+            judged = {p["number"] for about, p in reviewed if about == "content" and in_japanese(answered[p["number"]])}
+            report["content"] = [found for found in report["content"] if found["number"] not in judged]
+            for section in ("content", "keigo"):
+                report[section] = merged(report[section], [found for about, found in reviewed if about == section])
+            notice = None if reviewed or verdict else notice
+        except ModelError:  # The way out must work even when the model does not.
+            notice = say("model_failed") + say("by_rules")
+    report["keigo"] = report["keigo"] or [without_faults(answered)]
+    for points in report.values():
+        points.sort(key=lambda found: found["number"])
+    text = written_out(report, len(answered), verdict)
+    data["report"] = report
     again = f"{interview.company}の模擬面接をもう一度".removeprefix("の")
     return Reply(text.ja, data, translations(turn, text), notice, [again], {"interview": []})
 
 
-def written_out(report: dict[str, list[dict[str, Any]]], answers: int) -> Phrase:
+def written_out(report: dict[str, list[dict[str, Any]]], answers: int, verdict: Phrase | None = None) -> Phrase:
     def lines(language: Language) -> Iterator[str]:
         yield say("closing", count=answers)[language]
+        if verdict:
+            yield f"\n{verdict[language]}"
         for about, points in report.items():
             yield f"\n**{say(about)[language]}**\n"
-            for found in points:
+            remarks = [found for found in points if found.get("verdict") != "right"]
+            if about == "length" and not remarks:
+                yield say("lengths_fine")[language]
+            for found in remarks:
                 quoted = f"「{literal(found['quote'])}」\n  " if found["quote"] else ""
                 better = f"→「{literal(found['better'])}」\n  " if found.get("better") and language == "ja" else ""
                 yield f"- Q{found['number']} {quoted}{better}{found['comment'][language]}"
 
     return Phrase(*("\n".join(lines(language)) for language in LANGUAGE_NAMES))
-
-
-def point(number: int, quote: str, comment: Phrase, **more: object) -> dict[str, Any]:
-    return {"number": number, "quote": quote, "comment": comment.to_json(), **more}
 
 
 def on_content(exchange: Exchange) -> tuple[str, Phrase]:
@@ -108,9 +100,10 @@ def on_length(number: int, exchange: Exchange) -> dict[str, Any]:
         return point(number, "", say("nothing_to_judge"))
     least, most = (40, 250) if exchange.follow_up else bank()["questions"][exchange.topic]["length"]
     count = exchange.characters
-    verdict = "short" if count < least else "long" if count > most else "right"
+    shortest, longest = round(least * CLEARLY_SHORT), round(most * CLEARLY_LONG)
+    verdict = "short" if count < shortest else "long" if count > longest else "right"
     comment = say(verdict, count=count, seconds=max(1, round(count / CHARACTERS_A_SECOND)), least=least, most=most)
-    return point(number, "", comment, characters=count, least=least, most=most, verdict=verdict)
+    return point(number, "", comment, characters=count, least=shortest, most=longest, verdict=verdict)
 
 
 def on_keigo(answered: dict[int, Exchange]) -> list[dict[str, Any]]:
@@ -140,18 +133,3 @@ def without_faults(answered: dict[int, Exchange]) -> dict[str, Any]:
                 if re.search(polite, sentence):
                     return point(number, excerpt(sentence), say("polite") + say("no_keigo_fault"))
     return point(min(answered), "", say("nothing_to_judge"))
-
-
-async def review(turn: Turn, answered: dict[int, Exchange]) -> list[tuple[str, dict[str, Any]]]:
-    """The model's points, less those that quote what the user never said."""
-    room = 3000 // len(answered)
-    facts = "\n".join(f"Q: {each.question}\nA: {each.answer[:room]}" for each in answered.values())
-    written = await turn.ask(Review, REVIEW, facts=facts, window=0, temperature=0.3, recall=False)
-    points: list[tuple[str, dict[str, Any]]] = []
-    for found in written.points[:6]:
-        quote = found.quote.strip(' \n「」『』"“”…')
-        number = next((n for n, each in answered.items() if len(quote) > 1 and quote in each.answer), None)
-        if number and (comment := " ".join(found.comment.split())):
-            translation = " ".join(found.translation.split()) or comment
-            points.append((found.about, point(number, quote, Phrase(comment, translation, translation))))
-    return points

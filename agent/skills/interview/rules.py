@@ -15,6 +15,7 @@ _NUMBER = rf"(\d{{1,4}}|{numbers.ENGLISH_NUMBER}|{numbers.HAN_NUMBER})"
 COUNT = re.compile(
     rf"{_NUMBER} ?(?:[問题道]|[つ個]の?(?:質問|だけ)|个问题|[- ]?(?:\w+ )?questions?)|質問[はをが]? ?{_NUMBER}[つ個]"
 )
+_PACE = re.compile(r"[1一][問つ個]ずつ|(?:一次|每次)只?问?一[个道题]|(?:one|1) (?:question )?at a time")
 
 
 def request_in(text: str, *, whole: bool = False) -> Kind | None:
@@ -69,7 +70,12 @@ def is_plain_start(text: str) -> bool:
 
 
 def count_in(text: str) -> str:
-    return match[0] if (match := COUNT.search(lowered(text))) else ""
+    return match[0] if (match := COUNT.search(without_pace(text))) else ""
+
+
+def without_pace(text: str) -> str:
+    """One question at a time is no count."""
+    return _PACE.sub(" ", lowered(text))
 
 
 def number_in(words: str) -> int:

@@ -12,8 +12,8 @@ from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from . import rules
 from .bank import bank, say
-from .progress import INTENT, Exchange, Interview, running
-from .questions import plan, reworded
+from .progress import INTENT, Interview, running
+from .questions import as_worded, plan, reworded
 from .replies import AS_ANSWER, put, without_model
 from .report import close
 from .request import Move, read_move
@@ -77,7 +77,7 @@ async def _act(turn: Turn, interview: Interview, move: Move, answer: str) -> Rep
     lead_in, upcoming = plan(interview)
     text = lead_in + upcoming.phrase
     if move.kind == "answer" and (worded := reworded(interview, move.question.strip(), translation)):
-        text, upcoming = worded, Exchange.of(upcoming.topic, worded, follow_up=upcoming.follow_up)
+        text, upcoming = worded, as_worded(interview, upcoming, worded)
     interview.asked.append(upcoming)
     return put(turn, interview, text)
 

@@ -7,10 +7,11 @@ from ...skill import Reply
 from ...text.answers import read_answer
 from ...text.folding import lowered, single_spaced
 from ...text.questions import is_question, is_request
-from ...tools.employers import FIND_COMPANIES
+from ...tools.employers import FIND_COMPANIES, Mentioned
 from ...turn import Turn
 from . import rules
 from .bank import bank, literal, say
+from .material import material_for
 from .progress import INTENT, MOST_QUESTIONS, USUAL_QUESTIONS, Interview, Offer
 from .questions import first_question
 from .replies import put, without_model
@@ -40,11 +41,13 @@ async def start(turn: Turn) -> Reply:
     # An interview holds the conversation, so where model and rules disagree the user decides.
     if not accepted and (request.kind != "start" or rules.only_mentions(text)):
         return _offer(turn)
-    if request.count and (lowered(request.count) not in lowered(text) or not rules.number_in(request.count)):
+    if request.count and (lowered(request.count) not in rules.without_pace(text) or not rules.number_in(request.count)):
         request.count = rules.count_in(text)
     if not await _was_said(turn, request.company):
         request.company = await _named_company(turn, text) if request.company else ""
-    return _begin(turn, request)
+    else:
+        request.company = await _in_japanese(turn, request.company)
+    return _begin(turn, request, await material_for(turn, request.focus) if request.focus.strip() else "")
 
 
 async def wants_another(turn: Turn) -> bool:
@@ -71,11 +74,11 @@ def _offer(turn: Turn) -> Reply:
     return Reply(say("offer"), choices=choices, awaiting=INTENT, pending=Offer(offered=turn.text[:300]))
 
 
-def _begin(turn: Turn, request: Start) -> Reply:
+def _begin(turn: Turn, request: Start, material: str = "") -> Reply:
     discussed = turn.state.get("companies_discussed") or [{}]
     company = single_spaced(request.company)[:60] or str(discussed[-1].get("name", "")).replace("株式会社", "").strip()
     wanted = rules.number_in(request.count) or USUAL_QUESTIONS
-    total, first = min(wanted, MOST_QUESTIONS), first_question()
+    total = min(wanted, MOST_QUESTIONS)
     opening = say("opening_for" if company else "opening", company=literal(company), total=total)
     if wanted > total:
         opening += say("at_most", total=total)
@@ -83,12 +86,14 @@ def _begin(turn: Turn, request: Start) -> Reply:
     interview = Interview(
         company=company,
         total=total,
-        asked=[first],
+        asked=[],
         touched=turn.now,
         focus=request.focus.strip()[:400],
+        material=material,
         topics=topics,
         deep=request.deep,
     )
+    interview.asked.append(first := first_question(interview, request.question.strip(), request.translation.strip()))
     return put(turn, interview, opening + first.phrase)
 
 
@@ -98,12 +103,23 @@ async def _was_said(turn: Turn, name: str) -> bool:
     return bool(name.strip()) and any(lowered(name) in lowered(text) for text in said)
 
 
-async def _named_company(turn: Turn, request: str) -> str:
+async def _mentions(turn: Turn, text: str) -> list[Mentioned]:
     try:
-        mentions = (await turn.call(FIND_COMPANIES, text=request[:500])).mentions
+        return (await turn.call(FIND_COMPANIES, text=text[:500])).mentions
     except ToolError:
-        mentions = []  # The interview needs only a name, so it can go ahead without the company server.
-    for mention in mentions:
+        return []  # The interview needs only a name, so it can go ahead without the company server.
+
+
+async def _in_japanese(turn: Turn, name: str) -> str:
+    """Our data's name for the employer, if it knows the whole of what was written."""
+    for mention in await _mentions(turn, name := name.strip()):
+        if mention.company and not mention.related and (mention.start, mention.end) == (0, len(name)):
+            return name if name in mention.company.short_name else mention.company.short_name
+    return name
+
+
+async def _named_company(turn: Turn, request: str) -> str:
+    for mention in await _mentions(turn, request):
         if mention.sure or re.match("の(?:模擬)?面接", request[mention.end :]):
             return mention.company.short_name if mention.company else mention.text
     if (named := UNLISTED_COMPANY.search(request[:500])) and not NO_COMPANY.search(name := named[1] or named[2]):
