@@ -79,7 +79,7 @@ async def test_our_server_says_why_it_died_at_start(toolbox_with, tmp_path, capl
         "raise Exception(cause + '\\n(Background on this error is in the manual)')\n"
     )
     toolbox = await toolbox_with({}, own=True, PYTHONPATH=str(tmp_path), TAVILY_API_KEY="tvly-hunter2")
-    cause = "Its last message: Exception: no ledger at postgresql://mei:***@db/x for ***"
+    cause = "the tool server cannot start. Exception: no ledger at postgresql://mei:***@db/x for ***"
     assert toolbox.health()["madoguchi"]["error"].endswith(cause)
     assert (await call(toolbox, "list_deadlines", {})).text.endswith(cause)
     assert "looking for the ledger" in caplog.text and "hunter2" not in caplog.text

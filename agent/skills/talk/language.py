@@ -5,7 +5,7 @@ from collections import Counter
 
 from ...phrase import Language, detect_language
 
-_QUOTED = re.compile("「[^「」]{0,200}」|『[^『』]{0,200}』")
+_NO_PROSE = re.compile("「[^「」]{0,200}」|『[^『』]{0,200}』|https?://[!-~]+")
 _CLAUSE = re.compile(r"[^\n。，：:（）()|！？!?]+")
 _WORD = re.compile("[A-Za-z]+|[ぁ-ヺ㐀-鿿]{1,2}")
 _KANA = re.compile("[ぁ-ヺ]")
@@ -18,7 +18,7 @@ def language_of(text: str, asked_in: Language) -> Language:
     if not _KANA.search(text):
         return detect_language(text) if _WORD.search(text) else asked_in
     words: Counter[Language] = Counter()
-    for clause in _CLAUSE.findall(_QUOTED.sub(" ", text)):
+    for clause in _CLAUSE.findall(_NO_PROSE.sub(" ", text)):
         if (count := len(_WORD.findall(clause))) >= _SHORTEST:
             words[detect_language(clause)] += count
     other: Language = "zh" if words["zh"] > words["en"] else "en"
