@@ -52,3 +52,10 @@ def test_length_is_remarked_on_only_when_clearly_off(count, remarked):
 @pytest.mark.parametrize("text", ["每次问一个问题", "1問ずつ聞いて", "Ask one question at a time"])
 def test_a_pace_is_no_count(text):
     assert (count_in(text), count_in(f"{text}。4問")) == ("", "4問")
+
+
+@pytest.mark.parametrize("written", ["索尼", "ソニー"])
+def test_the_employer_goes_by_its_japanese_name(model_assistant, endpoint, user, written):
+    endpoint.queue({"company": written, "count": "一个问题"})
+    [first] = hold(model_assistant, user, f"请给我做{written}的模拟面试，每次问一个问题")
+    assert first.data["company"].startswith("ソニー") and first.data["total"] == 5
