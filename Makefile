@@ -2,10 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint bench pins
+.PHONY: run quick test lint bench pins
 
 run: $(VENV)/.app
 	$(BIN)/streamlit run app.py
+
+# The core and the pure rules of each skill. Nothing here needs a browser, a download or a database server.
+QUICK = tests/text tests/reading tests/router tests/japanese/test_mistakes.py tests/context/test_assemble.py \
+	tests/context/memory/test_rules.py tests/skills/deadlines/test_dates.py tests/skills/deadlines/test_requests.py \
+	tests/skills/deadlines/test_chat.py tests/skills/companies/test_names.py tests/skills/music/test_songs.py \
+	tests/skills/research/test_citations.py tests/skills/talk/test_cues.py
+quick: $(VENV)/.dev
+	$(BIN)/pytest -n 2 --dist loadfile $(QUICK) $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)

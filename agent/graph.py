@@ -140,6 +140,8 @@ async def _reply(services: Services, skill: Skill, turn: Turn, undo: str | None)
         await asyncio.to_thread(writes.mark_undone, user, undo, turn.key)
     else:
         reply = await skill.run(turn)
+    if not isinstance(reply, Reply):
+        raise ConfigError(f"The skill {skill.intent} returned a {type(reply).__name__}. It must return a Reply.")
     if foreign := set(reply.state) - {key.name for key in skill.state}:
         raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
     data = reply.output()

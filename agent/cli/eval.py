@@ -32,10 +32,11 @@ def register(commands: Any) -> None:
 
 def _evaluate(arguments: argparse.Namespace) -> int:
     from ..evals import report
-    from ..evals.format import load
+    from ..evals.format import check_intents, load
     from ..evals.recording import Recording
     from ..evals.run import Result, run
     from ..evals.stage import open_stage
+    from ..loader import load as load_skills
 
     if arguments.jobs < 1:
         raise BadInput("--jobs is 1 or more.")
@@ -43,6 +44,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     conversations = [each for each in load(arguments.files) if any(text in each.name.casefold() for text in wanted)]
     if not conversations:
         raise BadInput(f"No conversation has {' or '.join(wanted)} in its file/name.")
+    check_intents(conversations, [skill.intent for skill in load_skills()])
     record = Recording(arguments.record, must_exist=False) if arguments.record else None
     replay = Recording(arguments.replay, must_exist=True) if arguments.replay else None
     width = max(len("conversation"), *(len(each.name) for each in conversations))

@@ -136,10 +136,31 @@ def load(paths: Sequence[Path]) -> list[Conversation]:
     return list(found.values())
 
 
+def check_intents(conversations: Sequence[Conversation], known: Sequence[str]) -> None:
+    """A misspelt `not_intent` would hold for ever."""
+    for conversation in conversations:
+        for number, step in enumerate(conversation.turns, 1):
+            for expected in filter(None, (step, step.without_model)):
+                for name in {*expected.intent, *expected.not_intent, *(expected.parts or ())} - set(known):
+                    raise BadInput(
+                        f"{conversation.name}, turn {number}: there is no intent {name!r}. Use: {', '.join(known)}."
+                    )
+
+
+class _Loader(yaml.SafeLoader):
+    """17:00 is a time of day here, not the 1020 of YAML 1.1."""
+
+    def construct_number(self, node: yaml.ScalarNode) -> int | str:
+        return node.value if ":" in node.value else self.construct_yaml_int(node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_number)
+
+
 def _read(path: Path) -> _File:
     try:
         with path.open(encoding="utf-8-sig") as stream:
-            document = yaml.safe_load(stream)
+            document = yaml.load(stream, _Loader)
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:  # ValueError: not UTF-8, or a 30 February

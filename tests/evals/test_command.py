@@ -141,6 +141,7 @@ def turn(text):
     ("text", "flags", "error"),
     [
         (turn("{say: hi, intnet: talk}"), (), "cases.yaml: conversation first, turn 2, key intnet: there is no such"),
+        (turn("{say: 17:00, not_intent: tlak}"), (), "turn 2: there is no intent 'tlak'"),
         (turn("{say: yes}"), (), "turn 2, key say: put it in quotes"),
         (turn("{say: hi, press: 1}"), (), "turn 2: give either `say` or `press`"),
         (turn("{say: hi, data: {songs: {cuont: 5}}}"), (), "turn 2, key data.songs.cuont"),
