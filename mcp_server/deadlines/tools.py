@@ -107,7 +107,7 @@ def add_deadline(title: str, date: dt.date, time: Clock | None = None, company: 
     return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company)])
 
 
-def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "") -> Change:
+def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "", answers: str = "") -> Change:
     """Adds, updates, completes, reopens or deletes deadlines, or undoes a change: all of the edits or none.
 
     With a `key`, the same `request` is carried out once. Another `request` under that key is a correction, and
@@ -117,8 +117,9 @@ def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "
         edits: What to do, in order.
         key: Names the occasion, such as a chat turn. The same in every retry.
         request: Tells one wording under that key from another, such as a digest of the message.
+        answers: The request whose question this one answers. All that another answer to it did is taken back.
     """
-    return store.change(_owner(), edits, key, request)
+    return store.change(_owner(), edits, key, request, answers)
 
 
 def review_deadlines(key: str, request: str, now: str | None = None) -> Standing:

@@ -52,12 +52,26 @@ async def run(turn: Turn, intent: str) -> Reply:
     status = await turn.call(COMPANY_DATA_STATUS)
     read, notice = await _understand(turn, intent, status)
     task = read.task
-    if task.action == "search":
-        return Reply(NO_SEARCH, no_card(intent), notice=notice)
     if task.action == "compare" and intent == RATING:
         turn.hand_on("It sets employers side by side.", COMPARISON)
     if task.action == "rate" and intent == COMPARISON and len(task.slots) < 2:
         turn.hand_on("It is about one employer.", RATING)
+    earlier, undo = await own.settle_earlier(turn, task)
+    reply = await _reply(turn, intent, read, status, notice)
+    if not earlier:
+        return reply
+    if isinstance(reply.text, Phrase):
+        return replace(reply, text=lines([earlier, reply.text]), undo=undo)
+    translation: dict[str, str] = {
+        turn.translation: f"{earlier[turn.translation]}\n{reply.translation[turn.translation]}"
+    }
+    return replace(reply, text=f"{earlier.ja}\n{reply.text}", translation=translation, undo=undo)
+
+
+async def _reply(turn: Turn, intent: str, read: Read, status: Status, notice: Phrase | None) -> Reply:
+    task = read.task
+    if task.action == "search":
+        return Reply(NO_SEARCH, no_card(intent), notice=notice)
     if not task.slots and task.action == "answer" and read.prose and read.prose.answer:
         return _led_by(turn, read.prose, Reply("", no_card(intent)), [])
     if not task.slots and task.action == "store" and not task.figures:
@@ -109,7 +123,7 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
             read = await reading.advise(turn, task, companies, status)
         except ModelError:
             read, notice = Read(task), MODEL_FAILED
-    noted, undo = await own.keep(turn, intent, task) if task.action == "store" else ([], None)
+    noted, undo = await own.keep(turn, task) if task.action == "store" else ([], None)
     companies = await _profiles(turn, names) if undo else companies
 
     prose = read.prose if read.prose and read.prose.answer else None
@@ -117,6 +131,8 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
     follow_up = not overview and set(names) <= {slot.company for slot in discussed(turn)}
     # "Add NEC, and is that a new graduate's pay?" wants its answer before the new table.
     leads = not overview or (bool(in_focus(turn)) and is_question(task.text))
+    if prose and task.action == "compare":
+        leads = leads or prose.picks or bool(topics(task.text)) or asks(task.text)
     opinion = _opinion(turn, prose) if prose and not leads else None
     asked = "" if noted else task.text
     compared = await turn.call(COMPARE_COMPANIES, names=[*map(handle, companies)]) if len(companies) > 1 else None

@@ -1,18 +1,22 @@
 """The user's own figures: kept, and taken back."""
 
-import uuid
+import asyncio
+import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from ...phrase import Phrase
 from ...skill import Reply, Undo
+from ...storage.undo import KEPT as WRITES_KEPT
+from ...storage.undo import Write
 from ...turn import Turn
 from .names import remembering
 from .replies import figure_line, no_card
-from .request import Focus, Task
+from .request import COMPARISON, RATING, Focus, Task
 from .tools import KEEP_COMPANY_FIGURES, RATE_COMPANY, RESOLVE_COMPANY, Own, Problem
+from .vocabulary import asks
 from .wording import METRICS, amount, joined, lines
 
 _PROBLEMS: dict[Problem, Phrase] = {
@@ -34,6 +38,16 @@ KEPT = Phrase(
 REFUSED = Phrase("{what}は記録していません。{why}。", "Not kept ({what}): {why}.", "未记录{what}：{why}。")
 NOTHING_KEPT = Phrase("何も記録していません。", "Nothing was stored.", "没有记录任何内容。")
 TAKEN_BACK = Phrase("記録した数字を取り消しました。", "I took back what was stored.", "已撤销记录的数字。")
+WITHDRAWN = Phrase(
+    "編集前のメッセージの分（{what}）は取り消しました。",
+    "I took back what the message did before your edit ({what}).",
+    "已撤销编辑前那条消息的操作（{what}）。",
+)
+STANDS = Phrase(
+    "このメッセージで前に行った変更（{what}）は残っています。元に戻すこともできます。",
+    "What this message did earlier ({what}) still stands, and can be undone.",
+    "这条消息之前的操作（{what}）仍然有效，可以撤销。",
+)
 NOW = Phrase("{name}の{line}", "{name}, {line}", "{name}的{line}")
 NONE_LEFT = Phrase("{metric}：数字はありません。", "{metric}: no figure.", "{metric}：没有数字。")
 
@@ -41,11 +55,46 @@ NONE_LEFT = Phrase("{metric}：数字はありません。", "{metric}: no figur
 class Token(BaseModel):
     key: str
     figures: list[Own]
-    write: str = Field(default_factory=lambda: uuid.uuid4().hex)
-    """A turn that runs again after its Undo writes anew, and must be undoable again."""
+    wording: str = ""
+    """A digest of the message, which tells an edit from a Regenerate."""
 
 
-async def keep(turn: Turn, intent: str, task: Task) -> tuple[list[Phrase], Undo | None]:
+def _wording(turn: Turn) -> str:
+    return hashlib.sha256(turn.message.encode()).hexdigest()[:16]
+
+
+async def _written(turn: Turn) -> list[Write]:
+    """What stands under this turn's key, newest first."""
+    writes = await asyncio.to_thread(turn.writes.standing, turn.user_id, WRITES_KEPT)
+    return [write for write in writes if write.intent in (RATING, COMPARISON) and write.token.get("key") == turn.key]
+
+
+async def _replaced(turn: Turn, writes: list[Write]) -> None:
+    for write in writes:
+        await asyncio.to_thread(turn.writes.mark_undone, turn.user_id, write.id, f"{turn.key} replaced")
+
+
+def _other_part_stored(turn: Turn) -> bool:
+    """The two intents share a key, and each may get a part of one message."""
+    ours = (leg for leg in turn.state["path"] if leg["intent"] in (RATING, COMPARISON) and leg["status"] == "answered")
+    return any((leg["request"] or {}).get("action") == "store" for leg in ours)
+
+
+async def settle_earlier(turn: Turn, task: Task) -> tuple[Phrase | None, Undo | None]:
+    """For a turn that stored on an earlier run and will not on this one: takes that back, or says that it stands."""
+    if task.stores or _other_part_stored(turn) or not (writes := await _written(turn)):
+        return None, None
+    what, token = writes[0].what, Token.model_validate(writes[0].token)
+    declined = task.action == "store" and not task.figures
+    doubted = (task.unconfirmed or asks(task.text)) and {own.company for own in token.figures} <= {*task.companies}
+    if token.wording == _wording(turn) or not (declined or doubted):
+        return STANDS.format(what=what), Undo(what, writes[0].token)
+    await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=[])
+    await _replaced(turn, writes)
+    return WITHDRAWN.format(what=what), None
+
+
+async def keep(turn: Turn, task: Task) -> tuple[list[Phrase], Undo | None]:
     """Stores the task's figures. Returns what to say about each."""
     companies = {slot.text: slot.company for slot in task.slots if slot.company}
     figures, kept, refused = [], [], []
@@ -61,11 +110,16 @@ async def keep(turn: Turn, intent: str, task: Task) -> tuple[list[Phrase], Undo 
             kept.append(joined([what, amount(said)], Phrase.same(" ")))
     if not figures:
         return refused or [NOTHING_KEPT], None
-    key = turn.key if turn.text == turn.message else f"{turn.key} {intent}"
-    await turn.call(KEEP_COMPANY_FIGURES, key=key, figures=figures, said_at=turn.now)
+    writes = await _written(turn)
+    if writes and _other_part_stored(turn):
+        figures, writes = [*Token.model_validate(writes[0].token).figures, *figures], []
+    await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=figures, said_at=turn.now)
+    await _replaced(turn, writes)
     listed = joined(kept, Phrase("、", "; ", "、"))
     what = Phrase("{kept}を記録", "Stored {kept}", "记录了{kept}").format(kept=listed)
-    return [KEPT.format(kept=listed), *refused], Undo(what, Token(key=key, figures=figures))
+    return [KEPT.format(kept=listed), *refused], Undo(
+        what, Token(key=turn.key, figures=figures, wording=_wording(turn))
+    )
 
 
 async def undo(turn: Turn, token: Mapping[str, Any], intent: str) -> Reply:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from langchain_core.messages import AIMessage, HumanMessage
 
 from ...reading.envelope import Misread
+from ...reading.grounding import ungrounded
 from ...text.folding import title_key
 from ...text.questions import is_question
 from ...text.sentences import sentences
 from ...turn import Turn
 from . import facts
 from .names import discussed, handle, in_focus, one_of, slot_of
-from .numbers import ungrounded
 from .request import MAX_COMPANIES, STATABLE, Prose, Quoted, Request, Slot, Task
 from .rules import Ruled
 from .tools import RATE_COMPANY, READ_COMPANY_FIGURES, RESOLVE_COMPANY, Profile, Said, Status
@@ -86,7 +86,7 @@ async def read(turn: Turn, ruled: Ruled, status: Status) -> Read:
         nonlocal checks
         checks += 1
         task = await _task(turn, request, ruled.task, names)
-        prose = Prose(answer=request.answer, translation=request.translation)
+        prose = Prose(answer=request.answer, translation=request.translation, picks=request.picks)
         if task.open_slot or task.action == "search" or not (fault := _fault(turn, prose, given, task.text)):
             return Read(task, prose, saw=profiles)
         if checks == 1:

@@ -1,8 +1,8 @@
 """What a message asks about employers: as the model or the rules read it, and as it waits for an answer."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from .tools import Said
 
@@ -25,6 +25,11 @@ def _items(value: object) -> list[Any]:
 
 
 Text = Annotated[str, BeforeValidator(_text)]
+Picks = Annotated[
+    bool,
+    BeforeValidator(lambda value: value is True),
+    Field(description="the user says what matters to them, or asks which is better"),
+]
 
 
 class Quoted(BaseModel):
@@ -37,11 +42,13 @@ class Request(BaseModel):
     action: Action = "rate"
     companies: Annotated[list[Text], BeforeValidator(_items)] = []
     figures: Annotated[list[Quoted], BeforeValidator(_items)] = []
+    picks: Picks = Field(default=False, exclude=True)
     answer: Text = Field(default="", description="in Japanese", exclude=True)
     translation: Text = Field(default="", description="of the answer", exclude=True)
 
 
 class Prose(BaseModel):
+    picks: Picks = False
     answer: Text = Field(default="", description="in Japanese")
     translation: Text = Field(default="", description="of the answer")
 
@@ -74,6 +81,12 @@ class Task(BaseModel):
     unconfirmed: bool = False
     """The figures are stored only after a yes."""
 
+    @model_validator(mode="after")
+    def _figures_have_slots(self) -> Self:
+        if strays := {said.name for said in self.figures} - {slot.text for slot in self.slots}:
+            raise ValueError(f"No slot has the text {sorted(strays)}, which figures name.")
+        return self
+
     @property
     def companies(self) -> list[str]:
         return list(dict.fromkeys(slot.company for slot in self.slots if slot.company))
@@ -81,6 +94,12 @@ class Task(BaseModel):
     @property
     def open_slot(self) -> Slot | None:
         return next((slot for slot in self.slots if not slot.company), None)
+
+    @property
+    def stores(self) -> bool:
+        """Whether it has a figure to keep, and nothing left to ask."""
+        settled = self.action == "store" and not (self.unconfirmed or self.open_slot)
+        return settled and any(said.value is not None for said in self.figures)
 
     def request(self) -> Request:
         figures = [Quoted(company=said.name, metric=said.metric, words=said.words) for said in self.figures]

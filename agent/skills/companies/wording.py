@@ -69,11 +69,13 @@ ALL_STAFF = Phrase(
     "平均年薪是全体员工的平均值，不是起薪。",
 )
 HOLDING = Phrase(
-    "{name}は持株会社（またはそれに近い形）です。年収などは本体の少数の社員だけの数字で、実際に働く事業会社とは違います。",
-    "{name} is a holding company, or close to one: its pay and other figures cover only the parent's own staff, "
-    "not the operating companies where most people work.",
-    "{name}是控股公司（或与之相近）：年薪等数字只涵盖母公司的少数员工，与实际任职的子公司不同。",
+    "{name}は持株会社（またはそれに近い形）です。年収などは本体の{few}社員だけの数字で、グループの事業会社の分は含みません。",
+    "{name} is a holding company, or close to one: its pay and other figures cover only the parent's {few} staff, "
+    "not the group's operating companies.",
+    "{name}是控股公司（或与之相近）：年薪等数字只涵盖母公司的{few}员工，不包括集团的子公司。",
 )
+_FEW, _OWN = Phrase("少数の", "few", "少数"), Phrase("", "own", "")
+_FEW_STAFF = 500
 WITHHELD = Phrase(
     "{metrics}は、元データの値が不自然なため表示していません。",
     "Withheld because the source's value is implausible: {metrics}.",
@@ -148,7 +150,8 @@ def cautions(companies: Iterable[Profile]) -> list[Phrase]:
         if any(figure.doubtful for figure in company.figures.values()):
             found.append(ZERO_HOURS.format(name=named(company)))
         if company.holding:
-            found.append(HOLDING.format(name=named(company)))
+            staff = company.figures.get("employees")
+            found.append(HOLDING.format(name=named(company), few=_FEW if staff and staff.value < _FEW_STAFF else _OWN))
         if company.withheld:
             metrics = Phrase("{name}の{metrics}", "{name}, {metrics}", "{name}的{metrics}").format(
                 name=company.short_name, metrics=joined(METRICS[metric] for metric in company.withheld)

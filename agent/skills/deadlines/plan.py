@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...phrase import Phrase
+from ...text.folding import title_key
 from ...tools.employers import FIND_COMPANIES, Mentions
 from ...turn import Turn
 from . import cues, offsets, targets, wording
 from .card import Item
 from .questions import Asked, Option, ask_date, ask_move_or_add, ask_which
 from .request import Task
-from .seen import Seen
+from .seen import Seen, pending_of
 from .targets import is_general
 from .tools import Edit
 
@@ -41,6 +42,16 @@ _NAMESAKE = Phrase(
 _NOTHING = Phrase("当てはまる締め切りはありません。", "There is no such deadline.", "没有符合的截止事项。")
 _NO_NUMBER = Phrase(
     "{number}番は今の一覧にありません。", "Number {number} is not on the list now.", "当前列表里没有第{number}项。"
+)
+_ONLY_PREVIEWED = Phrase(
+    "「{words}」は候補に出ただけで、保存していません。",
+    "“{words}” was only in the preview, and is not saved.",
+    "“{words}”只在预览中出现过，没有保存。",
+)
+_NEVER_THERE = Phrase(
+    "「{words}」は一覧にも候補にも入っていません。",
+    "“{words}” is neither on the list nor in the preview.",
+    "“{words}”既不在列表里，也不在预览中。",
 )
 _ALREADY = Phrase(
     "「{title}」はもう完了になっています。", "“{title}” is already marked as done.", "“{title}”已经是完成状态。"
@@ -80,8 +91,8 @@ class Plan:
         elif all(option.edit != edit for option in self.proposed):
             self.proposed.append(Option(number=len(self.proposed) + 1, edit=edit, ticked=task.ticked))
 
-    def _ask_which(self, task: Task, items: Sequence[Item], lead: Phrase | None = None) -> None:
-        self.asked.append(ask_which(task, items, self.today, self.turn.language, lead))
+    def _ask_which(self, task: Task, items: Sequence[Item]) -> None:
+        self.asked.append(ask_which(task, items, self.today, self.turn.language))
 
     async def _add(self, task: Task) -> None:
         language, when = self.turn.language, task.when
@@ -155,14 +166,24 @@ class Plan:
             self.remarks.append(_ALREADY.format(title=done[0].title))
         elif done and task.action == "delete":
             self._ask_which(task, done)
+        elif lead and task.action == "delete" and (previewed := self._previewed()):
+            offered = any(title_key(task.words) in title or title in title_key(task.words) for title in previewed)
+            self.remarks.append((_ONLY_PREVIEWED if offered else _NEVER_THERE).format(words=task.words))
         elif not found and task.action == "update" and task.when and task.when.dated and not is_general(task.words):
             # テストは金曜になった, and we had not heard of it
             await self._add(task.model_copy(update={"action": "add", "doubt": True}))
         elif found or (pool and lead and task.action in ("complete", "reopen") and not task.everything):
-            self._ask_which(task, found or pool, lead)
+            self.remarks += filter(None, [lead])  # said at once, though its question may have to wait
+            self._ask_which(task, found or pool)
         else:
             self.remarks.append(lead or _NOTHING)
         return []
+
+    def _previewed(self) -> list[str]:
+        """The titles that the last reply offered to add."""
+        question = pending_of(self.turn).question
+        edits = [option.edit for option in question.options] if question and question.kind == "preview" else []
+        return [title_key(edit.title) for edit in edits if edit and edit.action == "add" and edit.title]
 
     def _by_words(self, task: Task, pool: Sequence[Item]) -> tuple[Sequence[Item], bool, Phrase | None]:
         """Candidates, whether they are certain, and what to say first if the words matched nothing."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from . import targets
 from .card import Item, in_a_line
@@ -19,13 +19,17 @@ date, that makes sense alone: put in the company or course it belongs to, from t
 or "cancel" may be part of a title. If no date was given, leave `date` empty.
 - update: a listed deadline gets another `date` ("X, not Y" means X), a `new_title`, a `course` or a `company`.
 - complete: only if the user says it is already done, not that it will be. reopen: it is not done after all.
-- delete: only if the user wants it off the list.
+- delete: only if the user wants it off the list. Give a step for each such thing, with `number` 0 if it is not listed.
 - show: a question about deadlines, or a remark that changes nothing. Give the `number` of each one asked about, or \
 the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first.
 `offset` is a length of time counted from `date`, or else from the date of deadline `number`: "a week later" is offset \
 "a week" with no date; "2 days before the trip on May 3" is date "May 3", offset "2 days", earlier true.
 From a pasted e-mail or syllabus, add each thing that the user must do or attend; leave out past events, holidays, \
-cancelled classes and dates that only inform. Something that repeats is one step, with `repeats`."""
+cancelled classes and dates that only inform. Something that repeats is one step, with `repeats`.
+`answer`: only with show or rank, when the list alone does not answer: whether things clash, whether they are free or \
+have time, what to do first and why. One to three short Japanese sentences, the direct answer first, using what the \
+user has told you too; say what you do not know. The list is shown after it, so do not recite it. Give only dates and \
+numbers that stand in the list or the conversation, and count no days."""
 _OPEN, _DONE = 30, 5
 
 
@@ -51,6 +55,13 @@ class Step(BaseModel):
 
 class Steps(BaseModel):
     steps: list[Step] = []
+    answer: str = Field(default="", description="in Japanese, or empty", exclude=True)
+    translation: str = Field(default="", description="of the answer", exclude=True)
+
+    @field_validator("answer", "translation", mode="before")
+    @classmethod
+    def _text(cls, given: object) -> str:
+        return given.strip() if isinstance(given, str) else ""
 
 
 def offered(text: str, items: list[Item], seen: Seen) -> dict[int, Item]:

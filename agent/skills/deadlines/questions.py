@@ -134,9 +134,7 @@ def ask_date(task: Task, title: str, today: dt.date, language: Language) -> Aske
     return text, Question(kind="date", task=task, options=options, choices=choices)
 
 
-def ask_which(
-    task: Task, items: Sequence[Item], today: dt.date, language: Language, lead: Phrase | None = None
-) -> Asked:
+def ask_which(task: Task, items: Sequence[Item], today: dt.date, language: Language) -> Asked:
     """Among several; or whether, if there is one or all of them are meant."""
     values = {"verb": _VERBS[task.action], "names": wording.names(items, today)}
     options = [Option(id=item.id, number=item.number) for item in items]
@@ -151,7 +149,7 @@ def ask_which(
         ).format(**values)
         labels = [f"#{item.number} {item.title[:30]}" for item in items[:_MAX_CHOICES]]
         question = Question(kind="which", task=task, options=options, choices=[*labels, _NO[language]])
-    return (lead + text if lead else text), question
+    return text, question
 
 
 def ask_move_or_add(task: Task, namesake: Item, edit: Edit, today: dt.date, language: Language) -> Asked:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...reading.envelope import Misread
 from ...text.folding import fold, single_spaced, title_key
 from ...turn import Turn
-from . import offsets, pasted, prompt, rules, targets
+from . import advice, offsets, pasted, prompt, rules, targets
 from .card import Item
 from .prompt import Step, Steps
 from .request import MAX_TASKS, Request, Show, Task
@@ -62,6 +62,8 @@ class _Checker:
         from_paste = pasted.is_pasted(self.text, self.mentions) and any(task.action == "add" for task in writes)
         for task in writes:
             task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE
+        if tasks and not writes:
+            return Request(tasks=tasks, answer=await advice.checked(self.turn, reading, self.listed.values(), WINDOW))
         return Request(tasks=tasks, pasted=from_paste, left_out=from_paste * pasted.left_out(self.mentions, tasks))
 
     async def _task(self, step: Step) -> Task:

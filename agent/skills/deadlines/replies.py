@@ -31,6 +31,22 @@ REPLAYED = Phrase(
     "这条消息之前已执行过，这次没有重复写入。",
 )
 EDITED = Phrase("編集前のメッセージの分：", "From the message before your edit:", "编辑前那条消息的操作：")
+STANDS = Phrase(
+    "編集前のメッセージによる次の変更は残っています（元に戻せます）：",
+    "This change, from the message before your edit, still stands and can be undone:",
+    "编辑前那条消息做的以下更改仍然有效（可以撤销）：",
+)
+UNDONE = Phrase(
+    "このメッセージによる{names}への変更は、その後取り消されています。やり直すには、新しいメッセージで送ってください。",
+    "What this message did to {names} has been undone since. To do it again, send it as a new message.",
+    "这条消息对{names}的更改后来已被撤销。如需重做，请作为新消息发送。",
+)
+BY_MODEL = Phrase(
+    "冒頭はAIの回答です。日付と数字は一覧か会話にあるものですが、それ以外の内容は未検証です。",
+    "The opening is the model's answer. Its dates and numbers are in the list or our conversations; "
+    "anything else in it is unverified.",
+    "开头是 AI 的回答。其中的日期和数字来自列表或对话，其余内容未经核实。",
+)
 LEFT_OUT = Phrase(
     "文中のほかの日付{count}件は入れていません。",
     "Other dates in the text that are left out: {count}.",
@@ -47,24 +63,31 @@ class Token(BaseModel):
     change: str
 
 
-async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen, key: str, wording_id: str) -> Reply:
+async def carry_out(
+    turn: Turn, request: Request, standing: Standing, seen: Seen, key: str, wording_id: str, raised_by: str
+) -> Reply:
+    """`raised_by` is the wording whose question the message answers, if it does."""
     plan = Plan(turn, numbered(standing.deadlines), seen, standing.replaces)
     writes = [task for task in request.tasks if task.action != "list"]
+    undoing = any(task.action == "undo" for task in writes)
     for task in writes:
         await plan.take(task)
     if change := standing.change:
+        if change.undone and not undoing:
+            names = wording.names(numbered([effect.deadline for effect in change.effects]), plan.today)
+            return replace(await say(turn, UNDONE.format(names=names)), notice=REPLAYED)
         _drop_what_was_done(plan, change, len(writes))
-    elif plan.edits:
+    elif plan.edits or (raised_by and any(other.startswith(raised_by) for other in standing.earlier)):
         try:
-            change = await turn.call(CHANGE_DEADLINES, edits=plan.edits, key=key, request=wording_id)
+            change = await turn.call(CHANGE_DEADLINES, edits=plan.edits, key=key, request=wording_id, answers=raised_by)
         except ToolError as error:
             if not error.refusal:
                 raise
-            return await say(turn, wording.refusal(str(error), error.refusal))
+            return await say(turn, wording.refusal(str(error), error.refusal), standing=standing)
     if change and not change.effects and any(leg["intent"] == "undo" for leg in turn.state["path"]):
         turn.hand_on("The Deadlines page has no change to undo either.", "undo")
     items, effects = await deadlines(turn), change.effects if change else []
-    said = [*map(wording.effect, effects)]
+    said = [*filter(None, [request.answer]), *map(wording.effect, effects)]
     if change and change.taken_back:
         said += [EDITED, *map(wording.effect, change.taken_back)]
     pending, shown = Pending(focus=[effect.deadline.id for effect in effects]), None
@@ -82,11 +105,16 @@ async def carry_out(turn: Turn, request: Request, standing: Standing, seen: Seen
         pending.key, pending.request = key, wording_id
         offered = {option.edit.id if option.edit else option.id for option in question.options}
         shown = [] if ticks else [item for item in items if item.id in offered]
-    reply = _reply(turn, reduce(add, said or [NO_UNDO if change else UNCHANGED]), items, shown, pending, ticks)
-    undoing = any(task.action == "undo" for task in writes)
-    return replace(
-        reply, notice=REPLAYED if change and change.replayed else None, undo=None if undoing else _undo_of(change)
-    )
+    stands, offer = ([], None if undoing else _undo_of(change)) if change else _still_standing(standing)
+    text = reduce(add, [*said, *stands] or [NO_UNDO if undoing else UNCHANGED])
+    notice = REPLAYED if change and change.replayed else BY_MODEL if request.answer else None
+    return replace(_reply(turn, text, items, shown, pending, ticks), notice=notice, undo=offer)
+
+
+def _still_standing(standing: Standing) -> tuple[list[Phrase], Undo | None]:
+    """For an edited message that writes nothing: what it wrote before the edit."""
+    offer = _undo_of(next(iter(standing.earlier.values()), None))
+    return [STANDS, offer.what] if offer else [], offer
 
 
 def _questions_in(request: Request) -> list[Task]:
@@ -132,8 +160,9 @@ async def deadlines(turn: Turn) -> list[Item]:
     return numbered((await turn.call(LIST_DEADLINES, include_done=True, now=turn.now.isoformat())).deadlines)
 
 
-async def say(turn: Turn, text: Phrase, shown: Sequence[Item] | None = None) -> Reply:
-    return _reply(turn, text, await deadlines(turn), shown, Pending())
+async def say(turn: Turn, text: Phrase, shown: Sequence[Item] | None = None, standing: Standing | None = None) -> Reply:
+    stands, offer = _still_standing(standing) if standing else ([], None)
+    return replace(_reply(turn, reduce(add, stands, text), await deadlines(turn), shown, Pending()), undo=offer)
 
 
 def _reply(

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from ...phrase import Phrase
 from .tools import Edit, Mention
 
 Action = Literal["add", "list", "update", "complete", "reopen", "delete", "undo"]
@@ -51,3 +52,5 @@ class Request(BaseModel):
     """The tasks come from a pasted text, so the user ticks those to keep."""
     left_out: int = 0
     """How many of its dates have no task."""
+    answer: Phrase | None = Field(default=None, exclude=True)
+    """The model's own words on a question, once they have passed their check."""

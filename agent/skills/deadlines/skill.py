@@ -53,6 +53,7 @@ async def run(turn: Turn) -> Reply:
     # The whole message and not its reading, which a model may give differently each time.
     key, wording_id = turn.key, hashlib.sha256(hide_feed_addresses(turn.message).encode()).hexdigest()[:16]
     answered = await _answered(turn, text, mentions)
+    raised_by = "" if answered is None else pending.request
     if answered is not None:
         # Editing either the answer or the message that raised the question then replaces the write.
         key, wording_id = pending.key, pending.request + wording_id
@@ -70,13 +71,13 @@ async def run(turn: Turn) -> Reply:
             await _leave_to_others(turn, text, mentions, ruled, explained)
             turn.understood(request := ruled)
         if not request.tasks and not standing.change:
-            return replace(await replies.say(turn, NO_DATES, shown=[]), notice=notice)
+            return replace(await replies.say(turn, NO_DATES, shown=[], standing=standing), notice=notice)
     else:
         declined = not answered and pending.question and pending.question.kind == "preview"
         turn.understood(request := Request(tasks=[] if declined else [*answered, *pending.waiting]))
     if len(request.tasks) > MAX_TASKS:
-        return await replies.say(turn, TOO_MANY, shown=[])
-    reply = await replies.carry_out(turn, request, standing, seen, key, wording_id)
+        return await replies.say(turn, TOO_MANY, shown=[], standing=standing)
+    reply = await replies.carry_out(turn, request, standing, seen, key, wording_id, raised_by)
     return replace(reply, notice=reply.notice or notice)
 
 

@@ -113,12 +113,16 @@ class Change(BaseModel):
     effects: list[Effect]
     taken_back: list[Effect] = Field(default=[], description="What an earlier wording of the request had done")
     replayed: bool = Field(default=False, description="This request was carried out before; nothing was written now")
+    undone: bool = Field(default=False, description="It has been undone since, so its effects do not stand")
 
 
 class Standing(BaseModel):
     deadlines: list[Deadline] = Field(description="Open and done, as they would be without this request's own change")
     change: Change | None = Field(description="What this very request did, if it ran before")
     replaces: list[str] = Field(default=[], description="The ids that another wording under this key has added")
+    earlier: dict[str, Change] = Field(
+        default={}, description="What other wordings under this key did that still stands, by request, newest first"
+    )
 
 
 Stage = Literal["soon", "imminent", "overdue"]
@@ -183,7 +187,6 @@ class Export(BaseModel):
 FIND_DATES = Tool("find_dates", Mentions)
 PARSE_DEADLINE = Tool("parse_deadline", ParsedDeadline)
 LIST_DEADLINES = Tool("list_deadlines", Deadlines)
-ADD_DEADLINE = Tool("add_deadline", Change)
 CHANGE_DEADLINES = Tool("change_deadlines", Change)
 REVIEW_DEADLINES = Tool("review_deadlines", Standing)
 TAKE_REMINDERS = Tool("take_reminders", Reminders)

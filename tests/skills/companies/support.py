@@ -116,6 +116,9 @@ def conversation(assistant, user, *files):
         return outcome.data
 
     say.state = lambda: assistant.state(assistant.thread(user, thread))
+    say.replay = lambda turn, text=None: (
+        assistant.travel.replay(assistant.thread(user, thread), turn, text=text).outcome.result().data
+    )
     say.own = lambda name: {
         metric: figure["value"]
         for metric, figure in assistant.call_tool(user, "rate_company", name=name)["figures"].items()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from agent.skills.companies.request import Task
 from tests.skills.companies import support
 from tests.skills.companies.support import COMPARISON, RATING, Refused, conversation, maker
 
@@ -89,3 +90,41 @@ def test_no_overtime_is_doubted_and_wins_nothing(assistant, user):
     assert "自己申告" in compared["text"]
     asked = say("ソニーの残業0時間って本当？", RATING)
     assert asked["follow_up"] and "自己申告" in asked["text"] and "undo" not in asked
+
+
+@pytest.mark.parametrize(
+    ("texts", "edit", "stands"),
+    [
+        (["トヨタの残業は月80時間らしい", "はい"], "いいえ", False),
+        (["トヨタの残業は月80時間"], "トヨタの残業は月80時間？", False),
+        (["トヨタの残業は月80時間"], "ホンダの年収は？", True),
+    ],
+)
+def test_an_edit_takes_a_figure_back_or_says_that_it_stands(assistant, user, texts, edit, stands):
+    say = conversation(assistant, user)
+    for text in texts:
+        say(text, RATING)
+    assert say.own("トヨタ") == {"overtime_hours": 80}
+    reply = say.replay(len(texts), edit)
+    assert ("残っています" if stands else "取り消しました") in reply["text"]
+    assert bool(say.own("トヨタ")) == ("undo" in reply) == stands
+
+
+def test_a_figure_stored_anew_leaves_one_write_to_undo(assistant, user):
+    say = conversation(assistant, user)
+    say("トヨタの残業は月80時間", RATING)
+    say.replay(1, "トヨタの残業は月70時間")
+    say.replay(1)
+    assistant.chat(user, "undo")
+    assert say.own("トヨタ") == {}
+    assert "残っています" not in say.replay(1, "ホンダの年収は？")["text"]
+
+
+def test_a_waiting_task_is_void_if_a_figure_has_lost_its_slot(assistant, user):
+    say = conversation(assistant, user)
+    say("トヨタの残業は月80時間らしい", RATING)
+    pending = say.state()["context"]["pending"]
+    assert Task.model_validate(pending).figures
+    pending["slots"][0]["text"] = "ホンダ"
+    with pytest.raises(ValueError, match="No slot"):
+        Task.model_validate(pending)

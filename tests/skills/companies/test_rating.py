@@ -1,6 +1,8 @@
 import pytest
 
+from agent.skills.companies.tools import Figure, Profile
 from agent.skills.companies.weights import weighted
+from agent.skills.companies.wording import cautions
 from mcp_server.companies.statements import stated
 from tests.skills.companies import support
 from tests.skills.companies.support import Refused, table
@@ -124,3 +126,13 @@ async def test_only_the_operator_shares_and_only_official_files(call):
     await call.load(support.employees(), shared=True)
     await call("forget_company_figures", "bob", source="edinet_employees")
     assert (await call.figures("トヨタ", "bob"))["average_salary"] == 9_000_000
+
+
+async def test_a_holding_company_has_few_staff_only_if_its_count_says_so(call):
+    company = Profile.model_validate(await call("rate_company", name="トヨタ") | {"holding": True})
+    assert "少数" not in cautions([company])[0].ja
+    for staff, few in ((120, True), (8000, False)):
+        company.figures["employees"] = Figure(
+            metric="employees", value=staff, unit="", source="", source_id="", date=""
+        )
+        assert ("少数" in cautions([company])[0].ja) == few

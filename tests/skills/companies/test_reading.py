@@ -106,3 +106,25 @@ def test_the_model_hands_on_what_only_mentions_a_company(say, endpoint):
 def test_a_search_is_declined_plainly(say, endpoint):
     endpoint.queue({"action": "search"})
     assert "cannot yet" in say("which IT companies have low overtime?", RATING)["translation"]["en"]
+
+
+def test_advice_leads_a_comparison_that_says_what_matters(say, endpoint):
+    read = {"action": "compare", "companies": ["トヨタ", "ホンダ"], "answer": "ホンダが合いそうです。"}
+    for text, picks in (
+        ("トヨタとホンダを比べて。残業の少なさが大事", None),
+        ("トヨタとホンダを比べて。自由な社風が好き", True),
+    ):
+        endpoint.queue(read | {"picks": picks})
+        reply = say(text, COMPARISON)
+        assert reply["text"].startswith(read["answer"]) and len(reply["comparison_data"]) == 2
+
+
+def test_a_regenerated_reply_stores_once_however_the_message_is_split(say, endpoint, model_assistant, user):
+    text = "口コミサイトだと残業は月41時間だった。こっちを使って。あと締め切りを見せて"
+    endpoint.queue(storing("41時間"))
+    say(text, RATING)
+    others = [{"skill": "kadai.reminder", "words": "締め切りを見せて"}]
+    endpoint.queue(storing("41時間") | {"for_other_skills": others})
+    assert len(say.replay(2)["parts"]) == 2
+    model_assistant.chat(user, "undo")
+    assert say.own("トヨタ") == {}

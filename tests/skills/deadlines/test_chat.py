@@ -203,3 +203,31 @@ def test_a_month_answers_which_way_round_a_date_is(chat):
 def test_a_link_beside_a_deadline_does_not_make_it_research(chat):
     chat.say("https://www.ics.example/cal/ のレポートは2099年1月12日まで", "願書の申し込みも入れといて", "2099年2月1日")
     assert chat.open() == ["https://www.ics.example/cal/ のレポート", "願書の申し込み"]
+
+
+@pytest.mark.parametrize("text", ["delete the essay", "I guess the lab report is maybe due 3 March 2099 or so"])
+def test_a_yes_edited_to_no_is_taken_back(chat, text):
+    chat.add("History essay")
+    chat.say(text, "yes")
+    written = chat.open()
+    assert written != ["History essay"]
+    assert "before your edit" in chat.replay(2, "no")["translation"]["en"]
+    assert "nothing was changed" in chat.replay(2)["translation"]["en"]
+    assert chat.open() == ["History essay"]
+    chat.replay(2, "yes")
+    assert chat.open() == written
+
+
+def test_an_edit_that_writes_nothing_says_what_stands(chat):
+    chat.say("Essay due 5 March 2099")
+    reply = chat.replay(1, "show my deadlines")
+    assert "still stands" in reply["translation"]["en"] and chat.open() == ["Essay"]
+    chat.assistant.undo(chat.thread, reply["undo"]["id"]).outcome.result()
+    assert chat.open() == []
+
+
+def test_a_replay_after_undo_says_that_it_was_undone(chat):
+    chat.say("Essay due 5 March 2099", "undo")
+    reply = chat.replay(1)
+    assert "undone" in reply["translation"]["en"] and "Added" not in reply["translation"]["en"]
+    assert "undo" not in reply and chat.open() == []

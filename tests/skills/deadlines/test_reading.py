@@ -131,3 +131,39 @@ def test_a_regenerated_reply_writes_once_however_it_is_read(chat, endpoint):
         endpoint.queue({"steps": [step]})
         reply = chat.replay(1)
         assert (chat.open(), reply["undo"], reply["choices"]) == (["essay"], first["undo"], [])
+
+
+def test_the_models_answer_leads_only_if_its_dates_and_numbers_have_a_source(chat, endpoint):
+    chat.add("Web test", "Essay")
+    chat.read("ゼミ発表は2099年1月9日の15時からになった", {"action": "show"})
+    answers = {
+        "重なりません。ゼミ発表は1月9日の15時で、Web testは1月1日です。": True,
+        "今週はまずEssayから始めましょう。": True,
+        "ゼミ発表は2月9日です。": False,
+        "ゼミ発表は1月9日の16時です。": False,
+        "準備には40時間かかります。": False,
+    }
+    for answer, shown in answers.items():
+        before = len(chat.calls)
+        endpoint.queue({"steps": [{"action": "show"}], "answer": answer, "translation": "No clash."})
+        live = chat.assistant._runner.send(chat.user, chat.thread_id, "ゼミ発表とかぶらない？", intent="kadai.reminder")
+        reply = live.outcome.result().data
+        assert reply["text"].startswith(answer) == shown == bool(reply["notice"]), answer
+        assert "Web test" in reply["text"] and len(chat.calls) == before + 1
+
+
+def test_each_name_that_is_not_found_is_reported(chat):
+    chat.add("a", "b")
+    for action in ("delete", "complete"):
+        steps = [{"action": action, "name": name} for name in ("gym", "dentist")]
+        said = chat.read("so gym and dentist are over and can go", *steps)["translation"]["en"]
+        assert "no “gym”" in said and "no “dentist”" in said
+
+
+def test_what_is_struck_from_a_preview_is_accounted_for(chat):
+    steps = [add(name, f"{day} May 2099") for day, name in enumerate(("quiz", "lab", "talk", "exam"), 1)]
+    chat.read("I have quiz 1 May 2099, lab 2 May 2099, talk 3 May 2099 and exam 4 May 2099 I think", *steps)
+    struck = [{"action": "delete", "name": name} for name in ("exam", "holiday")]
+    said = chat.read("keep the quiz, but drop the exam and the holiday", steps[0], *struck)["translation"]["en"]
+    assert "“exam” was only in the preview" in said and "“holiday” is neither" in said
+    assert chat.open() == ["quiz"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...text.folding import lowered
-from ...text.numbers import ENGLISH_NUMBER, HAN_NUMERALS, number
+from ..text.folding import lowered
+from ..text.numbers import ENGLISH_NUMBER, HAN_NUMERALS, number
 
 _SIZES = {"兆": 1e12, "億": 1e8, "亿": 1e8, "百万": 1e6, "万": 1e4, "千": 1e3}
 _SIZES |= {"billion": 1e9, "million": 1e6, "thousand": 1e3, "hundred": 1e2, "m": 1e6, "k": 1e3}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.skills.companies.numbers import numbers_in, ungrounded
+from agent.reading.grounding import numbers_in, ungrounded
 from mcp_server.companies.statements import quoted, rest, stated
 
 FACTS = "Average annual pay: ¥9,826,000 (2026-03-31), no. 3 of 88. Overtime: 19.4 hours a month. Leave taken: 80%"
