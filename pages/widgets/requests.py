@@ -50,5 +50,5 @@ def _brief(value: Any) -> str:
         return " · ".join(f"{name}={said}" for name, item in value.items() if (said := _brief(item)))
     if isinstance(value, list):
         return ", ".join(filter(None, map(_brief, value)))
-    text = "" if value is None or value is False else " ".join(str(value).split())
+    text = " ".join(str(value).split()) if value else ""
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
