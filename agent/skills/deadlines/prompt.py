@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from . import targets
 from .card import Item, in_a_line
 from .questions import Pending
+from .request import Request
 from .seen import Seen
 
 INSTRUCTIONS = """\
@@ -62,6 +63,23 @@ class Steps(BaseModel):
     @classmethod
     def _text(cls, given: object) -> str:
         return given.strip() if isinstance(given, str) else ""
+
+
+def as_steps(request: Request) -> Steps:
+    """What rules understood, in the shape of the model's reading, for the state panel and the inspector."""
+    steps = [
+        Step(
+            action="show" if task.action == "list" else task.action,
+            number=next(iter(task.numbers), 0),
+            name=task.words or (task.edit and task.edit.title) or "",
+            date=task.when.text if task.when else "",
+            offset=task.shift,
+            new_title=task.new_title,
+        )
+        for task in request.tasks
+        if task.action != "undo"
+    ]
+    return Steps(steps=steps)
 
 
 def offered(text: str, items: list[Item], seen: Seen) -> dict[int, Item]:

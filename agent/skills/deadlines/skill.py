@@ -10,7 +10,7 @@ from ...errors import ModelError
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
-from . import answers, cues, offsets, pasted, plain, reading, replies, rules, targets
+from . import answers, cues, offsets, pasted, plain, prompt, reading, replies, rules, targets
 from .card import in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
 from .request import MAX_TASKS, Request, Task
@@ -69,12 +69,13 @@ async def run(turn: Turn) -> Reply:
                 notice = BY_RULES
         if not (request and request.tasks):
             await _leave_to_others(turn, text, mentions, ruled, explained)
-            turn.understood(request := ruled)
+            turn.understood(prompt.as_steps(request := ruled))
         if not request.tasks and not standing.change:
             return replace(await replies.say(turn, NO_DATES, shown=[], standing=standing), notice=notice)
     else:
         declined = not answered and pending.question and pending.question.kind == "preview"
-        turn.understood(request := Request(tasks=[] if declined else [*answered, *pending.waiting]))
+        request = Request(tasks=[] if declined else [*answered, *pending.waiting])
+        turn.understood(prompt.as_steps(request))
     if len(request.tasks) > MAX_TASKS:
         return await replies.say(turn, TOO_MANY, shown=[], standing=standing)
     reply = await replies.carry_out(turn, request, standing, seen, key, wording_id, raised_by)
