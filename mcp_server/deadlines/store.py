@@ -134,7 +134,7 @@ class Book:
         moved = (comparable(title), date) != (comparable(seen.title), seen.date)
         if moved and self.twin(title, date, after["course"]):
             raise Refusal("duplicate")
-        self.put("updated", row, after)
+        self.put("existing" if after == row else "updated", row, after)
 
     def _undo(self, change_id: str | None) -> None:
         query = self.journal(changes.c.undoable, changes.c.id == change_id if change_id else sa.true())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from ...text.sentences import split_sentences
 from . import cues
@@ -10,20 +11,37 @@ from .titles import clean
 from .tools import Mention
 
 _LONG_BYTES = 180
-_AROUND = 70
+_AROUND = 100
 _CLAUSE = re.compile(r"[^、，,]+")
 _BRACKET = re.compile(r"[（(][^（()）]*$|^[^（()）]*[）)]")
+_STOP = re.compile(r"(?<=[\dm])\.\s+(?=[A-Z])(?!Due|Deadline)")
+_LIGHT_VERB = re.compile(
+    r"(?:[をが]|(?<=[にでら]))[ごお]?(?:提出|実施|開催|参加|出席|予定|行[いわう]|開[きか])[ぁ-ん下]{0,12}(?:予定です)?\W{0,3}$"
+    r"|(?:举行|举办|进行|召开)\W{0,3}$|\b(?:will be|is|are) (?:held|scheduled)\b|\b(?:will take|takes) place\b"
+)
+_TO_ATTEND = re.compile(r"(?i)参加|出席|集合|開催|実施|行[いわ]|举[行办]|召开|\b(?:attend|held|takes? place)\b")
+_ONLY_NEWS = re.compile(
+    r"(?i)\b(?:cancell?ed|called off|closed|holiday|no (?:class|lecture|quiz|exam|homework)\w*|not be held"
+    r"|(?:be|are|is) (?:posted|announced|released|published))\b|^\W*(?:sent|posted):"
+    r"|中止|休[講業館室みむ]|閉[室館]|(?:あり|行い|し)ません|[公発]表[しさ]れ|取消了|已取消|停课|放假|闭馆|公布"
+)
 
 
 def is_pasted(text: str, mentions: Sequence[Mention]) -> bool:
     return len({(m.date, m.time) for m in mentions}) > 1 and ("\n" in text.strip() or len(text.encode()) > _LONG_BYTES)
 
 
+def _is_due(when: Mention | None, words: str) -> bool:
+    """Whether the words mark their date as due or to attend."""
+    marked = (when and when.role == "deadline") or cues.TASK_NOUN.search(words) or _TO_ATTEND.search(words)
+    return bool(marked) and not _ONLY_NEWS.search(words)
+
+
 def ticked(tasks: list[Task], mentions: Sequence[Mention]) -> Request:
-    """The preview of what rules found. A date that nothing marks as due is unticked."""
+    """The preview of what rules found. A task in doubt comes from `read`, which has judged its whole sentence."""
     for task in tasks:
-        due = (task.when and task.when.role == "deadline") or cues.TASK_NOUN.search(task.words)
-        task.doubt, task.ticked = True, task.action != "add" or bool(due)
+        if not task.doubt:
+            task.doubt, task.ticked = True, task.action != "add" or _is_due(task.when, task.words)
     return Request(tasks=tasks, pasted=True, left_out=left_out(mentions, tasks))
 
 
@@ -32,21 +50,37 @@ def left_out(mentions: Sequence[Mention], tasks: Sequence[Task]) -> int:
     return len({m.date for m in mentions if m.date and m.dated} - used)
 
 
+def _sentences(text: str, mentions: Sequence[Mention]) -> list[tuple[int, int]]:
+    """A full stop after a figure ends one, as in "at 17:00. The", and the one in "Jan. 5" does not."""
+    ends = {*accumulate(map(len, split_sentences(text, "notes"))), *(stop.end() for stop in _STOP.finditer(text))}
+    return list(pairwise([0, *sorted(end for end in ends if not any(m.start < end < m.end for m in mentions))]))
+
+
+def _title(before: str, after: str) -> str:
+    if len(before) > _AROUND:
+        before = re.sub(r"^[!-~]*", "", before[-_AROUND - 1 :])
+    if len(after) > _AROUND:
+        after = re.sub(r"[!-~]*$", "", after[: _AROUND + 1])
+    # In "Essay (due 15 Jan)" the bracket is about the date.
+    if (bracketed := _BRACKET.sub("", before)) != before:
+        return clean(bracketed)
+    # In 説明会は10日に3号館で行います, the topic is the name.
+    if before.rstrip("、 ").endswith("は") and "を" not in after and not _ONLY_NEWS.search(after):
+        after = ""
+    return clean(_LIGHT_VERB.sub("", f"{before}{chr(cues.FIRST_DATE)}{after}"))
+
+
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     """Past and unclear dates are left out."""
-    tasks, start = [], 0
-    for sentence in split_sentences(text, "notes"):
-        end = start + len(sentence)
+    tasks = []
+    for start, end in _sentences(text, mentions):
         inside = [m for m in mentions if start <= m.start < end]
         clauses = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(inside) > 1 else []
         for mention in inside:
             first = next((a for a, b in clauses if a <= mention.start < b), start)
             last = next((b for a, b in clauses if a < mention.end <= b), end)
-            before, after = text[first : mention.start][-_AROUND:], text[mention.end : last][:_AROUND]
-            # In "Essay (due 15 Jan)" the bracket is about the date.
-            bracketed = _BRACKET.sub("", before)
-            title = clean(bracketed if bracketed != before else f"{before}{chr(cues.FIRST_DATE)}{after}")
+            title = _title(text[first : mention.start], text[mention.end : last])
             if title and mention.date and mention.dated and not mention.problem:
-                tasks.append(Task(action="add", words=title, when=mention, doubt=True, another=True))
-        start = end
+                due = _is_due(mention, text[first:last])
+                tasks.append(Task(action="add", words=title, when=mention, doubt=True, another=True, ticked=due))
     return tasks

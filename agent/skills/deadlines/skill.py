@@ -10,7 +10,7 @@ from ...errors import ModelError
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
-from . import answers, cues, offsets, pasted, plain, prompt, reading, replies, rules, targets
+from . import answers, cues, offsets, pasted, plain, prompt, reading, replies, rules, second_thoughts, targets
 from .card import in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
 from .request import MAX_TASKS, Request, Task
@@ -60,7 +60,7 @@ async def run(turn: Turn) -> Reply:
     standing = await turn.call(REVIEW_DEADLINES, key=key, request=wording_id, now=turn.now.isoformat())
     request, notice = None, None
     if answered is None:
-        ruled, explained = await asyncio.to_thread(_by_rules, text, mentions)
+        ruled, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
         items = [item for item in numbered(standing.deadlines) if item.id not in standing.replaces]
         if turn.has_model and not (explained and plain.needs_no_model(text, ruled.tasks, items, seen.focus)):
             try:
@@ -92,8 +92,15 @@ async def _answered(turn: Turn, text: str, mentions: Sequence[Mention]) -> list[
     return answers.answer(question, text, mentions, await replies.deadlines(turn))
 
 
-def _by_rules(text: str, mentions: Sequence[Mention]) -> tuple[Request, bool]:
+def _in_focus(turn: Turn) -> bool:
+    """Whether the last reply was about a deadline that is still open."""
+    return not {item.id for item in listed_in(turn)}.isdisjoint(pending_of(turn).focus)
+
+
+def _by_rules(text: str, mentions: Sequence[Mention], in_focus: bool = False) -> tuple[Request, bool]:
     """The request, and whether it explains every word. If not, each of its writes is in doubt."""
+    if in_focus and (move := second_thoughts.read(text, mentions)):
+        return Request(tasks=[move]), not move.doubt
     tasks = rules.read(text, mentions)
     explained, from_paste = plain.explained(text, tasks, mentions), pasted.is_pasted(text, mentions)
     if len(text) > rules.MAX_LENGTH or (from_paste and not (explained and tasks[0].action != "list")):
@@ -141,7 +148,7 @@ async def hint(turn: Turn) -> Hint | None:
         # Any name at all could be the one that was asked for.
         only_a_name = any(task.action == "add" and not task.when and not task.edit for task in answered)
         return Hint(0.3 if only_a_name else 1, "It answers the question about a deadline.")
-    request, explained = await asyncio.to_thread(_by_rules, text, mentions)
+    request, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
     if not request.tasks:
         return None
     task = request.tasks[0]
