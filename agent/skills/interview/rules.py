@@ -2,6 +2,7 @@
 
 import re
 
+from ...phrase import detect_language
 from ...text import numbers
 from ...text.answers import is_no
 from ...text.folding import letters, lowered
@@ -11,6 +12,8 @@ from .progress import Interview
 from .request import Kind, Move
 
 LONGEST_COMMAND = 120
+_VERY_SHORT, _SHORT_BYTES = 12, 36
+_POLITE = re.compile("(?:です|でした|ます|ました|ません)[よね]?$")
 _NUMBER = rf"(\d{{1,4}}|{numbers.ENGLISH_NUMBER}|{numbers.HAN_NUMBER})"
 COUNT = re.compile(
     rf"{_NUMBER} ?(?:[問题道]|[つ個]の?(?:質問|だけ)|个问题|[- ]?(?:\w+ )?questions?)|質問[はをが]? ?{_NUMBER}[つ個]"
@@ -33,7 +36,7 @@ def request_in(text: str, *, whole: bool = False) -> Kind | None:
 
 
 def read_move(text: str, interview: Interview) -> Move:
-    """`other` is what is plainly no answer: a question or an order to us, or a short refusal."""
+    """`other` is what may be no answer: a question or an order to us, a short refusal, or too little to tell."""
     if kind := request_in(text):
         return Move(kind=kind)
     if len(text) > LONGEST_COMMAND:
@@ -44,7 +47,15 @@ def read_move(text: str, interview: Interview) -> Move:
     # The closing question invites questions, and a no.
     odd = interview.asked[-1].topic != "closing" and (asks or is_no(text))
     refuses = wording("refusal", text) or re.search(patterns["declines"], lowered(text))
-    return Move(kind="other" if odd or refuses else "answer")
+    return Move(kind="other" if odd or refuses or (_too_little(text) and not is_no(text)) else "answer")
+
+
+def _too_little(text: str) -> bool:
+    """A few words are taken for an answer only as a polite Japanese sentence."""
+    said = letters(text)
+    if detect_language(text) != "ja":
+        return len(said.encode()) <= _SHORT_BYTES
+    return len(said) <= _VERY_SHORT and not _POLITE.search(said)
 
 
 def wording(name: str, text: str) -> bool:

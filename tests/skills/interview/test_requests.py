@@ -108,3 +108,9 @@ def test_a_question_answers_the_closing_question(assistant, user):
 )
 def test_with_no_model_another_role_play_starts_no_interview(assistant, user, text):
     assert hold(assistant, user, text)[0].intent == "talk"
+
+
+@pytest.mark.parametrize("text", ["ヒントちょうだい", "不好意思我不想练了", "hmm hang on a sec", "ちょっとタイム"])
+def test_too_little_to_tell_is_asked_about_and_not_graded(assistant, user, text):
+    _, asked = hold(assistant, user, START, text)
+    assert AS_ANSWER in asked.data["choices"] and answers(assistant, user, asked) == [""]
