@@ -22,6 +22,8 @@ async def weigh(turn: Turn, intent: str) -> Hint | None:
     """One reading a turn serves both skills."""
     if turn not in _claims:
         _claims[turn] = asyncio.ensure_future(_claim(turn))
+        # After both hints have timed out nobody awaits it, and asyncio would print its failure.
+        _claims[turn].add_done_callback(lambda task: task.cancelled() or task.exception())
     found = await asyncio.shield(_claims[turn])  # one hint's timeout must not cancel the other
     return found[1] if found and found[0] == intent else None
 
