@@ -72,6 +72,19 @@ _REMEMBER = (
     r"|^(?:请你?|帮我|你要)*(?:记住(?!了)|记一下|别忘了)[，,:：。！!\s]*(?P<zh_after>.*)"
     r"|^(?P<rest>.+?)[，,]\s*(?:(?:请你?|帮我)*记住[了哦吧]?|(?:please )?remember (?:that|this|it))[。！!.]*$"
 )
+_FORGET = (
+    r"^(?:(?:please|pls|ok|and|actually|just|can you|could you|i want you to),? )*(?:forget (?:about )?"
+    r"(?:(?:the fact )?that (?:i|my)\b|my\b|me\b|(?:what|where|everything|all)\b.{0,20}\b(?:i|me|my)\b|i (?:am|said|told|have))"
+    r"|(?:delete|erase|remove|clear)\b.{0,60}\b(?:your memory|you (?:know|remember))\b)"
+    r"|(?:こと|の|話|件|情報|名前|住所|って)[はをも]?、?(?:もう|全部)?忘れて(?:ください|下さい|ほしい|くれる?|ね)*\??$"
+    r"|記憶(?:から|を).{0,20}(?:消|削除)して"
+    r"|^(?:请|你|帮我|麻烦)*(?:忘[掉了记]我.{2,}(?<!了)$|把我.{1,30}忘[掉了记]吧?$)|从记忆[里中]删"
+)
+# "My roommate is Ken" says who somebody is. "My roommate is N1" or "is sick" only describes them.
+_WHO_IS = (
+    r"(?:advis[oe]r|supervisor|professor|landlord|roommate) is (?!named|called|prof|dr\b|m[rs]+\b)|(?:室友|导师)是"
+)
+_DESCRIBES = rf"(?:{_WHO_IS})(?-i:[a-z]|\S*\d)"
 _NAMED_VALUE = (
     rf"^(?:the |my |私の|我的?)?(?P<key>.{{0,30}}?(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE}|password|パスワード|密码))"
     r"(?: is |は|是)"
@@ -121,6 +134,10 @@ def statements(message: str) -> list[Statement]:
     return [Statement(topic, " / ".join(texts)[:LONGEST_FACT]) for topic, texts in found.items()]
 
 
+def asks_to_forget(message: str) -> bool:
+    return len(message) <= LONGEST_FACT and any(_has(_FORGET, _plain(each)) for each in sentences(message))
+
+
 def topics_asked(question: str) -> set[str]:
     """The topics of the user's own facts that a question asks for. "My cat's name" is not their name."""
     if len(question) > LONGEST_FACT or _has(_NOT_MEANT, question):
@@ -157,7 +174,7 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _stated(sentence: str) -> Iterator[tuple[str, str]]:
-    if _has(_NOT_MEANT, sentence):
+    if _has(_NOT_MEANT, sentence) or _has(_FORGET, _plain(sentence)):
         return
     subject = ""  # carried into clauses that have none: "I live in Kobe and study law"
     for clause in _clauses(sentence):
@@ -172,6 +189,7 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
         asks = is_question(plain, loosely=True) or _has(_MAY_ASK, plain)
         asked_about = is_question(sentence) and _has("(?:もの|物|こと|ところ|の|は|って)$", plain)
         topics = [] if asks or asked_about or _has(_PASSING, plain) else list(_topics(plain))
+        topics = [] if _has(_DESCRIBES, text) else topics
         if subject == "I " and not topics:  # in "I felt joy and love for it", "love" is no verb
             subject = ""
         general = [topic for topic in topics if not topic.startswith("detail:")]

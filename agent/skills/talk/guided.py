@@ -60,6 +60,12 @@ _DECLINED = Phrase(
     "好的。想听的时候随时告诉我。",
 )
 _NOTED = Phrase("はい、覚えておきます。", "All right, I'll remember that.", "好的，我记住了。")
+_NOTED_IN_PART = Phrase(
+    "あなたについてのことは、覚えておきます。お願いのほうは、チャットモデルが必要です。設定で選べます。",
+    "I'll remember what you told me about yourself. What you asked for needs a chat model, which you can choose in "
+    "Settings.",
+    "你的情况我记住了。至于你提的要求，需要有聊天模型才能做到，可以在设置中选择。",
+)
 _REMEMBER_WHAT = Phrase(
     "何を覚えておきましょうか。「覚えておいて：」の後に書いてください。",
     "What shall I remember? Write it after “Remember that”.",
@@ -155,6 +161,8 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, corrected: bool) -> Guid
             return Guided(_NEVER_SAID)
         return await _cannot_answer(text, emotion)
     if cues.is_request(text):
+        if await asyncio.to_thread(statements, text):
+            return Guided(_NOTED_IN_PART + _INSTEAD, checks=False)
         return await _cannot_answer(text, emotion)
     if sad:
         return Guided(_SYMPATHY[emotion] + replies.OFFER, offers_music=True)

@@ -1,6 +1,7 @@
 """A quiz from the user's Notebook. A model is shown the notes; without one, code asks them one by one."""
 
 import asyncio
+import os.path
 import zlib
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -40,7 +41,7 @@ _SCORE = Phrase(
 )
 _OVER = Phrase("クイズを終わります。", "The quiz is over.", "测验结束。")
 _BY_RULES = Phrase(
-    "チャットモデルがないため、ノートの答えと同じかどうかだけを見ています。",
+    "チャットモデルがないため、ノートの答えと合っているかどうかだけを見ています。",
     "With no chat model, an answer counts only if it matches your Notebook.",
     "目前没有聊天模型，只核对答案是否与笔记本一致。",
 )
@@ -91,6 +92,7 @@ async def is_attempt(turn: Turn, quiz: Quiz) -> bool:
         return False
     given = title_key(turn.text[:400])
     alike = SequenceMatcher(None, given, title_key(_answer(notes[0]))).ratio() >= 0.5
+    alike |= _mends(notes[0], turn.text)
     return alike or (len(given) <= 8 and not cues.is_question(turn.text) and not cues.is_request(turn.text))
 
 
@@ -100,13 +102,24 @@ async def mark(turn: Turn, quiz: Quiz) -> Reply:
     # The note that was asked may have been deleted since.
     note = notes.pop(0) if notes and notes[0].id == quiz.notes[0] else None
     answers = [] if not note else _answer(note).split("・") if note.kind == "word" else [note.back]
-    right = title_key(turn.text) in map(title_key, answers)
+    right = title_key(turn.text) in map(title_key, answers) or bool(note and _mends(note, turn.text))
     if cues.wants_stop(turn.text) and not right:
         return _ask(turn, None, [], quiz.asked, quiz.right)
     if not note:
         return _ask(turn, None, notes, quiz.asked, quiz.right)
     verdict = _RIGHT if right else _NOTED.format(answer=literal(_answer(note))) + Phrase.same(literal(note.detail))
     return _ask(turn, verdict, notes, quiz.asked + 1, quiz.right + right)
+
+
+def _mends(note: Note, answer: str) -> bool:
+    """Whether an answer is the corrected part, or holds it with a letter on each side and not the mistake."""
+    wrong, right, given = title_key(note.front), title_key(note.back), title_key(answer)
+    if note.kind != "correction" or wrong == right:
+        return False
+    start = len(os.path.commonprefix([wrong, right]))
+    tail = len(os.path.commonprefix([wrong[start:][::-1], right[start:][::-1]]))
+    mistake, mended = (text[max(start - 1, 0) : len(text) - max(tail - 1, 0)] for text in (wrong, right))
+    return given == right[start : len(right) - tail] or (mended in given and (mistake in right or mistake not in given))
 
 
 def _ask(turn: Turn, verdict: Phrase | None, notes: list[Note], asked: int, right: int) -> Reply:

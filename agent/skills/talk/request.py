@@ -24,7 +24,8 @@ In chat and role-play, correct each real mistake in the Japanese of this message
 others. If it is natural, leave suggestion and corrections empty. If they chat in English or Chinese, suggestion is \
 how to say it in Japanese. In an answer or a quiz, leave translations, suggestion and corrections empty.
 Use what you know of them, and never invent facts about them, figures or links. You cannot save, set, send or look up \
-anything, so never say that you did or will. Call a character count approximate. When you state laws, procedures, visa \
+anything, so never say that you did or will. Nor can you forget: a fact is kept until they remove it on the Memory \
+page, or with Undo under "Remembered". Call a character count approximate. When you state laws, procedures, visa \
 rules, money matters or facts about a company, set `unverified` and say where to confirm them.
 """
 REWRITE = """

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from pathlib import Path
 
+from ...context.memory.rules import asks_to_forget
 from ...japanese.corrections import applied
 from ...japanese.mistakes import casual_forms
 from ...phrase import Phrase
@@ -13,11 +14,19 @@ from . import conversation, cues, guided, practice, quiz, replies, roles
 from .language import language_of
 
 MOST_CASUAL_FORMS = 8
+STILL_KEPT = Phrase(
+    "チャットからは記憶を消せないので、覚えた内容はまだ残っています。「記憶」ページか、「覚えました」の下の「元に戻す」で消せます。",
+    "I cannot forget from the chat, so anything I remembered about that is still kept. Remove it on the Memory page, "
+    "or with Undo under “Remembered”.",
+    "我无法在对话中删除记忆，所以已记住的内容仍然保留着。请在“记忆”页面删除，或点击“已记住”下方的“撤销”。",
+)
 
 
 async def run(turn: Turn) -> Reply:
     if roles.current(turn) and cues.wants_stop(turn.text):
         return roles.end(turn)
+    if asks_to_forget(turn.text) and not roles.current(turn):
+        return replies.reply(turn, STILL_KEPT)
     asked = quiz.running(turn)
     if asked and not turn.has_model and await quiz.is_attempt(turn, asked):
         return await quiz.mark(turn, asked)
@@ -83,6 +92,8 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(10, "A role-play is running.")
     if (asked := quiz.running(turn)) and (turn.has_model or await quiz.is_attempt(turn, asked)):
         return Hint(10, "A quiz is waiting for its answer.")
+    if asks_to_forget(turn.text):
+        return Hint(0.9, "Asks for something to be forgotten.")
     if cues.wants_easier(turn.text):
         return Hint(1, "Asks for the last reply in easier Japanese.")
     if not _practising(turn):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.context.memory.rules import LONGEST_FACT, statements, topics_asked
+from agent.context.memory.rules import LONGEST_FACT, asks_to_forget, statements, topics_asked
 
 
 def topics(text):
@@ -196,3 +196,14 @@ def test_the_topic_that_a_question_asks_for(question, topic):
 )
 def test_a_name_after_a_greeting(said, name):
     assert {found.topic: found.text for found in statements(said)}.get("name") == name
+
+
+def test_what_describes_somebody_else_or_is_to_be_forgotten_is_no_fact():
+    for text in ("my roommate is N1", "My landlord is angry", "我的室友是N1", "卵アレルギーがあることは忘れて"):
+        assert not topics(text), text
+    assert topics("My roommate is Ken") and topics("my advisor is prof tanaka")
+
+
+@pytest.mark.parametrize("text", ["forget it", "I always forget my keys", "傘を忘れて", "don't forget that I am vegan"])
+def test_other_forgetting_is_no_wish_to_forget(text):
+    assert not asks_to_forget(text)

@@ -145,3 +145,24 @@ def test_with_no_model_a_quiz_is_asked_and_marked(assistant, user):
     assert any("ノートの答えは「ゼミ」" in reply["text"] for reply in replies)
     assert "1/2" in chat.say("Quiz me with two questions")["text"]
     assert assistant.chat(user, "来週の金曜までにレポートを出す", chat.thread_id).intent == "kadai.reminder"
+
+
+@pytest.mark.parametrize(("answer", "right"), [("楽しかったです", 1), ("楽しいでした", 0), ("昨日の映画", 0)])
+def test_the_corrected_part_alone_is_a_right_answer(assistant, user, answer, right):
+    chat = Chat(assistant, user)
+    chat.say("昨日の映画は楽しいでした。")
+    eventually(lambda: assistant.notebook.notes(user))
+    chat.say("Quiz me")
+    assert f"{right} of 1 right" in chat.say(answer)["translation"]["en"]
+
+
+@pytest.mark.parametrize("which", ["assistant", "model_assistant"])
+@pytest.mark.parametrize(
+    "text", ["forget that im allergic to peanuts", "神戸に住んでいることは忘れてください", "请忘掉我对花生过敏"]
+)
+def test_a_wish_to_forget_is_told_where_to_do_it(request, user, which, text):
+    assert "まだ残っています" in Chat(request.getfixturevalue(which), user).say(text)["text"]
+
+
+def test_facts_beside_a_request_are_acknowledged_with_no_model(assistant, user):
+    assert "覚えておきます" in Chat(assistant, user).say("我叫小王，在早稻田读经济，日语N2，解释请用中文")["text"]
