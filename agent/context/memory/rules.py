@@ -74,9 +74,11 @@ _REMEMBER = (
 )
 _FORGET = (
     r"^(?:(?:please|pls|ok|and|actually|just|can you|could you|i want you to),? )*(?:forget (?:about )?"
-    r"(?:(?:the fact )?that (?:i|my)\b|my\b|me\b|(?:what|where|everything|all)\b.{0,20}\b(?:i|me|my)\b|i (?:am|said|told|have))"
+    r"(?:(?:the fact )?that (?:i|my)\b|my\b|me\b"
+    r"|(?:what|where|everything|all)\b.{0,20}\b(?:i|me|my)\b|i (?:am|said|told|have))"
     r"|(?:delete|erase|remove|clear)\b.{0,60}\b(?:your memory|you (?:know|remember))\b)"
-    r"|(?:こと|の|話|件|情報|名前|住所|って)[はをも]?、?(?:もう|全部)?忘れて(?:ください|下さい|ほしい|くれる?|ね)*\??$"
+    r"|(?:こと|の|話|件|情報|名前|住所|って)[はをも]?、?(?:もう|全部)?忘れて(?:ください|下さい|ほしい|くれる?|ね)+\??$"
+    r"|(?:(?:こと|の)は|(?:話|件|情報)[はを]?)、?(?:もう|全部)?忘れて$"
     r"|記憶(?:から|を).{0,20}(?:消|削除)して"
     r"|^(?:请|你|帮我|麻烦)*(?:忘[掉了记]我.{2,}(?<!了)$|把我.{1,30}忘[掉了记]吧?$)|从记忆[里中]删"
 )

@@ -45,9 +45,9 @@ def read_move(text: str, interview: Interview) -> Move:
     if asks and re.search(patterns["names_hint"], lowered(text)):
         return Move(kind="hint")
     # The closing question invites questions, and a no.
-    odd = interview.asked[-1].topic != "closing" and (asks or is_no(text))
+    odd = interview.asked[-1].topic != "closing" if asks or is_no(text) else _too_little(text)
     refuses = wording("refusal", text) or re.search(patterns["declines"], lowered(text))
-    return Move(kind="other" if odd or refuses or (_too_little(text) and not is_no(text)) else "answer")
+    return Move(kind="other" if odd or refuses else "answer")
 
 
 def _too_little(text: str) -> bool:

@@ -1,7 +1,6 @@
 """A quiz from the user's Notebook. A model is shown the notes; without one, code asks them one by one."""
 
 import asyncio
-import os.path
 import zlib
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -111,13 +110,18 @@ async def mark(turn: Turn, quiz: Quiz) -> Reply:
     return _ask(turn, verdict, notes, quiz.asked + 1, quiz.right + right)
 
 
+def _shared(one: str, other: str) -> int:
+    """The length of their common beginning."""
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
 def _mends(note: Note, answer: str) -> bool:
     """Whether an answer is the corrected part, or holds it with a letter on each side and not the mistake."""
     wrong, right, given = title_key(note.front), title_key(note.back), title_key(answer)
     if note.kind != "correction" or wrong == right:
         return False
-    start = len(os.path.commonprefix([wrong, right]))
-    tail = len(os.path.commonprefix([wrong[start:][::-1], right[start:][::-1]]))
+    start = _shared(wrong, right)
+    tail = _shared(wrong[start:][::-1], right[start:][::-1])
     mistake, mended = (text[max(start - 1, 0) : len(text) - max(tail - 1, 0)] for text in (wrong, right))
     return given == right[start : len(right) - tail] or (mended in given and (mistake in right or mistake not in given))
 

@@ -204,6 +204,8 @@ def test_what_describes_somebody_else_or_is_to_be_forgotten_is_no_fact():
     assert topics("My roommate is Ken") and topics("my advisor is prof tanaka")
 
 
-@pytest.mark.parametrize("text", ["forget it", "I always forget my keys", "傘を忘れて", "don't forget that I am vegan"])
+@pytest.mark.parametrize(
+    "text", ["forget it", "I always forget my keys", "出すの忘れて", "don't forget that I am vegan"]
+)
 def test_other_forgetting_is_no_wish_to_forget(text):
     assert not asks_to_forget(text)
