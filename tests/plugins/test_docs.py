@@ -65,3 +65,19 @@ def test_no_command_fetches_the_project_by_its_name():
     sources = [file for folder in ("agent", "mcp_server", "pages") for file in (ROOT / folder).rglob("*.py")]
     fetching = re.compile(r"""(?:pipx? install|uvx|uv add|uv tool install) (?:-\S+ )*["']?madoguchi""")
     assert [file for file in PAGES + sources if fetching.search(file.read_text("utf-8"))] == []
+
+
+def test_the_architecture_names_every_part_of_the_agent():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    parts = [path.name + "/" * path.is_dir() for path in (ROOT / "agent").iterdir() if path.name[0] not in "_."]
+    assert [name for name in parts if f"`{name}`" not in page] == []
+
+
+def test_every_link_and_source_path_in_the_docs_exists():
+    missing = []
+    for page in (ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")):
+        text = page.read_text("utf-8")
+        linked = [page.parent / target for target in re.findall(r"\]\((?!http)([^)#]+)", text)]
+        named = [ROOT / path for path in re.findall(r"`((?:agent|pages|mcp_server|tests|benchmarks)/[\w./-]+)`", text)]
+        missing += [f"{page.name}: {path}" for path in (*linked, *named) if not path.exists()]
+    assert missing == []
