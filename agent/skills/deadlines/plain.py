@@ -27,7 +27,7 @@ _CLAUSE = re.compile(
 )
 _ERRAND = re.compile(r"\b(?:an?|the|my|to|about)\b|[^ぁ-ん](?:[をにへ]|[うくぐすつぬぶむる]$)", re.ASCII)
 _CHINESE_CLAUSE = re.compile(
-    "[我你他她没吗呢了是很太帮把被但这那]|不(?![动動])|说(?!明)|什么|怎么|因为|朋友|室友|一[封个篇下]"
+    "[我你他她没吗呢了是很太帮把被但这那也]| [再还就都顺]|不(?![动動])|说(?!明)|什么|怎么|因为|朋友|室友|一[封个篇下]"
 )
 _HIRAGANA = re.compile("[ぁ-ん]+")
 _IN_A_NAME = re.compile(

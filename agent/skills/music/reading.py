@@ -16,7 +16,8 @@ The first song goes in `artist`, `song`, `description` and `translation`, and ea
 Write `artist` and `song` as a music store lists them.
 `description` names the song and says why it suits them, in one or two short Japanese sentences with no link.
 `translation` is that description in the translation language.
-If the user asked for an artist, copy the name as they wrote it into `requested_artist`."""
+If the user asked for an artist, copy the name as they wrote it into `requested_artist`.
+Set `same_artist` if they want more by one who was already recommended."""
 
 
 class Suggestion(BaseModel):
@@ -32,6 +33,7 @@ class Count(BaseModel):
 
 class Request(Suggestion, Count):
     requested_artist: str = ""
+    same_artist: bool = False
     more: list[Suggestion] = []
 
 
@@ -56,6 +58,8 @@ async def ask_model(turn: Turn, chosen: Selection, emotion: str | None) -> None:
     async def check(request: Request) -> None:
         if request.count > 1 and not chosen.picks:
             chosen.count = min(request.count, MOST_SONGS)
+        if request.same_artist and any(track["artist"] == request.artist for track in chosen.heard):
+            chosen.wish.artists = [request.artist]
         refused = []
         for each in (request, *request.more):
             if len(chosen.picks) == chosen.count:

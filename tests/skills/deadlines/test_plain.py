@@ -73,6 +73,7 @@ def test_a_plain_command(text):
         "今日テストがあった",
         "如果周五交论文会怎样",
         "明天没有考试",
+        "周五交电费 也写上",
         "essay due Friday. What a nightmare this term has been",
     ],
 )

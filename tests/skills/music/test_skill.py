@@ -105,3 +105,8 @@ def test_a_failing_model_leaves_the_list(model_assistant, endpoint, user):
 
 def test_without_a_model_a_question_about_the_song_gets_no_other_song(assistant, user):
     assert talk(assistant, user, "おすすめの曲を教えて", "この曲の意味を教えて")[1].intent != "music.recommend"
+
+
+def test_more_by_the_same_singer_need_not_name_them(model_assistant, endpoint, user):
+    endpoint.queue(song("A1", "One"), song("A1", "Two", same_artist=True))
+    assert talk(model_assistant, user, "Recommend a song", "another song by her")[1].data["song"] == "Two"
