@@ -59,9 +59,9 @@ UNCITED = Phrase(
     "模型的报告没有注明来源，因此改为引用原文。",
 )
 WEB_OFF = Phrase(
-    "ウェブはオフです（MADOGUCHI_WEB=off）。",
-    "The web is off (MADOGUCHI_WEB=off).",
-    "网络已关闭（MADOGUCHI_WEB=off）。",
+    "ウェブはオフです。",
+    "The web is off.",
+    "网络已关闭。",
 )
 WIKIPEDIA_ONLY = Phrase(
     "ウェブ検索で結果が得られなかったため、Wikipedia（CC BY-SA）だけを検索しました。",

@@ -16,7 +16,7 @@ def test_with_the_web_off_one_call_reads_and_answers_unverified(model_assistant,
     data = outcome.data
     assert (data["unverified"], data["sources"], data["language"]) == (True, [], "en")
     assert data["text"].startswith("Apply at the **city office**.") and "made-up" not in data["text"]
-    assert "Unverified" in data["notice"]["en"] and "MADOGUCHI_WEB=off" in data["notice"]["en"]
+    assert "Unverified" in data["notice"]["en"] and "web is off" in data["notice"]["en"]
     assert len(endpoint.requests) == 1
     (leg,) = model_assistant.state(model_assistant.thread(user, outcome.thread_id))["path"]
     assert (leg["request"], leg["read_by"]) == ({"kind": "question", "topic": "health insurance"}, "model")
