@@ -1,15 +1,14 @@
 """One deadline as HTML, and the calls to the deadline tools, for the card, the page and the reminders."""
 
 import datetime as dt
-from functools import reduce
-from operator import add
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from agent.errors import ToolError
-from agent.skill import Undo
 from agent.skills.deadlines import wording
 from agent.skills.deadlines.card import Item, Tick
+from agent.skills.deadlines.replies import undo_of
+from agent.skills.deadlines.seen import INTENT
 from agent.skills.deadlines.tools import Change, Deadline, Entry
 from agent.tools.contract import Result, Tool
 
@@ -35,9 +34,8 @@ def call(tool: Tool[Result], /, **arguments: Any) -> Result:
 
 def noted(change: Change) -> Change:
     """Lets "undo" in the chat reach a change made on the page."""
-    if effects := [effect for effect in change.effects if effect.outcome != "existing"]:
-        what = reduce(add, map(wording.effect, effects[:3]))
-        assistant().note_write(user_id(), "kadai.reminder", Undo(what, {"change": change.id}))
+    if undo := undo_of(change):
+        assistant().note_write(user_id(), INTENT, undo)
     return change
 
 

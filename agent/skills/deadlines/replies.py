@@ -105,7 +105,7 @@ async def carry_out(
         pending.key, pending.request = key, wording_id
         offered = {option.edit.id if option.edit else option.id for option in question.options}
         shown = [] if ticks else [item for item in items if item.id in offered]
-    stands, offer = ([], None if undoing else _undo_of(change)) if change else _still_standing(standing)
+    stands, offer = ([], None if undoing else undo_of(change)) if change else _still_standing(standing)
     text = reduce(add, [*said, *stands] or [NO_UNDO if undoing else UNCHANGED])
     notice = REPLAYED if change and change.replayed else BY_MODEL if request.answer else None
     return replace(_reply(turn, text, items, shown, pending, ticks), notice=notice, undo=offer)
@@ -113,7 +113,7 @@ async def carry_out(
 
 def _still_standing(standing: Standing) -> tuple[list[Phrase], Undo | None]:
     """For an edited message that writes nothing: what it wrote before the edit."""
-    offer = _undo_of(next(iter(standing.earlier.values()), None))
+    offer = undo_of(next(iter(standing.earlier.values()), None))
     return [STANDS, offer.what] if offer else [], offer
 
 
@@ -143,7 +143,7 @@ def _asked(plan: Plan, pasted: bool) -> tuple[list[Asked], list[Tick]]:
     return [preview, *plan.asked], ticks
 
 
-def _undo_of(change: Change | None) -> Undo | None:
+def undo_of(change: Change | None) -> Undo | None:
     effects = [effect for effect in change.effects if effect.outcome != "existing"] if change else []
     return Undo(reduce(add, map(wording.effect, effects[:3])), Token(change=change.id)) if change and effects else None
 
