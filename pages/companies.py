@@ -11,7 +11,7 @@ from agent.skills.companies.terms import term
 from agent.skills.companies.wording import CREDITS, DOUBTFUL, METRICS, SOURCES, question
 
 from .widgets import company_jobs, safe
-from .widgets.page import Page
+from .widgets.page import JOB_HUNTING, Page
 from .widgets.session import assistant, send_to_chat, t, tr, user_id
 
 _TITLE = Phrase("企業", "Companies", "企业")
@@ -319,4 +319,4 @@ def _remove(status: tools.Status) -> None:
                     st.rerun()
 
 
-PAGE = Page(title=_TITLE, icon=":material/apartment:", path="companies", order=3, render=render)
+PAGE = Page(title=_TITLE, icon=":material/apartment:", path="companies", order=3, render=render, group=JOB_HUNTING)

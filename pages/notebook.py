@@ -10,7 +10,7 @@ from agent.phrase import Phrase
 from agent.storage.notebook import MAX_MEANING, MAX_WORD, Note
 
 from .widgets import correction, safe
-from .widgets.page import Page
+from .widgets.page import STUDY, Page
 from .widgets.session import assistant, t, tr, user_id
 
 TITLE = Phrase("ノート", "Notebook", "笔记本")
@@ -140,4 +140,4 @@ def _add() -> None:
     st.rerun()
 
 
-PAGE = Page(TITLE, ":material/book_2:", "notebook", 5, render)
+PAGE = Page(TITLE, ":material/book_2:", "notebook", 5, render, group=STUDY)

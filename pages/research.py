@@ -12,7 +12,7 @@ from agent.skills.research.tools import Note, Notes
 from agent.tools.contract import Result, Tool
 
 from .widgets import safe, sources
-from .widgets.page import Page
+from .widgets.page import STUDY, Page
 from .widgets.session import assistant, send_to_chat, t, tr, user_id
 
 TITLE = Phrase("ナレッジ", "Knowledge", "知识库")
@@ -176,4 +176,4 @@ def _pager(query: str, page: int, pages: int) -> None:
         st.rerun()
 
 
-PAGE = Page(TITLE, ":material/travel_explore:", "knowledge", 4, render)
+PAGE = Page(TITLE, ":material/travel_explore:", "knowledge", 4, render, group=STUDY)

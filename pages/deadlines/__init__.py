@@ -17,7 +17,7 @@ from agent.text.folding import normal_width
 from agent.tools.employers import FIND_COMPANIES
 
 from ..widgets import deadline, safe
-from ..widgets.page import Page
+from ..widgets.page import STUDY, Page
 from ..widgets.session import assistant, t, tr, user_id
 from . import importing, reminders
 
@@ -231,4 +231,4 @@ def _legal_name(typed: str) -> str:
     return whole[0].name if whole else typed
 
 
-PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render, everywhere=reminders.render)
+PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render, everywhere=reminders.render, group=STUDY)

@@ -7,7 +7,7 @@ from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session
-from ..widgets.page import Page
+from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
 from . import calls, files, flow, prompt, states, timeline, totals, travel
@@ -99,4 +99,6 @@ def _views(thread: Thread, turn: TurnReport) -> None:
                 view(thread, turn)
 
 
-PAGE = Page(Phrase("インスペクター", "Inspector", "检查器"), ":material/frame_inspect:", "inspector", 1, render)
+PAGE = Page(
+    Phrase("インスペクター", "Inspector", "检查器"), ":material/frame_inspect:", "inspector", 1, render, group=DEVELOPER
+)

@@ -10,7 +10,7 @@ from agent.phrase import Phrase
 from agent.tools import ToolInfo, ToolResult
 
 from ..widgets import safe
-from ..widgets.page import Page
+from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr, user_id
 from . import server_form, tool_form
 
@@ -218,4 +218,4 @@ def _key(*names: str) -> str:
     return hashlib.sha256(repr(names).encode()).hexdigest()[:12]
 
 
-PAGE = Page(title=TITLE, icon=":material/handyman:", path="tools", order=7, render=render)
+PAGE = Page(title=TITLE, icon=":material/handyman:", path="tools", order=7, render=render, group=DEVELOPER)

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 
 from agent.phrase import Phrase
 
+STUDY = Phrase("学習", "Study", "学习")
+JOB_HUNTING = Phrase("就活", "Job hunting", "求职")
+DEVELOPER = Phrase("開発者", "Developer", "开发者")
+GROUPS = (STUDY, JOB_HUNTING, DEVELOPER)
+
 
 @dataclass(frozen=True)
 class Page:
@@ -17,3 +22,5 @@ class Page:
     render: Callable[[], None]
     everywhere: Callable[[], None] | None = None
     """Drawn on every page, before the page itself and the sidebar's threads."""
+    group: Phrase | None = None
+    """The menu that lists it, one of GROUPS. With none it stands in the bar itself, which has room for few."""

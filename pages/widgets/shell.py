@@ -10,7 +10,7 @@ from agent.errors import MadoguchiError, explain
 from agent.plugins.discovery import discover
 
 from . import access, composer, safe, session, sidebar
-from .page import Page
+from .page import GROUPS, Page
 from .session import t, tr
 
 _HERE = Path(__file__).parent
@@ -55,7 +55,11 @@ def _render(assistant: Assistant) -> None:
         page.path: st.Page(page.render, title=t(page.title), icon=page.icon, url_path=page.path, default=index == 0)
         for index, page in enumerate(_pages())
     }
-    current = st.navigation(list(pages.values()), position="top")
+    menus = {
+        t(group) if group else "": [pages[page.path] for page in _pages() if page.group == group]
+        for group in (None, *GROUPS)
+    }
+    current = st.navigation(menus, position="top")
     st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
     if st.session_state["_path"] != "chat" or st.session_state.get("_drawn"):
         assistant.wake()

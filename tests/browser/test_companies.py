@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.skills.companies import support
-from tests.support.browser import replies, say, settle
+from tests.support.browser import go_to, replies, say, settle
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_download_upload_filter_and_compare(start_app, services, page):
     expect(replies(page).last.locator(".mg-co")).to_contain_text("30.5 hours a month")
     settle(page)
 
-    page.get_by_role("link", name="Companies").click()
+    go_to(page, "Job hunting", "Companies")
     page.get_by_role("tab", name="Add or remove data").click()
     for name, content, outcome in (
         ("<b>.pdf", b"%PDF", "This is a PDF"),

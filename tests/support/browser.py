@@ -67,6 +67,12 @@ def say(page, text):
     return reply
 
 
+def go_to(page, menu, name):
+    """Opens a page by the navigation."""
+    page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
+    page.get_by_role("link", name=name).last.click()
+
+
 def sidebar_thread(page, title):
     return page.get_by_test_id("stSidebar").locator(".mg-option", has_text=title)
 
