@@ -6,6 +6,8 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from ..text.quotes import span
+
 MOST_PARTS = 3
 MOST_LEGS = 6
 RUNNER_UP = 0.2
@@ -121,11 +123,11 @@ class Path:
         """Adds a leg for each (intent, quoted words). A skill gets one leg, so that one key writes once."""
         quotes: dict[str, list[tuple[int, int] | None]] = {}
         for intent, words in parts:
-            quotes.setdefault(intent, []).append(_span(message, words))
+            quotes.setdefault(intent, []).append(span(words, message))
         room = MOST_PARTS - keeps_one
         self.left_out, spans = len(quotes) > room, []
         for intent, found in list(quotes.items())[:room]:
-            known = sorted(span for span in found if span) if all(found) else []
+            known = sorted(place for place in found if place) if all(found) else []
             words = "\n".join(message[start:end] for start, end in known)
             reason = f"{self.leg['intent']} found this request in the message."
             self.legs.append(new_leg(intent, reason, "model", words, known[0][0] if known else len(message)))
@@ -141,11 +143,3 @@ def upcoming(legs: Sequence[Leg]) -> Leg | None:
 def answered(legs: Sequence[Leg]) -> list[Leg]:
     """Those that have a part in the reply, in its order."""
     return sorted((leg for leg in legs if leg["status"] in ("answered", "failed")), key=lambda leg: leg["at"])
-
-
-def _span(message: str, words: str) -> tuple[int, int] | None:
-    """Where a quotation stands, whatever its spaces and case. A model's paraphrase is never taken for the user's."""
-    places = [at for at, letter in enumerate(message) if not letter.isspace()]
-    wanted = "".join(letter.lower()[0] for letter in words if not letter.isspace())
-    start = "".join(message[at].lower()[0] for at in places).find(wanted)
-    return (places[start], places[start + len(wanted) - 1] + 1) if wanted and start >= 0 else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...reading.envelope import Misread
 from ...text.folding import fold, single_spaced, title_key
+from ...text.quotes import span
 from ...turn import Turn
 from . import advice, offsets, pasted, prompt, rules, targets
 from .card import Item
@@ -29,21 +30,6 @@ async def read(turn: Turn, text: str, mentions: Sequence[Mention], items: list[I
     checker = _Checker(turn, text, mentions, listed, seen, [said.content for said in reversed(await turn.history())])
     facts = prompt.facts(listed, seen, pending_of(turn))
     return await turn.read(Steps, prompt.INSTRUCTIONS, check=checker.request, facts=facts, window=WINDOW)
-
-
-def _span(quote: str, source: str) -> tuple[int, int] | None:
-    """Where a quotation stands, whatever its spaces, case and width."""
-    letters = [(at, letter) for at, each in enumerate(source) for letter in fold(each) if not letter.isspace()]
-    wanted = "".join(letter for each in quote for letter in fold(each) if not letter.isspace())
-    # "5 Jan" does not stand in "15 Jan".
-    pattern = r"(?<!\d)" * wanted[:1].isdigit() + re.escape(wanted) + r"(?!\d)" * wanted[-1:].isdigit()
-    joined = "".join(letter for _, letter in letters)
-    found = re.search(pattern, joined) or re.search(re.escape(wanted), joined)
-    if not wanted or not found:
-        return None
-    start, end = letters[found.start()][0], letters[found.end() - 1][0] + 1
-    cut = source[max(start - 1, 0) : start + 1].isdecimal() and start > 0
-    return None if cut or (len(source) > end and source[end - 1 : end + 1].isdecimal()) else (start, end)
 
 
 @dataclass(frozen=True)
@@ -106,8 +92,8 @@ class _Checker:
         return title
 
     def _find(self, quote: str) -> tuple[str, int, int] | None:
-        spans = ((source, _span(quote, source)) for source in [self.text, self.turn.message, *self.earlier])
-        return next(((source, *span) for source, span in spans if span), None) if quote.strip() else None
+        spans = ((source, span(quote, source)) for source in [self.text, self.turn.message, *self.earlier])
+        return next(((source, *place) for source, place in spans if place), None) if quote.strip() else None
 
     def _found(self, quote: str) -> tuple[str, int, int]:
         if not (found := self._find(quote)):
@@ -137,7 +123,7 @@ class _Checker:
         now = self.turn.now
         if step.date.strip():
             task.when = await self._mention(step.date, now, alone=bool(step.offset))
-            if not _span(step.date, self.turn.message):
+            if not span(step.date, self.turn.message):
                 # An earlier "tomorrow" may have been said on another day.
                 then = await self._mention(step.date, now - dt.timedelta(days=8), alone=bool(step.offset))
                 task.doubt = then.date != task.when.date
@@ -161,7 +147,7 @@ class _Checker:
         if not (shift := offsets.shift_in(step.offset, step.earlier)):
             raise Misread(f"The offset “{step.offset}” is not one length of time, such as “3 days”.")
         when = task.when or Mention(dated=False)
-        if when.dated and _span(step.offset, when.text):
+        if when.dated and span(step.offset, when.text):
             if not offsets.is_only_a_length(when.text):
                 return  # "3 days before May 5": the engine has counted it
             task.when = None
