@@ -199,7 +199,7 @@ class ChatModels:
         url = clean_url(url or OPENAI.base_url)
         provider = provider_at(url)
         if not name and key:
-            # Ollama and LM Studio are given a dummy key by habit; they still have no gpt-4o-mini.
+            # Ollama and LM Studio are given a dummy key by habit; they still have no model of OpenAI's.
             name = provider.model if provider.base_url else OPENAI.model
         return Choice(kind="provider", base_url=url, model=name, api_key=key)
 

@@ -1,7 +1,12 @@
 """Providers that speak OpenAI's protocol, and what can be said of a model without asking it."""
 
 import re
-from dataclasses import dataclass
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import BadInput
@@ -14,7 +19,14 @@ BAD_ADDRESS = Phrase(
 )
 UNKNOWN_CONTEXT = 8192
 # Lower bounds: a prompt of ours is far shorter than any of these, so precision would buy nothing.
-_LONG_CONTEXT = re.compile(r"(^|/)(gpt-4o|gpt-4\.1|gpt-4-turbo|gpt-[5-9]|o[134]\b|claude-|gemini-)")
+_LONG_CONTEXT = re.compile(r"(^|/)(gpt-4o|gpt-4\.1|gpt-4-turbo|gpt-[5-9]|o[134]\b|claude-|gemini-|deepseek-(flash|v4))")
+
+
+@dataclass(frozen=True)
+class Retirement:
+    ends: date
+    """The first day without the model."""
+    successor: str
 
 
 @dataclass(frozen=True)
@@ -28,29 +40,19 @@ class Provider:
     json_schema: bool = True
     context_tokens: int | None = None
     """What the server allows whatever the model could do."""
+    retired: Mapping[str, Retirement] = field(default_factory=dict, hash=False)
 
 
-PROVIDERS = {
-    provider.id: provider
-    for provider in (
-        Provider("openai", "OpenAI", "https://api.openai.com/v1", "gpt-4o-mini"),
-        Provider("anthropic", "Anthropic", "https://api.anthropic.com/v1", "claude-haiku-4-5", json_schema=False),
-        Provider(
-            "gemini", "Google Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-2.5-flash"
-        ),
-        Provider(
-            "deepseek",
-            "DeepSeek",
-            "https://api.deepseek.com/v1",
-            "deepseek-chat",
-            json_schema=False,
-            context_tokens=64000,
-        ),
-        Provider("openrouter", "OpenRouter", "https://openrouter.ai/api/v1", "openai/gpt-4o-mini"),
-        Provider("ollama", "Ollama", "http://localhost:11434/v1", needs_key=False, context_tokens=4096),
-        Provider("lmstudio", "LM Studio", "http://localhost:1234/v1", needs_key=False, context_tokens=4096),
-    )
-}
+def _provider(id: str, retired: Sequence[Mapping[str, Any]] = (), **facts: Any) -> Provider:
+    ends = {
+        name: Retirement(row["ends"], row.get("successor", facts["model"])) for row in retired for name in row["names"]
+    }
+    return Provider(id, retired=ends, **facts)
+
+
+_PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+CHECKED: date = _PRESETS["checked"]
+PROVIDERS = {id: _provider(id, **facts) for id, facts in _PRESETS["providers"].items()}
 OPENAI = PROVIDERS["openai"]
 CUSTOM = Provider("custom", "OpenAI-compatible", "", needs_key=False)
 

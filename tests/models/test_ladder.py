@@ -26,8 +26,8 @@ def provider(url=HERE, **fields):
 @pytest.mark.parametrize(
     ("env", "expected"),
     [
-        ({"OPENAI_API_KEY": KEY}, ("gpt-4o-mini", "https://api.openai.com/v1", KEY, 128_000)),
-        ({"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": HERE}, ("gpt-4o-mini", HERE, KEY, 128_000)),
+        ({"OPENAI_API_KEY": KEY}, ("gpt-6-luna", "https://api.openai.com/v1", KEY, 128_000)),
+        ({"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": HERE}, ("gpt-6-luna", HERE, KEY, 128_000)),
         ({"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": HERE, "MADOGUCHI_MODEL": "x"}, ("x", HERE, KEY, 8192)),
         (
             {"OPENAI_BASE_URL": "http://localhost:11434", "MADOGUCHI_MODEL": "qwen3"},
@@ -35,7 +35,7 @@ def provider(url=HERE, **fields):
         ),
         (
             {"OPENAI_API_KEY": KEY, "MADOGUCHI_CONTEXT_TOKENS": "3000"},
-            ("gpt-4o-mini", "https://api.openai.com/v1", KEY, 3000),
+            ("gpt-6-luna", "https://api.openai.com/v1", KEY, 3000),
         ),
     ],
 )
@@ -88,7 +88,7 @@ def test_the_choice_in_settings_wins_is_private_and_reaches_other_processes(star
     assert set(models.secrets()) == {KEY, TYPED}
     assert TYPED not in models.choice().model_dump_json() + repr(models.status())
     models.choose(Choice(kind="auto"))
-    assert other.current().name == "gpt-4o-mini"
+    assert other.current().name == "gpt-6-luna"
 
 
 def test_a_key_stays_with_its_address(start_models, tmp_path):
