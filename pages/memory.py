@@ -11,7 +11,7 @@ from agent.context.memory import LONGEST_FACT, Fact, Hit, matches
 from agent.phrase import Phrase
 
 from .widgets import safe, session
-from .widgets.page import STUDY, Page
+from .widgets.page import Page
 from .widgets.session import assistant, t, tr, user_id
 
 _TITLE = Phrase("記憶", "Memory", "记忆")
@@ -226,4 +226,4 @@ def _day(time: float) -> str:
     return f"{datetime.fromtimestamp(time, ZoneInfo(zone) if zone else assistant().settings.timezone):%Y-%m-%d}"
 
 
-PAGE = Page(_TITLE, ":material/neurology:", "memory", 6, render, group=STUDY)
+PAGE = Page(_TITLE, ":material/neurology:", "memory", 6, render)

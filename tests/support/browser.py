@@ -70,7 +70,7 @@ def say(page, text):
 def go_to(page, menu, name):
     """Opens a page by the navigation."""
     page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
-    page.get_by_role("link", name=name).last.click()
+    page.get_by_role("menuitem", name=name).click()
 
 
 def sidebar_thread(page, title):
