@@ -3,12 +3,12 @@
 import json
 import re
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 
 from ..errors import ModelError
 from ..phrase import Phrase
+from . import network
 from .endpoint import Endpoint
 
 UNREACHABLE = Phrase(
@@ -97,13 +97,12 @@ def _chat(endpoint: Endpoint, timeout: float, **options: Any) -> str:
 def _send(endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: float) -> Any:
     url = endpoint.base_url
     try:
-        response = httpx.request(
+        response = network.request(
             "POST" if body else "GET",
             f"{url}/{path}",
             json=body,
             headers={"Authorization": f"Bearer {endpoint.api_key}"},
             timeout=httpx.Timeout(timeout, connect=10),
-            trust_env=urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"),  # no proxy for this machine
         )
     except httpx.ReadTimeout:
         raise ModelError(SLOW.format(url=url)) from None

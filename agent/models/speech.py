@@ -11,13 +11,15 @@ import httpx
 from ..errors import BadInput, ConfigError, MadoguchiError, ModelError, RateLimited, TooLarge
 from ..phrase import Phrase, detect_language
 from ..settings import Settings
-from . import speech_voice
+from . import network, speech_voice
 from .downloads import Cancelled, Download
 from .endpoint import Endpoint
 from .ladder import ChatModels
 from .speech_whisper import BROKEN, NOISE, TOO_LONG, Whisper
 
 log = logging.getLogger(__name__)
+
+_NO_TRANSCRIPT = (httpx.HTTPError, httpx.InvalidURL, ModelError, ValueError, KeyError, TypeError, AttributeError)
 
 MAX_BYTES = 120_000_000
 """Five minutes of 48 kHz stereo in 32 bits."""
@@ -154,7 +156,8 @@ class Speech:
         """The provider's transcript, or None if it gives none: Whisper then takes over."""
         fields = {"model": self._settings.text("MADOGUCHI_TRANSCRIPTION_MODEL", "whisper-1")}
         try:
-            response = httpx.post(
+            response = network.request(
+                "POST",
                 f"{provider.base_url.rstrip('/')}/audio/transcriptions",
                 headers={"Authorization": f"Bearer {provider.api_key}"},
                 data=fields | ({"language": language} if language else {}),
@@ -164,7 +167,7 @@ class Speech:
             if response.status_code in (404, 405, 501):
                 self._without_transcription.add(provider)
             return str(response.raise_for_status().json()["text"].strip())
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError, AttributeError) as error:
+        except _NO_TRANSCRIPT as error:
             cause = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
             log.warning("The provider gave no transcript (%s); using local Whisper", cause)
             return None
