@@ -178,6 +178,10 @@ class Assistant:
         return self.send(user_id, text, thread_id).outcome.result()
 
     def retry(self, thread: Thread) -> Live:
+        """Answers the last message. If its reply was made without a model that failed, that is done on a branch."""
+        thread = self.thread(thread.user_id, thread.id)
+        if any((message.data or {}).get("retry") for message in self.messages(thread, thread.turn_count)):
+            return self.travel.replay(thread, thread.turn_count)
         return self._runner.retry(thread.user_id, thread.id)
 
     def answer(

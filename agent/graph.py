@@ -54,14 +54,21 @@ def build_graph(
         if not any(skill.intent == run.intent for skill in skills):
             run.intent = None  # it was chosen before that skill was uninstalled
         chosen = await _choose(router, run, Turn(services, run, state, skills))
+        if not run.failures.outage:
+            run.failures.report()  # the classifier has stood in for an answer that could not be read, as `route` says
         first = new_leg(chosen["intent"], chosen["reason"], chosen["decided_by"])
         return update | plain({"intent": chosen["intent"], "route": chosen, "path": [first]})
 
     def answer(skill: Skill) -> Step:
         async def step(run: Run, state: State) -> State:
             path = Path.of(state, skill.intent)
+            turn = Turn(services, run, state, skills, path)
             try:
-                reply, data = await _reply(services, skill, Turn(services, run, state, skills, path), path.leg["undo"])
+                reply, data = await _reply(services, skill, turn, path.leg["undo"])
+                # Someone in distress is not shown a provider's error.
+                if (failed := run.failures.report()) and not skill.urgent:
+                    data["notice"] = (failed + reply.notice if reply.notice else failed).to_json()
+                    data["retry"] = True
                 path.leg["status"] = "answered"
             except HandedOn as left:
                 path.leg["status"] = "handed_on"
@@ -73,7 +80,9 @@ def build_graph(
                     raise
                 # The other requests stand, and may have written: the reply must say so.
                 reply, path.leg["status"] = Reply(explain(error).phrase), "failed"
-                data = reply.output()
+                data = reply.output() | ({"retry": True} if run.failures.report() else {})
+            if data.get("retry") and turn.used_other_server:
+                del data["retry"]
             if skill.urgent:
                 state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
             context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}

@@ -66,7 +66,10 @@ async def chat_stream(body: Said, caller: From) -> StreamingResponse:
 
 @router.post("/threads/{thread_id}/retry", response_model=Answer)
 async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONResponse:
-    """Answers the last message after it failed, was stopped or was interrupted."""
+    """Answers the last message after it failed, was stopped or was interrupted.
+
+    After a reply with `data.retry` it asks the model again on a new branch, whose id is the answer's `session_id`.
+    """
     return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body)))
 
 

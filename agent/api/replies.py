@@ -45,6 +45,7 @@ class ReplyData(BaseModel):
     translation: dict[str, str] = Field(description="By language")
     notice: dict[str, str] | None = Field(description="By language")
     choices: list[str]
+    retry: bool = Field(False, description="The model failed, and `retry` asks it again")
     approval: Approval | None = Field(None, description="In a `waiting` turn")
 
 

@@ -74,6 +74,7 @@ def _chat(arguments: argparse.Namespace) -> int:
             try:
                 if text == "/retry":
                     live = assistant.retry(assistant.thread(user_id, thread_id))
+                    thread_id = live.thread_id  # a branch, if there was a reply already
                 else:
                     live = assistant.send(user_id, text, thread_id)
                 if error := _follow(assistant, live, text).error:

@@ -28,7 +28,7 @@ def joined(parts: Sequence[tuple[str | None, Json]]) -> Json:
 
     return {
         **each[0],
-        **{key: data[key] for key in ("undo", "help_line") for data in reversed(each) if key in data},
+        **{key: data[key] for key in ("undo", "help_line", "retry") for data in reversed(each) if key in data},
         "text": BETWEEN.join(data["text"] for data in each),
         "translation": {language: translated(language) for language in languages},
         "choices": next((data["choices"] for data in reversed(each) if data["choices"]), []),

@@ -64,6 +64,17 @@ class Turn:
         self._material = Material(services, run, state, skills, self.translation)
         self._reader = Reader(self._material, path)
 
+    @property
+    def model_failed(self) -> bool:
+        """A model call has failed, and the graph will say so under this skill's reply."""
+        return self._run.failures.unreported is not None
+
+    @property
+    def used_other_server(self) -> bool:
+        """A tool that is not ours has run. It takes no `key`, so running the turn again would repeat its work."""
+        own = {tool.server for tool in self.tools() if tool.own}
+        return any(call["server"] and call["server"] not in own for call in self._run.recorder.record["tool_calls"])
+
     def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
         """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
         kept = self.pending.get(under) if under else self.pending
@@ -87,12 +98,14 @@ class Turn:
     ) -> Output:
         """One structured model call. Keep `instructions` constant and put what changes in `facts`.
 
-        `stream` names the field that the user sees as it arrives.
+        `stream` names the field that the user sees as it arrives. A skill that catches its ModelError goes on as with
+        no model: the graph adds the cause and Retry to the reply.
         """
         question = Question(
             instructions, facts, window, stream, temperature, purpose or self._path.leg["intent"], recall
         )
-        return parse(output, await self._reader.ask(output, question, exchange))
+        with self._run.failures.noted():
+            return parse(output, await self._reader.ask(output, question, exchange))
 
     @overload
     async def read(
@@ -146,7 +159,8 @@ class Turn:
         A skill that can pause for an approval passes `through=partial(once, name)`, so that a resume reads the same.
         """
         question = Question(instructions, facts, window, stream, temperature, self._path.leg["intent"], recall)
-        return await self._reader.read(request, question, check, stay, through)
+        with self._run.failures.noted():
+            return await self._reader.read(request, question, check, stay, through)
 
     def understood(self, request: BaseModel) -> None:
         """Shows a request that rules read, as `read` shows the model's."""
@@ -192,13 +206,12 @@ class Turn:
             {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.schema}}
             for t in tools
         ]
-        return await self._services.call_model(
-            self._run.recorder,
-            await self._material.sources(instructions.strip(), self._reader.with_part(facts), window, True, exchange),
-            purpose=self._path.leg["intent"],
-            temperature=0.2,
-            tools=definitions,
-        )
+        run, facts = self._run, self._reader.with_part(facts)
+        sources = await self._material.sources(instructions.strip(), facts, window, True, exchange)
+        with run.failures.noted(), run.failures.calling(run.recorder.record):
+            return await self._services.call_model(
+                run.recorder, sources, purpose=self._path.leg["intent"], temperature=0.2, tools=definitions
+            )
 
     @overload
     async def call(self, tool: Tool[Result], /, **arguments: Any) -> Result: ...

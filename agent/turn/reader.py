@@ -83,14 +83,15 @@ class Reader:
         sources = await self.material.sources(
             instructions, self.with_part(question.facts), question.window, question.recall, exchange
         )
-        answer = await self.material.services.call_model(
-            run.recorder,
-            sources,
-            purpose=question.purpose,
-            temperature=question.temperature,
-            schema=(shape.__name__, strict_schema(shape)),
-            on_text=on_text if question.stream else None,
-        )
+        with run.failures.calling(run.recorder.record):
+            answer = await self.material.services.call_model(
+                run.recorder,
+                sources,
+                purpose=question.purpose,
+                temperature=question.temperature,
+                schema=(shape.__name__, strict_schema(shape)),
+                on_text=on_text if question.stream else None,
+            )
         return answer.text
 
     async def read(

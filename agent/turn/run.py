@@ -8,6 +8,7 @@ from ..context.memory import Recalled
 from ..context.window import Said
 from ..preferences import Preferences
 from ..storage.record import Recorder
+from .failures import Failures
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Run:
     window: Sequence[Said] | None = None
     """With what the replies' cards showed."""
     streamed: str = ""
+    failures: Failures = field(default_factory=Failures)
 
     def stream(self, text: str) -> None:
         if text:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from agent.phrase import Language, detect_language
+from agent.phrase import Language, Phrase, detect_language
 from agent.reading.parts import parts_of
 from agent.runtime.live import Live
 from agent.storage.record_types import Approval
@@ -18,6 +18,7 @@ from .options import Option, pick
 from .session import assistant, preferences, t, tr, user_id
 
 POLL_SECONDS = 0.15
+RETRY = Phrase("もう一度", "Retry", "重试")
 
 
 def render(thread: Thread, row: TurnRow, messages: Sequence[Message]) -> None:
@@ -78,6 +79,8 @@ def _reply(thread: Thread, message: Message, asked: Message, key: str, last: boo
         title = message.name or intent_title(intent) or "Madoguchi"
         st.html(f'<div class="mg-kind{" mg-next-part" if index else ""}">{safe.text(title)}</div>')
         _answer(thread, intent, text, part, asked, f"{key}-{index}" if index else key)
+    if last and data.get("retry") and st.button(t(RETRY), icon=":material/refresh:", key="retry"):
+        start(lambda: assistant().retry(thread))
     remembered.render(thread, message.turn, key)
     offered = [Option(choice, choice) for choice in data.get("choices") or ()]
     if last and offered and (picked := pick(offered, f"choices-{key}")):
@@ -162,7 +165,7 @@ def _unanswered(thread: Thread, row: TurnRow, last: bool) -> None:
         if turn["approval"]:  # unless another tab has just decided
             _approval(thread, turn["approval"])
         return
-    label = tr("もう一度", "Retry", "重试")
+    label = t(RETRY)
     watched: Live | None = st.session_state.get("_watched")
     ended = watched.outcome.result() if watched and watched.outcome.done() else None
     if row.status == "failed":

@@ -31,11 +31,6 @@ NO_MODEL = Phrase(
     "Facts and figures only: there is no chat model to add an impression.",
     "没有聊天模型，因此只显示事实和数字。",
 )
-MODEL_FAILED = Phrase(
-    "モデルから使える返事がなかったため、ルールで読み取り、事実と数字だけを示しています。",
-    "The model gave no usable reply, so rules read the message, and this has only facts and figures.",
-    "模型没有给出可用的回复，因此由规则理解消息，只显示事实和数字。",
-)
 DROPPED = Phrase(
     "AIの文章には出典にない数字やリンクがあったため、表示していません。",
     "The model's words are left out: they gave a number or a link that no source has.",
@@ -50,14 +45,14 @@ BY_MODEL = Phrase(
 
 async def run(turn: Turn, intent: str) -> Reply:
     status = await turn.call(COMPANY_DATA_STATUS)
-    read, notice = await _understand(turn, intent, status)
+    read = await _understand(turn, intent, status)
     task = read.task
     if task.action == "compare" and intent == RATING:
         turn.hand_on("It sets employers side by side.", COMPARISON)
     if task.action == "rate" and intent == COMPARISON and len(task.slots) < 2:
         turn.hand_on("It is about one employer.", RATING)
     earlier, undo = await own.settle_earlier(turn, task)
-    reply = await _reply(turn, intent, read, status, notice)
+    reply = await _reply(turn, intent, read, status)
     if not earlier:
         return reply
     if isinstance(reply.text, Phrase):
@@ -68,43 +63,40 @@ async def run(turn: Turn, intent: str) -> Reply:
     return replace(reply, text=f"{earlier.ja}\n{reply.text}", translation=translation, undo=undo)
 
 
-async def _reply(turn: Turn, intent: str, read: Read, status: Status, notice: Phrase | None) -> Reply:
+async def _reply(turn: Turn, intent: str, read: Read, status: Status) -> Reply:
     task = read.task
     if task.action == "search":
-        return Reply(NO_SEARCH, no_card(intent), notice=notice)
+        return Reply(NO_SEARCH, no_card(intent))
     if not task.slots and task.action == "answer" and read.prose and read.prose.answer:
         return _led_by(turn, read.prose, Reply("", no_card(intent)), [])
     if not task.slots and task.action == "store" and not task.figures:
         return Reply(own.NOTHING_KEPT, no_card(intent))
     if question := questions.about_names(turn, intent, task):
-        return replace(question, notice=notice)
+        return question
     if task.unconfirmed and any(said.value is not None for said in task.figures):
         choices = [questions.YES[turn.language], questions.NO[turn.language]]
         text = questions.about_figures(task)
-        return Reply(text, no_card(intent), notice=notice, choices=choices, awaiting=intent, pending=task)
-    return await _act(turn, intent, read, status, notice)
+        return Reply(text, no_card(intent), choices=choices, awaiting=intent, pending=task)
+    return await _act(turn, intent, read, status)
 
 
-async def _understand(turn: Turn, intent: str, status: Status) -> tuple[Read, Phrase | None]:
+async def _understand(turn: Turn, intent: str, status: Status) -> Read:
     if task := await questions.resumed(turn, intent):
         turn.understood(task.request())
-        return Read(task), None
-    ruled, notice = await rules.read(turn, intent, turn.text), None
+        return Read(task)
+    ruled = await rules.read(turn, intent, turn.text)
     task = ruled.task
     if turn.has_model and not ruled.plain:
         try:
-            return await reading.read(turn, ruled, status), None
+            return await reading.read(turn, ruled, status)
         except ModelError as error:
-            notice, task.unconfirmed = (
-                MODEL_FAILED,
-                task.unconfirmed or (isinstance(error, Misread) and bool(task.figures)),
-            )
+            task.unconfirmed |= isinstance(error, Misread) and bool(task.figures)
     if not (ruled.ours or _like_the_examples(turn, task)):
         turn.hand_on("It asks nothing about an employer.")
     if task.action in ("store", "answer") and len(task.slots) == 1 and not task.open_slot and intent == COMPARISON:
         turn.hand_on("It is about one employer.", RATING)
     turn.understood(task.request())
-    return Read(task, Prose() if notice else None), notice
+    return Read(task, Prose() if turn.model_failed else None)
 
 
 def _like_the_examples(turn: Turn, task: Task) -> bool:
@@ -113,7 +105,7 @@ def _like_the_examples(turn: Turn, task: Task) -> bool:
     return task.action != "store" and asks(task.text) and scores.get(RATING, 0) + scores.get(COMPARISON, 0) >= _SURE
 
 
-async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phrase | None) -> Reply:
+async def _act(turn: Turn, intent: str, read: Read, status: Status) -> Reply:
     task, names = read.task, read.task.companies[:MAX_COMPANIES]
     # Looked up before the write, so that a failure here leaves nothing stored without its Undo.
     failure = await fetch_pay(turn, names, status)
@@ -122,7 +114,7 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
         try:
             read = await reading.advise(turn, task, companies, status)
         except ModelError:
-            read, notice = Read(task), MODEL_FAILED
+            read = Read(task)
     noted, undo = await own.keep(turn, task) if task.action == "store" else ([], None)
     companies = await _profiles(turn, names) if undo else companies
 
@@ -153,7 +145,7 @@ async def _act(turn: Turn, intent: str, read: Read, status: Status, notice: Phra
         reply,
         text=lines([*noted, *said]),
         data={**no_card(intent), **reply.data, "offer_download": offer, "follow_up": follow_up},
-        notice=failure or notice or (DROPPED if read.dropped else by_rules),
+        notice=failure or (DROPPED if read.dropped else by_rules),
         choices=() if follow_up else reply.choices,
         state=remembering(turn, companies[::-1] if intent == RATING and overview else companies),
         pending=_focus(turn, intent, task, companies),

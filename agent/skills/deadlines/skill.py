@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
 from ...errors import ModelError
@@ -32,11 +32,6 @@ TOO_MANY = Phrase(
     f"One message can hold {MAX_TASKS} deadlines. Send them in parts, or import a table on the Deadlines page.",
     f"一条消息最多处理{MAX_TASKS}项。请分开发送，或在“截止日期”页面导入表格。",
 )
-BY_RULES = Phrase(
-    "モデルの読み取りが使えなかったので、ルールで読みました。",
-    "The model gave no usable reading, so rules read this message.",
-    "模型没有给出可用的解读，这条消息由规则处理。",
-)
 NO_DATES = Phrase(
     "これからの締め切りを読み取れなかったので、何も保存していません。「金曜までにレポート」のように短く送ってください。",
     "I could not pick out a coming deadline, so nothing was saved. Say it briefly, such as “essay due Friday”.",
@@ -58,28 +53,25 @@ async def run(turn: Turn) -> Reply:
         # Editing either the answer or the message that raised the question then replaces the write.
         key, wording_id = pending.key, pending.request + wording_id
     standing = await turn.call(REVIEW_DEADLINES, key=key, request=wording_id, now=turn.now.isoformat())
-    request, notice = None, None
+    request = None
     if answered is None:
         ruled, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
         items = [item for item in numbered(standing.deadlines) if item.id not in standing.replaces]
         if turn.has_model and not (explained and plain.needs_no_model(text, ruled.tasks, items, seen.focus)):
-            try:
+            with suppress(ModelError):
                 request = await reading.read(turn, text, mentions, items, seen)
-            except ModelError:
-                notice = BY_RULES
         if not (request and request.tasks):
             await _leave_to_others(turn, text, mentions, ruled, explained)
             turn.understood(prompt.as_steps(request := ruled))
         if not request.tasks and not standing.change:
-            return replace(await replies.say(turn, NO_DATES, shown=[], standing=standing), notice=notice)
+            return await replies.say(turn, NO_DATES, shown=[], standing=standing)
     else:
         declined = not answered and pending.question and pending.question.kind == "preview"
         request = Request(tasks=[] if declined else [*answered, *pending.waiting])
         turn.understood(prompt.as_steps(request))
     if len(request.tasks) > MAX_TASKS:
         return await replies.say(turn, TOO_MANY, shown=[], standing=standing)
-    reply = await replies.carry_out(turn, request, standing, seen, key, wording_id, raised_by)
-    return replace(reply, notice=reply.notice or notice)
+    return await replies.carry_out(turn, request, standing, seen, key, wording_id, raised_by)
 
 
 async def _dates(turn: Turn, text: str) -> list[Mention]:

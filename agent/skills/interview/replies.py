@@ -1,7 +1,5 @@
 """A reply that leaves a question of the interview open."""
 
-from dataclasses import replace
-
 from ...phrase import Phrase
 from ...skill import Reply
 from ...turn import Turn
@@ -26,9 +24,3 @@ def put(turn: Turn, interview: Interview, text: Phrase) -> Reply:
         awaiting=INTENT,
         pending=interview.model_dump(mode="json", exclude={"asked"}),
     )
-
-
-def without_model(reply: Reply) -> Reply:
-    """Says that rules stood in for a model that failed."""
-    failed, notice = say("model_failed"), reply.notice or Phrase.same("")
-    return reply if failed.en in notice.en else replace(reply, notice=failed + notice)

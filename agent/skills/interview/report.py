@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ...errors import ModelError
@@ -38,7 +39,7 @@ async def close(turn: Turn, interview: Interview) -> Reply:
     verdict = None
     notice: Phrase | None = say("by_rules")
     if turn.has_model:
-        try:
+        with suppress(ModelError):  # The way out must work even when the model does not.
             verdict, reviewed = await review(turn, answered)
             # The rules only spot words, so their remark on content gives way wherever the model has one.
             judged = {p["number"] for about, p in reviewed if about == "content" and in_japanese(answered[p["number"]])}
@@ -46,8 +47,6 @@ async def close(turn: Turn, interview: Interview) -> Reply:
             for section in ("content", "keigo"):
                 report[section] = merged(report[section], [found for about, found in reviewed if about == section])
             notice = None if reviewed or verdict else notice
-        except ModelError:  # The way out must work even when the model does not.
-            notice = say("model_failed") + say("by_rules")
     report["keigo"] = report["keigo"] or [without_faults(answered)]
     for points in report.values():
         points.sort(key=lambda found: found["number"])

@@ -14,7 +14,7 @@ from . import rules
 from .bank import bank, say
 from .progress import INTENT, Interview, running
 from .questions import as_worded, plan, reworded
-from .replies import AS_ANSWER, put, without_model
+from .replies import AS_ANSWER, put
 from .report import close
 from .request import Move, read_move
 from .start import start, wants_another
@@ -43,7 +43,7 @@ async def run(turn: Turn) -> Reply:
     try:
         move = await read_move(turn, interview)
     except ModelError:
-        return without_model(await _by_rules(turn, interview))
+        return await _by_rules(turn, interview)
     if plain and move.kind == "answer":
         turn.understood(move := Move(kind=plain))
     return await _act(turn, interview, move, turn.text)

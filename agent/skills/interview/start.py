@@ -14,7 +14,7 @@ from .bank import bank, literal, say
 from .material import material_for
 from .progress import INTENT, MOST_QUESTIONS, USUAL_QUESTIONS, Interview, Offer
 from .questions import first_question
-from .replies import put, without_model
+from .replies import put
 from .request import START, Start
 
 UNLISTED_COMPANY = re.compile(
@@ -37,7 +37,7 @@ async def start(turn: Turn) -> Reply:
     try:
         request = await turn.read(Start, START, window=6)
     except ModelError:
-        return without_model(await _by_rules(turn, text, accepted))
+        return await _by_rules(turn, text, accepted)
     # An interview holds the conversation, so where model and rules disagree the user decides.
     if not accepted and (request.kind != "start" or rules.only_mentions(text)):
         return _offer(turn)

@@ -7,7 +7,6 @@ from typing import Any
 
 from ...errors import ModelError
 from ...phrase import Phrase
-from ...reading.envelope import Misread
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from .reading import Selection, ask_model
@@ -28,20 +27,10 @@ from .tools import SEARCH_TRACK
 INTENT = "music.recommend"
 
 FROM_LIST = Phrase("内蔵の曲リストから選びました。", "Picked from the built-in song list.", "选自内置歌单。")
-INSTEAD_OF_MODEL = Phrase(
-    "モデルが新しい曲を挙げられなかったため、内蔵の曲リストから選びました。",
-    "The model named no fresh song, so this one is from the built-in list.",
-    "模型没有给出新的歌曲，因此选自内置歌单。",
-)
 PARTLY = Phrase(
     "足りない分は、内蔵の曲リストから選びました。",
     "The model named too few fresh songs, so the rest are from the built-in list.",
     "模型给出的新歌不够，其余选自内置歌单。",
-)
-MODEL_FAILED = Phrase(
-    "モデルが応答しなかったため、内蔵の曲リストから選びました。",
-    "The model gave no usable answer, so this is from the built-in list.",
-    "模型没有给出可用的回答，因此选自内置歌单。",
 )
 AT_MOST = Phrase("一度に{most}曲までです。", "At most {most} songs at a time.", "一次最多{most}首。").format(
     most=MOST_SONGS
@@ -62,7 +51,7 @@ async def run(turn: Turn) -> Reply:
     chosen = Selection(wish, [*earlier, *recent], min(count, MOST_SONGS))
 
     notice = await _by_model(turn, chosen, emotion) if turn.has_model else FROM_LIST
-    if notice in (FROM_LIST, MODEL_FAILED):
+    if notice == FROM_LIST:
         if recent and asks_about_the_song(text):
             turn.hand_on("It asks about a song, not for one.")
         turn.understood(ByRules(**wish.model_dump(), count=chosen.count))
@@ -92,8 +81,8 @@ async def _by_model(turn: Turn, chosen: Selection, emotion: str | None) -> Phras
     """The notice, if the list must give some of the songs."""
     try:
         await ask_model(turn, chosen, emotion)
-    except ModelError as error:
-        return PARTLY if chosen.picks else INSTEAD_OF_MODEL if isinstance(error, Misread) else MODEL_FAILED
+    except ModelError:
+        return PARTLY if chosen.picks else FROM_LIST
     return None
 
 

@@ -88,7 +88,7 @@ async def report(desk: Desk, outcome: Outcome, needs_sources: bool) -> Reply:
     try:
         answer = await turn.ask(Translation, _TRANSLATE, facts=as_data(text), window=0, recall=False, temperature=0)
         translation = {turn.translation: checker.renumbered().check(answer.translation)}
-    except ModelError:  # The report stands, and a retry would run other servers' tools again.
+    except ModelError:  # The report stands.
         notices.append(wording.NOT_TRANSLATED)
     if checker.removed:
         notices.append(wording.REMOVED)
@@ -123,7 +123,7 @@ async def extracts(desk: Desk, notices: Sequence[Phrase] = ()) -> Reply:
         opening += wording.FIRST_FEW.format(shown=len(cited)) if desk.notes_total > len(cited) else _BLANK
     elif cited:
         opening = _without_web(desk) + wording.EXTRACTS.format(about=about)
-        notices = notices or [wording.NO_MODEL]
+        notices = notices or [wording.QUOTED if desk.turn.has_model else wording.NO_MODEL]
     elif _without_web(desk) != _BLANK:
         opening = _without_web(desk) + wording.NO_NOTES.format(about=about)
     else:

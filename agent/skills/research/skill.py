@@ -13,7 +13,7 @@ from ...router.tool_match import CLOSE, SURE, best_match
 from ...skill import Hint, Reply, Skill
 from ...tool_loop import Outcome, once
 from ...turn import Turn
-from . import reading, replies, saving, unverified, wording
+from . import reading, replies, saving, unverified
 from .desk import Desk
 from .request import asks_about_notes, read_request
 
@@ -44,7 +44,12 @@ async def run(turn: Turn) -> Reply:
     if not (desk.has_subject or survey.other_tool or (survey.has_model and turn.state["messages"])):
         return replies.which_topic(turn)
     await desk.look_in_notes()
-    reply = await (_with_model(desk, survey) if survey.has_model else _in_fixed_order(desk))
+    try:
+        reply = await (_with_model(desk, survey) if survey.has_model else _in_fixed_order(desk))
+    except ModelError:
+        if survey.other_tool or turn.pending_as(replies.Asked) or turn.used_other_server:
+            raise  # no rule can run an errand, or say what came of one
+        reply = await _in_fixed_order(desk)
     return saving.with_undo(reply, desk.added)
 
 
@@ -59,9 +64,12 @@ async def _survey(desk: Desk) -> list[Any]:
     return [turn.has_model, tool, is_command, searchable]
 
 
-async def _in_fixed_order(desk: Desk, *notices: Phrase) -> Reply:
-    await desk.search_and_read()
-    return await replies.extracts(desk, notices)
+async def _in_fixed_order(desk: Desk) -> Reply:
+    if not desk.has_subject and not desk.sources:
+        return replies.which_topic(desk.turn)
+    if not any(source.origin == "web" and source.was_read for source in desk.sources):
+        await desk.search_and_read()
+    return await replies.extracts(desk)
 
 
 async def _with_model(desk: Desk, survey: Survey) -> Reply:
@@ -70,12 +78,7 @@ async def _with_model(desk: Desk, survey: Survey) -> Reply:
     errand = bool(survey.other_tool or turn.pending_as(replies.Asked))
     no_source = not (survey.searchable or errand or desk.sources)
     if no_source or not survey.is_command:
-        try:
-            read = await reading.by_model(turn, answers=no_source)
-        except ModelError:
-            if errand:
-                raise
-            return await _in_fixed_order(desk, wording.MODEL_FAILED)
+        read = await reading.by_model(turn, answers=no_source)
         errand = errand or (read.kind == "tool" and any(not tool.own for tool in turn.tools()))
         if read.kind == "unclear" and not errand:
             return replies.which_topic(turn)

@@ -19,7 +19,7 @@ async def reply(desk: Desk, said: Answer | None = None) -> Reply:
         try:
             said = await turn.ask(Answer, ANSWER, facts=desk.assignment, temperature=0.2)
         except ModelError:
-            return await replies.extracts(desk, [wording.MODEL_FAILED])
+            return await replies.extracts(desk)
     nothing_known = Checker({}, set())
     if not (text := nothing_known.check(said.answer or "")):
         return await replies.extracts(desk)

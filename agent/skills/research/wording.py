@@ -53,6 +53,7 @@ NO_MODEL = Phrase(
     "With no chat model, sources are quoted, not summarised or translated.",
     "没有聊天模型，因此只引用原文，未作总结或翻译。",
 )
+QUOTED = Phrase("原文を引用しています。", "Sources are quoted as they stand.", "这里引用的是原文。")
 UNCITED = Phrase(
     "モデルのレポートに出典がなかったため、代わりに原文を引用しています。",
     "The model's report cited no source, so the sources are quoted instead.",
@@ -80,11 +81,6 @@ REMOVED = Phrase(
 )
 NOT_TRANSLATED = Phrase("翻訳はできませんでした。", "The report could not be translated.", "报告未能翻译。")
 NOT_SAVED = Phrase("メモを保存できませんでした：{cause}", "A note could not be saved: {cause}", "笔记未能保存：{cause}")
-MODEL_FAILED = Phrase(
-    "モデルから返事がなかったため、要約や翻訳はしていません。",
-    "The model gave no usable answer, so nothing is summarised or translated.",
-    "模型没有给出可用的回答，因此未作总结或翻译。",
-)
 UNVERIFIED = Phrase(
     "未確認：出典のない、モデル自身の知識による回答です。大事なことは公式の情報で確かめてください。",
     "Unverified: this is the model's own answer, with no source. Confirm anything important with an official one.",

@@ -94,7 +94,7 @@ def test_a_failed_check_goes_back_once_and_then_to_the_user(chat, wrong):
 def test_rules_ask_when_the_model_fails(chat, endpoint):
     endpoint.script = lambda request: Answer(status=400)
     reply = chat.say("I think the essay is due 15 March 2099")
-    assert "rules" in reply["notice"]["en"] and chat.open() == []
+    assert "400" in reply["notice"]["en"] and chat.open() == []
 
 
 def test_a_deletion_is_previewed_unless_it_names_the_whole_title(chat):

@@ -162,7 +162,7 @@ def test_the_way_out_works_when_the_model_does_not(model_assistant, endpoint, us
     thread = hold(model_assistant, user, "模擬面接をお願いします", MOTIVE)[-1].thread_id
     endpoint.script = lambda request: Answer(status=400)
     [report] = hold(model_assistant, user, "終了", thread=thread)
-    assert "御社" in report.data["text"] and "did not answer" in report.data["notice"]["en"]
+    assert "御社" in report.data["text"] and "no usable answer" in report.data["notice"]["en"]
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_a_switch_still_reports_on_what_was_answered(model_assistant, endpoint, 
 def test_rules_stand_in_for_a_model_that_fails(model_assistant, endpoint, user, fault):
     endpoint.script = lambda request: fault
     _, second, aside = hold(model_assistant, user, START, INTRODUCTION, "今何時ですか？")
-    assert second.data["number"] == aside.data["number"] == 2 and "did not answer" in second.data["notice"]["en"]
+    assert second.data["number"] == aside.data["number"] == 2 and "no usable answer" in second.data["notice"]["en"]
 
 
 def test_with_no_model_what_is_no_answer_is_asked_about(assistant, user):

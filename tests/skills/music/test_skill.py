@@ -54,7 +54,7 @@ def test_a_model_that_ignores_the_rules_is_overruled(model_assistant, endpoint, 
     endpoint.queue(*itertools.islice(stubborn, 7))
     first, *later = talk(model_assistant, user, "おすすめの曲を教えて", *["もう一曲"] * 3)
     assert first.data["song"] == "Lemon" and len({reply.data["artist"] for reply in (first, *later)}) == 4
-    assert all("no fresh song" in reply.data["notice"]["en"] and "Lemon" not in reply.data["text"] for reply in later)
+    assert all("failed a check" in reply.data["notice"]["en"] and "Lemon" not in reply.data["text"] for reply in later)
 
 
 def test_an_artist_who_was_asked_for_may_come_again(model_assistant, endpoint, user):

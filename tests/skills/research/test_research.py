@@ -194,7 +194,7 @@ def test_a_note_without_an_address_is_saved_once_however_a_replay_words_it(onlin
 def test_a_model_failure_inside_the_loop_can_be_retried(online, endpoint, user):
     follow(endpoint, [SEARCH], Answer(status=401))
     failed = online.chat(user, ASK)
-    assert (failed.status, failed.error.status) == ("failed", 502)
+    assert failed.data["sources"] and failed.data["retry"] and "401" in failed.data["notice"]["en"]
     follow(endpoint, [SEARCH], "できます[1]。")
     assert online.retry(online.thread(user, failed.thread_id)).outcome.result().data["report"] == "できます[1]。"
 
