@@ -1,0 +1,1 @@
+"""Job applications: where each stands, and what comes next."""

@@ -1,0 +1,1 @@
+"""Job applications, their history and the deadlines that belong to them."""

@@ -1,0 +1,37 @@
+"""Whether two names mean one company: 楽天, 乐天 and Rakuten do."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..companies.names import Resolution, resolve
+from ..companies.spelling import name_key
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Name:
+    written: str
+    resolution: Resolution
+
+    @classmethod
+    def of(cls, user_id: str, written: str) -> "Name":
+        return cls(written, resolve(user_id, written, suggest=False))
+
+    def columns(self) -> Row:
+        """A name that may mean several employers is kept as it was written, and stands for none of them."""
+        employer = self.resolution.employer if self.resolution.known else None
+        listed = (employer.id, employer.name) if employer else ("", "")
+        return {"company": self.written, "employer_id": listed[0], "legal_name": listed[1]}
+
+    def is_of(self, row: Mapping[str, Any]) -> bool:
+        employer = self.resolution.employer
+        if employer and row["employer_id"] in employer.ids:
+            return True
+        return (name_key(self.written) or self.written) == (name_key(row["company"]) or row["company"])
+
+    def among(self, rows: Iterable[Row]) -> list[Row]:
+        """The applications at this company. Failing that, at those that it may be short for: 三菱 for 三菱商事."""
+        rows, possible = list(rows), {id for employer in self.resolution.candidates for id in employer.ids}
+        return [row for row in rows if self.is_of(row)] or [row for row in rows if row["employer_id"] in possible]

@@ -1,0 +1,21 @@
+"""Why an application tool refuses. A caller reads the code, and may say it in the user's language."""
+
+from .. import refusal
+
+_MESSAGES = {
+    "no_company": "An application needs a company name of 1 to 100 characters, and a posting of at most 100.",
+    "missing": "That application no longer exists. List the applications again.",
+    "which": "There are several applications at that company. Name the posting.",
+    "duplicate": "There is an application for that company and posting already. Give the posting another name.",
+    "no_day": "That step has no day yet. Give the day with the time.",
+    "long_notes": "The notes are over 20,000 characters. Shorten them.",
+    "too_many": "The limit of 1,000 applications is reached. Remove some that have ended.",
+    "too_large": "The file is over 5 MB. Save only the sheet with your applications.",
+    "no_table": "No column of company names was found. Head it 企業名, Company or 公司.",
+    "bad_file": "The file cannot be read as a table. Save it again as CSV or xlsx.",
+}
+
+
+class Refusal(refusal.Refusal):
+    def __init__(self, code: str, message: str = "") -> None:
+        super().__init__(code, message or _MESSAGES[code])
