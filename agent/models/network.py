@@ -11,7 +11,8 @@ from ..errors import ModelError
 from ..phrase import Phrase
 
 _BAD_PROXY = Phrase(
-    "プロキシの設定を使えません。HTTPS_PROXY、ALL_PROXY またはシステムの設定を、http:// か socks5:// で始まるアドレスにしてください。",
+    "プロキシの設定を使えません。HTTPS_PROXY、ALL_PROXY またはシステムの設定を、"
+    "http:// か socks5:// で始まるアドレスにしてください。",
     "The proxy setting cannot be used. Give HTTPS_PROXY, ALL_PROXY or the system an http:// or socks5:// address.",
     "无法使用当前的代理设置。请把 HTTPS_PROXY、ALL_PROXY 或系统代理设为以 http:// 或 socks5:// 开头的地址。",
 )
