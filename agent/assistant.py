@@ -12,6 +12,8 @@ from pydantic import ValidationError
 
 from .context.memory import in_role
 from .errors import BadInput, NotFound
+from .files import NO_WORDS, Attachment, Upload
+from .files import read as read_file
 from .graph import initial_state, load_skills
 from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
@@ -163,19 +165,24 @@ class Assistant:
 
     # Turns
 
-    def send(self, user_id: str, text: str, thread_id: str | None = None) -> Live:
-        """Stores the message and starts its turn. An unknown `thread_id` starts that thread."""
+    def send(self, user_id: str, text: str, thread_id: str | None = None, *, file: Upload | None = None) -> Live:
+        """Stores the message and starts its turn. An unknown `thread_id` starts that thread.
+
+        With a `file`, the text may be empty. One that cannot be read raises Unreadable, and nothing is stored.
+        """
         thread_id = thread_id or uuid.uuid4().hex
+        text = NO_WORDS if file and not text.strip() else text
         check_message(text)
         check_user_id(user_id)
         check_thread_id(thread_id)
         self.wake()
+        attachment = Attachment.model_validate(self.redact(plain(read_file(Upload(*file))))) if file else None
         text = self.redact(text)
         self.embedder.anticipate(gist(text))  # router and recall need it, and it is the slowest step before the model
-        return self._runner.send(user_id, thread_id, text)
+        return self._runner.send(user_id, thread_id, text, file=attachment)
 
-    def chat(self, user_id: str, text: str, thread_id: str | None = None) -> Outcome:
-        return self.send(user_id, text, thread_id).outcome.result()
+    def chat(self, user_id: str, text: str, thread_id: str | None = None, *, file: Upload | None = None) -> Outcome:
+        return self.send(user_id, text, thread_id, file=file).outcome.result()
 
     def retry(self, thread: Thread) -> Live:
         """Answers the last message. If its reply was made without a model that failed, that is done on a branch."""

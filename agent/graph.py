@@ -6,7 +6,7 @@ The nodes and the channels come from the list of skills.
 import asyncio
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, TypedDict, get_type_hints
 
 from langchain_core.messages import RemoveMessage
@@ -153,6 +153,7 @@ async def _reply(services: Services, skill: Skill, turn: Turn, undo: str | None)
         raise ConfigError(f"The skill {skill.intent} returned a {type(reply).__name__}. It must return a Reply.")
     if foreign := set(reply.state) - {key.name for key in skill.state}:
         raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
+    reply = replace(reply, notice=turn.with_file_notes(reply.notice))
     data = reply.output()
     if reply.undo:
         if not skill.undo:

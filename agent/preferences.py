@@ -35,6 +35,11 @@ class Preferences(BaseModel, frozen=True):
         except (ZoneInfoNotFoundError, OSError):
             raise ValueError("not a time zone name such as Asia/Tokyo") from None
 
+    @property
+    def language(self) -> Language:
+        """Of the interface."""
+        return self.browser if self.interface == "auto" else self.interface
+
     def zone(self, default: ZoneInfo) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else default
 
@@ -44,4 +49,4 @@ class Preferences(BaseModel, frozen=True):
             return self.translation
         if written_in != "ja":
             return written_in
-        return "zh" if (self.browser if self.interface == "auto" else self.interface) == "zh" else "en"
+        return "zh" if self.language == "zh" else "en"

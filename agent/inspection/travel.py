@@ -7,6 +7,7 @@ from typing import Any
 from ..context.assemble import budget_for
 from ..context.tokens import estimate_message
 from ..errors import BadInput, NotFound
+from ..files import NO_WORDS, Attachment
 from ..runtime.engine import Engine
 from ..runtime.live import Live
 from ..runtime.runner import Runner
@@ -69,7 +70,8 @@ class Travel:
         intents = [skill.intent for skill in self._engine.skills]
         if intent is not None and intent not in intents:
             raise BadInput(f"There is no intent {intent!r}. Choose one of: {', '.join(intents)}.")
-        text = original.content if text is None else text
+        file = Attachment.of(original.data)
+        text = original.content if text is None else NO_WORDS if file and not text.strip() else text
         check_message(text)
         branch = self.fork(thread, turn - 1)
         # An edited message is said now; an unchanged one means the "tomorrow" that it meant then.
@@ -78,7 +80,7 @@ class Travel:
             intent = intent or chosen_intent(self._services.turns.record(thread, turn))
         key = None if text != original.content and row.key.startswith(KEY) else row.key  # no press of Undo any more
         text = self._services.redact(text)
-        return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=key, asked_at=asked_at)
+        return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=key, asked_at=asked_at, file=file)
 
     def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""

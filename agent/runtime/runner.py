@@ -11,6 +11,7 @@ from typing import Any
 from langgraph.types import Command
 
 from ..errors import Conflict, MadoguchiError, NotFound, explain
+from ..files import Attachment
 from ..graph import initial_state
 from ..phrase import Phrase
 from ..state import State, to_json, to_update
@@ -28,6 +29,7 @@ from .tracing import Tracing
 
 _PRUNE_EVERY = 10  # turns
 _KEPT_CHECKPOINTS = 100  # five a turn; the records keep every step's state for good
+_FILES_AT_HAND, _FILE_TURNS = 3, 50  # a turn has so many files, from so many turns back
 _NOTHING_TO_RETRY = Phrase(
     "最後のメッセージにはもう返事があります。",
     "The last message already has its reply, so there is nothing to retry.",
@@ -79,11 +81,12 @@ class Runner:
         intent: str | None = None,
         key: str | None = None,
         asked_at: float | None = None,
+        file: Attachment | None = None,
     ) -> Live:
         if not self._services.threads.find(user_id, thread_id):
-            self._services.turns.ensure_thread(user_id, thread_id, text)
+            self._services.turns.ensure_thread(user_id, thread_id, f"{text} {file.name}" if file else text)
         with self._locked(user_id, thread_id) as (thread, lease):
-            row, message_id = self._services.turns.begin(thread, text, key, asked_at)
+            row, message_id = self._services.turns.begin(thread, text, key, asked_at, file.as_data() if file else None)
             return self._launch(thread, lease, row, message_id, text, intent=intent, fresh=True)
 
     def retry(
@@ -156,6 +159,8 @@ class Runner:
         preferences = threads.preferences(thread.user_id)
         zone = preferences.zone(self._services.settings.timezone)
         live = Live(thread.user_id, thread.id, row.number)
+        sent = reversed(threads.asked_with_data(thread, row.number - _FILE_TURNS))
+        files = [(message.turn, file) for message in sent if (file := Attachment.of(message.data))]
         run = Run(
             user_id=thread.user_id,
             thread_id=thread.id,
@@ -168,6 +173,7 @@ class Runner:
             intent=intent,
             pinned=[said(message) for message in threads.pinned(thread)],
             forked_from=threads.ancestors(thread),
+            files=dict(files[:_FILES_AT_HAND]),
         )
         job = self._jobs[thread.id] = _Job(thread, lease, text, run, live, fresh, decision)
         self._engine.spawn(self._run(job))

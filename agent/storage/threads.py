@@ -107,6 +107,11 @@ class Threads:
         ours = (messages.c.thread_id == thread_id, messages.c.turn >= first_turn, messages.c.role == "assistant")
         return self._messages(_MESSAGE.where(*ours))
 
+    def asked_with_data(self, thread: Thread, first_turn: int) -> list[Message]:
+        """The user's messages that hold more than words."""
+        ours = (messages.c.thread_id == thread.id, messages.c.turn >= first_turn, messages.c.role == "user")
+        return self._messages(_MESSAGE.where(*ours, messages.c.data.is_not(None)))
+
     def replies_under(self, user_id: str, turn: int, key: str) -> list[Message]:
         """On every branch, the replies to the turn that has this key."""
         mine = sa.select(threads.c.id).where(threads.c.user_id == user_id)

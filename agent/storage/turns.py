@@ -52,14 +52,17 @@ class Turns:
         with suppress(sa.exc.IntegrityError), self._db.begin() as connection:
             connection.execute(new_thread(user_id, thread_id, title_from(first_message)))
 
-    def begin(self, thread: Thread, text: str, key: str | None, asked_at: float | None) -> tuple[TurnRow, str]:
+    def begin(
+        self, thread: Thread, text: str, key: str | None, asked_at: float | None, data: Mapping[str, Any] | None = None
+    ) -> tuple[TurnRow, str]:
         """Stores the user's message before anything can fail. Returns the turn and the message's id."""
         now, number, message_id = time.time(), thread.turn_count + 1, uuid.uuid4().hex
         row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or self._clock(), None, 0, 0, 0)
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number - 1).where(turns.c.status == "waiting").values(status="stopped"))
             connection.execute(turns.insert().values(thread_id=thread.id, **vars(row)))
-            connection.execute(_message(thread, number, self._clock(), id=message_id, role="user", content=text))
+            said = {"id": message_id, "role": "user", "content": text, "data": data}
+            connection.execute(_message(thread, number, self._clock(), **said))
             connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
         return row, message_id
 

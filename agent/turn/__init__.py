@@ -11,6 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from ..context.memory import Recalled
 from ..context.window import WINDOW, Said
+from ..files import NO_WORDS, Attachment, points_at_a_file
+from ..files.notes import noted
 from ..models.structured import Output, parse
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
@@ -52,7 +54,13 @@ class Turn:
         self.now = run.now
         """When the user asked, in their time zone."""
         self.preferences = run.preferences
-        self.language = detect_language(self.message)
+        self.attachment: Attachment | None = run.files.get(run.number)
+        """The file sent with this message. Only the user's own words may ask for a write, so preview what it says."""
+        self.files = list(run.files.values())
+        """The thread's latest files, newest first, with this message's."""
+        self.file_alone = self.attachment is not None and self.message == NO_WORDS
+        """A file and no words. A hint of 2 claims it, by `sort_of(file)`; conversation takes the rest with 1."""
+        self.language = run.preferences.language if self.file_alone else detect_language(self.message)
         self.translation = run.preferences.translate_to(self.language)
         self.has_model = services.models.current() is not None
         self.web = services.settings.web
@@ -75,6 +83,16 @@ class Turn:
         own = {tool.server for tool in self.tools() if tool.own}
         return any(call["server"] and call["server"] not in own for call in self._run.recorder.record["tool_calls"])
 
+    @property
+    def file_meant(self) -> Attachment | None:
+        """This message's file, or the thread's latest if the words speak of one ("this file", 添付)."""
+        return self.attachment or (self.files[0] if self.files and points_at_a_file(self.text) else None)
+
+    def with_file_notes(self, notice: Phrase | None) -> Phrase | None:
+        """The graph adds to a reply's notice what was not read of a file."""
+        cut, self._run.file_cut = self._run.file_cut, False
+        return noted(notice, None if self.state["output"] else self.attachment, cut)
+
     def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
         """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
         kept = self.pending.get(under) if under else self.pending
@@ -95,14 +113,18 @@ class Turn:
         purpose: str | None = None,
         recall: bool = True,
         exchange: Sequence[BaseMessage] = (),
+        files: Sequence[Attachment] = (),
     ) -> Output:
         """One structured model call. Keep `instructions` constant and put what changes in `facts`.
 
         `stream` names the field that the user sees as it arrives. A skill that catches its ModelError goes on as with
         no model: the graph adds the cause and Retry to the reply.
+
+        `files` are fenced as data and cut to the budget.
+        No other call takes them, so that a file's text can neither hand a message on nor ask for a tool.
         """
         question = Question(
-            instructions, facts, window, stream, temperature, purpose or self._path.leg["intent"], recall
+            instructions, facts, window, stream, temperature, purpose or self._path.leg["intent"], recall, files
         )
         with self._run.failures.noted():
             return parse(output, await self._reader.ask(output, question, exchange))

@@ -9,11 +9,13 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
-from ..context.assemble import LEAST_RECALLED, Sources, budget_for, recalled_room
+from ..context.assemble import LEAST_RECALLED, Sources, budget_for, file_room, recalled_room
+from ..context.files import fenced
 from ..context.memory import WISH, Hit, Recalled
 from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
 from ..context.window import Said
+from ..files import Attachment
 from ..phrase import LANGUAGE_NAMES, Language
 from ..reading.envelope import Peer
 from ..reading.parts import parts_of
@@ -24,6 +26,7 @@ from .run import Run
 _LABEL_TOKENS = 25  # a recalled message's date and speaker
 _CARD_TOKENS = 700
 _SHOWN = "\n\n[Shown under this reply]\n"
+_UNSEEN_FILE = "The user has sent a file, which you are not shown. A question on what it says is for conversation."
 
 
 def cards_in_words(skills: Sequence[Peer], intent: str | None, data: Mapping[str, Any]) -> str:
@@ -66,11 +69,18 @@ class Material:
         return self.run.window
 
     async def sources(
-        self, instructions: str, facts: str, window: int, recall: bool, exchange: Sequence[BaseMessage]
+        self,
+        instructions: str,
+        facts: str,
+        window: int,
+        recall: bool,
+        exchange: Sequence[BaseMessage],
+        files: Sequence[Attachment] = (),
     ) -> Sources:
         run = self.run
         recalled = await self.recall() if recall else await self._wishes()
-        room = recalled_room(budget_for(self.services.endpoint().context_tokens))
+        budget = budget_for(self.services.endpoint().context_tokens)
+        room = recalled_room(budget)
         hits = recalled.hits + recalled.further if room > LEAST_RECALLED else recalled.hits
 
         def dated(text: str, when: float) -> str:
@@ -95,6 +105,13 @@ class Material:
             f"The user's Japanese level is JLPT {run.preferences.level}. "
             f"Write translations in {LANGUAGE_NAMES[self.translation]}."
         )
+        file = ""
+        if files:
+            space = file_room(budget, instructions, profile, facts, self.request.content)
+            file, cut = await asyncio.to_thread(fenced, files, self.request.content, space)
+            run.file_cut |= cut
+        elif run.files:
+            facts = f"{facts}\n{_UNSEEN_FILE}".strip()
         return Sources(
             instructions=f"{instructions}\n\n{profile}",
             request=self.request,
@@ -106,6 +123,7 @@ class Material:
             recalled=[quoted(hit) for hit in hits],
             facts=facts,
             exchange=convert_to_openai_messages(list(exchange)),
+            file=file,
         )
 
     async def _wishes(self) -> Recalled:

@@ -10,6 +10,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel
 
+from ..files import Attachment
 from ..models.structured import FieldStream, Output, describe, parse, strict_schema
 from ..reading import envelope
 from ..reading.envelope import Envelope, Misread, Peer
@@ -34,6 +35,7 @@ class Question:
     temperature: float
     purpose: str
     recall: bool
+    files: Sequence[Attachment] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Reader:
 
         instructions = f"{question.instructions.strip()}\n\n{describe(shape)}"
         sources = await self.material.sources(
-            instructions, self.with_part(question.facts), question.window, question.recall, exchange
+            instructions, self.with_part(question.facts), question.window, question.recall, exchange, question.files
         )
         with run.failures.calling(run.recorder.record):
             answer = await self.material.services.call_model(

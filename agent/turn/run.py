@@ -6,6 +6,7 @@ from datetime import datetime
 
 from ..context.memory import Recalled
 from ..context.window import Said
+from ..files import Attachment
 from ..preferences import Preferences
 from ..storage.record import Recorder
 from .failures import Failures
@@ -28,6 +29,10 @@ class Run:
     pinned: Sequence[Said] = ()
     forked_from: Mapping[str, int] = field(default_factory=dict)
     """Ancestor thread → the turn at which this branch left it."""
+    files: Mapping[int, Attachment] = field(default_factory=dict)
+    """Turn → its file, for the thread's latest, newest first."""
+    file_cut: bool = False
+    """A prompt had no room for all of a file."""
     recalled: Recalled | None = None
     window: Sequence[Said] | None = None
     """With what the replies' cards showed."""

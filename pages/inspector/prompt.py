@@ -21,6 +21,7 @@ _SECTIONS = {
     "summary": Phrase("要約", "summary", "摘要"),
     "window": Phrase("ウィンドウ", "window", "窗口"),
     "recalled": Phrase("想起", "recalled", "回忆"),
+    "file": Phrase("添付ファイル", "attached file", "附件"),
     "facts": Phrase("今回のデータ", "this turn's data", "本轮数据"),
     "request": Phrase("メッセージ", "message", "消息"),
     "tools": Phrase("ツールの結果", "tool results", "工具结果"),

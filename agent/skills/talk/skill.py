@@ -10,7 +10,7 @@ from ...japanese.mistakes import casual_forms
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
-from . import conversation, cues, guided, practice, quiz, replies, roles
+from . import conversation, cues, files, guided, practice, quiz, replies, roles
 from .language import language_of
 
 MOST_CASUAL_FORMS = 8
@@ -27,6 +27,8 @@ async def run(turn: Turn) -> Reply:
         return roles.end(turn)
     if asks_to_forget(turn.text) and not roles.current(turn):
         return replies.reply(turn, STILL_KEPT)
+    if (turn.attachment or not (roles.current(turn) or quiz.running(turn))) and (about := await files.respond(turn)):
+        return about
     asked = quiz.running(turn)
     if asked and not turn.has_model and await quiz.is_attempt(turn, asked):
         return await quiz.mark(turn, asked)
@@ -92,6 +94,8 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(10, "A role-play is running.")
     if (asked := quiz.running(turn)) and (turn.has_model or await quiz.is_attempt(turn, asked)):
         return Hint(10, "A quiz is waiting for its answer.")
+    if (about := files.hint(turn)) and not cues.wants_easier(turn.text):
+        return about
     if asks_to_forget(turn.text):
         return Hint(0.9, "Asks for something to be forgotten.")
     if cues.wants_easier(turn.text):
