@@ -6,7 +6,9 @@ from .attachment import MAX_BYTES, MAX_PAGES
 
 _MB = MAX_BYTES // 2**20
 _SEND_A_PART = Phrase(
-    "必要なページだけを保存して送ってください。", "Save only the pages you need, and send those.", "请只保存需要的页面再发送。"
+    "必要なページだけを保存して送ってください。",
+    "Save only the pages you need, and send those.",
+    "请只保存需要的页面再发送。",
 )
 _COPY_ITS_TEXT = Phrase(
     "スマートフォンの文字認識で文字をコピーして貼り付けるか、元のPDFかWordファイルを送ってください。",
@@ -37,7 +39,9 @@ CAUSES = {
         "字体缺少文字信息，读出来是乱码。",
     )
     + _COPY_ITS_TEXT,
-    "image": Phrase("画像の中の文字は読めません。", "It is an image, and I read only text.", "这是图片，我只能读取文字。")
+    "image": Phrase(
+        "画像の中の文字は読めません。", "It is an image, and I read only text.", "这是图片，我只能读取文字。"
+    )
     + _COPY_ITS_TEXT,
     "locked": Phrase(
         "パスワードで保護されています。パスワードで開き、保護なしのコピーを保存して送ってください。",

@@ -4,7 +4,20 @@ import re
 from html.parser import HTMLParser
 
 _UNSEEN = {"script", "style", "title", "template", "rt"}
-_LINES = {"p", "div", "br", "li", "tr", "table", "hr", "dt", "pre", "blockquote", "section", *(f"h{n}" for n in "123456")}
+_LINES = {
+    "p",
+    "div",
+    "br",
+    "li",
+    "tr",
+    "table",
+    "hr",
+    "dt",
+    "pre",
+    "blockquote",
+    "section",
+    *(f"h{n}" for n in "123456"),
+}
 _EMPTY = {"br", "hr", "img", "input", "meta", "link"}
 _HIDDEN = re.compile(r"display:\s?none|visibility:\s?hidden", re.IGNORECASE)
 

@@ -21,7 +21,10 @@ _BINARY = re.compile("[\x00-\x08\x0e-\x19\ufffd\ue000-\uf8ff]")
 _KANA = re.compile("[ぁ-ヶ]")
 # PDFs give 日 as the radical ⽇, and fi as one letter.
 _LOOKALIKE = re.compile("[\u2f00-\u2fdf\ufb00-\ufb06\u00a0]")
-_RADICALS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲⻅⻆⻉⻋⻓⻔⻚⻛⻜⻢⻥⻦⻬⻰", "母民虎西長青食鬼麦黄斉歯竜亀见角贝车长门页风飞马鱼鸟齐龙")
+_RADICALS = str.maketrans(
+    "⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲⻅⻆⻉⻋⻓⻔⻚⻛⻜⻢⻥⻦⻬⻰",
+    "母民虎西長青食鬼麦黄斉歯竜亀见角贝车长门页风飞马鱼鸟齐龙",
+)
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
 
 

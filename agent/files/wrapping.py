@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 _NARROWEST = 40
 _ENDED = re.compile(r"[。．.！!？?：:][」』）)\"”]?$|[-=_*─━＝]{3}$")
@@ -25,11 +26,11 @@ def unwrapped(text: str) -> str:
         return text
     margin = widths[len(widths) * 9 // 10]
     pieces = lines[:1]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         # The word that did not fit is part of what reached the margin.
         word = re.match(r"[!-~]{0,20}", line)
         full = _width(before) + len(word[0] if word else "") >= max(margin * 0.85, _NARROWEST)
-        rows = _DATE.match(line) and (_DATE.match(before) or _OPENS.match(before) and _DATE.search(before))
+        rows = _DATE.match(line) and (_DATE.match(before) or (_OPENS.match(before) and _DATE.search(before)))
         if line and full and not (_ENDED.search(before[-4:]) or _OPENS.match(line) or rows or "\t" in before):
             pieces.append(" " * (before[-1].isascii() and line[0].isascii()) + line)
         else:

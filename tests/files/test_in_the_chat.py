@@ -22,7 +22,7 @@ def test_a_file_alone_gets_a_question_and_then_its_lines(assistant, user):
 
 
 def test_a_refused_file_stores_nothing(assistant, user):
-    with pytest.raises(Unreadable, match="scan.pdf.*It is an image"):
+    with pytest.raises(Unreadable, match=r"“scan\.pdf.*It is an image"):
         assistant.send(user, "これを見て", file=Upload("C:\\Users\\li\\scan.pdf", b"\x89PNG\r\n\x1a\n"))
     assert not assistant.threads(user)
 

@@ -65,9 +65,11 @@ def hint(turn: Turn) -> Hint | None:
     if turn.attachment:
         return Hint(1, "A file came with the message, and no other skill claims it.")
     if turn.file_meant:
-        return Hint(0.5, "It speaks of the file that was sent.")
-    asks = turn.files and "file" in turn.pending and is_question(turn.text)
-    return Hint(0.4, "It is a question, just after a reply about a file.") if asks else None
+        return Hint(0.95 if is_question(turn.text, loosely=True) else 0.5, "It speaks of the file that was sent.")
+    if not (turn.files and "file" in turn.pending and is_question(turn.text, loosely=True)):
+        return None
+    has_its_words = any(bearing([turn.files[0].whole], _ASKING.sub(" ", turn.text)))
+    return Hint(0.95 if has_its_words else 0.4, "It is a question, just after a reply about a file.")
 
 
 async def respond(turn: Turn) -> Reply | None:
@@ -91,7 +93,9 @@ def _wanted_elsewhere(turn: Turn) -> str | None:
     scores = dict(turn.state["route"]["scores"]) if len(turn.state["path"]) == 1 else {}
     scores.pop(replies.INTENT, None)
     best = max(scores, key=lambda intent: scores[intent], default=None)
-    return best if best and scores[best] >= _WANTED_ELSEWHERE and (turn.has_model or not is_question(turn.text)) else None
+    return (
+        best if best and scores[best] >= _WANTED_ELSEWHERE and (turn.has_model or not is_question(turn.text)) else None
+    )
 
 
 async def _needs_the_file(turn: Turn) -> bool:
