@@ -1,41 +1,28 @@
 """The chat model that runs on this computer: found or downloaded, loaded, checked, and restarted if it dies."""
 
 import logging
-import re
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import httpx
 import psutil
 
-from ..errors import BadInput, MadoguchiError, ModelError
+from ..errors import MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
 from .downloads import Cancelled, Download, DownloadError
 from .endpoint import Endpoint
+from .gguf_source import Source
 from .probe import follows_schema
 from .runtime import NOT_LOADED, Runtime
 from .status import ModelStatus, State
 
 log = logging.getLogger(__name__)
 
-DEFAULT_GGUF = "google/gemma-4-E2B-it-qat-q4_0-gguf/gemma-4-E2B_q4_0-it.gguf@675cff42a74c774d6cb76f76d8eacb49b48c9b93"
 CONTEXT_TOKENS = 8192
 RESTARTS = 2
-_HUB_NAME = re.compile(
-    r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>[^@:\\]+\.gguf)|:(?P<tag>\w+))?(?:@(?P<rev>\w[\w.-]*))?"
-)
-_SHARD = re.compile(r"-\d{5}-of-(\d{5})\.gguf$")
-_PREFERRED = ("q4_k_m", "q4_0", "q4", "q5", "q8_0")
 
-BAD_NAME = Phrase(
-    "{name} というファイルはなく、モデル名でもありません。.gguf ファイルのパスか、owner/repo の形で入力してください。",
-    "{name} is neither a file nor a model's name. Give the path of a .gguf file, owner/repo, or owner/repo/file.gguf.",
-    "{name} 既不是文件也不是模型名。请填写 .gguf 文件的路径、owner/repo 或 owner/repo/file.gguf。",
-)
 NO_GGUF = Phrase(
     "{name} に該当する GGUF ファイルがありません。名前が GGUF で終わるリポジトリを探してください。",
     "{name} holds no such GGUF file. Look for a repository whose name ends in GGUF.",
@@ -57,50 +44,6 @@ MESSAGES: dict[State, Phrase] = {
         "{name} 尚未下载。可以在设置中下载。",
     ),
 }
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file on this computer, or a repository on the hub with perhaps a file or a quantisation named."""
-
-    path: Path | None = None
-    repo: str = ""
-    file: str = ""
-    tag: str = ""
-    revision: str = "main"
-
-    @classmethod
-    def parse(cls, text: str) -> "Source":
-        text = text.strip().strip("\"'") or DEFAULT_GGUF
-        with suppress(OSError, RuntimeError, ValueError):
-            if (path := Path(text).expanduser()).is_file():
-                return cls(path.absolute())
-        name = text.removeprefix("hf.co/")
-        if text.startswith("https://"):  # a link copied from the hub's page
-            with suppress(ValueError):
-                link = unquote(urlsplit(text).path).strip("/")
-                name = re.sub(r"/(?:blob|resolve|tree)/([^/]+)(.*)", r"\2@\1", link)
-        match = _HUB_NAME.fullmatch(name)
-        if not match or match["repo"].endswith(".gguf") or {"..", ""} & set(name.split("/")):
-            raise BadInput(BAD_NAME.format(name=text))
-        return cls(None, match["repo"], match["file"] or "", match["tag"] or "", match["rev"] or "main")
-
-    @property
-    def name(self) -> str:
-        return (self.path.name if self.path else (self.file or self.repo).split("/")[-1]).removesuffix(".gguf")
-
-    def pick(self, available: list[str]) -> list[str]:
-        """The file to run, followed by its other shards. Unless told, a 4-bit one: the usual fit for a laptop."""
-        models = sorted(
-            name
-            for name in available
-            if name.endswith(".gguf") and "mmproj" not in name.lower() and self.tag.lower() in name.lower()
-        )
-        best = [name for kind in _PREFERRED for name in models if kind in name.lower()] or models
-        file = self.file or next(iter(best), "")
-        if shard := _SHARD.search(file):
-            return [_SHARD.sub(f"-{n:05}-of-{shard[1]}.gguf", file) for n in range(1, int(shard[1]) + 1)]
-        return [file] if file else []
 
 
 class EmbeddedModel:
@@ -140,7 +83,7 @@ class EmbeddedModel:
     def _on_disk(self) -> Path | None:
         if self.source.path:
             return self.source.path
-        files = self.source.pick([str(file.relative_to(self._folder)) for file in self._folder.rglob("*.gguf")])
+        files = self.source.pick([file.relative_to(self._folder).as_posix() for file in self._folder.rglob("*.gguf")])
         return self._folder / files[0] if files and all((self._folder / name).is_file() for name in files) else None
 
     def _fetch(self) -> Path:

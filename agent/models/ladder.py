@@ -9,8 +9,9 @@ from ..errors import BadInput, ConfigError, MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
 from .choice import MIN_CONTEXT, Choice, read_choice, write_choice
-from .embedded import EmbeddedModel, Source
+from .embedded import EmbeddedModel
 from .endpoint import NO_KEY, Endpoint
+from .gguf_source import Source
 from .probe import chat_models, follows_schema
 from .providers import OPENAI, clean_url, context_tokens, provider_at
 from .status import ModelStatus

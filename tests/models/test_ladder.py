@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from agent.errors import BadInput, ModelError
 from agent.models.choice import Choice
-from agent.models.embedded import Source
 from agent.models.endpoint import NO_KEY
+from agent.models.gguf_source import Source
 from agent.models.providers import clean_url
 from tests.support.app import eventually, free_port
 from tests.support.endpoint import Answer
@@ -195,6 +195,26 @@ def test_a_repository_gives_the_file_meant(name, files):
     listed = ["README.md", "a-mmproj-Q4_K_M.gguf", "m-Q8_0.gguf", "m-Q4_K_M.gguf", "big/m-BF16-00002-of-00002.gguf"]
     source = Source.parse(name)
     assert (source.repo, source.pick(listed)) == ("o/r", files)
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("o/m-GGUF", "m-UD-Q4_K_M.gguf"),
+        ("o/m-GGUF:Q4_0", "m-Q4_0.gguf"),
+        ("o/m-GGUF:UD-Q4_K_XL@v1.0", "m-UD-Q4_K_XL.gguf"),
+        ("o/m-GGUF:Q6_K", "m-Q6_K.gguf"),
+        ("o/m-GGUF:Q8_0", "m-imatrix-Q8_0.gguf"),
+        ("o/m-GGUF:F16", "m-F16.gguf"),
+        ("o/m-GGUF:Q2_K", None),
+        ("o/m-MTP-GGUF:Q4_0", "m-MTP-Q4_0.gguf"),
+        ("o/m-GGUF/MTP/mtp-m-Q4_0.gguf", "MTP/mtp-m-Q4_0.gguf"),
+    ],
+)
+def test_drafts_and_projectors_are_passed_over_and_a_tag_is_matched_whole(name, file):
+    beside = ["MTP/mtp-m-Q4_0", "m-DRAFT-Q4_K_M", "m-MTP-Q4_0", "eagle3-m-Q2_K", "m-F16.mmproj", "imatrix-Q2_K"]
+    models = ["m-Q4_0", "m-UD-Q4_K_M", "m-UD-Q4_K_XL", "m-Q6_K", "m-Q6_K_L", "m-imatrix-Q8_0", "m-BF16", "m-F16"]
+    assert Source.parse(name).pick([f"{each}.gguf" for each in beside + models]) == ([file] if file else [])
 
 
 PIECES = ["http://", "https://", "a", "b.c", "/", "..", ":", "11434", "@", "[", "?", " ", ".gguf", "\0", "~", "語"]
