@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+from zoneinfo import ZoneInfo
 
 import httpx
 
@@ -187,6 +188,13 @@ def jfinance(user: str, employer: Employer) -> int:
     return store.save(user, "jfinance", "download", [record for record in found if record.as_of and record.figures])
 
 
+def _day(seconds: str) -> str:
+    """UNIX seconds as a day in Japan, which is right whether they mark midnight there or in UTC."""
+    if re.fullmatch(r"\d{9,10}(?:\.\d+)?", seconds):
+        return dt.datetime.fromtimestamp(float(seconds), ZoneInfo("Asia/Tokyo")).date().isoformat()
+    return "" if seconds == "0" else cells.date(seconds)
+
+
 def _jfinance_record(employer: Employer, row: dict[str, Any]) -> Record:
     def text(name: str) -> str:
         value = row.get(name)
@@ -199,7 +207,7 @@ def _jfinance_record(employer: Employer, row: dict[str, Any]) -> Record:
     figures += reader.figure("group_employees", text("consolidatedEmployees"))
     for metric, stem in (("average_age", "averageAge"), ("average_tenure", "averageLengthOfService")):
         figures += years_and_months(reader, metric, text(f"{stem}Years"), text(f"{stem}Months"))
-    period = cells.date(text("periodEnd") or text("fiscalYear"))
+    period = _day(text("periodEnd")) or cells.date(text("fiscalYear"))
     document = text("documentId")[:20]
     return Record(
         employer.id, "jfinance", figures, period, employer.name, employer.edinet_code, as_of=period, document=document

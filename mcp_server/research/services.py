@@ -23,6 +23,7 @@ _MAX_PAGE = 300_000
 _WIKIPEDIA_HOST = re.compile(r"([a-z-]{2,12})\.(?:m\.)?wikipedia\.org")
 _resting: dict[str, float] = {}
 """When each service that said "too many requests" may be asked again."""
+_ABOUT = "self-hosted chat assistant for international students in Japan"
 
 
 class Unavailable(Exception):
@@ -89,12 +90,12 @@ class Wikipedia:
 
     async def _query(self, language: str, **parameters: str | int) -> dict[str, Any]:
         base = setting("MADOGUCHI_WIKIPEDIA_URL", "https://{language}.wikipedia.org").rstrip("/")
-        contact = quote(setting("MADOGUCHI_CONTACT", "self-hosted; no contact set"), safe=" @:/;+")
+        contact = quote(setting("MADOGUCHI_CONTACT", "no contact set"), safe=" @:/;+")
         reply = await _request(
             f"{self.name} {base}",
             "GET",
             f"{base.replace('{language}', language)}/w/api.php",
-            headers={"User-Agent": f"Madoguchi/0.1 ({contact}) httpx"},
+            headers={"User-Agent": f"Madoguchi/0.1 ({_ABOUT}; {contact}) httpx/{httpx.__version__}"},
             params={"action": "query", "format": "json", **parameters},
         )
         return reply["query"] if isinstance(reply.get("query"), dict) else {}

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from mcp_server.companies import store
 from tests.skills.companies import support
 from tests.skills.companies.support import Refused
 
@@ -76,8 +77,20 @@ async def test_edinet_needs_a_key_and_says_when_it_is_refused(call, services, mo
     assert job["error"] == "EDINET refused the key. Check EDINET_API_KEY."
 
 
+@pytest.mark.parametrize(
+    ("sent", "day"),
+    [(1774915200, "2026-03-31"), (1774882800.0, "2026-03-31"), ({"raw": 1774915200}, "2026-03-31"), (None, "2025")],
+)
+async def test_jfinance_ends_a_period_at_midnight_in_japan_or_utc(call, services, sent, day):
+    row = {"fiscalYear": 2025, "periodEnd": sent, "averageAnnualSalary": 9100000}
+    services.answer = lambda path, query: (200, {"result": {"rows": [row]}})
+    await call("set_jfinance", "ann", on=True)
+    await call("fetch_company_pay", "ann", name="トヨタ")
+    assert [record.as_of for record in store.records_with_ids("ann", ["E02144"])] == [day]
+
+
 async def test_jfinance_is_asked_only_by_a_user_who_switched_it_on(call, services):
-    row = {"periodEnd": "2026-03-31", "averageAnnualSalary": "9100000", "averageAgeYears": 40, "averageAgeMonths": 6}
+    row = {"periodEnd": 1774915200, "averageAnnualSalary": 9100000, "averageAgeYears": 40, "averageAgeMonths": 6}
     services.answer = lambda path, query: (200, {"result": {"rows": [row]}}) if "7203.T" in path else (429, b"")
     await call("set_jfinance", "ann", on=True)
     with pytest.raises(Refused, match="jfinance is off"):
