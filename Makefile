@@ -32,15 +32,19 @@ COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header -
 pins:
 	$(COMPILE) --all-extras --group dev --output-file requirements-dev.txt
 	$(COMPILE) --constraint requirements-dev.txt --output-file requirements.txt
+	for file in requirements.txt requirements-dev.txt; do \
+		{ $(PYTHON) madoguchi/supported.py --guards; cat $$file; } > $$file.new && mv $$file.new $$file; done
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Madoguchi needs Python 3.11 or newer: make PYTHON=python3.11 run")'
+	@$(PYTHON) madoguchi/supported.py
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.app: requirements.txt | $(BIN)/python
+	@$(BIN)/python madoguchi/supported.py
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt
 	touch $@
 
 $(VENV)/.dev: requirements-dev.txt | $(BIN)/python
+	@$(BIN)/python madoguchi/supported.py
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
 	touch $@ $(VENV)/.app

@@ -19,6 +19,14 @@ FULL = Phrase(
     "The storage is full. Free some space and try again.",
     "存储空间已满。请腾出空间后重试。",
 )
+NO_VC_RUNTIME = Phrase(
+    "Microsoft Visual C++ 再頒布可能パッケージ（x64）が必要です。Microsoft のサイトか "
+    "winget install Microsoft.VCRedist.2015+.x64 でインストールして、再起動してください。",
+    "A library could not be loaded, most likely because the Microsoft Visual C++ Redistributable (x64) is missing. "
+    "Install it from Microsoft's site or with winget install Microsoft.VCRedist.2015+.x64, and restart.",
+    "需要 Microsoft Visual C++ 可再发行程序包（x64）。请从微软官网或用 "
+    "winget install Microsoft.VCRedist.2015+.x64 安装后重启。",
+)
 
 
 class Failure(TypedDict):
@@ -103,6 +111,11 @@ class ConfigError(MadoguchiError):
     code = "config_error"
 
 
+def lacks_vc_runtime(output: str) -> bool:
+    """Python's and ctypes' words on Windows. Neither names the file that is missing."""
+    return "DLL load failed" in output or "(or one of its dependencies)" in output
+
+
 def explain(error: BaseException) -> MadoguchiError:
     """Any exception as an error that a person can act on."""
     while isinstance(error, BaseExceptionGroup):
@@ -111,5 +124,7 @@ def explain(error: BaseException) -> MadoguchiError:
         return error
     if getattr(error, "errno", None) == errno.ENOSPC:
         return StorageError(FULL)
+    if isinstance(error, ImportError | OSError) and lacks_vc_runtime(str(error)):
+        return ConfigError(NO_VC_RUNTIME)
     logger.error("Unexpected error", exc_info=error)
     return MadoguchiError(_UNEXPECTED.format(kind=type(error).__name__))

@@ -12,9 +12,11 @@ from collections.abc import Sequence
 from ..errors import explain
 from ..plugins.discovery import discover
 from ..settings import ROOT
+from .streams import use_utf8
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    use_utf8()
     parser = argparse.ArgumentParser(prog="madoguchi", description="With no command, opens the app.")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import MadoguchiError
 from ..phrase import detect_language
 from ..settings import LOCAL_USER
+from .streams import as_written
 
 if TYPE_CHECKING:
     from ..assistant import Assistant
@@ -86,7 +87,7 @@ def _chat(arguments: argparse.Namespace) -> int:
 
 def _read(prompt: str) -> str | None:
     try:
-        return input(prompt if sys.stdin.isatty() else "").strip()
+        return (input(prompt) if sys.stdin.isatty() else as_written(input())).strip()
     except EOFError:
         return None
 

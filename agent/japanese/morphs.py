@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..text.kana import hiragana, katakana
+from .jtalk import open_jtalk
 
 KANJI = "㐀-鿿豈-﫿々〆\U00020000-\U0002fa1f"
 # Open JTalk works in a fixed buffer and stops at control characters, so it gets a sentence at a time.
@@ -52,8 +53,7 @@ def loaded() -> bool:
 
 def sentences(text: str) -> list[list[Morph]]:
     """The dictionary's own reading of each sentence. Offsets count from the start of `text`."""
-    import pyopenjtalk
-
+    pyopenjtalk = open_jtalk()
     found = []
     for piece in _PIECE.finditer(text):
         try:

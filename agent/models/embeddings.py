@@ -178,7 +178,8 @@ class Embedder:
             source = job.fetch(REPO, FILES, self._path.with_suffix(".source"), REVISION)
             draft = self._path.with_suffix(f".{os.getpid()}.draft")
             try:
-                done = subprocess.run([*script("convert_minilm"), source, draft], capture_output=True, text=True)
+                command = [*script("convert_minilm"), str(source), str(draft)]
+                done = subprocess.run(command, capture_output=True, text=True, errors="replace")
                 if done.returncode:
                     cause = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]
                     raise ModelError(NOT_PREPARED.format(cause=cause[:200], folder=self._path.parent))

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..errors import ModelError
+from ..errors import NO_VC_RUNTIME, ModelError, lacks_vc_runtime
 from ..phrase import Phrase
 
 SCRIPTS = Path(__file__).parent / "scripts"
@@ -109,6 +109,8 @@ class Runtime:
             return NO_AVX2
         if any("libgomp" in line for line in list(self._output)):
             return NO_LIBGOMP
+        if any(map(lacks_vc_runtime, list(self._output))):
+            return NO_VC_RUNTIME
         if code == KILLED:
             return NO_MEMORY.format(name=self._path.name)
         lines = [re.sub(r"\x1b\[[0-9;]*m|^[\d.]+ [A-Z] ", "", line).strip() for line in list(self._output)]

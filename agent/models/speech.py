@@ -15,7 +15,7 @@ from . import network, speech_voice
 from .downloads import Cancelled, Download
 from .endpoint import Endpoint
 from .ladder import ChatModels
-from .speech_whisper import BROKEN, NOISE, TOO_LONG, Whisper
+from .speech_whisper import BROKEN, NOISE, NOT_INSTALLED, TOO_LONG, Whisper, can_listen
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +57,11 @@ class Dictation:
         return not isinstance(self.error, BadInput | TooLarge)
 
 
+def _require_libraries() -> None:
+    if not can_listen():
+        raise ConfigError(NOT_INSTALLED)
+
+
 class Speech:
     def __init__(self, settings: Settings, models: ChatModels) -> None:
         self._settings, self._models = settings, models
@@ -71,12 +76,14 @@ class Speech:
 
     def transcribe(self, recording: bytes, language: str = "") -> str:
         """What was said. Blocks, also for Whisper's first download."""
+        _require_libraries()
         dictation = Dictation(recording, Download(self._settings), language)
         self._hear(dictation)
         return dictation.text
 
     def dictate(self, user_id: str, recording: bytes, language: str = "") -> Dictation:
         """Start transcribing in the background."""
+        _require_libraries()
         dictation = Dictation(recording, Download(self._settings), language)
         with self._lock:
             waiting = [other for other in self._waiting.get(user_id, []) if other.worth_retrying]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import BadInput
 from ..japanese import readings
+from ..japanese.jtalk import open_jtalk
 from ..japanese.morphs import KANJI, Morph
 from ..phrase import Phrase
 
@@ -44,13 +45,11 @@ def spoken_form(markdown: str) -> str:
 
 def labels(text: str) -> Iterator[list[str]]:
     """Each sentence's sounds and accents, as the synthesiser takes them."""
-    import pyopenjtalk
-
     for sentence in readings.sentences(text):
         if any(morph.reading for morph in sentence):
             features: list[Any] = [_feature(morph) for morph in sentence if not morph.node["is_ignored"]]
             # The synthesiser crashes on an empty list.
-            if found := pyopenjtalk.make_label(features):
+            if found := open_jtalk().make_label(features):
                 yield found
 
 
@@ -59,13 +58,11 @@ def synthesize(markdown: str, *, slow: bool = False) -> bytes:
     text = spoken_form(markdown[:MAX_CHARACTERS])
     if not _JAPANESE.search(text):
         raise BadInput(NOTHING_TO_SAY)
-    import pyopenjtalk
-
     file = io.BytesIO()
     with wave.open(file, "wb") as out:
         out.setparams((1, 2, RATE, 0, "NONE", ""))
         for sentence in labels(text):
-            samples, rate = pyopenjtalk.synthesize(sentence, speed=SLOW if slow else NORMAL)
+            samples, rate = open_jtalk().synthesize(sentence, speed=SLOW if slow else NORMAL)
             step = rate // RATE
             samples = samples[: len(samples) // step * step].reshape(-1, step).mean(axis=1)
             # The synthesiser's peaks can pass what 16 bits hold.

@@ -5,9 +5,10 @@ import os
 import shutil
 import subprocess
 import threading
+from importlib.util import find_spec
 from pathlib import Path
 
-from ..errors import BadInput, ConfigError, ModelError, TooLarge
+from ..errors import NO_VC_RUNTIME, BadInput, ConfigError, ModelError, TooLarge, lacks_vc_runtime
 from ..phrase import Phrase
 from ..settings import Settings
 from .downloads import Cancelled, Download
@@ -48,9 +49,21 @@ FAILED = Phrase(
     "Whisper failed ({cause}). Try again; if it keeps failing, delete {folder} and it will be fetched afresh.",
     "Whisper 运行失败（{cause}）。请重试；如果仍然失败，删除 {folder} 后会重新下载。",
 )
+NOT_INSTALLED = Phrase(
+    "このコンピューターでは音声入力を使えません。Intel Mac と macOS 13 には必要なライブラリがありません。"
+    "文字で入力するか、OS の音声入力を使ってください。読み上げは使えます。",
+    "Voice input is not installed on this computer: its libraries are not made for Intel Macs or macOS 13. "
+    "Type, or use the system's own dictation. Reading aloud works.",
+    "这台电脑未安装语音输入：所需的库不支持 Intel Mac 和 macOS 13。请打字，或使用系统自带的听写。朗读功能仍可使用。",
+)
 # Freed buffers go straight back to the system, which takes a fifth off the peak.
 _FRUGAL = {"MALLOC_MMAP_THRESHOLD_": "131072", "MKL_DISABLE_FAST_MM": "1"}
 _PROBLEMS = {"silence": SILENCE, "noise": NOISE, "broken": BROKEN}
+
+
+def can_listen() -> bool:
+    """Every recording is decoded and checked with these, also one that a provider transcribes."""
+    return all(find_spec(name) for name in ("faster_whisper", "av", "onnxruntime"))
 
 
 class Whisper:
@@ -134,6 +147,8 @@ class Whisper:
             raise Cancelled
         if child.returncode:
             cause = (errors.decode(errors="replace").strip().splitlines() or [f"exit status {child.returncode}"])[-1]
+            if lacks_vc_runtime(cause):
+                raise ConfigError(NO_VC_RUNTIME)
             raise ModelError(FAILED.format(cause=cause[:200], folder=f"{self.folder}*"))
         return output
 

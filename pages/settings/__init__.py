@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from agent.errors import MadoguchiError
+from agent.models.speech_whisper import NOT_INSTALLED, can_listen
 from agent.phrase import Phrase
 
 from ..widgets import safe
@@ -113,6 +114,8 @@ def _voice() -> None:
     st.subheader(tr("音声", "Voice", "语音"), anchor=False)
     _switch("autoplay", tr("返事をすぐに読み上げる", "Read replies aloud at once", "自动朗读回复"))
     _switch("slow_speech", tr("ゆっくり読む", "Speak slowly", "慢速朗读"))
+    if not can_listen():
+        safe.alert(NOT_INSTALLED, "warn")
 
 
 def _choice(name: str, label: str, options: Mapping[str, str], explanation: str) -> None:

@@ -16,10 +16,11 @@ def exit_with_parent() -> None:
 
 def main() -> None:
     request = json.loads(sys.stdin.readline())
-    threading.Thread(target=exit_with_parent).start()
 
     import xllamacpp
 
+    # After the import: on Windows, loading a library can wait for ever on a thread that is reading standard input.
+    threading.Thread(target=exit_with_parent).start()
     params = xllamacpp.CommonParams()
     params.model.path = request["path"]
     params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [request["key"]]

@@ -9,16 +9,17 @@ import sqlite3
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from ...errors import BadInput, Conflict, NotFound
 from ...settings import Settings
-from ..checkpoints import Checkpoints, open_checkpoints
+from ..checkpoints import Checkpoints, new_loop, open_checkpoints
 from ..checkpoints.sqlite import open_sqlite
 from ..database import describe, open_database, parse_url, prepare_file
 from ..faults import BadDatabase, NewerDatabase, explain
@@ -28,6 +29,7 @@ from . import archive, plugin_rows, rows
 
 __all__ = ["Report", "back_up", "restore"]
 
+Value = TypeVar("Value")
 _PARTS = {"agent.db": AGENT, "tools.db": TOOLS}
 _APPROVALS = "checkpoints.db"
 
@@ -65,7 +67,7 @@ def back_up(settings: Settings, file: Path) -> Report:
             with staged["agent.db"].begin() as connection:
                 connection.execute(threads.update().values(lock_owner=None, lock_until=None))
                 waiting = _waiting(connection)
-        report.lost_approvals = asyncio.run(_save_approvals(settings, folder, waiting))
+        report.lost_approvals = _run(settings, _save_approvals(settings, folder, waiting))
         archive.write(file, folder, [*_PARTS, _APPROVALS])
     return report
 
@@ -84,7 +86,7 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
             prepare_file(folder / _APPROVALS)
             with staged["agent.db"].connect() as connection:
                 waiting, arriving = _waiting(connection), set(connection.scalars(sa.select(threads.c.id)))
-        asyncio.run(_reach_checkpoints(settings))
+        _run(settings, _reach_checkpoints(settings))
         live = stack.enter_context(_opened(_urls(settings)))
         place = describe(live["agent.db"].url)
 
@@ -114,7 +116,7 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
                     "Nothing was restored."
                 ) from None
             # Before the commit, while no turn can begin: losing a checkpoint is harmless, a stale one is not.
-            report.lost_approvals = asyncio.run(_load_approvals(settings, folder, leaving | arriving, waiting))
+            report.lost_approvals = _run(settings, _load_approvals(settings, folder, leaving | arriving, waiting))
     return report
 
 
@@ -167,6 +169,11 @@ def _unused_name(folder: Path) -> Path:
 def _waiting(connection: sa.Connection) -> list[str]:
     """Only a thread that waits for an approval needs its checkpoint. The others go on from their last record."""
     return list(connection.scalars(sa.select(turns.c.thread_id).where(turns.c.status == "waiting").distinct()))
+
+
+def _run(settings: Settings, work: Coroutine[Any, Any, Value]) -> Value:
+    with asyncio.Runner(loop_factory=lambda: new_loop(settings)) as runner:
+        return runner.run(work)
 
 
 async def _reach_checkpoints(settings: Settings) -> None:

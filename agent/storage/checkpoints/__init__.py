@@ -1,5 +1,6 @@
 """LangGraph's checkpointer, chosen by URL, with what no saver offers: pruning and sizes."""
 
+import asyncio
 from contextlib import AbstractAsyncContextManager
 
 from ...errors import ConfigError
@@ -8,10 +9,19 @@ from ..database import parse_url
 from ..faults import missing_driver
 from .base import Checkpoints
 
-__all__ = ["Checkpoints", "open_checkpoints"]
+__all__ = ["Checkpoints", "new_loop", "open_checkpoints"]
 
 _SETTING = "MADOGUCHI_CHECKPOINT_URL"
 _WEEK = 7 * 24 * 3600
+
+
+def new_loop(settings: Settings) -> asyncio.AbstractEventLoop:
+    """A loop that the checkpointer can run on. psycopg refuses the usual one on Windows.
+
+    Others keep that one, since on a selector loop the MCP client there needs a thread for each stdio server.
+    """
+    postgres = (settings.text(_SETTING) or settings.database_url).lower().startswith("postgres")
+    return asyncio.SelectorEventLoop() if postgres else asyncio.new_event_loop()
 
 
 def open_checkpoints(settings: Settings) -> AbstractAsyncContextManager[Checkpoints]:

@@ -1,0 +1,20 @@
+"""UTF-8 through pipes and files. Windows would use its ANSI code page, which may have no Japanese at all."""
+
+import io
+import locale
+import sys
+
+
+def use_utf8() -> None:
+    for stream, errors in ((sys.stdin, "surrogateescape"), (sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty() and stream.encoding.lower() != "utf-8":
+            stream.reconfigure(encoding="utf-8", errors=errors)
+
+
+def as_written(line: str) -> str:
+    """A piped line without Notepad's byte order mark. One that is not UTF-8 is in the system's code page."""
+    written = line.encode("utf-8", "surrogateescape")
+    try:
+        return written.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return written.decode(locale.getencoding(), "replace")
