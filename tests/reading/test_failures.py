@@ -28,12 +28,12 @@ def test_the_reply_is_the_one_without_a_model(assistant, model_assistant, endpoi
 
 
 def test_retry_asks_the_model_again_and_writes_once(model_assistant, endpoint, user):
-    text = "2099年1月10日までに" + "国際経済学" * 9 + "の期末レポート"  # too long to be taken without the model
+    text = "Essay one due 15 March 2099"  # "one" could point at a deadline, so the model is asked
     endpoint.queue(REFUSED)
     first = model_assistant.chat(user, text)
     written = model_assistant.call_tool(user, "list_deadlines")["deadlines"]
     assert first.data["retry"] and written
-    endpoint.queue({"steps": [{"action": "add", "name": "期末レポート", "date": "2099年1月10日"}]})
+    endpoint.queue({"steps": [{"action": "add", "name": "Essay", "date": "15 March 2099"}]})
     again = model_assistant.retry(model_assistant.thread(user, first.thread_id)).outcome.result()
     assert (again.turn, len(endpoint.requests)) == (1, 2) and "retry" not in again.data
     assert model_assistant.call_tool(user, "list_deadlines")["deadlines"] == written
