@@ -1,17 +1,35 @@
 """Real parts for every test: SQLite, the MCP server, ChatOpenAI against a loopback endpoint, Chromium."""
 
 import os
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.app import App, environment
 from tests.support.endpoint import Endpoint
+from tests.support.warm import warm_starts
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--warm-starts", action="store_true", help="fork the tests' processes, ready imported")
+
+
+def pytest_configure(config):
+    if config.getoption("--warm-starts") and not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        stack.enter_context(warm_starts())
+        config.add_cleanup(stack.close)
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "runtime", "plugins"))
 
 
 def pytest_sessionfinish(session):

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.app import eventually
+from tests.support.warm import COLD
 
 KILLS = int(os.environ.get("KILLS", 3))
 
@@ -67,7 +68,7 @@ def stored_deadlines(app):
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs limits on another process's files")
 def test_a_disk_that_takes_no_more_gives_a_clear_error_and_recovers(start_app):
-    app = start_app()
+    app = start_app(**COLD)
     app.chat("こんにちは", "full")
     process, unlimited = psutil.Process(app.process.pid), psutil.RLIM_INFINITY
     process.rlimit(psutil.RLIMIT_FSIZE, (4096, unlimited))

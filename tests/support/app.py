@@ -9,6 +9,8 @@ from pathlib import Path
 
 import httpx
 
+from .warm import python_path
+
 ROOT = Path(__file__).parents[2]
 _OURS = ("MADOGUCHI_", "OPENAI_", "SPOTIFY_", "TAVILY_", "EDINET_", "LANGFUSE_", "STREAMLIT_")
 
@@ -17,6 +19,8 @@ def environment(home, **more):
     """No web, no chat model and no embeddings unless `more` says so, and nothing of the developer's own settings."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(_OURS) or k == "MADOGUCHI_CACHE"}
     quiet = {"MADOGUCHI_WEB": "off", "MADOGUCHI_MODEL": "none", "MADOGUCHI_EMBEDDINGS": "off"}
+    if "PYTHONPATH" in more:
+        more["PYTHONPATH"] = python_path(more["PYTHONPATH"])
     return inherited | quiet | {"MADOGUCHI_HOME": str(home)} | {name: str(value) for name, value in more.items()}
 
 

@@ -26,7 +26,8 @@ def chromium(*flags):
 
 def new_page(browser, **options):
     """Options are Playwright's: color_scheme="dark", locale="ja-JP", viewport=…"""
-    page = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, "locale": "en-US", **options}).new_page()
+    usual = {"viewport": {"width": 1400, "height": 900}, "locale": "en-US", "reduced_motion": "reduce"}
+    page = browser.new_context(**usual | options).new_page()
     page.set_default_timeout(PATIENCE_MS)
     return page
 
