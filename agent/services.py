@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,24 +11,28 @@ from langchain_core.messages import AIMessage
 
 from .context.assemble import Sources, assemble, budget_for, reply_room
 from .context.memory import Memory
-from .context.tokens import estimate
-from .errors import Conflict
-from .models.chat import ChatClient, Unsupported
+from .context.tokens import clip, estimate
+from .errors import Conflict, ModelError
+from .models.chat import ChatClient, ToolsRefused, Unsupported
 from .models.embeddings import Embedder
 from .models.endpoint import Endpoint
 from .models.ladder import ChatModels
+from .models.structured import BLANK, MalformedReply
+from .models.wire import dialect
 from .phrase import Phrase
 from .settings import Settings
 from .storage.database import open_database
 from .storage.notebook import Notebook
 from .storage.record import Recorder
-from .storage.record_types import Usage
+from .storage.record_types import ModelCall, Usage
 from .storage.threads import Threads
 from .storage.turns import Turns
 from .storage.undo import Writes
 from .text.secrets import Json, redact, secrets_in
 from .tools import Toolbox
 
+_AGAIN = "That reply could not be used. {reason}\nAnswer again, {how}."
+_QUOTED_TOKENS = 400
 _NO_MODEL = Phrase(
     "チャットモデルがありません。設定で選んでください。",
     "There is no chat model. Choose one in Settings.",
@@ -94,12 +99,43 @@ class Services:
         schema: tuple[str, Mapping[str, Any]] | None = None,
         tools: Sequence[Mapping[str, Any]] = (),
         on_text: Callable[[str], None] | None = None,
+        read: Callable[[str], object] | None = None,
     ) -> AIMessage:
-        """The one way to a model: assemble within its budget, send, and record what was sent."""
+        """The one way to a model: assemble within its budget, send, and record what was sent.
+
+        `read` raises MalformedReply for a text that cannot be used. The model is then told why and asked again, as it
+        is when a step with tools is blank. That happens once in a record, and the second answer is not streamed.
+        """
+        send = partial(self._send, recorder, purpose=purpose, temperature=temperature, schema=schema, tools=tools)
+        answer, call = await send(sources, on_text=on_text)
+        reason = _fault(answer, read, bool(tools))
+        if not reason or any(earlier.get("malformed") for earlier in recorder.record["model_calls"]):
+            return answer
+        call["malformed"] = reason
+        # Some chat templates want the roles to alternate, and most providers refuse an empty message.
+        said = {"role": "assistant", "content": clip(answer.text, _QUOTED_TOKENS) or "(nothing)"}
+        again = _AGAIN.format(reason=reason, how="or call a tool" if tools else "with the whole JSON object")
+        exchange = [*sources.exchange, said, {"role": "user", "content": again}]
+        answer, _ = await send(replace(sources, exchange=exchange), on_text=None)
+        return answer
+
+    async def _send(
+        self,
+        recorder: Recorder,
+        sources: Sources,
+        *,
+        purpose: str,
+        temperature: float,
+        schema: tuple[str, Mapping[str, Any]] | None,
+        tools: Sequence[Mapping[str, Any]],
+        on_text: Callable[[str], None] | None,
+    ) -> tuple[AIMessage, ModelCall]:
+        """Goes without whatever the endpoint refuses, and remembers that if it then answers."""
         endpoint = self.endpoint()
         reserved = estimate(json.dumps(tools, ensure_ascii=False)) if tools else 0
         prompt = assemble(sources, budget_for(endpoint.context_tokens), reserved)
-        without = self.chat.refused.get(endpoint, frozenset())
+        await self.chat.ready(endpoint)
+        without = self.chat.refused[endpoint]
         while True:
             parameters = self.chat.parameters(
                 endpoint,
@@ -109,12 +145,13 @@ class Services:
                 schema=schema,
                 tools=tools,
             )
+            messages = dialect.messages(prompt.messages, parameters, without)
             try:
                 with recorder.span(
                     "model_calls",
                     purpose=purpose,
                     model=endpoint.name,
-                    messages=prompt.messages,
+                    messages=messages,
                     parameters=parameters,
                     budget=prompt.budget,
                     estimate=prompt.tokens,
@@ -125,13 +162,28 @@ class Services:
                     usage=None,
                     cost=None,
                 ) as call:
-                    answer = await self.chat.complete(endpoint, prompt.messages, parameters, call, on_text)
+                    answer = await self.chat.complete(endpoint, messages, parameters, call, on_text)
             except Unsupported as refusal:
+                if isinstance(refusal, ToolsRefused):
+                    raise
+                if refusal.parameter in without:
+                    raise ModelError(refusal.phrase) from None
                 without |= {refusal.parameter}
                 continue
-            self.chat.refused[endpoint] = without
+            self.chat.refused[endpoint] |= without
             call["cost"] = _cost(endpoint, call["usage"])
-            return answer
+            return answer, call
+
+
+def _fault(answer: AIMessage, read: Callable[[str], object] | None, with_tools: bool) -> str:
+    if answer.tool_calls or answer.invalid_tool_calls:
+        return ""
+    try:
+        if read:
+            read(answer.text)
+    except MalformedReply as error:
+        return error.reason
+    return BLANK if with_tools and not answer.text.strip() else ""
 
 
 def _cost(endpoint: Endpoint, usage: Usage | None) -> float | None:

@@ -16,6 +16,8 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langgraph.func import task
 
 from .errors import BadInput
+from .models.wire import attached
+from .models.wire.reasoning import split
 from .phrase import Phrase
 from .router.tool_match import most_relevant
 from .tools import ToolInfo
@@ -116,7 +118,8 @@ class ToolLoop:
             if not calls:
                 return Outcome(proposal["text"], done)
             asked = [{"id": call.id, "name": call.name, "args": call.arguments} for call in calls]
-            exchange.append(AIMessage(proposal["text"], tool_calls=asked))
+            kept = {attached.KEY: proposal.get("attached")}  # a step that an older release paused has none
+            exchange.append(AIMessage(proposal["text"], tool_calls=asked, additional_kwargs=kept))
             for call in calls:
                 self._clear(call, done)
             allowed = [call for call in calls if not call.refusal]
@@ -171,8 +174,8 @@ class ToolLoop:
                 allowed = tool.own or tool.always_allow or tool.name in self.turn.preferences.allowed_tools
                 call.needs_approval = not allowed
             calls.append(call)
-        text = re.sub(r"\A\s*<think>.*?(?:</think>|\Z)", "", message.text, flags=re.DOTALL).strip()
-        return {"text": text, "calls": [vars(call) for call in calls]}
+        kept = message.additional_kwargs.get(attached.KEY) if calls else None
+        return {"text": split(message.text)[1], "calls": [vars(call) for call in calls], "attached": kept}
 
     def _clear(self, call: Call, done: Sequence[Call]) -> None:
         """Settles a call's arguments or refuses it, asking the user where that is needed."""

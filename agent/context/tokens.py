@@ -18,7 +18,8 @@ def estimate(text: str) -> int:
 
 def estimate_message(message: Mapping[str, Any]) -> int:
     calls = json.dumps(message["tool_calls"], ensure_ascii=False) if message.get("tool_calls") else ""
-    return MESSAGE_OVERHEAD + estimate(message.get("content") or "") + estimate(calls)
+    reasoning = str(message.get("reasoning_content") or message.get("reasoning") or "")
+    return MESSAGE_OVERHEAD + estimate(message.get("content") or "") + estimate(calls) + estimate(reasoning)
 
 
 def clip(text: str, tokens: int) -> str:

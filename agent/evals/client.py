@@ -9,8 +9,10 @@ from typing import Any, cast
 from langchain_core.messages import AIMessage
 
 from ..errors import ModelError
-from ..models.chat import ChatClient, Exchange, Unsupported
+from ..models.chat import ChatClient, Exchange, ToolsRefused, Unsupported
 from ..models.endpoint import Endpoint
+from ..models.wire.wording import NO_TOOLS
+from ..phrase import Phrase
 from ..settings import Settings
 from ..storage.record_types import ModelCall
 from .recording import Recorded, Recording
@@ -42,10 +44,10 @@ class EvalClient(ChatClient):
                 answer = _replayed(self._replay, entry, call, report, on_text)
             else:
                 answer = await super().complete(endpoint, messages, parameters, report, on_text)
-        except Unsupported:  # asked again at once, as the same call
-            take.calls[:] = [each for each in take.calls if each is not call]
-            raise
         except ModelError as error:
+            if type(error) is Unsupported:  # asked again at once, as the same call
+                take.calls[:] = [each for each in take.calls if each is not call]
+                raise
             call.error = str(error)
             self._keep(entry, error=call.error)
             raise
@@ -67,7 +69,8 @@ def _replayed(
         raise ModelError(f"No reply is recorded for call {asked.order} of this purpose. Record the conversation again.")
     call.other_prompt = reply.prompt != asked.prompt
     if reply.error:
-        raise ModelError(reply.error)
+        kind = ToolsRefused if reply.error.startswith(NO_TOOLS.en) else ModelError
+        raise kind(Phrase.same(reply.error))
     report["reply"], report["usage"] = reply.text, reply.usage
     report["requested_tools"] = [{"name": each["name"], "arguments": each["args"]} for each in reply.tool_calls]
     if on_text and reply.text:

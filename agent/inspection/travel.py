@@ -94,5 +94,5 @@ class Travel:
         # An imported record could name any request field, the model among them.
         parameters = {key: value for key, value in recorded.items() if key in _RESENT}
         report = Resent(model=endpoint.name, messages=[], reply="", usage=None)
-        self._engine.run(self._services.chat.complete(endpoint, messages, parameters, report))
+        self._engine.run(self._services.chat.resend(endpoint, messages, parameters, report))
         return self._services.redact(report)

@@ -1,19 +1,19 @@
 """Asking a model for JSON of a given shape, and reading what comes back."""
 
 import json
-import re
 from functools import cache
 from typing import Any, TypeVar
 
-from langchain_core.utils.json import parse_partial_json
 from pydantic import BaseModel, ValidationError
 
 from ..errors import ModelError
 from ..phrase import Phrase
+from .field_stream import FieldStream as FieldStream
+from .wire.reasoning import split
 
 Output = TypeVar("Output", bound=BaseModel)
 
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+BLANK = "It was empty."
 _MALFORMED = Phrase(
     "モデルの返事を読み取れませんでした（形式が違います）。もう一度試すか、設定で別のモデルを選んでください。",
     "The model's reply was malformed and could not be read. Retry, or choose another model in Settings.",
@@ -24,8 +24,10 @@ _MALFORMED = Phrase(
 class MalformedReply(ModelError):
     code = "malformed_reply"
 
-    def __init__(self) -> None:
+    def __init__(self, reason: str = BLANK) -> None:
         super().__init__(_MALFORMED)
+        self.reason = reason
+        """For the model, when it is asked again."""
 
 
 @cache
@@ -70,45 +72,16 @@ def describe(output: type[BaseModel]) -> str:
     return "Answer with one JSON object only:\n" + json.dumps(sketch(strict_schema(output)), ensure_ascii=False)
 
 
-def _from_first_brace(text: str) -> str:
-    text = _THINKING.sub("", text)
-    return text[text.find("{") :] if "{" in text else ""
-
-
 def parse(output: type[Output], text: str) -> Output:
     """Allows a code fence or thinking around the object, as providers without schema support write it."""
+    _, text = split(text)
+    if "{" not in text:
+        raise MalformedReply("It held no JSON object." if text else BLANK)
     try:
-        value, _ = json.JSONDecoder(strict=False).raw_decode(_from_first_brace(text))
+        value, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
         return output.model_validate_json(json.dumps(value).replace("\\u0000", ""))
-    except (ValueError, ValidationError):
-        raise MalformedReply from None
-
-
-class FieldStream:
-    """Follows one string field of a JSON object that is still arriving."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.value = ""
-        self.so_far: dict[str, Any] = {}
-        self._raw = ""
-        self._complete = False
-
-    def feed(self, piece: str) -> str:
-        """What the field has gained."""
-        self._raw += piece
-        if self._complete:
-            return ""
-        try:
-            partial = parse_partial_json(_from_first_brace(self._raw))
-        except ValueError:
-            return ""
-        value = partial.get(self.name) if isinstance(partial, dict) else None
-        if not isinstance(value, str):
-            return ""
-        self.so_far, self._complete = partial, list(partial)[-1] != self.name
-        value = value.encode("utf-8", "ignore").decode().strip()  # half of an escaped emoji waits for the other
-        if not value.startswith(self.value):
-            return ""
-        gained, self.value = value[len(self.value) :], value
-        return gained
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, each['loc'])) or 'object'}: {each['msg']}" for each in error.errors()[:5]]
+        raise MalformedReply(f"It did not have the shape asked for. {'; '.join(faults)[:500]}.") from None
+    except (ValueError, RecursionError) as error:
+        raise MalformedReply(f"It was not valid JSON: {error}.") from None

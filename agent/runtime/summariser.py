@@ -97,7 +97,7 @@ class Summariser:
         text = answer.text.strip()
         with suppress(MalformedReply):  # plain prose is a good summary too
             text = parse(Summary, text).summary.strip()
-        if not text or text.startswith(("{", "`", "<think>")):
+        if not text or text.startswith(("{", "`")):
             raise MalformedReply
         text = self._services.redact(clip(text, _LONGEST_SUMMARY))
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)

@@ -44,6 +44,13 @@ class RequestedTool(TypedDict):
     arguments: Any
 
 
+class Retry(TypedDict):
+    """A refusal that passed, and the pause after it."""
+
+    status: int
+    seconds: float
+
+
 class ModelStart(TypedDict):
     purpose: str
     """An intent, or what else the call was for, such as `summary`."""
@@ -67,6 +74,11 @@ class ModelCall(ModelStart, Span):
 
     finish_reason: NotRequired[str | None]
     requested_tools: NotRequired[list[RequestedTool]]
+    reasoning: NotRequired[str]
+    """What the model thought before it answered. It is no part of `reply`."""
+    retries: NotRequired[list[Retry]]
+    malformed: NotRequired[str]
+    """Why the reply could not be used, if the model was asked again for that."""
     summary_through: NotRequired[int]
     """In a call that writes the summary: the last turn that the summary so far covered."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import BaseMessage, convert_to_openai_messages
+from langchain_core.messages import BaseMessage
 
 from ..context.assemble import LEAST_RECALLED, Sources, budget_for, file_room, recalled_room
 from ..context.files import fenced
@@ -16,6 +16,7 @@ from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
 from ..context.window import Said
 from ..files import Attachment
+from ..models.wire.attached import to_openai
 from ..phrase import LANGUAGE_NAMES, Language
 from ..reading.envelope import Peer
 from ..reading.parts import parts_of
@@ -122,7 +123,7 @@ class Material:
             memory=memory,
             recalled=[quoted(hit) for hit in hits],
             facts=facts,
-            exchange=convert_to_openai_messages(list(exchange)),
+            exchange=to_openai(exchange),
             file=file,
         )
 

@@ -68,8 +68,12 @@ class Reader:
         question: Question,
         exchange: Sequence[BaseMessage] = (),
         speaks: Callable[[dict[str, Any]], bool] | None = None,
+        read: Callable[[str], object] | None = None,
     ) -> str:
-        """The model's JSON. `speaks` says, from what has arrived, whether the streamed field is shown."""
+        """The model's JSON. `speaks` says, from what has arrived, whether the streamed field is shown.
+
+        `read` raises MalformedReply if the model should be asked again. By default it reads `shape`.
+        """
         run, follower = self.material.run, FieldStream(question.stream or "")
         shown: bool | None = None
 
@@ -93,6 +97,8 @@ class Reader:
                 temperature=question.temperature,
                 schema=(shape.__name__, strict_schema(shape)),
                 on_text=on_text if question.stream else None,
+                # The router has an answer of its own, so it leaves the turn's second ask to the skill.
+                read=None if question.purpose == "router" else read or partial(parse, shape),
             )
         return answer.text
 
@@ -112,27 +118,35 @@ class Reader:
             shape = envelope.around(request, intents)
             question = replace(question, instructions=f"{question.instructions.strip()}\n\n{about}")
 
-        def speaks(so_far: dict[str, Any]) -> bool:
+        def path_after(text: str) -> Path | None:
+            """None if the message would be handed on."""
             trial = Reader(self.material, copy.deepcopy(self.path))
             try:
-                trial.follow(envelope.opened(json.dumps(so_far), intents), stay)
+                trial.follow(envelope.opened(text, intents), stay)
             except HandedOn:
-                return False
-            return trial.path.speaks_next
+                return None
+            return trial.path
+
+        def speaks(so_far: dict[str, Any]) -> bool:
+            return bool((path := path_after(json.dumps(so_far))) and path.speaks_next)
 
         async def checked(text: str) -> Any:
             read = parse(request, text)
             self.note(read, by_model=True)
             return await check(read) if check else read
 
+        def readable(text: str) -> None:
+            if path_after(text):  # a message that is handed on needs no request
+                parse(request, text)
+
         through = through or (lambda call: call())
-        text = await through(partial(self.ask, shape, question, speaks=speaks))
+        text = await through(partial(self.ask, shape, question, speaks=speaks, read=readable))
         self.follow(envelope.opened(text, intents), stay)
         try:
             return await checked(text)
         except Misread as fault:
             exchange = [AIMessage(text), HumanMessage(_AGAIN.format(reason=fault))]
-        return await checked(await through(partial(self.ask, shape, question, exchange, lambda _: False)))
+        return await checked(await through(partial(self.ask, shape, question, exchange, lambda _: False, readable)))
 
     def note(self, request: BaseModel, by_model: bool) -> None:
         self.path.leg["request"] = plain(request)

@@ -1,5 +1,6 @@
-"""The router's decision, and the tool calls."""
+"""The router's decision, the tool calls, and a model call's reasoning and retries."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -58,6 +59,22 @@ def tools(_: Thread, turn: TurnReport) -> None:
             f'{_json(call["arguments"])}</div><div><span class="mg-muted">{outcome}</span>'
             f"{_json(call['error'] if failed else call['result'])}</div></div></div>"
         )
+
+
+def around_reply(call: Mapping[str, Any]) -> str:
+    """What became of a model call before its reply stood. An imported record may hold anything in these fields."""
+    titles = {
+        "retries": tr("エラー後の再試行", "Tried again after a refusal", "被拒绝后重试"),
+        "reasoning": tr(
+            "推論（チャットには出ません）", "Reasoning, never shown in the chat", "推理（不会显示在聊天中）"
+        ),
+        "malformed": tr("聞き直した理由", "Why it was asked again", "再次询问的原因"),
+    }
+    return "".join(
+        f'<details class="mg-fold"><summary>{title}</summary>{_json(call[name])}</details>'
+        for name, title in titles.items()
+        if call.get(name)
+    )
 
 
 def _json(value: Any) -> str:

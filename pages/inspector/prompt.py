@@ -12,6 +12,7 @@ from agent.storage.threads import Thread
 from ..widgets import safe
 from ..widgets.session import assistant, t, tr, user_id
 from . import fates
+from .calls import around_reply
 from .figures import duration, tiles
 
 _SECTIONS = {
@@ -116,7 +117,7 @@ def _message(message: dict[str, Any]) -> str:
 
 def _reply(call: ModelCall | Resent) -> str:
     requested = safe.code(safe.pretty(call["requested_tools"])) if call.get("requested_tools") else ""
-    return (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested
+    return around_reply(call) + (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested
 
 
 def _resend(thread: Thread, number: int, index: int, call: ModelCall, key: str) -> None:

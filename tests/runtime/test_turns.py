@@ -42,7 +42,7 @@ def test_a_talk_turn_is_one_streamed_call(model_assistant, endpoint, user):
 )
 def test_a_failure_keeps_the_message_and_retry_answers_it(model_assistant, endpoint, user, answer, cause):
     thread = converse(model_assistant, user, [HELLO])
-    endpoint.queue(answer)
+    endpoint.queue(*[answer] * (2 if cause == "malformed" else 1))
     failed = model_assistant.chat(user, "元気です", thread.id)
     thread = model_assistant.thread(user, thread.id)
     assert failed.status == "failed" and cause in str(failed.error)

@@ -197,6 +197,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(payload)))
+        self.send_header("X-Should-Retry", "false")  # a scripted failure is the call's outcome, with no pause
         self.end_headers()
         self.wfile.write(payload)
 

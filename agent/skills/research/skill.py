@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ModelError
+from ...models.chat import ToolsRefused
 from ...phrase import Phrase
 from ...router.tool_match import CLOSE, SURE, best_match
 from ...skill import Hint, Reply, Skill
@@ -86,7 +87,12 @@ async def _with_model(desk: Desk, survey: Survey) -> Reply:
         if isinstance(read, reading.Answer) and read.kind != "notes" and not (errand or desk.sources):
             return await unverified.reply(desk, read)
 
-    outcome = await desk.consult(INSTRUCTIONS)
+    try:
+        outcome = await desk.consult(INSTRUCTIONS)
+    except ToolsRefused:
+        if errand:
+            raise
+        outcome = Outcome("", [])  # it still writes the report, from what the fixed steps find
     errand = errand or desk.ran_errand(outcome)
     if not errand and not desk.tried_web and not replies.cites(desk, outcome.answer):
         # The model answered from memory, as small ones do, so the steps run in fixed order.

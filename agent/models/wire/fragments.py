@@ -1,0 +1,90 @@
+"""Putting tool calls together from their fragments. Neither an index nor an id can be relied on."""
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .attached import CALL_FIELDS, beyond, gather, joined
+
+
+@dataclass
+class Asked:
+    """One call, as far as it has come."""
+
+    id: str = ""
+    name: str = ""
+    pieces: list[str] = field(default_factory=list)
+    attached: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def closed(self) -> bool:
+        return bool(self.pieces) and self.pieces[-1].rstrip().endswith("}") and isinstance(self.arguments, dict)
+
+    @property
+    def arguments(self) -> dict[str, Any] | str:
+        """The object, or the text if it is none. Nothing is repaired: half an object would run with half its values."""
+        value: Any = joined(self.pieces).strip() or "{}"
+        for _ in range(2):  # some servers encode it twice
+            try:
+                value = json.loads(value, strict=False) if isinstance(value, str) else value
+            except (ValueError, RecursionError):
+                break
+        return {} if value is None else value if isinstance(value, dict) else joined(self.pieces)
+
+
+class Fragments:
+    def __init__(self, offered: Collection[str]) -> None:
+        self._offered = offered
+        self._calls: list[Asked] = []
+        self._at: dict[int | str, Asked] = {}
+        """The newest call with each index and each id."""
+
+    @property
+    def calls(self) -> list[Asked]:
+        """Without a call that the last chunk gave once more."""
+        distinct: dict[tuple[str, str, str], Asked] = {}
+        for call in self._calls:
+            distinct.setdefault((call.id, call.name, json.dumps(call.arguments)), call)
+        return list(distinct.values())
+
+    def add(self, fragment: Mapping[str, Any]) -> None:
+        function = fragment["function"] if isinstance(fragment.get("function"), dict) else {}
+        index = fragment["index"] if isinstance(fragment.get("index"), int) else None
+        id_, name, given = str(fragment.get("id") or ""), str(function.get("name") or ""), function.get("arguments")
+        piece = "" if given is None else given if isinstance(given, str) else json.dumps(given)
+        if not (id_ or name or piece or beyond(fragment, CALL_FIELDS)):
+            return
+        call = self._open(index, id_, name)
+        if not call or self._is_another(call, id_, name, piece):
+            call = Asked(id_) if name or not call else Asked(id_ or call.id, call.name)
+            self._calls.append(call)
+        elif piece.lstrip().startswith("{") and call.pieces == ["{}"]:
+            call.pieces.clear()  # a placeholder that came with the name
+        if name and not call.pieces and name != call.name:
+            call.name = name if name.startswith(call.name) else call.name + name
+        call.id, call.name = call.id or id_, call.name or name
+        if call.pieces or piece.strip():
+            call.pieces.extend(filter(None, [piece]))
+        gather(call.attached, beyond(fragment, CALL_FIELDS))
+        self._at.update({key: call for key in (index, id_ or None) if key is not None})
+
+    def _open(self, index: int | None, id_: str, name: str) -> Asked | None:
+        """The call that a fragment would continue."""
+        by_id, last = self._at.get(id_), self._calls[-1] if self._calls else None
+        if index is None:
+            return by_id or last
+        if at_index := self._at.get(index):
+            return by_id if by_id and at_index.id != id_ else at_index
+        if name:
+            return None
+        return by_id or (last if last and not id_ and not last.closed else None)
+
+    def _is_another(self, call: Asked, id_: str, name: str, piece: str) -> bool:
+        other_id = bool(id_ and call.id and id_ != call.id)
+        if name and call.name and name != call.name:  # unless the name itself comes in pieces
+            return other_id or bool(call.pieces) or (name in self._offered and call.name in self._offered)
+        if name and other_id:
+            return call.closed
+        begins = piece.lstrip().startswith("{") or bool(name and not piece and not id_)
+        return begins and call.pieces != ["{}"] and call.closed
