@@ -6,6 +6,7 @@ The nodes and the channels come from the list of skills.
 import asyncio
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, TypedDict, get_type_hints
 
@@ -15,7 +16,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from .context.window import Said, fold, overflow
-from .errors import ConfigError, explain
+from .errors import ConfigError, ToolError, explain
 from .loader import load
 from .phrase import Phrase
 from .reading.answers import heading, with_answer
@@ -86,7 +87,8 @@ def build_graph(
             if skill.urgent:
                 state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
             context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}
-            return services.redact(plain({**reply.state, **with_answer(state, path, data, plain(context))}))
+            kept = {**await _reloaded(skills, skill, turn, reply, undid=bool(path.leg["undo"])), **reply.state}
+            return services.redact(plain({**kept, **with_answer(state, path, data, plain(context))}))
 
         return step
 
@@ -162,6 +164,17 @@ async def _reply(services: Services, skill: Skill, turn: Turn, undo: str | None)
         noted = await asyncio.to_thread(writes.note, user, turn.key, turn.now.timestamp(), skill.intent, token, what)
         data["undo"] = {"id": noted, "what": what.to_json()}
     return reply, data
+
+
+async def _reloaded(skills: Sequence[Skill], writer: Skill, turn: Turn, reply: Reply, undid: bool) -> State:
+    """The keys of other skills that this reply's write may have made untrue."""
+    fresh: State = {}
+    keys = {key.name: key for skill in skills for key in skill.state if key not in writer.state}
+    for name, key in keys.items():
+        if key.reload and (name in reply.stale or ((reply.undo or undid) and turn.state[name])):
+            with suppress(ToolError):  # the write stands, and the reply must say so
+                fresh[name] = await key.reload(turn)
+    return fresh
 
 
 def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[State], Run] | None) -> Any:

@@ -76,8 +76,9 @@ def _check(skill: Skill) -> None:
         "`run` must be an async function": callable(skill.run),
         "`hint` must be an async function": skill.hint is None or callable(skill.hint),
         "`hide` must be a function from text to text": skill.hide is None or isinstance(skill.hide("text"), str),
-        "`observe`, `in_words`, `undo` and `screen` must be functions": all(
-            hook is None or callable(hook) for hook in (skill.observe, skill.in_words, skill.undo, skill.screen)
+        "`observe`, `in_words`, `undo`, `screen` and `knows` must be functions": all(
+            hook is None or callable(hook)
+            for hook in (skill.observe, skill.in_words, skill.undo, skill.screen, skill.knows)
         ),
         "`state` must be a list of StateKey(name, Phrase, a function that gives the default)": (
             _all(skill.state, StateKey) and all(map(_is_sound, skill.state))

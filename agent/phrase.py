@@ -1,5 +1,6 @@
 """Our own wording, in the three languages the product speaks."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +8,8 @@ from typing import Literal
 Language = Literal["ja", "en", "zh"]
 LANGUAGE_NAMES: dict[Language, str] = {"ja": "Japanese", "en": "English", "zh": "Simplified Chinese"}
 
+_WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+_MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _HAN = re.compile("[㐀-鿿]")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
@@ -45,6 +48,19 @@ class Phrase:
     def same(cls, text: str) -> "Phrase":
         """Text that has no translation, such as a name or another program's message."""
         return cls(text, text, text)
+
+
+def moment(date: dt.date, time: dt.time | None = None, today: dt.date | None = None) -> Phrase:
+    """The date with its weekday, and with its year unless that is the year of `today`."""
+    with_year = not today or date.year != today.year
+    day = (f"{date.year}年" if with_year else "") + f"{date.month}月{date.day}日"
+    english = f"{_WEEKDAYS_EN[date.weekday()]} {date.day} {_MONTHS_EN[date.month - 1]}" + f" {date.year}" * with_year
+    clock = f" {time:%H:%M}" if time else ""
+    return Phrase(
+        f"{day}({'月火水木金土日'[date.weekday()]}){clock}",
+        english + clock,
+        f"{day}(周{'一二三四五六日'[date.weekday()]}){clock}",
+    )
 
 
 def detect_language(text: str) -> Language:

@@ -46,6 +46,8 @@ class Reply:
     """The language of `text`; of a Phrase, the one to answer in."""
     undo: Undo | None = None
     """Give it whenever the user's data was written."""
+    stale: Sequence[str] = ()
+    """Other skills' state keys whose data this reply changed. Each is filled by its `reload`."""
 
     def output(self) -> dict[str, Any]:
         """The `data` of the REST reply and of the transcript."""
@@ -69,6 +71,9 @@ class StateKey:
     """The fields of each item that the state panel lists."""
     required: Sequence[str] = ()
     """The text fields that each item must have when the state is edited. By default, the first of `show`."""
+    reload: Callable[[Turn], Awaitable[Any]] | None = None
+    """Reads the value afresh, for a key that mirrors stored data. It runs after another skill's write, if the key
+    holds something or that reply calls it `stale`."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +140,8 @@ class Skill:
     """When another skill's model names this one, it gets the whole message and nothing else is done."""
     classified: bool = True
     """False leaves it out of the classifier: only its hint, its screen or another skill sends it a message."""
+    knows: Callable[[Turn], Awaitable[str]] | None = None
+    """What it has stored that bears on the message, or "". Others give it to their model with `turn.known`."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

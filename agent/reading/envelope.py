@@ -1,6 +1,6 @@
 """What any skill's first model call may say beside its own request: that other skills have work in the message."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, Protocol
 
@@ -32,6 +32,8 @@ class Peer(Protocol):
     def urgent(self) -> bool: ...
     @property
     def in_words(self) -> Callable[[Mapping[str, Any]], str] | None: ...
+    @property
+    def knows(self) -> Callable[[Any], Awaitable[str]] | None: ...
 
 
 class Misread(ModelError):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..context.memory import Recalled
 from ..context.window import WINDOW, Said
+from ..errors import ToolError
 from ..files import NO_WORDS, Attachment, points_at_a_file
 from ..files.notes import noted
 from ..models.structured import Output, parse
@@ -282,6 +284,15 @@ class Turn:
     async def recall(self) -> Recalled:
         """The user's lasting facts, and past messages outside the window that bear on this one."""
         return await self._material.recall()
+
+    async def known(self) -> str:
+        """What other skills have stored that bears on the message, for `facts`, so that a model does not deny it."""
+        found = []
+        for skill in self._material.skills:
+            if skill.knows and skill.intent != self._path.leg["intent"]:
+                with suppress(ToolError):
+                    found.append(await skill.knows(self))
+        return "\n".join(filter(None, found))
 
     async def history(self) -> Sequence[Said]:
         """The window before this message as a model sees it, with what the replies' cards showed."""

@@ -18,7 +18,7 @@ from .card import Item, Listing, Tick, numbered
 from .plan import Plan
 from .questions import Asked, Pending, ask_preview
 from .request import Request, Task
-from .seen import INTENT, Seen
+from .seen import INTENT, Seen, listed_in
 from .tools import CHANGE_DEADLINES, LIST_DEADLINES, Change, Edit, Standing
 
 IN_STATE = 50
@@ -158,6 +158,13 @@ async def undo(turn: Turn, token: Mapping[str, Any]) -> Reply:
 
 async def deadlines(turn: Turn) -> list[Item]:
     return numbered((await turn.call(LIST_DEADLINES, include_done=True, now=turn.now.isoformat())).deadlines)
+
+
+async def reload(turn: Turn) -> list[Item]:
+    """The state after another skill's write. Lines keep their numbers, and one that was never shown has 0."""
+    numbers = {item.id: item.number for item in listed_in(turn)}
+    found = [item for item in await deadlines(turn) if not item.done][:IN_STATE]
+    return [item.model_copy(update={"number": numbers.get(item.id, 0)}) for item in found]
 
 
 async def say(turn: Turn, text: Phrase, shown: Sequence[Item] | None = None, standing: Standing | None = None) -> Reply:

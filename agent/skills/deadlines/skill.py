@@ -180,7 +180,14 @@ SKILL = Skill(
     ],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
-    state=[StateKey("kadai_list", Phrase("締め切り", "Deadlines", "截止日期"), show=("title", "date", "time"))],
+    state=[
+        StateKey(
+            "kadai_list",
+            Phrase("締め切り", "Deadlines", "截止日期"),
+            show=("title", "date", "time"),
+            reload=replies.reload,
+        )
+    ],
     hint=hint,
     hide=hide_feed_addresses,
     starter=Phrase("来週の水曜17時までにレポート", "Essay due next Wednesday at 5pm", "论文下周三17点截止"),

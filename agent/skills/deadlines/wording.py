@@ -4,12 +4,10 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Protocol
 
-from ...phrase import Phrase
+from ...phrase import Phrase, moment
 from ...text import markdown
 from .tools import Deadline, Effect
 
-_WEEKDAYS_EN = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
-_MONTHS_EN = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _NAMED = 5
 
 NOT_FOUND = Phrase("「{words}」は見つかりませんでした。", "I found no “{words}”.", "没有找到“{words}”。")
@@ -134,17 +132,7 @@ def refusal(message: str, code: str | None) -> Phrase:
 
 
 def when(item: Dated, today: dt.date | None = None) -> Phrase:
-    """The date with its weekday, and with its year unless that is the year of `today`."""
-    date = item.date
-    with_year = not today or date.year != today.year
-    day = (f"{date.year}年" if with_year else "") + f"{date.month}月{date.day}日"
-    english = f"{_WEEKDAYS_EN[date.weekday()]} {date.day} {_MONTHS_EN[date.month - 1]}" + f" {date.year}" * with_year
-    time = f" {item.time:%H:%M}" if item.time else ""
-    return Phrase(
-        f"{day}({'月火水木金土日'[date.weekday()]}){time}",
-        english + time,
-        f"{day}(周{'一二三四五六日'[date.weekday()]}){time}",
-    )
+    return moment(item.date, item.time, today)
 
 
 def remaining(item: Deadline, today: dt.date) -> Phrase:

@@ -47,7 +47,7 @@ async def _read(turn: Turn, findings: Sequence[dict[str, str]]) -> tuple[Talk, l
     level, register = turn.preferences.level, turn.preferences.politeness
     # These change only with Settings, so they belong to the part of the prompt that is cached.
     style = f"Level {level}: {LEVELS[level]}.\nRegister of chat and suggestion: {REGISTERS[register]}."
-    facts = [roles.for_model(turn), _findings_for_model(findings)]
+    facts = [roles.for_model(turn), await turn.known(), _findings_for_model(findings)]
     if replies.was_offered(turn):
         facts.append("You have just offered a song. If they decline, accept that kindly and do not offer again.")
     shown, notes = await quiz.for_model(turn) if quiz.running(turn) or cues.mentions_notes(turn.text) else ("", [])
