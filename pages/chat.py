@@ -8,7 +8,7 @@ from agent.errors import MadoguchiError
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
-from .widgets import composer, safe, session, state_panel, turns
+from .widgets import composer, model_notice, safe, session, state_panel, turns
 from .widgets.options import Option, pick
 from .widgets.page import Page
 from .widgets.session import assistant, t, tr, user_id
@@ -34,6 +34,7 @@ def render() -> None:
             else:
                 _welcome()
         with st.container():
+            model_notice.render(in_chat=True)
             if refused := st.session_state.pop("_refused", None):
                 safe.alert(refused)
     if show_state:

@@ -32,17 +32,17 @@ class Result:
 def run(assistant: Assistant, conversations: Sequence[Conversation], jobs: int = 1) -> Generator[Result, None, None]:
     """In the order given. Every setup comes first, so that a bad one costs no model call."""
     for conversation in conversations:
-        _set_up(assistant, conversation)
+        set_up(assistant, conversation)
     given_up, pool = Event(), ThreadPoolExecutor(jobs, "madoguchi-eval")
     try:
-        for results in pool.map(lambda each: list(_converse(assistant, each, given_up)), conversations):
+        for results in pool.map(lambda each: list(converse(assistant, each, given_up)), conversations):
             yield from results
     finally:
         given_up.set()
         pool.shutdown(wait=False, cancel_futures=True)  # closing the Assistant stops the turns under way
 
 
-def _set_up(assistant: Assistant, conversation: Conversation) -> None:
+def set_up(assistant: Assistant, conversation: Conversation) -> None:
     user = _user(conversation)
     assistant.save_preferences(user, **conversation.preferences)
     with during(Take(conversation.name, 0, _seconds(assistant, user, conversation.now))):
@@ -54,7 +54,7 @@ def _set_up(assistant: Assistant, conversation: Conversation) -> None:
                 raise BadInput(f"conversation {conversation.name}, key setup, call {number}: {error}") from None
 
 
-def _converse(assistant: Assistant, conversation: Conversation, given_up: Event) -> Iterator[Result]:
+def converse(assistant: Assistant, conversation: Conversation, given_up: Event) -> Iterator[Result]:
     user, has_model = _user(conversation), assistant.models.current() is not None
     now = _seconds(assistant, user, conversation.now)
     earlier: list[Played] = []

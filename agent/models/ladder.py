@@ -8,10 +8,12 @@ from dataclasses import replace
 from ..errors import BadInput, ConfigError, MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
+from .catalog import Catalog
 from .choice import MIN_CONTEXT, Choice, read_choice, write_choice
 from .embedded import EmbeddedModel
 from .endpoint import NO_KEY, Endpoint
 from .gguf_source import Source
+from .lifetime import Listing, Notice
 from .probe import chat_models, follows_schema
 from .providers import OPENAI, clean_url, context_tokens, provider_at
 from .status import ModelStatus
@@ -45,6 +47,7 @@ class ChatModels:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.catalog = Catalog()
         self._file = settings.home / "model.json"
         self._lock = threading.RLock()
         self._choice = Choice()
@@ -135,6 +138,26 @@ class ChatModels:
         endpoint = self._endpoint(self._with_key(choice))
         endpoint = endpoint if endpoint.name else self._first_model(endpoint)
         return replace(endpoint, json_schema=follows_schema(endpoint))
+
+    def list_models(self, choice: Choice) -> Listing:
+        """Ask a provider which chat models it has, or raise the cause. Blocks."""
+        return self.catalog.fetch(self._endpoint(self._with_key(choice)))
+
+    def succeed(self, notice: Notice) -> bool:
+        """Choose a notice's successor, unless another model has been chosen since. Prices were the old model's."""
+        with self._lock:
+            if self.current() != notice.endpoint:
+                return False
+            context = self._choice.context_tokens if self._choice.kind == "provider" else None
+            url = notice.endpoint.base_url
+            self.choose(Choice(kind="provider", base_url=url, model=notice.successor, context_tokens=context))
+            return True
+
+    def borrow(self, endpoint: Endpoint) -> None:
+        """Use a model that another process has chosen or is running. Nothing is stored."""
+        with self._lock:
+            self._drop_embedded()
+            self._remote = endpoint
 
     def forget_key(self) -> None:
         with self._lock:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from typing import Any
 
 import httpx
@@ -10,6 +11,7 @@ from ..errors import ModelError
 from ..phrase import Phrase
 from . import network
 from .endpoint import Endpoint
+from .providers import provider_at
 
 UNREACHABLE = Phrase(
     "{url} に接続できません。アドレスと、サーバーが動いているかを確認してください。",
@@ -47,7 +49,11 @@ NOT_OPENAI = Phrase(
     "{url} 的响应不兼容 OpenAI。请检查基础 URL（通常以 /v1 结尾）。",
 )
 
-_NOT_FOR_CHAT = re.compile("embed|rerank|whisper|tts|bge-|minilm|dall-e|moderation", re.IGNORECASE)
+_NOT_FOR_CHAT = re.compile(
+    r"embed|rerank|whisper|tts|bge-|minilm|dall-e|moderation|transcribe|realtime|turbo-instruct|computer-use"
+    r"|deep-research|nano-banana|\b(?:audio|image|imagen|video|live|sora|veo|lyria|aqa|davinci|babbage)\b",
+    re.IGNORECASE,
+)
 # The prompt does not name the field, so only a server that enforces the schema can produce it.
 _SCHEMA = {
     "type": "object",
@@ -61,12 +67,40 @@ class _Rejected(ModelError):
     """The server is there and knows us, but does not like this request."""
 
 
-def chat_models(endpoint: Endpoint, timeout: float = 10) -> list[str]:
-    answer = _send(endpoint, "models", None, timeout)
+def listed_models(endpoint: Endpoint, timeout: float = 10) -> dict[str, date | None]:
+    """The chat models in the server's order, each with its end date if the server gives one."""
+    provider = provider_at(endpoint.base_url).id
+    if provider == "anthropic":  # the list is part of its own API, and comes in pages
+        own = {"x-api-key": endpoint.api_key, "anthropic-version": "2023-06-01"}
+        answer = _send(endpoint, "models?limit=1000", None, timeout, own)
+    else:
+        answer = _send(endpoint, "models", None, timeout)
+    prefix = "models/" if provider == "gemini" else ""
     try:
-        return [model["id"] for model in answer["data"] or () if not _NOT_FOR_CHAT.search(model["id"])]
-    except (KeyError, TypeError):
+        models = (answer if isinstance(answer, list) else answer["data"]) or ()
+        return {model["id"].removeprefix(prefix): _end(model) for model in models if _chats(model)}
+    except (KeyError, TypeError, AttributeError):
         raise ModelError(NOT_OPENAI.format(url=endpoint.base_url)) from None
+
+
+def chat_models(endpoint: Endpoint, timeout: float = 10) -> list[str]:
+    return list(listed_models(endpoint, timeout))
+
+
+def _chats(model: dict[str, Any]) -> bool:
+    """Most servers give only a name to go by."""
+    shape = model.get("architecture")
+    outputs = shape.get("output_modalities") if isinstance(shape, dict) else None
+    other_kind = _NOT_FOR_CHAT.search(f"{model['id']} {model.get('type')}")
+    return bool(model["id"].strip()) and not other_kind and (not outputs or outputs == ["text"])
+
+
+def _end(model: dict[str, Any]) -> date | None:
+    """Under OpenAI's name for it, or OpenRouter's."""
+    try:
+        return date.fromisoformat(str(model.get("shutdown_date") or model.get("expiration_date"))[:10])
+    except ValueError:
+        return None
 
 
 def follows_schema(endpoint: Endpoint, timeout: float = 60) -> bool:
@@ -94,15 +128,17 @@ def _chat(endpoint: Endpoint, timeout: float, **options: Any) -> str:
         raise ModelError(NOT_OPENAI.format(url=endpoint.base_url)) from None
 
 
-def _send(endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: float) -> Any:
+def _send(
+    endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: float, headers: dict[str, str] | None = None
+) -> Any:
     url = endpoint.base_url
     try:
         response = network.request(
             "POST" if body else "GET",
             f"{url}/{path}",
             json=body,
-            headers={"Authorization": f"Bearer {endpoint.api_key}"},
-            timeout=httpx.Timeout(timeout, connect=10),
+            headers=headers or {"Authorization": f"Bearer {endpoint.api_key}"},
+            timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
         )
     except httpx.ReadTimeout:
         raise ModelError(SLOW.format(url=url)) from None

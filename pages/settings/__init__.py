@@ -10,7 +10,7 @@ from agent.errors import MadoguchiError
 from agent.models.speech_whisper import NOT_INSTALLED, can_listen
 from agent.phrase import Phrase
 
-from ..widgets import safe
+from ..widgets import model_notice, safe
 from ..widgets.page import Page
 from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
 from . import models, plugins
@@ -42,6 +42,7 @@ def _model_in_use() -> None:
     endpoint = assistant().models.current()
     st.html(safe.chip(endpoint.name, "good") if endpoint else safe.chip(tr("なし", "None", "无")))
     safe.caption(tr("モデルは管理者が設定します。", "An administrator chooses the model.", "模型由管理员设置。"))
+    model_notice.render()
 
 
 def _language_and_place() -> None:
