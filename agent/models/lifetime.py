@@ -34,7 +34,8 @@ _MESSAGES: dict[Kind, Phrase] = {
 _INSTEAD = Phrase("設定で {name} に切り替えられます。", "Settings can switch to {name}.", "可以在设置中切换到 {name}。")
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid|not a valid|no such) model(?! param)|supported (?:api )?model names"
-    r"|no endpoints found for|^model: \S+$|模型不存在|\bmodels?\b.{0,200}?(?:not found|not exist|no longer (?:avail|supp)"
+    r"|no endpoints found for|^model: \S+$|模型不存在"
+    r"|\bmodels?\b.{0,200}?(?:not found|not exist|no longer (?:avail|supp)"
     r"|(?:been|was|is) (?:deprecated|decommissioned|retired|discontinued|shut down))"
 )
 

@@ -118,7 +118,7 @@ def _listed(url: str, form: str) -> None:
     current = [name for name, day in ends.items() if not day or day > date.today()]
     if current:
         st.selectbox(
-            tr("提供元のモデル一覧", "The provider's models", "服务商的模型列表"),
+            tr("モデル一覧", "Listed models", "模型列表"),
             sorted(current, key=lambda name: (bool(ends[name]), name)),
             index=None,
             format_func=lambda name: labels.get(name, name),

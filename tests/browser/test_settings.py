@@ -1,10 +1,11 @@
+import re
 import threading
 
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from tests.models.hub import Hub
-from tests.support.browser import settle
+from tests.support.browser import send, settle
 from tests.support.endpoint import Answer
 
 KEY = "sk-typed-into-the-page"
@@ -51,6 +52,28 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     expect(page.get_by_label("API key", exact=True)).to_have_value("")
     assert app.api.get("/health").json()["model"] == "**my-model**"
 
+    expect(page.get_by_text("The provider does not list **my-model**")).to_be_visible()
+    select(page, "Listed models", "scripted")
+    expect(page.get_by_label("Model", exact=True)).to_have_value("scripted")
+    gone = Answer("The model does not exist.", status=404)
+    endpoint.script = lambda request: gone if request["model"] != "scripted" else None
+    page.goto(app.url)
+    send(page, "こんにちは")
+    expect(page.get_by_text("Settings can switch to scripted.")).to_be_visible()
+    assert app.api.get("/health").json()["model"] == "**my-model**"
+    press(page, "Switch to it")
+    expect(page.get_by_text("Switched to scripted.")).to_be_visible()
+
+    page.goto(f"{app.url}/settings")
+    expect(page.get_by_text("about 20 model calls")).to_be_visible()
+    threads = app.api.get("/sessions").json()
+    press(page, "Check this model")
+    expect(page.get_by_text("Checking scripted")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"scripted passed \d+ of 12 turns"))).to_be_visible(timeout=180_000)
+    expect(page.locator("summary", has_text="Economics quiz due January 21")).to_contain_text("Passed")
+    expect(page.locator("summary", has_text="Why was the bit")).not_to_contain_text("Passed")
+    assert app.api.get("/sessions").json() == threads
+
     page.get_by_text("N2", exact=True).click()
     select(page, "Time zone", "Asia/Shanghai")
     page.get_by_text("Speak slowly").click()
@@ -74,7 +97,7 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     assert KEY not in page.content()
 
 
-def test_only_an_admin_is_offered_the_model(assistant, monkeypatch):
+def test_only_an_admin_is_offered_the_model(model_assistant, monkeypatch):
     def page_of(assistant):
         from pages import settings
         from pages.widgets import session
@@ -84,6 +107,7 @@ def test_only_an_admin_is_offered_the_model(assistant, monkeypatch):
 
     for admin in (True, False):
         monkeypatch.setattr("pages.settings.is_admin", lambda admin=admin: admin)
-        drawn = AppTest.from_function(page_of, args=(assistant,), default_timeout=60).run()
+        drawn = AppTest.from_function(page_of, args=(model_assistant,), default_timeout=60).run()
         assert not drawn.exception
         assert [box.label for box in drawn.selectbox] == ["Provider"] * admin + ["Time zone"]
+        assert ("Check this model" in [button.label for button in drawn.button]) == admin
