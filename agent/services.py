@@ -1,5 +1,6 @@
 """The long-lived parts that every turn uses."""
 
+import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from .models.chat import ChatClient, ToolsRefused, Unsupported
 from .models.embeddings import Embedder
 from .models.endpoint import Endpoint
 from .models.ladder import ChatModels
+from .models.lifetime import ModelGone
 from .models.structured import BLANK, MalformedReply
 from .models.wire import dialect
 from .phrase import Phrase
@@ -170,6 +172,10 @@ class Services:
                     raise ModelError(refusal.phrase) from None
                 without |= {refusal.parameter}
                 continue
+            except ModelGone as error:
+                notice = await asyncio.to_thread(self.models.catalog.refused, endpoint)
+                raise ModelGone(notice.added_to(error.phrase) if notice else error.phrase) from None
+            self.models.catalog.answered(endpoint)
             self.chat.refused[endpoint] |= without
             call["cost"] = _cost(endpoint, call["usage"])
             return answer, call

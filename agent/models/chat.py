@@ -11,6 +11,7 @@ from ..errors import ModelError
 from ..phrase import Phrase
 from ..settings import Settings
 from .endpoint import Endpoint
+from .lifetime import ModelGone, says_gone
 from .network import is_loopback, proxy_for
 from .providers import provider_at
 from .structured import MalformedReply
@@ -225,6 +226,8 @@ def _explain(
     if refused == "tools":
         return ToolsRefused(wording.quoting(wording.NO_TOOLS, refusal.cause, endpoint))
     phrase = wording.refused(refusal, endpoint)
+    if says_gone(refusal.status, refusal.cause):
+        return ModelGone(phrase)
     return Unsupported(phrase, refused) if refused else ModelError(phrase)
 
 

@@ -59,20 +59,20 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     endpoint.script = lambda request: gone if request["model"] != "scripted" else None
     page.goto(app.url)
     send(page, "こんにちは")
-    expect(page.get_by_text("Settings can switch to scripted.")).to_be_visible()
+    expect(page.get_by_text("Settings can switch to scripted.").first).to_be_visible()
     assert app.api.get("/health").json()["model"] == "**my-model**"
     press(page, "Switch to it")
     expect(page.get_by_text("Switched to scripted.")).to_be_visible()
 
     page.goto(f"{app.url}/settings")
     expect(page.get_by_text("about 20 model calls")).to_be_visible()
-    threads = app.api.get("/sessions").json()
+    threads = app.api.get("/threads").json()
     press(page, "Check this model")
     expect(page.get_by_text("Checking scripted")).to_be_visible()
     expect(page.get_by_text(re.compile(r"scripted passed \d+ of 12 turns"))).to_be_visible(timeout=180_000)
     expect(page.locator("summary", has_text="Economics quiz due January 21")).to_contain_text("Passed")
     expect(page.locator("summary", has_text="Why was the bit")).not_to_contain_text("Passed")
-    assert app.api.get("/sessions").json() == threads
+    assert app.api.get("/threads").json() == threads
 
     page.get_by_text("N2", exact=True).click()
     select(page, "Time zone", "Asia/Shanghai")
