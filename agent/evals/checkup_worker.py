@@ -28,11 +28,16 @@ def main() -> None:
     try:
         with open_stage(Settings(order.env), no_model=True) as assistant:
             assistant.models.borrow(order.endpoint)
-            threading.Thread(target=lambda: (os.read(0, 1), over.set()), daemon=True).start()
+            threading.Thread(target=_await_hang_up, args=(over,), daemon=True).start()
             threading.Thread(target=_play, args=(assistant, over), daemon=True).start()
             over.wait()
     except Exception as error:
         _say(Line(problem=explain(error).phrase))
+
+
+def _await_hang_up(over: threading.Event) -> None:
+    os.read(0, 1)
+    over.set()
 
 
 def _play(assistant: Assistant, over: threading.Event) -> None:

@@ -26,6 +26,11 @@ _SCORE = Phrase(
     "{name} passed {passed} of {done} turns, in {calls} calls.",
     "{name}：{done} 轮中通过 {passed} 轮（调用 {calls} 次）。",
 )
+_SCALE = Phrase(
+    "性能の高いモデルならすべて合格します。モデルなしのルールだけで合格するものもあります。",
+    "A capable model passes all of them. Rules alone pass some.",
+    "能力强的模型可以全部通过。有几轮只靠规则也能通过。",
+)
 _STOPPED = Phrase("途中で停止しました。", "Stopped before the end.", "已中途停止。")
 _VERDICTS = {
     "pass": Phrase("合格", "Passed", "通过"),
@@ -88,6 +93,7 @@ def _results(checkup: Checkup, was_running: bool) -> None:
         safe.alert(" ".join(t(each) for each in said if each), "good" if passed == _turns() else "warn")
     if turns:
         st.html(f'<div class="mg-checked">{"".join(map(_turn, turns))}</div>')
+        safe.caption(t(_SCALE))
 
 
 def _turn(turn: Checked) -> str:
