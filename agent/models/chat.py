@@ -204,6 +204,8 @@ class ChatClient:
                 report["reasoning"] = reasoning
         if is_unmarked(reply.raw):
             self._reasons_unmarked.add(endpoint)
+        elif report["reply"]:
+            self._reasons_unmarked.discard(endpoint)
         answer = reply.message(report["reply"])
         report["usage"], report["finish_reason"] = reply.usage, reply.finish_reason
         report["requested_tools"] = [

@@ -9,6 +9,7 @@ from ..errors import BadInput, ConfigError, MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
 from .catalog import Catalog
+from .chat import patience
 from .choice import MIN_CONTEXT, Choice, read_choice, write_choice
 from .embedded import EmbeddedModel
 from .endpoint import NO_KEY, Endpoint
@@ -137,7 +138,7 @@ class ChatModels:
         """Send one short request to a provider and say what it can do, or raise the cause. Stores nothing; blocks."""
         endpoint = self._endpoint(self._with_key(choice))
         endpoint = endpoint if endpoint.name else self._first_model(endpoint)
-        return replace(endpoint, json_schema=follows_schema(endpoint))
+        return replace(endpoint, json_schema=follows_schema(endpoint, patience(self.settings, endpoint)))
 
     def list_models(self, choice: Choice) -> Listing:
         """Ask a provider which chat models it has, or raise the cause. Blocks."""

@@ -34,7 +34,7 @@ def proxy_for(url: str) -> str | None:
     if is_loopback(url):
         return None
     parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    proxy = proxies.get("openai") or proxies.get(parts.scheme) or proxies.get("all")  # OPENAI_PROXY is LangChain's
     if not proxy or proxy_bypass(parts.netloc):
         return None
     scheme, _, place = proxy.strip().rpartition("://")

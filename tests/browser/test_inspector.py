@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.support.browser import replies, say, settle, turn, view
+from tests.support.endpoint import Answer
 from tests.support.turns import prompt_text, small_talk
 
 
@@ -27,11 +28,12 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     sent = [message["content"] for message in endpoint.asking_for("reply")[-1]["messages"]]
     assert page.locator(".mg-sent pre").all_text_contents() == sent
 
-    endpoint.queue({"reply": "にゃあ"})
+    endpoint.queue(Answer({"reply": "にゃあ"}, attached={"reasoning_content": "A <b>cat</b> mews."}))
     page.get_by_text("Edit and resend this prompt").click()
     page.get_by_role("textbox", name="1 · system").fill("Be a cat.")
     page.get_by_role("button", name="Resend").click()
     expect(page.locator(".mg-pair")).to_contain_text("にゃあ")
+    expect(page.locator(".mg-pair details")).to_contain_text("A <b>cat</b> mews.")
     assert endpoint.requests[-1]["messages"][0]["content"] == "Be a cat."
 
     view(page, "Routing")

@@ -20,6 +20,8 @@ class Answer:
     hold: threading.Event | None = None
     """Half the reply is sent, and the rest once this is set."""
     hang_up: bool = False
+    attached: dict = field(default_factory=dict)
+    """Further fields of the message, such as `reasoning_content`."""
 
 
 def schema_of(request):
@@ -180,7 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
                     self.close_connection = True
                     return
             self._delta({"role": "assistant", "content": piece})
-        self._delta({"role": "assistant", "tool_calls": calls} if calls else {"role": "assistant"}, finish)
+        self._delta({"role": "assistant", **answer.attached, **({"tool_calls": calls} if calls else {})}, finish)
         self._event(json.dumps({**_ENVELOPE, "choices": [], "usage": usage}))
         self._event("[DONE]")
         self.wfile.write(b"0\r\n\r\n")

@@ -26,6 +26,8 @@ _TOOLS = re.compile(r"\btools?\b|tool[_-](?:call|use|choice)|function[ _-]?call"
 _UNSUPPORTED = re.compile(
     r"support|not enabled|not allowed|not permitted|not available|unknown|unrecogni[sz]ed|unexpected|requires"
 )
+_TOO_HARD = re.compile("(?:schema|grammar).{0,60}too (?:complex|large|many)|invalid schema for")
+_THIS_REQUEST = re.compile("pars(?:e|ing) |call.id|context (?:length|size|window)")
 _WANTED = re.compile("missing|passed back|required")
 
 
@@ -48,7 +50,7 @@ def fields(wanted: Mapping[str, Any], refused: frozenset[str]) -> dict[str, Any]
     """The request's fields beside its messages. `api` is ours, and says where they go."""
     sent = {name: value for name, value in wanted.items() if name not in refused or name == "tools"}
     if isinstance(shape := sent.pop("response_format", None), dict):
-        if shape.get("type") == "json_schema" and "json_schema" not in refused:
+        if shape.get("type") == "json_schema" and not {"json_schema", _this_schema(shape)} & refused:
             sent["response_format"] = _without_limits(shape) if LIMITS in refused else shape
         elif "json_object" not in refused:
             sent["response_format"] = {"type": "json_object"}
@@ -97,9 +99,18 @@ def lesson(refusal: Refusal, sent: Mapping[str, Any], messages: Sequence[Mapping
     if isinstance(shape := sent.get("response_format"), dict):
         if _LIMIT.search(cause) and "support" in cause and _without_limits(shape) != shape:
             return LIMITS
+        if shape.get("json_schema") and _TOO_HARD.search(cause):
+            return _this_schema(shape)
         if re.search("response.format|text.format|schema|grammar|json.(?:mode|object)", cause):
-            return str(shape["type"])
-    return "tools" if "tools" in sent and _TOOLS.search(cause) and _UNSUPPORTED.search(cause) else None
+            return str(shape.get("type"))
+    about_tools = "tools" in sent and _TOOLS.search(cause) and not _THIS_REQUEST.search(cause)
+    return "tools" if about_tools and _UNSUPPORTED.search(cause) else None
+
+
+def _this_schema(shape: Mapping[str, Any]) -> str:
+    """A server that cannot follow one schema is still held to the others."""
+    definition = shape.get("json_schema")
+    return f"the schema {definition.get('name') if isinstance(definition, dict) else ''}"
 
 
 def _without_limits(node: Any) -> Any:

@@ -42,10 +42,11 @@ class Fragments:
 
     @property
     def calls(self) -> list[Asked]:
-        """Without a call that the last chunk gave once more."""
+        """Without a call, or a bare name, that the last chunk gave once more."""
         distinct: dict[tuple[str, str, str], Asked] = {}
         for call in self._calls:
-            distinct.setdefault((call.id, call.name, json.dumps(call.arguments)), call)
+            if call.id or call.pieces or all(call.name != name for _, name, _ in distinct):
+                distinct.setdefault((call.id, call.name, json.dumps(call.arguments)), call)
         return list(distinct.values())
 
     def add(self, fragment: Mapping[str, Any]) -> None:
@@ -86,5 +87,5 @@ class Fragments:
             return other_id or bool(call.pieces) or (name in self._offered and call.name in self._offered)
         if name and other_id:
             return call.closed
-        begins = piece.lstrip().startswith("{") or bool(name and not piece and not id_)
+        begins = piece.lstrip().startswith("{") or bool(name and call.name and not piece and not id_)
         return begins and call.pieces != ["{}"] and call.closed

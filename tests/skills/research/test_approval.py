@@ -5,6 +5,7 @@ import pytest
 from agent import tool_loop
 from agent.errors import Conflict
 from tests.skills.research.scripts import diary_config, follow, loop_requests, results, tools_used
+from tests.support.endpoint import Answer
 
 ASK = "diaryサーバーに今日のことを書いて"
 
@@ -23,7 +24,12 @@ def test_decisions_come_one_at_a_time_and_a_restart_repeats_nothing(open_assista
     assistant, decide = start()
     assistant.run(assistant.toolbox.ready())
     second_step = [write("二"), ("diary__read_all", {}), write("三")]
-    follow(endpoint, [write("一")], second_step, [write("三")], "書きました[1]。")
+    attached = [{"reasoning_content": f"Step {n}.", "vendor": {"seal": [n]}} for n in (1, 2)]
+    steps = [
+        Answer(tool_calls=calls, attached=more)
+        for calls, more in zip([[write("一")], second_step], attached, strict=True)
+    ]
+    follow(endpoint, *steps, [write("三")], "書きました[1]。")
     asked = assistant.chat("mei", ASK, "t")
     assert (asked.status, asked.intent) == ("waiting", "knowledge.research")
     first = asked.data["approval"].pop("id")
@@ -44,6 +50,8 @@ def test_decisions_come_one_at_a_time_and_a_restart_repeats_nothing(open_assista
     assert done.data["sources"][0]["title"] == "diary · write_entry"
     assert diary.read_text("utf-8") == "一\n弐\n"
     assert len(loop_requests(endpoint)) == 4
+    sent_back = [message for message in loop_requests(endpoint)[-1]["messages"] if "tool_calls" in message]
+    assert all(more.items() <= message.items() for more, message in zip(attached, sent_back[:2], strict=True))
     _, edited, long, rejected, again = results(endpoint)
     assert edited.startswith('The user changed the arguments to {"text": "弐"}')
     assert len(long) < tool_loop.MAX_TEXT + 20

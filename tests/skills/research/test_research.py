@@ -183,6 +183,13 @@ def test_a_model_that_answers_from_memory_is_not_believed(online, endpoint, user
     assert RULE in data["report"]
 
 
+def test_a_model_that_refuses_tools_reports_on_the_fixed_steps(online, endpoint, user):
+    follow(endpoint, Answer("gemma3 does not support tools", status=400), report="週28時間までです[1]。")
+    outcome = research(online, user)
+    assert outcome.data["report"] == "週28時間までです[1]。" and not outcome.data.get("retry")
+    assert tools_used(record(online, user, outcome))[:3] == ["search_notes", "search_web", "extract_urls"]
+
+
 def test_a_note_without_an_address_is_saved_once_however_a_replay_words_it(online, endpoint, user):
     follow(endpoint, [("save_search_result", {"title": "甲", "summary": "一回目"})], "保存しました。")
     outcome = research(online, user)
