@@ -27,7 +27,10 @@ from .run import Run
 _LABEL_TOKENS = 25  # a recalled message's date and speaker
 _CARD_TOKENS = 700
 _SHOWN = "\n\n[Shown under this reply]\n"
-_UNSEEN_FILE = "The user has sent a file, which you are not shown. A question on what it says is for conversation."
+_UNSEEN_FILE = (
+    "The user has sent a file, which you are not shown. The skill for deadlines can list and save those in it, and "
+    "the one for chat can summarise it, translate it or answer from it."
+)
 
 
 def cards_in_words(skills: Sequence[Peer], intent: str | None, data: Mapping[str, Any]) -> str:

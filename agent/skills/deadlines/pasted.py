@@ -1,7 +1,7 @@
 """The dates in an e-mail or a syllabus, found by rules, each with the words beside it as its title."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from ...text.sentences import split_sentences
@@ -20,7 +20,7 @@ _LIGHT_VERB = re.compile(
     r"|(?:举行|举办|进行|召开)\W{0,3}$|\b(?:will be|is|are) (?:held|scheduled)\b|\b(?:will take|takes) place\b"
 )
 _TO_ATTEND = re.compile(r"(?i)参加|出席|集合|開催|実施|行[いわ]|举[行办]|召开|\b(?:attend|held|takes? place)\b")
-_ONLY_NEWS = re.compile(
+ONLY_NEWS = re.compile(
     r"(?i)\b(?:cancell?ed|called off|closed|holiday|no (?:class|lecture|quiz|exam|homework)\w*|not be held"
     r"|(?:be|are|is) (?:posted|announced|released|published))\b|^\W*(?:sent|posted):"
     r"|中止|休[講業館室みむ]|閉[室館]|(?:あり|行い|し)ません|[公発]表[しさ]れ|取消了|已取消|停课|放假|闭馆|公布"
@@ -34,7 +34,7 @@ def is_pasted(text: str, mentions: Sequence[Mention]) -> bool:
 def _is_due(when: Mention | None, words: str) -> bool:
     """Whether the words mark their date as due or to attend."""
     marked = (when and when.role == "deadline") or cues.TASK_NOUN.search(words) or _TO_ATTEND.search(words)
-    return bool(marked) and not _ONLY_NEWS.search(words)
+    return bool(marked) and not ONLY_NEWS.search(words)
 
 
 def ticked(tasks: list[Task], mentions: Sequence[Mention]) -> Request:
@@ -65,22 +65,26 @@ def _title(before: str, after: str) -> str:
     if (bracketed := _BRACKET.sub("", before)) != before:
         return clean(bracketed)
     # In 説明会は10日に3号館で行います, the topic is the name.
-    if before.rstrip("、 ").endswith("は") and "を" not in after and not _ONLY_NEWS.search(after):
+    if before.rstrip("、 ").endswith("は") and "を" not in after and not ONLY_NEWS.search(after):
         after = ""
     return clean(_LIGHT_VERB.sub("", f"{before}{chr(cues.FIRST_DATE)}{after}"))
 
 
-def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
-    """Past and unclear dates are left out."""
-    tasks = []
+def clauses(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, str, str]]:
+    """Each date, with its title and the words that are about it."""
     for start, end in _sentences(text, mentions):
         inside = [m for m in mentions if start <= m.start < end]
-        clauses = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(inside) > 1 else []
+        spans = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(inside) > 1 else []
         for mention in inside:
-            first = next((a for a, b in clauses if a <= mention.start < b), start)
-            last = next((b for a, b in clauses if a < mention.end <= b), end)
-            title = _title(text[first : mention.start], text[mention.end : last])
-            if title and mention.date and mention.dated and not mention.problem:
-                due = _is_due(mention, text[first:last])
-                tasks.append(Task(action="add", words=title, when=mention, doubt=True, another=True, ticked=due))
-    return tasks
+            first = next((a for a, b in spans if a <= mention.start < b), start)
+            last = next((b for a, b in spans if a < mention.end <= b), end)
+            yield mention, _title(text[first : mention.start], text[mention.end : last]), text[first:last]
+
+
+def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
+    """Past and unclear dates are left out."""
+    return [
+        Task(action="add", words=title, when=mention, doubt=True, another=True, ticked=_is_due(mention, words))
+        for mention, title, words in clauses(text, mentions)
+        if title and mention.date and mention.dated and not mention.problem
+    ]

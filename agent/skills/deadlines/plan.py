@@ -76,8 +76,10 @@ class Plan:
         return self.turn.now.date()
 
     async def take(self, task: Task) -> None:
-        if task.edit or task.action == "undo":
-            self.edits.append(task.edit or Edit(action="undo"))
+        if task.edit:
+            self._put(task, task.edit)
+        elif task.action == "undo":
+            self.edits.append(Edit(action="undo"))
         elif task.action == "add":
             await self._add(task)
         elif found := await self._find(task):

@@ -9,7 +9,7 @@ from ...reading.envelope import Misread
 from ...text.folding import fold, single_spaced, title_key
 from ...text.quotes import span
 from ...turn import Turn
-from . import advice, offsets, pasted, prompt, rules, targets
+from . import advice, objections, offsets, pasted, prompt, rules, targets
 from .card import Item
 from .prompt import Step, Steps
 from .request import MAX_TASKS, Request, Show, Task
@@ -46,8 +46,9 @@ class _Checker:
         tasks = [await self._task(step) for step in reading.steps[: MAX_TASKS + 1]]
         writes = [task for task in tasks if task.action != "list"]
         from_paste = pasted.is_pasted(self.text, self.mentions) and any(task.action == "add" for task in writes)
+        unsettled = objections.unsettled(self.turn, self.text, writes, self.mentions)
         for task in writes:
-            task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE
+            task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE or (unsettled and task.action == "add")
         if tasks and not writes:
             return Request(tasks=tasks, answer=await advice.checked(self.turn, reading, self.listed.values(), WINDOW))
         return Request(tasks=tasks, pasted=from_paste, left_out=from_paste * pasted.left_out(self.mentions, tasks))

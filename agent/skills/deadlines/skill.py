@@ -13,6 +13,7 @@ from ...turn import Turn
 from . import answers, cues, offsets, pasted, plain, prompt, reading, replies, rules, second_thoughts, targets
 from .card import in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
+from .files import asking, preview
 from .request import MAX_TASKS, Request, Task
 from .seen import INTENT, Seen, listed_in, pending_of
 from .tools import FIND_DATES, REVIEW_DEADLINES, Mention
@@ -53,6 +54,8 @@ async def run(turn: Turn) -> Reply:
         # Editing either the answer or the message that raised the question then replaces the write.
         key, wording_id = pending.key, pending.request + wording_id
     standing = await turn.call(REVIEW_DEADLINES, key=key, request=wording_id, now=turn.now.isoformat())
+    if answered is None and (file := asking.meant(turn, mentions)):
+        return await preview.reply(turn, file, standing, seen, key, wording_id)
     request = None
     if answered is None:
         ruled, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
@@ -79,7 +82,7 @@ async def _dates(turn: Turn, text: str) -> list[Mention]:
 
 
 async def _answered(turn: Turn, text: str, mentions: Sequence[Mention]) -> list[Task] | None:
-    if not (question := pending_of(turn).question):
+    if turn.file_alone or not (question := pending_of(turn).question):
         return None
     return answers.answer(question, text, mentions, await replies.deadlines(turn))
 
@@ -129,6 +132,8 @@ async def hint(turn: Turn) -> Hint | None:
     text, known, just_shown = turn.text, listed_in(turn), INTENT in turn.pending
     if HIDDEN_FEED in hide_feed_addresses(text) or cues.EXPORTED.search(text):
         return Hint(1, "The message holds a calendar, its address or a table of assignments.")
+    if about_a_file := asking.hint(turn):
+        return about_a_file
     if len(text) > 200:
         return None
     if cues.UNDO.search(text):
