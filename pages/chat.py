@@ -1,10 +1,12 @@
 """The conversation, with the live state beside it."""
 
+from contextlib import nullcontext
 from itertools import groupby
 
 import streamlit as st
 
 from agent.errors import MadoguchiError
+from agent.files import Upload
 from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
@@ -18,7 +20,9 @@ _TURNS_SHOWN = 10
 
 def render() -> None:
     thread, missing = session.thread()
-    if text := composer.render() or st.session_state.pop("_outbox", None):
+    if entered := composer.render():
+        _send(entered.text, thread, entered.file)
+    if text := st.session_state.pop("_outbox", None):
         _send(text, thread)
     with st.container(key="chat-layout"):
         show_state = st.session_state.setdefault("show_state", True)
@@ -42,11 +46,14 @@ def render() -> None:
             state_panel.render(thread)
 
 
-def _send(text: str, thread: Thread | None) -> None:
+def _send(text: str, thread: Thread | None, file: Upload | None = None) -> None:
+    reading = tr("ファイルを読んでいます", "Reading the file", "正在读取文件")
     try:
         assistant().rate_limit.spend(user_id())
-        live = st.session_state["_watched"] = assistant().send(user_id(), text, thread.id if thread else None)
-        session.set_thread(live.thread_id)
+        with st.spinner(reading) if file else nullcontext():
+            live = assistant().send(user_id(), text, thread.id if thread else None, file=file)
+            st.session_state["_watched"] = live
+            session.set_thread(live.thread_id)
     except MadoguchiError as error:
         st.session_state["_refused"] = error.phrase
         composer.restore(text)

@@ -1,6 +1,7 @@
 """Routes that run a turn."""
 
 import asyncio
+import base64
 import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
@@ -9,22 +10,33 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
-from pydantic import Field
+from pydantic import BaseModel, Field
 
+from ..errors import BadInput, TooLarge
+from ..files import Upload
 from ..runtime.live import Live, Outcome
 from ..runtime.validation import MAX_MESSAGE
-from .caller import Body, From
+from .caller import Body, Caller, From
 from .errors import problem, respond
 from .events import StreamEvent
+from .guard import MAX_BODY
 from .replies import Answer, Health, Stopped
 
 router = APIRouter(tags=["chat"])
 _KEEP_ALIVE = 15  # seconds; proxies close a silent stream
 
 
+class File(BaseModel):
+    """A PDF, Word document, text or email of up to 10 MB. Its content says which, and not its name."""
+
+    name: str = "file"
+    content_base64: str
+
+
 class Said(Body):
     user_input: str = Field(description=f"1 to {MAX_MESSAGE:,} characters", examples=["来週の水曜17時までにレポート"])
     session_id: str | None = Field(None, description="The thread. An unknown one is started.")
+    file: File | None = Field(None, description="With one, `user_input` may be empty")
 
 
 class Again(Body):
@@ -50,7 +62,7 @@ def health(caller: From) -> Any:
 @router.post("/chat", response_model=Answer)
 async def chat(body: Said, caller: From) -> JSONResponse:
     user_id = caller.user(body)
-    return await _answer(lambda: caller.assistant.send(user_id, body.user_input, body.session_id))
+    return await _answer(lambda: _send(caller, user_id, body))
 
 
 @router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"model": StreamEvent}})
@@ -59,7 +71,7 @@ async def chat_stream(body: Said, caller: From) -> StreamingResponse:
 
     Hanging up does not stop the turn.
     """
-    live = await run_in_threadpool(caller.assistant.send, caller.user(body), body.user_input, body.session_id)
+    live = await run_in_threadpool(_send, caller, caller.user(body), body)
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     return StreamingResponse(_events(live), media_type="text/event-stream", headers=headers)
 
@@ -100,6 +112,20 @@ async def replay(thread_id: str, number: int, caller: From, body: Again | None =
 @router.post("/threads/{thread_id}/stop")
 def stop(thread_id: str, caller: From, body: Body | None = None) -> Stopped:
     return {"stopped": caller.assistant.stop(caller.thread(thread_id, body))}
+
+
+def _send(caller: Caller, user_id: str, body: Said) -> Live:
+    if len(body.user_input) > MAX_BODY:
+        raise TooLarge(f"The message is over {MAX_BODY / 10**6:g} MB. Send less at a time, or send it as `file`.")
+    upload = None
+    if body.file:
+        try:
+            upload = Upload(body.file.name, base64.b64decode("".join(body.file.content_base64.split()), validate=True))
+        except ValueError:
+            raise BadInput(
+                "file.content_base64 is not base64. Encode the file's bytes, with no `data:` prefix."
+            ) from None
+    return caller.assistant.send(user_id, body.user_input, body.session_id, file=upload)
 
 
 async def _answer(begin: Callable[[], Live]) -> JSONResponse:

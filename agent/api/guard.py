@@ -14,6 +14,7 @@ from ..settings import Settings
 from .errors import respond
 
 MAX_BODY = 1_000_000
+_WITH_A_FILE = 15_000_000  # 10 MB in base64, and the message
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PUBLIC = ("/docs", "/openapi.json")  # a browser cannot send the token for these, and they hold no data
 
@@ -52,6 +53,7 @@ class Guard:
             if path not in _PUBLIC:
                 _check_token(headers, settings)
             limit = settings.max_import_bytes if path == "/threads/import" else MAX_BODY
+            limit = _WITH_A_FILE if path in ("/chat", "/chat/stream") else limit
             await self._app(scope, await _read_within(limit, headers, receive), sending)
         except Exception as error:
             failure = explain(error)

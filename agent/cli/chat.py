@@ -7,15 +7,17 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import MadoguchiError
+from ..errors import BadInput, MadoguchiError
 from ..phrase import detect_language
 from ..settings import LOCAL_USER
 from .streams import as_written
 
 if TYPE_CHECKING:
     from ..assistant import Assistant
+    from ..files import Upload
     from ..runtime.live import Live, Outcome
 
 _SUMMARY_SECONDS = 30  # how long `ask` stays, after its reply, for a summary that is due
@@ -26,8 +28,11 @@ def register(commands: Any) -> None:
     ask = commands.add_parser("ask", help="send one message and print the reply")
     ask.add_argument("text")
     ask.add_argument("--json", action="store_true", help="print {type, data, session_id}")
+    ask.add_argument("--file", help="send a PDF, docx, text or .eml file with it; the text may then be empty")
     ask.set_defaults(run=_ask)
-    chat = commands.add_parser("chat", help="hold a conversation; /retry tries again, /exit ends it")
+    chat = commands.add_parser(
+        "chat", help="hold a conversation; /file PATH sends a file, /retry tries again, /exit ends it"
+    )
     chat.set_defaults(run=_chat)
     for parser in (ask, chat):
         parser.add_argument("--thread-id", help="go on with this thread, or start it")
@@ -51,9 +56,11 @@ def _opened(download: bool) -> Iterator["Assistant"]:
 def _ask(arguments: argparse.Namespace) -> int:
     from ..runtime.validation import check_message
 
-    check_message(arguments.text)
+    file = _upload(arguments.file) if arguments.file else None
+    if not file:
+        check_message(arguments.text)
     with _opened(download=False) as assistant:
-        live = assistant.send(arguments.user_id, arguments.text, arguments.thread_id)
+        live = assistant.send(arguments.user_id, arguments.text, arguments.thread_id, file=file)
         outcome = live.outcome.result() if arguments.json else _follow(assistant, live, arguments.text)
         print(f"Thread: {outcome.thread_id}", file=sys.stderr)
         if outcome.error:
@@ -76,6 +83,8 @@ def _chat(arguments: argparse.Namespace) -> int:
                 if text == "/retry":
                     live = assistant.retry(assistant.thread(user_id, thread_id))
                     thread_id = live.thread_id  # a branch, if there was a reply already
+                elif text.startswith("/file "):
+                    live = assistant.send(user_id, "", thread_id, file=_upload(text[6:].strip(" '\"")))
                 else:
                     live = assistant.send(user_id, text, thread_id)
                 if error := _follow(assistant, live, text).error:
@@ -83,6 +92,16 @@ def _chat(arguments: argparse.Namespace) -> int:
             except MadoguchiError as error:
                 print(error, file=sys.stderr)
     return 0
+
+
+def _upload(path: str) -> "Upload":
+    from ..files import MAX_BYTES, Upload
+
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return Upload(path, file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise BadInput(f"{path} cannot be opened: {error.strerror}. Check the path.") from None
 
 
 def _read(prompt: str) -> str | None:

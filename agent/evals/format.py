@@ -73,11 +73,19 @@ class Expected(Closed):
     calls: Match | None = None
 
 
+class Sent(Closed):
+    """A text or an email, written out."""
+
+    name: str
+    text: str
+
+
 class Step(Expected):
     """One turn: what the user does, and what is expected of it."""
 
     say: Annotated[str, BeforeValidator(_typed)] | None = None
     press: Annotated[StrictInt, Field(ge=1)] | Annotated[str, BeforeValidator(_typed)] | None = None
+    file: Sent | None = None
     thread: Name = "main"
     now: Moment | None = None
     needs_model: bool = False
@@ -85,7 +93,7 @@ class Step(Expected):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        if (self.say is None) == (self.press is None):
+        if (self.say is None) == (self.press is None) and (self.say or not self.file):
             raise ValueError("give either `say` or `press`")
         if self.needs_model and self.without_model.model_fields_set:
             raise ValueError("give either `needs_model` or `without_model`")

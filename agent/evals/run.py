@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from ..assistant import Assistant
 from ..errors import BadInput, ToolError
+from ..files import NO_WORDS, Upload
 from .checks import check_reply, check_writes, faults
 from .format import Conversation, Step
 from .matching import brief, mentions
@@ -69,11 +70,12 @@ def converse(assistant: Assistant, conversation: Conversation, given_up: Event) 
         now = _seconds(assistant, user, step.now) if step.now else now + 1
         lenient = not has_model and (step.needs_model or conversation.needs_model)
         offered = choices.get(step.thread, [])
-        if not (text := step.say or _pressed(step, offered)):
+        if not (text := step.say or (_pressed(step, offered) if step.press else NO_WORDS)):
             failures = [] if lenient else [f"there is no choice {brief(step.press)} among {brief(offered)}"]
             yield Result(conversation.name, number, "skip" if lenient else "fail", failures)
             continue
-        played = play(assistant, Take(conversation.name, number, now), user, f"{user}-{step.thread}", text)
+        file = Upload(step.file.name, step.file.text.encode()) if step.file else None
+        played = play(assistant, Take(conversation.name, number, now), user, f"{user}-{step.thread}", text, file)
         expected = step.expected(has_model)
         wrong, missing = check_writes(expected, played.writes, conversation.ignore)
         failures = [*faults(played), *wrong]

@@ -13,6 +13,7 @@ from langsmith import tracing_context
 
 from ..assistant import Assistant
 from ..errors import ConfigError
+from ..files import Upload
 from ..models.choice import Choice, read_choice, write_choice
 from ..settings import Settings
 from .client import EvalClient
@@ -91,12 +92,14 @@ def during(take: Take) -> Iterator[None]:
         TAKE.reset(token)
 
 
-def play(assistant: Assistant, take: Take, user_id: str, thread_id: str, text: str) -> Played:
+def play(
+    assistant: Assistant, take: Take, user_id: str, thread_id: str, text: str, file: Upload | None = None
+) -> Played:
     """Returns once what follows the reply has ended too, since that may write and call the model."""
     home = assistant.settings.home
     before, started = snapshot(home, user_id), time.perf_counter()
     with during(take):
-        live = assistant.send(user_id, text, thread_id)
+        live = assistant.send(user_id, text, thread_id, file=file)
     take.live.set_result(live)
     outcome = live.outcome.result()
     seconds = time.perf_counter() - started

@@ -1,8 +1,10 @@
 """The chat box, and above it each recording until its transcript has been checked and sent."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
+
+from agent.files import Upload
 
 from . import reading, safe
 from .session import assistant, tr, user_id
@@ -12,9 +14,15 @@ if TYPE_CHECKING:
 
 _KEY = "composer"
 _LANGUAGES = {"ja": "日本語", "zh": "中文", "en": "English"}
+_UPLOAD_MB = 50  # over our own limit, so that the usual refusal is ours, in the user's language
 
 
-def render() -> str | None:
+class Entered(NamedTuple):
+    text: str
+    file: Upload | None = None
+
+
+def render() -> Entered | None:
     """The message to send, if there is one."""
     if "_restored" in st.session_state:
         st.session_state[_KEY] = st.session_state.pop("_restored")
@@ -25,15 +33,19 @@ def render() -> str | None:
         reading.word_card()
         above = st.container(key="dictations")
     # Streamlit follows the newest message only when it has placed the box at the bottom itself.
-    entered = st.chat_input(placeholder, key=_KEY, accept_audio=True)
+    entered = st.chat_input(placeholder, key=_KEY, accept_audio=True, accept_file=True, max_upload_size=_UPLOAD_MB)
+    file = Upload(entered.files[0].name, entered.files[0].getvalue()) if entered and entered.files else None
     with above:
         if entered and entered.audio:
             with safe.errors_shown():
                 started = assistant().speech.dictate(user_id(), entered.audio.getvalue())
                 st.session_state[f"_typed-{started.id}"] = entered.text
+                st.session_state[f"_file-{started.id}"] = file
         waiting = assistant().speech.dictations(user_id())
         spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
-    return spoken or (entered.text if entered and not entered.audio else None)
+    if spoken:
+        return Entered(spoken, st.session_state.pop(f"_file-{waiting[0].id}", None))
+    return Entered(entered.text, file) if entered and not entered.audio and (entered.text or file) else None
 
 
 def restore(text: str) -> None:
@@ -51,6 +63,8 @@ def rescue() -> str:
 
 def _dictation(dictation: "Dictation", more: int) -> str | None:
     with st.container(key="dictation", gap="xsmall"):
+        if file := st.session_state.get(f"_file-{dictation.id}"):
+            st.html(safe.chip(f"📎 {file.name}"))
         if more:
             safe.caption(
                 tr(f"ほかに録音が{more}件あります。", f"Recordings after this one: {more}", f"还有 {more} 段录音。")
@@ -117,5 +131,6 @@ def _discard_button(dictation: "Dictation", label: str) -> None:
 
 def _discard(dictation: "Dictation") -> None:
     assistant().speech.discard(user_id(), dictation)
+    st.session_state.pop(f"_file-{dictation.id}", None)
     if typed := st.session_state.pop(f"_typed-{dictation.id}", None):
         restore(typed)

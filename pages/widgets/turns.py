@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from agent.files import NO_WORDS, Attachment
 from agent.phrase import Language, Phrase, detect_language
 from agent.reading.parts import parts_of
 from agent.runtime.live import Live
@@ -13,7 +14,7 @@ from agent.storage.record_types import Approval
 from agent.storage.threads import Message, Thread
 from agent.storage.turns import TurnRow
 
-from . import cards, reading, remembered, safe, session
+from . import attachment, cards, reading, remembered, safe, session
 from .options import Option, pick
 from .session import assistant, preferences, t, tr, user_id
 
@@ -50,7 +51,9 @@ def intent_title(intent: str | None) -> str:
 
 def _asked(thread: Thread, message: Message, key: str) -> None:
     speaker = f"<div>{safe.text(message.name, 'mg-muted')}</div>" if message.name else ""
-    st.html(f'<div class="mg-asked">{speaker}{safe.text(message.content)}</div>')
+    file = Attachment.of(message.data)
+    words = "" if file and message.content == NO_WORDS else safe.text(message.content)
+    st.html(f'<div class="mg-asked">{speaker}{attachment.chip(file) if file else ""}{words}</div>')
     with st.container(horizontal=True, horizontal_alignment="right", gap="small", key=f"actions-{key}"):
         _pin(thread, message, key)
         if _action(tr("編集", "Edit", "编辑"), "edit", key):
@@ -101,7 +104,10 @@ def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any],
         st.html(safe.markdown(text, "mg-reply", data["language"]))
     else:
         reading.japanese(text, key)
-        _translation(data.get("translation") or {}, detect_language(asked.content))
+        _translation(
+            data.get("translation") or {},
+            preferences().language if asked.content == NO_WORDS else detect_language(asked.content),
+        )
     if data:
         cards.render(intent, data, key)
     if data.get("notice"):

@@ -1,5 +1,6 @@
 """REST and the command line, on the real app."""
 
+import base64
 import json
 import subprocess
 import sys
@@ -34,6 +35,22 @@ def test_health_and_docs(app):
     assert (health["status"], health["model"], health["embeddings"]) == ("ok", "scripted", "unavailable")
     assert "madoguchi" in health["servers"]
     assert "/chat/stream" in app.api.get("/openapi.json").json()["paths"] and app.api.get("/docs").is_success
+
+
+def test_a_file_with_a_message(app, endpoint, user):
+    def send(content):
+        file = {"name": "案内.txt", "content_base64": content}
+        return app.api.post("/chat", json={"user_input": "Summarise this", "file": file, "user_id": user})
+
+    endpoint.queue({"answer_from_file": "It is about the curfew."})
+    answer = send(base64.encodebytes("門限は23時".encode() + b" " * 1_000_000).decode()).json()
+    message = app.api.get(f"/threads/{answer['session_id']}", params={"user_id": user}).json()["messages"][0]
+    assert (answer["data"]["text"], message["data"]["file"]["text"]) == ("It is about the curfew.", "門限は23時")
+    refused = [send("not base64!"), send(base64.b64encode(bytes(10 * 2**20 + 1)).decode())]
+    assert [(each.status_code, each.json()["error"]) for each in refused] == [
+        (422, "bad_input"),
+        (413, "file_too_large"),
+    ]
 
 
 def test_a_thread_from_first_message_to_delete(app, endpoint, user):

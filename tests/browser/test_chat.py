@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.files.builders import pdf
 from tests.support.app import App
 from tests.support.browser import box, new_page, replies, say, send, settle, sidebar_thread, turn
 from tests.support.endpoint import Answer, said
@@ -209,3 +210,27 @@ def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
     expect(page.get_by_role("link", name=inspect)).to_be_in_viewport()
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
     assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_file_is_refused_with_its_cause_and_another_becomes_a_preview(app, endpoint, page):
+    def attach(name, content, text):
+        page.locator('[data-testid="stChatInput"] input[type="file"]').set_input_files(
+            {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        )
+        box(page).fill(text)
+        page.get_by_test_id("stChatInputSubmitButton").click()
+
+    page.goto(app.url)
+    attach("scan.pdf", pdf(None), "What is due?")
+    expect(page.locator(".mg-alert")).to_contain_text("It is a scan")
+    expect(box(page)).to_have_value("What is due?")
+
+    endpoint.queue({"course": "統計学", "due": [{"mark": 1, "title": "期末試験"}]})
+    attach("<b>シラバス.pdf", pdf("シラバス\n科目名：統計学\n期末試験 2099年1月29日"), "")
+    expect(turn(page, 1).locator(".mg-file summary")).to_contain_text("<b>シラバス.pdf")
+    expect(turn(page, 1)).to_contain_text("期末試験")
+    settle(page)
+    turn(page, 1).get_by_role("button", name="Save").click()
+    expect(turn(page, 2).locator(".mg-dues")).to_contain_text("統計学")
+    turn(page, 2).get_by_role("button", name="Undo").click()
+    expect(turn(page, 3)).to_be_visible()

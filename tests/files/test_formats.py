@@ -87,9 +87,11 @@ def test_an_email_with_encoded_headers_and_an_earlier_mail():
 
 def test_an_email_in_html_alone_with_an_attachment():
     body = (
-        "--b\nContent-Type: text/html; charset=us-ascii\n\n<style>p{}</style><div style='display:none'><div>x</div>y</div>"
+        "--b\nContent-Type: text/html; charset=us-ascii\n\n"
+        "<style>p{}</style><div style='display:none'><div>x</div>y</div>"
         "<table><tr><th>日時</th><td>1月14日&nbsp;14:00</td></tr></table><blockquote>前のメール</blockquote>\n"
-        "--b\nContent-Type: application/pdf\nContent-Disposition: attachment; filename*=utf-8''%E5%9C%B0%E5%9B%B3.pdf\n\n"
+        "--b\nContent-Type: application/pdf\n"
+        "Content-Disposition: attachment; filename*=utf-8''%E5%9C%B0%E5%9B%B3.pdf\n\n"
         "%PDF-1.4\n--b--\n"
     )
     mail = parse("mail", eml(body, kind="multipart/mixed; boundary=b", charset="utf-8"))

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import partial
 
+from ...files import Attachment
 from ...services import Services
 from ...storage.record_types import Record
 from ...storage.threads import Message, Thread
@@ -48,6 +49,8 @@ def as_markdown(services: Services, thread: Thread) -> str:
     for message in services.threads.messages(thread):
         speaker = message.name or ("You" if message.role == "user" else "Madoguchi")
         parts += [f"## {message.turn}. {_literal(speaker)}", _literal(message.content)]
+        if file := Attachment.of(message.data):
+            parts += [f"### {_literal(file.name)}", "> " + _literal(file.whole).replace("\n", "\n> ")]
         translations = (message.data or {}).get("translation", {}).values()
         parts += ["> " + _literal(text).replace("\n", "\n> ") for text in translations if text]
     return services.redact("\n\n".join(parts) + "\n")

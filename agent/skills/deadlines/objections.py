@@ -66,7 +66,7 @@ def unsettled(turn: Turn, text: str, tasks: Sequence[Task], mentions: Sequence[M
         if option.edit
     ]
     added = [task.words for task in tasks if task.action == "add"]
-    # It stands only if the message names something in the preview, and that is what the model has left out.
-    struck = [item for item in offered if not any(targets.named(words, [item]) for words in added)]
+    # It stands only if the message names something in the preview, and the model has left something out.
+    all_kept = all(any(targets.named(words, [item]) for words in added) for item in offered)
     numbers = set(map(int, re.findall(r"\d{1,3}", lowered(text))))
-    return not struck or not all(item.number in numbers or targets.resembling(text[:200], [item]) for item in struck)
+    return all_kept or not (any(item.number in numbers for item in offered) or targets.resembling(text[:200], offered))

@@ -28,6 +28,7 @@ _SAVE = re.compile(
 _AND_MORE = re.compile(r"(?i)\b(?:and|then|also)\b|[、，,]|して.{4}|[并再和]|然后")
 _OTHER_WORK = re.compile(r"(?i)\b(?:draft|reply|write|translate)\b|下書き|返信|返事|訳|草稿|回复|回信|翻译")
 _ONLY = re.compile(r"(?i)\b(?:only|just)\b|だけ|のみ|只")
+_FILLER = re.compile(r"(?i)\b(?:now|great|good|to|my|of)\b|じゃあ?|では|それら|[这那]些|[好把都就来去吧]|现在", re.ASCII)
 
 
 class Wanted(BaseModel):
@@ -54,10 +55,10 @@ def meant(turn: Turn, mentions: Sequence[Mention]) -> Attachment | None:
     if turn.file_meant or not ("file" in turn.pending and (_saves(text) or _ONLY.search(text))):
         return turn.file_meant
     # Just after a reply about the file, "add those" and "add the exam" mean its own, and "add milk" does not.
-    words = (
-        _SAVE.sub(" ", _ONLY.sub(" ", rules.read(text, [])[0].words)).strip() if len(text) <= rules.MAX_LENGTH else text
-    )
-    general = targets.only_points(words) or targets.is_general(words)
+    words = text[: rules.MAX_LENGTH]
+    for cue in (cues.ADD, cues.REMIND, _SAVE, _ONLY, _FILLER):
+        words = cue.sub(" ", words)
+    general = targets.is_general(words)
     return turn.files[0] if general or any(bearing([turn.files[0].whole], words)) else None
 
 

@@ -152,8 +152,7 @@ def _in_prose(line: Line) -> Iterator[tuple[Mention, str, str]]:
         name = label[0].strip(_BULLETS)
         yield line.mentions[0], name if _LABEL.fullmatch(name) else _named(name), line.text
         return
-    for when, title, words in pasted.clauses(line.text, line.mentions):
-        yield when, title, words
+    yield from pasted.clauses(line.text, line.mentions)
 
 
 def _heading(above: Sequence[str]) -> str:

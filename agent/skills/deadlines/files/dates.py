@@ -11,7 +11,7 @@ from ....files import Attachment, sort_of
 from ....text.folding import lowered
 from ....text.sentences import split_sentences
 from ....turn import Turn
-from ..tools import FIND_DATES, Mention
+from ..tools import FIND_DATES, Mention, Problem
 
 _LONGEST_LINE, _AT_ONCE, _MOST_CALLS = 600, 15_000, 6
 # A date with no year is the first after this: a syllabus may be from a term ago, and a mail may look back a little.
@@ -56,7 +56,8 @@ class _Calendar:
         words = lowered(mention.text)
         if not mention.date or not mention.dated:
             return mention.model_copy(update={"problem": "vague"})
-        day, problem = mention.date, None if mention.problem == "past" else mention.problem
+        day = mention.date
+        problem: Problem | None = None if mention.problem == "past" else mention.problem
         if not _MONTH.search(words):
             problem = problem if self.dated or mention.repeats else "vague"
         elif problem == "weekday":

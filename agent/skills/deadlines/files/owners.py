@@ -72,7 +72,11 @@ def _unlabelled(file: Attachment, lines: Sequence[Line]) -> str:
         return _tag(file) if _ACADEMIC.search(file.text) and not company(file) else ""
     for line in lines[:3]:
         name = single_spaced(_NO_NAME.sub(" ", normal_width(line.text))).strip(" :-–—|,「」『』《》【】")
-        if 1 < len(name) <= LONGEST and ":" not in name[12:] and not re.search(r"(?i)大学|学部|university|schedule|。", name):
+        if (
+            1 < len(name) <= LONGEST
+            and ":" not in name[12:]
+            and not re.search(r"(?i)大学|学部|university|schedule|。", name)
+        ):
             return name
     return ""
 

@@ -57,7 +57,7 @@ async def reply(turn: Turn, file: Attachment, standing: Standing, seen: Seen, ke
     lines, whole = await dated_lines(turn, file)
     ruled = await asyncio.to_thread(by_rules.find, lines, file.subject, sort_of(file) == "syllabus")
     found, by_model_alone = await _read(turn, file, lines, [each for each in ruled if not each.when.problem])
-    tasks = await asyncio.to_thread(_tasks, file, lines, found)
+    tasks = await asyncio.to_thread(as_tasks, file, lines, found)
     new = [task for task in tasks if not any(_is_saved(task, each) for each in standing.deadlines)]
     if not tasks and turn.file_alone and sort_of(file) == "email" and not any(each.ticked for each in ruled):
         turn.hand_on("The email has no deadline.", "talk")
@@ -108,7 +108,7 @@ async def _read(
     return found + asking.narrowed(turn.text, ruled), len(portions) <= by_model.MOST_CALLS
 
 
-def _tasks(file: Attachment, lines: Sequence[Line], found: Sequence[Finding]) -> list[Task]:
+def as_tasks(file: Attachment, lines: Sequence[Line], found: Sequence[Finding]) -> list[Task]:
     """Soonest first. A thing that the file gives twice is there once, with its time."""
     courses, company = owners.courses(file, lines), owners.company(file)
     several = len(set(courses)) > 1
