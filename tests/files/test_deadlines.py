@@ -145,14 +145,14 @@ def test_the_model_only_picks_and_names_what_code_has_marked(model_assistant, en
     assert fields_of(request) == {"course", "company", "due"} and "2099-01-15⟦2⟧" in prompt_text(request)
 
     endpoint.queue({"steps": [{"action": "add", "name": "final exam", "date": "2099-01-29"}]})
-    assert chat.say("hmm, what a week that will be")["choices"] and chat.open() == []
+    assert chat.say("hmm, is the final exam the last deadline")["choices"] and chat.open() == []
 
 
-@pytest.mark.parametrize("struck", [[], [{"action": "delete", "name": "holiday"}]])
-def test_objecting_to_what_a_preview_lacks_saves_nothing(model_assistant, endpoint, user, struck):
+@pytest.mark.parametrize(("kept", "strikes"), [(2, False), (2, True), (0, True)])
+def test_objecting_to_what_a_preview_lacks_saves_nothing(model_assistant, endpoint, user, kept, strikes):
     chat = Chat(model_assistant, user)
     steps = [{"action": "add", "name": name, "date": f"2099-05-0{day}"} for day, name in enumerate(["quiz", "lab"], 1)]
-    endpoint.queue({"steps": steps}, {"steps": steps + struck})
+    endpoint.queue({"steps": steps}, {"steps": steps[:kept] + [{"action": "delete", "name": "holiday"}] * strikes})
     chat.say("Add these deadlines:\nthe quiz is due 2099-05-01, I think,\nand the lab 2099-05-02 or so")
     assert ticks(chat.say("I don't want the holiday in there")) == [("quiz", True), ("lab", True)]
     assert chat.open() == []

@@ -49,6 +49,34 @@ def _again(option: Option, ticked: bool) -> Task:
     return Task(action="add", edit=option.edit, doubt=True, ticked=ticked)
 
 
+def _previewed(turn: Turn) -> list[Option]:
+    """What the last reply offered to add."""
+    question = pending_of(turn).question
+    options = question.options if question and question.kind == "preview" else []
+    return options if all(option.edit and option.edit.action == "add" for option in options) else []
+
+
+def _as_item(option: Option) -> Item:
+    title = option.edit and option.edit.title
+    return Item.model_construct(title=title or "", course="", company="", number=option.number)
+
+
+def is_raised(turn: Turn) -> bool:
+    """Just after a preview, the message is against something."""
+    return bool(_previewed(turn) and (_OBJECTS.search(lowered(turn.text)) or cues.DELETE.search(turn.text)))
+
+
+def shown_again(turn: Turn, tasks: Sequence[Task], saved: Sequence[Item]) -> list[Task]:
+    """If the message only strikes things that are not saved, the preview stays, with those unticked."""
+    strikes = [task.words for task in tasks if task.action == "delete" and task.words and not task.ids]
+    if not strikes or len(strikes) < len(tasks) or any(targets.named(words, saved) for words in strikes):
+        return []
+    return [
+        _again(option, option.ticked and not any(targets.named(words, [_as_item(option)]) for words in strikes))
+        for option in _previewed(turn)
+    ]
+
+
 def unsettled(turn: Turn, text: str, tasks: Sequence[Task], mentions: Sequence[Mention]) -> bool:
     """Whether what a model would add must be previewed, since the message itself does not settle it."""
     own = {mention.date for mention in mentions}
@@ -56,15 +84,9 @@ def unsettled(turn: Turn, text: str, tasks: Sequence[Task], mentions: Sequence[M
         return False
     if turn.files:  # the date may be a file's, by way of a reply
         return True
-    question = pending_of(turn).question
-    objects = _OBJECTS.search(lowered(text)) or cues.DELETE.search(text) or any(t.action == "delete" for t in tasks)
-    if not (question and question.kind == "preview" and objects):
+    offered = [_as_item(option) for option in _previewed(turn)]
+    if not (offered and (is_raised(turn) or any(task.action == "delete" for task in tasks))):
         return False
-    offered = [
-        Item.model_construct(title=option.edit.title or "", course="", company="", number=option.number)
-        for option in question.options
-        if option.edit
-    ]
     added = [task.words for task in tasks if task.action == "add"]
     # It stands only if the message names something in the preview, and the model has left something out.
     all_kept = all(any(targets.named(words, [item]) for words in added) for item in offered)

@@ -10,7 +10,20 @@ from ...errors import ModelError
 from ...phrase import Phrase
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
-from . import answers, cues, offsets, pasted, plain, prompt, reading, replies, rules, second_thoughts, targets
+from . import (
+    answers,
+    cues,
+    objections,
+    offsets,
+    pasted,
+    plain,
+    prompt,
+    reading,
+    replies,
+    rules,
+    second_thoughts,
+    targets,
+)
 from .card import in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
 from .files import asking, preview
@@ -66,13 +79,14 @@ async def run(turn: Turn) -> Reply:
         if not (request and request.tasks):
             await _leave_to_others(turn, text, mentions, ruled, explained)
             turn.understood(prompt.as_steps(request := ruled))
+        request.tasks += objections.shown_again(turn, request.tasks, items)
         if not request.tasks and not standing.change:
             return await replies.say(turn, NO_DATES, shown=[], standing=standing)
     else:
         declined = not answered and pending.question and pending.question.kind == "preview"
         request = Request(tasks=[] if declined else [*answered, *pending.waiting])
         turn.understood(prompt.as_steps(request))
-    if len(request.tasks) > MAX_TASKS:
+    if sum(not task.edit for task in request.tasks) > MAX_TASKS:
         return await replies.say(turn, TOO_MANY, shown=[], standing=standing)
     return await replies.carry_out(turn, request, standing, seen, key, wording_id, raised_by)
 
@@ -136,6 +150,8 @@ async def hint(turn: Turn) -> Hint | None:
         return about_a_file
     if len(text) > 200:
         return None
+    if turn.has_model and objections.is_raised(turn) and not cues.UNDO.search(text):
+        return Hint(1, "It objects to something, just after a preview.")
     if cues.UNDO.search(text):
         return Hint(1, "The last change may have been made on the Deadlines page.")
     if not (just_shown or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):

@@ -28,7 +28,9 @@ _SAVE = re.compile(
 _AND_MORE = re.compile(r"(?i)\b(?:and|then|also)\b|[、，,]|して.{4}|[并再和]|然后")
 _OTHER_WORK = re.compile(r"(?i)\b(?:draft|reply|write|translate)\b|下書き|返信|返事|訳|草稿|回复|回信|翻译")
 _ONLY = re.compile(r"(?i)\b(?:only|just)\b|だけ|のみ|只")
-_FILLER = re.compile(r"(?i)\b(?:now|great|good|to|my|of)\b|じゃあ?|では|それら|[这那]些|[好把都就来去吧]|现在", re.ASCII)
+_FILLER = re.compile(
+    r"(?i)\b(?:now|great|good|to|my|of)\b|じゃあ?|では|それら|[这那]些|[好把都就来去吧]|现在", re.ASCII
+)
 
 
 class Wanted(BaseModel):
