@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
+from agent.errors import MadoguchiError
 from agent.files import Upload
 
 from . import reading, safe
@@ -37,10 +38,14 @@ def render() -> Entered | None:
     file = Upload(entered.files[0].name, entered.files[0].getvalue()) if entered and entered.files else None
     with above:
         if entered and entered.audio:
-            with safe.errors_shown():
+            try:
                 started = assistant().speech.dictate(user_id(), entered.audio.getvalue())
                 st.session_state[f"_typed-{started.id}"] = entered.text
                 st.session_state[f"_file-{started.id}"] = file
+            except MadoguchiError as error:
+                st.session_state["_refused"] = error.phrase
+                restore(entered.text)
+                st.rerun()
         waiting = assistant().speech.dictations(user_id())
         spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
     if spoken:
