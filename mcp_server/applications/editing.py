@@ -117,7 +117,8 @@ class Editor:
         role = was["role"] if edit.new_role is None else edit.new_role
         if (company, role) == (was["company"], was["role"]):
             return
-        row |= self._names(company, role)
+        names = self._names(company, role)
+        row |= {"role": role} if company == was["company"] else names
         if self._twin(row):
             raise Refusal("duplicate")
         for due in self.board.dues(row):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..companies.names import Resolution, resolve
-from ..companies.spelling import name_key
+from ..companies.spelling import has_legal_form, name_key, short_name
 
 Row = dict[str, Any]
 
@@ -23,7 +23,11 @@ class Name:
         """A name that may mean several employers is kept as it was written, and stands for none of them."""
         employer = self.resolution.employer if self.resolution.known else None
         listed = (employer.id, employer.name) if employer else ("", "")
-        return {"company": self.written, "employer_id": listed[0], "legal_name": listed[1]}
+        return {
+            "company": short_name(self.written) if employer and has_legal_form(self.written) else self.written,
+            "employer_id": listed[0],
+            "legal_name": listed[1],
+        }
 
     def is_of(self, row: Mapping[str, Any]) -> bool:
         employer = self.resolution.employer

@@ -58,11 +58,11 @@ def _nth(digits: str, english: str) -> str:
 STAGE_WORDS: dict[Stage, str] = {
     "withdrawn": words(
         "(?:内々?定|選考)?を?辞退|取り下げ|(?:主动|已)?(?:放弃|退出)|(?<![被给])(?:我拒绝?|婉拒)",
-        "withdr[ae]wn?|declined|turned down(?! by)|dropped out|pulled out",
+        "withdr[ae]wn?|(?:(?<=i )|^)(?:declined|rejected(?= (?:the|their|[a-z]+.s) offer)|turned down(?! by))|dropped out|pulled out",
     ),
     "accepted": words(
         "(?:内々?定を?)?(?:承諾|受諾)(?!の?(?:期限|締))|入社を?決[めま定]|已?接受|签约|签了",
-        "accepted(?! (?:by|to|into))",
+        "(?<!was )(?<!got )(?<!been )accepted(?! (?:by|to|into))",
     ),
     "offer": words("内々?定|オファー|(?<!不)採用(?:決定|通知)|(?<![未不])录[用取]|意向书", "(?:job )?offer(?:ed)?"),
     "final_interview": words(
@@ -79,9 +79,9 @@ STAGE_WORDS: dict[Stage, str] = {
         "(?:[四五45]次)?(?:面接|面試|面试)|面談|[四五]面", "(?:phone |hr |technical )?interview(?:s|ing)?|phone screen"
     ),
     "test": words(
-        "(?:web|ウェブ|コーディング|適性)? ?テスト(?:センター)?|適性検査|筆記(?:試験)?|玉手箱"
+        "(?:(?:web|ウェブ|コーディング|適性) ?|(?<![ァ-ヺ]))テスト(?:センター)?|適性検査|筆記(?:試験)?|玉手箱"
         "|笔试|网测|测评|适性(?:检查|测试)",
-        "spi3?|tg-web|oa|(?:web|online|aptitude|coding|written)? ?(?:test|assessment)",
+        "spi3?|tg-web|oa|(?:(?:web|online|aptitude|coding|written) ?)?(?:test|assessment)",
     ),
     "entry_sheet": words(
         "エントリーシート|書類(?:選考)?|履歴書|网申|简历(?:筛选)?", "es|entry ?sheet|resume|cv|(?:document )?screening"
@@ -95,12 +95,12 @@ STAGE_WORDS: dict[Stage, str] = {
 STATUS_WORDS: dict[Status, str] = {
     "failed": words(
         "落ち|落選|落とされ|不(?:合格|採用|通過)|お祈り(?:メール|され)?|祈られ|見送り|(?:だめ|ダメ)(?=だった|でした)"
-        "|通らなかっ|受からなかっ|挂|没通?过|[未不]通过|被拒绝?|被刷|凉了|拒信|落选|[未不]录[用取]|淘汰",
+        "|通らなかっ|受からなかっ|挂|(?<!还)没通?过|[未不]通过|被拒绝?|被刷|凉了|拒信|落选|[未不]录[用取]|淘汰",
         "reject(?:ed|ion)|failed|unsuccessful|turned (?:me down|down by)"
         "|did(?:n't| not) (?:pass|make it|get (?:through|past))",
     ),
     "passed": words(
-        "通っ|通りまし|通過|受かっ|受かりまし|合格|突破|已?通过|过了|过啦",
+        "通っ|通りまし|通過|受かっ|受かりまし|合格(?!発表)|突破|已?通过|过了|过啦",
         "passed|cleared|got (?:through|past)|made it (?:through|past)",
     ),
     "ahead": words(
@@ -111,7 +111,7 @@ STATUS_WORDS: dict[Status, str] = {
     ),
     "done": words(
         "結果待ち|選考中|提出(?:済み?|しまし|した|完了)|出し(?:た|まし)|送(?:った|りまし)|受[検験](?:済み?|し)"
-        "|受け(?:た|まし|てき)|終わ[っり]|終了|済み?"
+        "|受け(?:た|まし|てき)|終わ[っり]|終了|(?<![経共決救返])済み?"
         "|応募(?:済み?|し)|エントリー(?:済み?|し)"
         "|等待?(?:结果|通知)|已(?:提?交|投递?|完成)|(?:提?交|投递?|申请)了|[做考面]完|结束",
         "(?:awaiting|waiting for)(?: the)? results?|submitted|sent|handed in|took|finished|completed|done|applied",
