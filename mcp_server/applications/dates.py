@@ -42,12 +42,13 @@ class Dates:
         return next(iter(same or unnamed), None)
 
     def set(self, stage: Stage | None, edit: Edit) -> None:
-        book, due = self.board.book, self.of(stage)
+        book, named = self.board.book, self._with_id(edit.deadline)
+        due, stage = (named, named.stage) if named else (self.of(stage), stage)
         same_day = (each for each in self.board.dues(self.row) if each.date == edit.date and each.stage is None)
         due = due or next((each for each in same_day if each.time == edit.time), None)
         if due:
             book.apply(models.Edit(action="update", id=due.id, date=edit.date, time=edit.time, all_day=edit.all_day))
-            return self.link(due, stage)
+            return None if named else self.link(due, stage)
         if not edit.date:
             raise Refusal("no_day")
         name, company = title(self.row, stage, self.language), self.row["legal_name"] or self.row["company"]
@@ -69,8 +70,8 @@ class Dates:
                 name = title(self.row, stage, language)
                 self.board.book.apply(models.Edit(action="update", id=due.id, title=name, company=company))
 
-    def clear(self, stage: Stage | None) -> None:
-        if due := self.of(stage):
+    def clear(self, stage: Stage | None, id: str | None = None) -> None:
+        if due := self._with_id(id) if id else self.of(stage):
             self.board.book.apply(models.Edit(action="delete", id=due.id))
 
     def complete(self, stage: Stage) -> None:
@@ -99,6 +100,9 @@ class Dates:
         for due in self.board.dues(self.row):
             if self.row["links"].get(due.id, {}).get("made"):
                 self.board.book.apply(models.Edit(action="delete", id=due.id))
+
+    def _with_id(self, id: str | None) -> Due | None:
+        return next((due for due in self.board.dues(self.row) if due.id == id), None)
 
     def _complete(self, due: Due) -> None:
         self.board.book.apply(models.Edit(action="complete", id=due.id))

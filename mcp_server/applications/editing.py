@@ -40,7 +40,7 @@ class Editor:
         if not edit.company:
             raise Refusal("missing" if edit.id else "no_company")
         rows = self.board.named(edit.company)
-        if edit.role or edit.action == "add":
+        if edit.role or edit.exactly or edit.action == "add":
             name = Name.of(self.board.user_id, edit.company)
             return next((r for r in rows if name.is_of(r) and title_key(r["role"]) == title_key(edit.role)), None)
         rows = [row for row in rows if row["stage"] not in ENDED] or rows
@@ -52,7 +52,7 @@ class Editor:
         found = self.find(edit)
         if found and edit.action == "add":
             raise Refusal("duplicate")
-        if not found and edit.action == "remove":
+        if not found and (edit.action == "remove" or edit.no_date or edit.new_company):
             raise Refusal("missing")
         row = dict(found or self._new(edit))
         with self._noting(row["id"]):

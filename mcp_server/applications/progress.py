@@ -13,6 +13,8 @@ _HISTORY = 200
 def apply(dates: Dates, edit: Edit) -> None:
     row = dates.row
     _notes(row, edit)
+    if edit.only_date:
+        return dates.clear(edit.stage, edit.deadline) if edit.no_date else dates.set(edit.stage, edit)
     stage = _meant(row, edit)
     if edit.correction and row["history"]:
         _unsay(dates, stage)
@@ -78,7 +80,7 @@ def _reach(dates: Dates, stage: Stage, edit: Edit) -> None:
     same_step = stage == row["stage"] or (row["stage"] == "interview" and stage in INTERVIEWS)
     if dated and waiting and stage in STEPS and not (same_step or edit.exactly or edit.correction):
         return
-    if stage == row["stage"] and row["history"] and not (edit.status or dated):
+    if stage == row["stage"] and row["history"] and (row["status"] == "ahead" or not (edit.status or dated)):
         return
     if (due := dates.of(stage)) and due.stage != stage and not due.overdue:
         dates.link(due, stage)

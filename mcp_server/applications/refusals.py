@@ -4,7 +4,7 @@ from .. import refusal
 
 _MESSAGES = {
     "no_company": "An application needs a company name of 1 to 100 characters, and a posting of at most 100.",
-    "missing": "That application no longer exists. List the applications again.",
+    "missing": "There is no such application on the board. Check the list.",
     "which": "There are several applications at that company. Name the posting.",
     "duplicate": "There is an application for that company and posting already. Give the posting another name.",
     "no_day": "That step has no day yet. Give the day with the time.",

@@ -105,10 +105,10 @@ def _changed(step: Step) -> bool:
 
 
 def _effects(board: Board, steps: Iterable[Step], undoing: bool = False) -> list[Effect]:
-    return [_effect(board, step, undoing) for step in steps if step["before"] or step["after"]]
+    return [effect_of(board, step, undoing) for step in steps if step["before"] or step["after"]]
 
 
-def _effect(board: Board, step: Step, undoing: bool) -> Effect:
+def effect_of(board: Board, step: Step, undoing: bool = False) -> Effect:
     before, after = step["before"], step["after"]
     kept = "restored" if undoing else "added" if not before else "updated" if _changed(step) else "same"
     dues: dict[str, DueEffect] = {}

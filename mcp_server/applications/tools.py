@@ -1,14 +1,17 @@
 """The application tools."""
 
+import base64
 from typing import Annotated, Literal
 
 from fastmcp import FastMCP
 from pydantic import Field
 
-from agent.skills.applications.tools import Applications, Change, Edit
+from agent.phrase import Language
+from agent.skills.applications.tools import Applications, Change, Edit, Export, Preview
 
-from . import store
+from . import exporting, importing, store
 from .editing import MAX_APPLICATIONS
+from .refusals import Refusal
 
 
 def application_list(company: Annotated[str, Field(max_length=200)] = "") -> Applications:
@@ -21,7 +24,7 @@ def application_list(company: Annotated[str, Field(max_length=200)] = "") -> App
 
 
 def application_change(
-    edits: Annotated[list[Edit], Field(max_length=4 * MAX_APPLICATIONS)],
+    edits: Annotated[list[Edit], Field(max_length=10 * MAX_APPLICATIONS)],
     key: str | None = None,
     request: str = "",
     language: Literal["ja", "en"] = "ja",
@@ -48,7 +51,31 @@ def application_undo(change_id: str) -> Change:
     return store.undo(store.caller(), change_id)
 
 
+def application_import_preview(file_base64: str) -> Preview:
+    """Reads the user's own spreadsheet of job applications, and says what importing it would do. It saves nothing.
+
+    Args:
+        file_base64: A CSV or xlsx file of up to 5 MB, with a column of company names.
+    """
+    try:
+        data = base64.b64decode(file_base64)
+    except ValueError:
+        raise Refusal("bad_file") from None
+    return importing.preview(store.caller(), data)
+
+
+def application_export(language: Language = "ja") -> Export:
+    """The user's job applications as CSV, which `application_import_preview` reads back.
+
+    Args:
+        language: Of the headings and the stages.
+    """
+    listed = store.listed(store.caller())
+    return Export(csv=exporting.write(listed, language), count=len(listed))
+
+
 def register(server: FastMCP) -> None:
-    server.tool(application_list, annotations={"readOnlyHint": True, "openWorldHint": False})
+    for reads in (application_list, application_import_preview, application_export):
+        server.tool(reads, annotations={"readOnlyHint": True, "openWorldHint": False})
     for tool in (application_change, application_undo):
         server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False})

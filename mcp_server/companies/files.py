@@ -162,7 +162,7 @@ def _sheet_table(sheet: Any) -> Table:
 def _cell_text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, dt.date):
-        return value.isoformat()[:10]
+        return str(value)[:16].removesuffix(" 00:00")
     if isinstance(value, int | float) and not isinstance(value, bool):
         shown = cell.number_format or ""
         if "%" in re.sub(r'"[^"]*"|\\.', "", shown):

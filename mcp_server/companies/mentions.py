@@ -231,7 +231,7 @@ def _accept(text: str, start: int, end: int, sure: bool) -> Span | None:
         return region.start(), end, True
     if _inside_word(text, end) and written.isascii() and not _GROUP.match(text, end):
         return None
-    if written.isascii() and written.islower() and all(word in ENGLISH for word in written.split()):
+    if (written.islower() or " " in written) and all(word in ENGLISH for word in written.lower().split()):
         return None
     if sure and (branch := _BRANCH.match(text, end)):
         # A short name that runs on in katakana is more often another word: パナマ, デルタ.

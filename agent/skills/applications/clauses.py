@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from . import cues
 from .tokens import BLANK, Scanned, Token
 
-_WHO = ("company", "place", "it")
+WHO = ("company", "place", "it")
 _WHAT = ("stage", "status", "next", "date", "remove")
 _HEAD = re.compile(r"\s*(?P<name>[^\s、:]{2,30}?)(?:の|は|から|に|で|的)?\s*、")
 _CAPITALS = re.compile(r"(?<![\w'])[A-Z][\w&-]+(?: [A-Z][\w&-]*){0,3}")
@@ -29,7 +29,7 @@ class Clause:
         return [token for token in self.tokens if token.kind in kinds]
 
     def facts(self) -> list[Fact]:
-        """一面 过了 | 等 二面, or: passed, second | final, Friday. A word of a kind that it has begins the next fact."""
+        """一面 过了 | 等 二面, or: passed, second | final, Friday. A second word of a kind begins the next fact."""
         facts = [Fact()]
         for token in self.has("stage", "status", "next", "date"):
             name, value = ("status", "ahead") if token.kind == "next" else (token.kind, token.value)
@@ -49,7 +49,7 @@ def guess_names(scanned: Scanned) -> None:
     """A name that no list holds opens its clause, or has capitals. It is never sure."""
     for start, end, tokens in list(scanned.clauses()):
         steps = [token for token in tokens if token.kind == "stage" and token.value != "test"]
-        if any(token.kind in _WHO for token in tokens) or not (steps or cues.JOB.search(scanned.lowered[start:end])):
+        if any(token.kind in WHO for token in tokens) or not (steps or cues.JOB.search(scanned.lowered[start:end])):
             continue
         left = scanned.without()[start:end]
         found = [match.span() for match in _CAPITALS.finditer(left) if not cues.FILLER.fullmatch(match[0].lower())]
@@ -78,14 +78,9 @@ def clauses(scanned: Scanned) -> list[Clause]:
         found.append(Clause())
         for token in without_denied(tokens):
             clause = found[-1]
-            if (
-                token.kind in _WHO
-                and clause.who
-                and clause.has(*_WHAT)
-                and clause.tokens[0].start > clause.who[0].start
-            ):
+            if token.kind in WHO and clause.who and clause.has(*_WHAT) and clause.tokens[0].start > clause.who[0].start:
                 found.append(clause := Clause())
-            (clause.who if token.kind in _WHO else clause.tokens).append(token)
+            (clause.who if token.kind in WHO else clause.tokens).append(token)
     return _joined([clause for clause in found if clause.who or clause.has(*_WHAT, "role")])
 
 

@@ -24,7 +24,7 @@ SHOW_ALL = re.compile(
 SHOW = re.compile(
     words(
         "状況|進捗|どこまで|どうなっ|どの段階|ステータス|経緯|履歴(?!書)|哪一?步|进度|进展|什么阶段|状态",
-        "status|progress|stand|stage|history|where am i|how far",
+        "status|progress|stand|(?:what|which) stage|history|where am i|how far|did i (?:pass|get)",
     )
 )
 WHICH_ONES = re.compile(
@@ -63,7 +63,7 @@ FILLER = re.compile(
         "|応募(?:先|リスト|一覧)|ボード|リスト|選考|進捗|状況|就活|[のはがをにもとでへたてだよねる中]"
         "|帮我|我们?|已经|刚刚?|终于|[拿收]到|截止|之?前|[改换][到成为]|推迟到|提前到|定在|安排在|进度|求职|列表|看板|公司|现在|目前|时间|其实|说错了"
         "|[的了啦也是在和跟与都又把从给对有呢啊哦]",
-        "i|i'm|i've|im|me|my|we|the|an?|at|with|from|for|to|on|in|of|by|as|is|are|was|were|been|has|have|had|it|its|it's|they|their|s"
+        "i'm|i've|it's|i|im|me|my|we|the|an?|at|with|from|for|to|on|in|of|by|as|is|are|was|were|been|has|have|had|it|its|they|their|s"
         "|am|be|got|get|received|gave|made|just|finally|also|too|now|then|so|already|actually|sorry|please|due|deadline|round|stage"
         "|moved?|rescheduled?|postponed|changed?|set|applications?|board|list|tracker|company|job",
     )
@@ -71,8 +71,15 @@ FILLER = re.compile(
 # A sentence with one of these may tell of something that has not happened, or not to the user.
 SUPPOSED = re.compile(
     words(
-        "もし|[っんしちけ][ただ]ら|[れけせ]ば|かもしれ|[しりち]た[いく]|つもり|ように|かどうか|如果|要是|假如|万一|希望|打算|要不要|会不会",
-        "if|suppose|hope|wish|whether|should i|might|would",
+        "もし|[っんしちけ][ただ]ら|[れけせ]ば|かもしれ|[しりち]た[いく]|ほしい|欲しい|つもり|ように|かどうか|如果|要是|假如|万一|希望|打算|要不要|会不会",
+        "if|suppose|hope|wish|want|whether|should i|might|would",
+    )
+)
+DENIED = re.compile(words("な[いかく]|ません|[没不未]", r"not?|never|\w+n't"))
+ASKING = re.compile(
+    words(
+        "教えて|見せて|まとめて|ください|っけ|かな?|今|全部|表|看看?|一下|列个?|各家?|怎么样|如何|吗|来着",
+        "what's|what|how's|how|where|show|list|tell|do|did|all|so far",
     )
 )
 OTHERS = re.compile(

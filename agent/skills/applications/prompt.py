@@ -23,7 +23,8 @@ they want kept about it, in their own words.
 - correct: the stage on record is a mistake; give the right one. revert: the last change to this application was a \
 mistake, such as news that was another company's (then set that one).
 - clear_date: the step's date is called off. rename: give `new_name`. remove: they want it off the board altogether.
-- show: they ask where they stand or what is next: a step for each one asked about, or only a `stage`, or nothing for all.
+- show: they ask where they stand or what is next: a step for each one asked about, or only a `stage`, \
+or nothing for all.
 Give no step for a wish, a supposition, someone else's news, or a question about anything else.
 `role` is the posting or course, only if they name one. A second posting at a listed company has `number` 0.
 `wants_a_word`: true if they write with strong feeling, or ask what to do. Someone else then answers that."""

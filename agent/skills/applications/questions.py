@@ -12,7 +12,7 @@ from ...turn import Turn
 from . import cues, wording
 from .dates import Moment, dates_in, settled
 from .request import Pending, Task
-from .stages import ENDED, INTERVIEWS
+from .stages import ENDED, INTERVIEWS, STEPS
 from .tools import APPLICATION_LIST, Application, Edit
 
 _CONFIRM = Phrase("{what}。これで記録しますか？", "{what}. Shall I record that?", "{what}。要这样记录吗？")
@@ -37,6 +37,7 @@ class Plan:
 async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) -> Plan:
     """What can be written, and one question about the rest. If any task is in doubt, all are shown first."""
     found, today = Plan(), turn.now.date()
+    tasks = [await _with_a_step(turn, task, board) for task in tasks]
     if any(task.doubt for task in tasks) and all(task.edit.company for task in tasks):
         what = wording.joined((wording.proposal(task, today) for task in tasks), Phrase("／", "; ", "；"))
         choices = [_YES[turn.language], _NO[turn.language]]
@@ -64,6 +65,15 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
                 edit.date, edit.time = when.date if when.dated else None, when.time
         found.edits.append(edit)
     return found
+
+
+async def _with_a_step(turn: Turn, task: Task, board: Sequence[Application]) -> Task:
+    """ "I passed", where no step is on record, is probably the entry sheet. The user is asked."""
+    if task.edit.status != "passed" or task.edit.stage or not task.edit.company:
+        return task
+    if any(each.stage in STEPS for each in await _meant(turn, task.edit, board)):
+        return task
+    return task.model_copy(update={"edit": task.edit.model_copy(update={"stage": "entry_sheet"}), "doubt": True})
 
 
 def _follows(task: Task, waiting: Sequence[Task]) -> bool:

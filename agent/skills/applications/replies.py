@@ -72,8 +72,10 @@ async def carry_out(turn: Turn, request: Request, seen: Seen, consoles: bool) ->
     before, after = standing.around(change.effects, board, today)
     if any(task.edit.correction for task in writes):
         before = []
-    if consoles and any(task.edit.status == "failed" for task in writes) and (before or not change.effects):
-        before, after = [standing.SORRY, standing.TAKE_HEART], after or _way_on(writes, board, turn)
+    elif standing.SORRY in before and any(standing.SORRY.ja in said.text for said in turn.state["messages"][-1:]):
+        before, after = [], []  # said with the question that this message answers
+    if consoles and writes and all(task.edit.status == "failed" for task in writes):
+        before, after = [standing.SORRY, standing.TAKE_HEART], after or [await _way_on(turn, writes, board)]
     said = [*before, *(wording.effect(each, today) for each in change.effects)]
     if change.taken_back:
         said += [EDITED, *(wording.effect(each, today) for each in change.taken_back)]
@@ -85,10 +87,11 @@ async def carry_out(turn: Turn, request: Request, seen: Seen, consoles: bool) ->
     return replace(reply, choices=plan.choices, notice=notice, undo=undo_of(change), stale=_stale(change))
 
 
-def _way_on(writes: Sequence[Task], board: Sequence[Application], turn: Turn) -> list[Phrase]:
+async def _way_on(turn: Turn, writes: Sequence[Task], board: Sequence[Application]) -> Phrase:
     """While the rejection waits for a yes, the board still counts it as running."""
-    ended = {task.edit.company for task in writes}
-    return [standing.way_on([each for each in board if each.company not in ended], turn.now.date())]
+    names = {task.edit.company for task in writes}
+    ended = [each.id for name in names for each in (await turn.call(APPLICATION_LIST, company=name)).applications]
+    return standing.way_on([each for each in board if each.id not in ended], turn.now.date())
 
 
 async def _answers(

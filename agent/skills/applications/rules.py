@@ -10,7 +10,7 @@ from . import clauses, cues, tokens
 from .clauses import Clause, Fact
 from .request import Request, Task
 from .seen import Seen
-from .stages import STEPS
+from .stages import ENDED, STEPS
 from .tokens import Scanned, Token
 from .tools import Edit
 
@@ -26,6 +26,8 @@ class Ruled:
     """It tells of a result or gives an order. A step with a date alone may be only a deadline."""
     supposed: bool = False
     """It is a question, a wish or someone else's news."""
+    clear: bool = False
+    """Any words left over stand apart from the news."""
 
 
 async def read(turn: Turn, text: str, seen: Seen) -> Ruled:
@@ -35,21 +37,22 @@ async def read(turn: Turn, text: str, seen: Seen) -> Ruled:
     scanned = await tokens.scan(turn, text, seen.board)
     said, asks = scanned.lowered, is_question(text, loosely=True)
     told = any(token.kind == "status" or token.value in OUTCOMES for token in scanned.tokens)
-    about_us = cues.SHOW.search(said) and (scanned.of("company") or seen.focus) and not scanned.of("stage")
-    if cues.SHOW_ALL.search(said) or about_us or (told and cues.WHICH_ONES.search(said)):
-        if asks or not (told or (scanned.of("company") and scanned.of("record", "remove"))):
-            return _question(scanned, seen)
+    about_us = cues.SHOW.search(said) and (scanned.of("company") or seen.focus)
+    orders = told or scanned.of("date") or (scanned.of("company") and scanned.of("record", "remove"))
+    if ((cues.SHOW_ALL.search(said) or about_us) and (asks or not orders)) or (told and cues.WHICH_ONES.search(said)):
+        return _question(scanned)
     clauses.guess_names(scanned)
     tasks = [task for clause in clauses.clauses(scanned) for task in _tasks(turn, scanned, clause, seen, note)]
-    explained = _explained(scanned)
-    if asks and explained and tasks and all(task.edit.company or task.edit.id for task in tasks):
-        return _question(scanned, seen)
+    explained, left = _explained(scanned), _left_beside_news(scanned)
+    if asks and explained and tasks and scanned.of("company"):
+        return _question(scanned)
     for task in tasks:
         task.doubt |= not explained
     news = told or bool(note) or bool(scanned.of("record", "remove", "not_before", "not_after"))
-    supposed = bool(scanned.of("company", "place")) and any(is_supposed(text, task.edit.company) for task in tasks)
-    request = Request(tasks=tasks, moved=bool(scanned.of("feeling")))
-    return Ruled(request, explained, news, supposed or (asks and not scanned.of("company", "place")))
+    supposed = any(is_supposed(text, task.edit.company) for task in tasks) or bool(cues.DENIED.search(left))
+    return Ruled(
+        Request(tasks=tasks, moved=bool(scanned.of("feeling"))), explained, news, supposed, not _has_words(left)
+    )
 
 
 def is_supposed(text: str, company: str) -> bool:
@@ -69,28 +72,56 @@ def _without_note(text: str) -> tuple[str, str]:
     return (head, re.split("[:：]", text[match.start() :], maxsplit=1)[-1].strip()) if head.strip() else (text, "")
 
 
+def _has_words(rest: str) -> bool:
+    return bool(
+        re.search(r"[^\W_]", re.sub(r"\b(?:and|but)\b|っけ|か(?=\?|$)|吗|来着", "", cues.FILLER.sub(" ", rest)))
+    )
+
+
+def _rest(scanned: Scanned) -> str:
+    """ "Still" and "not yet" go with a step that is open. With a result they would deny it."""
+    is_open = any(token.value in ("ahead", "interested", "done") for token in scanned.of("stage", "status"))
+    return cues.YET.sub(lambda match: " " * len(match[0]), scanned.rest) if is_open else scanned.rest
+
+
+def _left_beside_news(scanned: Scanned) -> str:
+    """What is unexplained in the clauses that name a company."""
+    rest = _rest(scanned)
+    named = (rest[start:end] for start, end, found in scanned.clauses() if any(t.kind in clauses.WHO for t in found))
+    return " ".join(named)
+
+
 def _explained(scanned: Scanned) -> bool:
-    to_come = any(token.value in ("ahead", "interested", "done") for token in scanned.of("stage", "status"))
-    rest = cues.FILLER.sub(" ", cues.YET.sub(" ", scanned.rest) if to_come else scanned.rest)
     denials = len(scanned.of("not_before", "not_after"))
     ordered = sorted(scanned.tokens, key=lambda token: token.start)
     replaced = not denials or (
         len(ordered) - len(clauses.without_denied(ordered)) == denials
         and max(len(scanned.of("stage")), len(scanned.of("date"))) > denials
     )
-    return replaced and not re.search(r"[^\W_]", re.sub(r"\b(?:and|but)\b|っけ|か(?=\?|$)|吗|来着", "", rest))
+    return replaced and not _has_words(_rest(scanned))
 
 
-def _question(scanned: Scanned, seen: Seen) -> Ruled:
+def _question(scanned: Scanned) -> Ruled:
     edits = [Edit(company=token.value) for token in scanned.of("company")]
-    return Ruled(Request(tasks=[Task(edit=edit, show=True) for edit in edits or [Edit()]]), True, True)
+    if not edits and cues.WHICH_ONES.search(scanned.lowered):
+        edits = [Edit(stage="rejected") for token in scanned.of("status") if token.value == "failed"]
+        edits += [
+            Edit.model_validate({"stage": token.value}) for token in scanned.of("stage") if token.value in OUTCOMES
+        ]
+    rest = scanned.rest
+    for pattern in (cues.SHOW_ALL, cues.WHICH_ONES, cues.SHOW, cues.ASKING):
+        rest = pattern.sub(" ", rest)
+    return Ruled(Request(tasks=[Task(edit=edit, show=True) for edit in edits or [Edit()]]), not _has_words(rest), True)
 
 
 def _subject(token: Token | None, seen: Seen) -> Edit:
     """An edit with neither an id nor a company has to be asked about."""
     if token and token.kind == "company":
         return Edit(company=token.value)
-    shown = [Edit(company=name) for name in seen.employers] or [Edit(id=a.id, company=a.company) for a in seen.focus]
+    focus = [each for each in seen.focus if token or each.stage not in ENDED] or seen.focus
+    shown = [Edit(company=name) for name in seen.employers] or [
+        Edit(id=each.id, company=each.company) for each in focus
+    ]
     if token and token.kind == "place":
         place = next(at for at, pattern in enumerate(cues.PLACES) if re.search(pattern, token.value))
         return shown[place] if place < len(shown) else Edit()
@@ -102,7 +133,8 @@ def _tasks(turn: Turn, scanned: Scanned, clause: Clause, seen: Seen, note: str) 
     if not facts and not (note or clause.has("remove") or scanned.of("record")):
         return []
     tasks = []
-    for who in clause.who or [None]:
+    named: list[Token | None] = [*clause.who]
+    for who in named or [None]:
         for fact in facts or [Fact()]:
             said = {"stage": fact.stage, "status": fact.status, "note": note, "role": roles[0].value if roles else ""}
             edit = Edit.model_validate(_subject(who, seen).model_dump() | said)
@@ -113,10 +145,13 @@ def _tasks(turn: Turn, scanned: Scanned, clause: Clause, seen: Seen, note: str) 
             when = fact.date.when if fact.date else None
             behind = fact.status in ("done", "passed", "failed") or fact.stage in ("withdrawn", "accepted")
             to_come = bool(when and when.date and when.date > turn.now.date())
-            unlisted = bool(who and not who.sure)
+            # "I sent it to Google" need not be about a job, nor a day by itself a new date.
+            vague = not (fact.stage or note or cues.JOB.search(scanned.lowered)) and fact.status == "done" and bool(who)
+            bare = bool(when and not who and len(scanned.tokens) == 1 and not re.search(r"[^\W_]", scanned.rest))
+            unsure = bool(who and not who.sure) or vague or (bare and any(each.next for each in seen.focus))
             odd = (behind and to_come) or _is_odd(fact) or len(roles) > 1 or (edit.action == "remove" and bool(facts))
             over = behind or (fact.stage in ("offer", "interested") and not to_come)
-            tasks.append(Task(edit=edit, when=None if over else when, doubt=unlisted or odd))
+            tasks.append(Task(edit=edit, when=None if over else when, doubt=unsure or odd))
     return tasks
 
 

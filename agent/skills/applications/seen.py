@@ -27,8 +27,6 @@ class Seen:
 
 async def _employers(turn: Turn) -> list[str]:
     data = await turn.last_data()
-    shown = data.get("companies") or [data.get("company")]
-    names = (
-        [each.get("name") for each in shown[:_EMPLOYERS] if isinstance(each, dict)] if isinstance(shown, list) else []
-    )
-    return [name for name in names if isinstance(name, str)]
+    shown = data.get("companies") or data.get("companies_to_compare") or [data.get("company")]
+    names = (each.get("name") if isinstance(each, dict) else each for each in shown if isinstance(shown, list))
+    return [name for name in names if isinstance(name, str)][:_EMPLOYERS]

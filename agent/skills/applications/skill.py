@@ -1,4 +1,4 @@
-"""Job applications in plain words. Rules take a plain statement and the model reads the rest; either way, code checks."""
+"""Job applications. Rules take a plain statement and the model reads the rest; either way, code checks."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -46,7 +46,7 @@ async def run(turn: Turn) -> Reply:
     if not any(task.show or task.edit.company for task in tasks) and not (tasks and ruled.explained and seen.focus):
         turn.hand_on("It has no news of an application.")
         return replies.say(turn, [NOT_READ], seen.board)
-    if not ruled.news and not ruled.explained:
+    if not (ruled.explained or (ruled.news and (ruled.clear or cues.JOB.search(lowered(turn.text))))):
         turn.hand_on("It only mentions a step.")
     for task in tasks:
         task.doubt |= request is not None  # the model saw nothing to write
@@ -74,26 +74,35 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(1, "It answers the question about an application.")
     ruled = await rules.read(turn, turn.text, seen)
     tasks = ruled.request.tasks
-    named = list(dict.fromkeys(task.edit.company for task in tasks if task.edit.company))
-    known = seen.board and named and (await turn.call(APPLICATION_LIST, company=named[0])).applications
     if not tasks or ruled.supposed:
         return None
+    named = list(dict.fromkeys(task.edit.company for task in tasks if task.edit.company))
+    known = seen.board and named and (await turn.call(APPLICATION_LIST, company=named[0])).applications
     if tasks[0].show:
         mine = known or cues.SHOW_ALL.search(text) or (not named and seen.board)
-        return Hint(0.9, "It asks where the applications stand.") if mine else None
+        return Hint(1.5 if ruled.explained else 0.5, "It asks where the applications stand.") if mine else None
+    doubted = any(task.doubt for task in tasks)
     if any(task.edit.action == "remove" for task in tasks):
-        whole = known and not any(task.doubt for task in tasks) and (seen.focus or about_us)
-        return Hint(1.5, "It takes a company off the board.") if whole else None
-    steps = any(task.edit.stage or task.edit.status for task in tasks)
-    dated = any(task.when for task in tasks)
-    # A date for a company that is not on the board is a deadline like any other.
+        return (
+            Hint(1.5, "It takes a company off the board.")
+            if known and not doubted and (seen.focus or about_us)
+            else None
+        )
+    ours = known or about_us or cues.JOB.search(text)
+    failed = any(task.edit.status == "failed" for task in tasks)
     told = any(task.edit.status not in (None, "ahead") or task.edit.stage in rules.OUTCOMES for task in tasks)
-    if named and ruled.explained and (told or (known and (ruled.news or dated)) or (not dated and (steps or about_us))):
-        unsure = any(task.doubt for task in tasks) and not cues.JOB.search(text)
-        return None if unsure else Hint(0.8 if any(t.doubt for t in tasks) else 1.5, f"It is news from {named[0]}.")
-    if named and told and (known or cues.JOB.search(text) or any(task.edit.status == "failed" for task in tasks)):
-        return Hint(0.6 if known else 0.3, f"It may be news from {named[0]}.")
-    return None
+    # With no result, a date for a company that is not on the board is a deadline like any other.
+    dated = any(task.when for task in tasks)
+    placed = ruled.news and not dated and (about_us or any(task.edit.stage for task in tasks))
+    if not (named and (told or placed or (known and (ruled.news or dated)))):
+        return None
+    if ruled.explained:
+        weight = 1.5 if not doubted else 0.8 if ours else 0
+    elif told and ruled.clear:
+        weight = 1 if failed else 0.8 if ours else 0
+    else:
+        weight = 0.5 if told and ours else 0
+    return Hint(weight, f"It gives news of an application to {named[0]}.") if weight else None
 
 
 async def knows(turn: Turn) -> str:

@@ -58,7 +58,8 @@ def _nth(digits: str, english: str) -> str:
 STAGE_WORDS: dict[Stage, str] = {
     "withdrawn": words(
         "(?:内々?定|選考)?を?辞退|取り下げ|(?:主动|已)?(?:放弃|退出)|(?<![被给])(?:我拒绝?|婉拒)",
-        "withdr[ae]wn?|(?:(?<=i )|^)(?:declined|rejected(?= (?:the|their|[a-z]+.s) offer)|turned down(?! by))|dropped out|pulled out",
+        "withdr[ae]wn?|(?:(?<=i )|^)(?:declined|rejected(?= (?:the|their|[a-z]+.s) offer)|turned down(?! by))"
+        "|dropped out|pulled out",
     ),
     "accepted": words(
         "(?:内々?定を?)?(?:承諾|受諾)(?!の?(?:期限|締))|入社を?決[めま定]|已?接受|签约|签了",
@@ -96,7 +97,7 @@ STATUS_WORDS: dict[Status, str] = {
     "failed": words(
         "落ち|落選|落とされ|不(?:合格|採用|通過)|お祈り(?:メール|され)?|祈られ|見送り|(?:だめ|ダメ)(?=だった|でした)"
         "|通らなかっ|受からなかっ|挂|(?<!还)没通?过|[未不]通过|被拒绝?|被刷|凉了|拒信|落选|[未不]录[用取]|淘汰",
-        "reject(?:ed|ion)|failed|unsuccessful|turned (?:me down|down by)"
+        "reject(?:ed|ion)|failed|unsuccessful|not passed|turned (?:me down|down by)"
         "|did(?:n't| not) (?:pass|make it|get (?:through|past))",
     ),
     "passed": words(
@@ -130,6 +131,11 @@ def stages_in(text: str) -> list[Stage]:
 def statuses_in(text: str) -> list[Status]:
     found = [match.lastgroup for match in _STATUS.finditer(lowered(text))]
     return [status for name in dict.fromkeys(found) for status in STATUS_WORDS if status == name]
+
+
+def without_news(text: str) -> str:
+    """What is left beside the stages and the results."""
+    return _STATUS.sub(" ", _STAGE.sub(" ", lowered(text)))
 
 
 def without_step(title: str) -> str:

@@ -21,7 +21,8 @@ SORRY = Phrase(
 )
 TAKE_HEART = Phrase(
     "一社の結果で、あなたの価値は決まりません。今日は休んで、落ち着いたら、聞かれたことや難しかった点をメモしておきましょう。",
-    "One company's answer is no measure of you. Rest today, and when you are ready, note what was asked and what was hard.",
+    "One company's answer is no measure of you. Rest today, and when you are ready, "
+    "note what was asked and what was hard.",
     "一家公司的结果不能定义你。今天先休息，缓过来之后把被问到的问题和难点记下来吧。",
 )
 _PASSED = Phrase("通過おめでとうございます！", "Congratulations on getting through!", "恭喜通过！")

@@ -71,7 +71,8 @@ async def scan(turn: Turn, text: str, board: Sequence[Application]) -> Scanned:
         found = (await turn.call(FIND_COMPANIES, text=scanned.without(hidden))).mentions
         for mention in found:
             if mention.sure or (hidden is _NEWS and mention.known):
-                scanned.take(Token("company", mention.start, mention.end, mention.text, sure=mention.sure))
+                sure = mention.sure or bool(cues.JOB.search(scanned.lowered))
+                scanned.take(Token("company", mention.start, mention.end, mention.text, sure=sure))
         if not found and not _RESULTS.search(scanned.rest):
             break
     _own_words(scanned, board)

@@ -90,12 +90,16 @@ class Edit(BaseModel):
     role: Line = Field(default="", description="The posting")
     stage: Stage | None = Field(default=None, description="The step that this is about. By default, the current one")
     status: Status | None = Field(default=None, description="How that step stands")
-    exactly: bool = Field(default=False, description="Go to that stage even if it is an earlier one")
+    exactly: bool = Field(
+        default=False, description="Take `role` as it is, even if empty, and go to `stage` even if earlier"
+    )
     correction: bool = Field(default=False, description="The stage on record is a mistake, and this one replaces it")
     date: dt.date | None = Field(default=None, description="When the step is. It becomes a deadline, or moves its own")
     time: Clock | None = Field(default=None, description="HH:MM, local time")
     all_day: bool = Field(default=False, description="Remove the time of the step's deadline")
     no_date: bool = Field(default=False, description="Remove the step's deadline")
+    only_date: bool = Field(default=False, description="Set or remove the step's date, and leave the stage as it is")
+    deadline: str | None = Field(default=None, description="With `only_date`: the id of the deadline that is meant")
     note: Text = Field(default="", description="A line to add to the notes")
     notes: Text | None = Field(default=None, description="Replaces the notes")
     new_company: Line | None = Field(default=None, description="Corrects the company's name")
@@ -127,6 +131,42 @@ class Change(BaseModel):
         return any(effect.outcome != "same" for effect in self.effects)
 
 
+class Doubt(BaseModel):
+    """A cell that was not understood. It goes into the notes as it stands."""
+
+    kind: Literal["stage", "date", "past"]
+    column: str
+    value: str
+
+
+class Previewed(BaseModel):
+    line: int
+    effect: Effect = Field(description="What importing it would do")
+    edits: list[Edit] = Field(description="Give those of the rows to take to `application_change`")
+    doubts: list[Doubt] = []
+    backwards: bool = Field(default=False, description="The board has a later stage than the file")
+
+
+class Skipped(BaseModel):
+    reason: Literal["no_name", "password", "sheet", "refused"]
+    line: int = 0
+    value: str = Field(default="", description="The row, or the name of the column or the sheet")
+    refusal: str = Field(default="", description="The code, with `refused`")
+    message: str = ""
+
+
+class Preview(BaseModel):
+    rows: list[Previewed]
+    skipped: list[Skipped]
+
+
+class Export(BaseModel):
+    csv: str
+    count: int
+
+
+APPLICATION_PREVIEW = Tool("application_import_preview", Preview)
+APPLICATION_EXPORT = Tool("application_export", Export)
 APPLICATION_LIST = Tool("application_list", Applications)
 APPLICATION_CHANGE = Tool("application_change", Change)
 APPLICATION_UNDO = Tool("application_undo", Change)

@@ -105,6 +105,8 @@ def effect(found: Effect, today: dt.date | None = None) -> Phrase:
         kinds = [kind for kind, did in changed.items() if did] or ["same"] * (not found.deadlines)
     elif found.outcome == "same" and found.deadlines:
         kinds = []
+    elif found.outcome == "added" and now.notes:
+        kinds = ["added", "noted"]
     values = {"name": now.name, "old": was.name, "stage": stage_of(now), "was": stage_of(was)}
     if "moved" in kinds and now.stage == was.stage:
         kinds = ["added" if kind == "moved" else kind for kind in kinds]

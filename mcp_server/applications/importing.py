@@ -1,0 +1,101 @@
+"""Tries a student's spreadsheet on their board, in memory, and says what each row would do."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from agent.skills.applications.stages import ENDED, ORDER, STATUSES
+from agent.skills.applications.tools import Application, Edit, Preview, Previewed, Skipped
+
+from .. import refusal
+from ..companies import files
+from ..deadlines.store import Owner, reading
+from .board import Board
+from .columns import Column, columns
+from .editing import MAX_APPLICATIONS, Editor
+from .refusals import Refusal
+from .sheet import Entry, cells_of, text_of
+from .store import effect_of
+
+MAX_BYTES = 5 * 1024 * 1024
+Cells = Sequence[tuple[Column, str]]
+_TOTAL = re.compile(r"(?i)合計|総計|合计|总计|(?:grand )?total")
+
+
+def preview(owner: Owner, data: bytes) -> Preview:
+    if len(data) > MAX_BYTES:
+        raise Refusal("too_large")
+    found = Preview(rows=[], skipped=[])
+    with tempfile.TemporaryDirectory() as folder, reading(owner) as book:
+        path, board = Path(folder, "sheet"), Board(book)
+        path.write_bytes(data)
+        try:
+            rows = [row for table in files.tables(path) for row in _rows(table, found.skipped)]
+        except files.BadFile as error:
+            raise Refusal("bad_file", str(error)) from None
+        except files.DAMAGED:
+            raise Refusal("bad_file") from None
+        if not rows:
+            raise Refusal("no_table")
+        for line, cells in rows:
+            whole = " | ".join(cell for column, cell in cells if cell and column.kind != "password")[:300]
+            before = dict(board.rows)
+            try:
+                if not (company := text_of(cells, "company")) or _TOTAL.fullmatch(company):
+                    found.skipped.append(Skipped(reason="no_name", line=line, value=whole))
+                else:
+                    found.rows.append(_tried(board, line, cells))
+            except refusal.Refusal as error:
+                board.rows = before
+                found.skipped.append(
+                    Skipped(reason="refused", line=line, value=whole, refusal=error.code, message=str(error))
+                )
+    return found
+
+
+def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cells]]:
+    """Those under the row that looks most like headings."""
+    tried = [(way, row, columns(row)) for way, rows in enumerate(table.openings) for row in rows if len(row) < 200]
+    headed = [each for each in tried if any(column.kind == "company" for column in each[2])]
+    if not headed:
+        skipped += [Skipped(reason="sheet", value=table.name)] * any(any(row) for _, row, _ in tried)
+        return
+    way, headings, found = max(headed, key=lambda each: sum(column.kind != "other" for column in each[2]))
+    skipped += [Skipped(reason="password", value=column.heading) for column in found if column.kind == "password"]
+    begun, count = False, 0
+    for line, row in table.rows(way):
+        if row == headings:
+            begun = True
+        elif begun and any(cell for column, cell in cells_of(found, row) if column.kind != "skip"):
+            if (count := count + 1) > MAX_APPLICATIONS:
+                raise Refusal("too_many")
+            yield line, cells_of(found, row)
+
+
+def _tried(board: Board, line: int, cells: Cells) -> Previewed:
+    which = Edit(company=text_of(cells, "company"), role=text_of(cells, "role"), exactly=True)
+    editor = Editor(board)
+    row = editor.find(which)
+    if not any(column.kind == "role" for column, _ in cells) and len(there := board.named(which.company)) == 1:
+        row = there[0]
+        which.company, which.role = row["company"], row["role"]
+    entry = Entry(board.book.owner, board.dues(row) if row else [])
+    entry.read(cells)
+    first = Edit.model_validate(which.model_dump() | {"note": "\n".join(entry.notes), "history": entry.history[-200:]})
+    now = ("rejected", "ahead") if entry.status == "failed" else (entry.stage, entry.status)
+    if (entry.stage or entry.status == "failed") and (not row or now != (row["stage"], row["status"])):
+        first.stage, first.status = entry.stage, entry.status
+    elif not row:
+        first.stage = "interested"
+    dated = [{"stage": each.step, "date": each.date, "time": each.time, "only_date": True} for each in entry.dates]
+    edits = [first, *(which.model_copy(update=each) for each in dated if now[0] not in ENDED)]
+    for edit in edits:
+        editor.apply(edit)
+    effect = effect_of(board, next(iter(editor.steps.values())))
+    backwards = effect.was is not None and _how_far(effect.application) < _how_far(effect.was)
+    return Previewed(line=line, effect=effect, edits=edits, doubts=entry.doubts, backwards=backwards)
+
+
+def _how_far(application: Application) -> tuple[int, int]:
+    return ORDER.index(application.stage), list(STATUSES).index(application.status)
