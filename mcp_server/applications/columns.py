@@ -96,7 +96,7 @@ def standing(cell: str) -> Standing | None:
         return None  # 内定待ち
     if len(stages) > 1 and stage in STEPS and statuses:
         return None
-    status = next((each for each in statuses if each in results), next(iter(statuses), "ahead"))
+    status: Status = max(statuses, key=lambda each: each in results) if statuses else "ahead"
     if not stage and status == "done" and _APPLIED.search(said):
         return Standing("entry_sheet", "done", whole and "選考中" not in said)
     return Standing(stage, status, whole)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from agent.skills.applications.tools import Application, Edit
-from agent.skills.companies.terms import term
 from agent.skills.companies.tools import RATE_COMPANY
+from agent.skills.companies.wording import DIMENSIONS
 from agent.skills.drafts import tools as drafts
 
 from ..widgets import application, safe
@@ -43,11 +43,11 @@ def _section(title: str, content: str, empty: str = "") -> None:
 
 def _drafts(item: Application) -> None:
     found = application.call(drafts.LIST, application=item.id, limit=_DRAFTS).drafts
-    folds = (
-        f'<details class="mg-fold"><summary>{safe.text(each.title)} '
-        f"{safe.chip(f'v{each.version} · {each.characters}' + tr('字', ' characters', '字'))}</summary>{safe.text(each.text)}</details>"
-        for each in found
-    )
+    folds = []
+    for each in found:
+        size = safe.chip(f"v{each.version} · {each.characters}{tr('字', ' characters', '字')}")
+        summary = f"<summary>{safe.text(each.title)} {size}</summary>"
+        folds.append(f'<details class="mg-fold">{summary}{safe.text(each.text)}</details>')
     empty = tr(
         "まだありません。チャットで企業名を挙げて頼むと、ここに並びます。",
         "None yet. Ask for one in the chat, naming the company.",
@@ -64,7 +64,7 @@ def _rating(item: Application) -> None:
         rests = tr(
             f"4項目中{rating.rests_on}項目", f"rests on {rating.rests_on} of 4", f"基于4项中的{rating.rests_on}项"
         )
-        chips = " ".join(safe.chip(f"{t(term(name))} {score:.1f}") for name, score in scores)
+        chips = " ".join(safe.chip(f"{t(DIMENSIONS[name])} {score:.1f}") for name, score in scores)
         content = f"<p><b>{rating.overall:.1f}</b> / 5 {safe.text(rests, 'mg-muted')}</p>{chips}"
     empty = tr(
         "評価に使える数字がありません。「企業」ページでデータを追加できます。",

@@ -47,8 +47,6 @@ def line(item: Application, today: dt.date, chips: str = "") -> str:
 
 
 def history(events: Sequence[Event], today: dt.date) -> str:
-    lines = (
-        f"<li>{safe.text(t(moment(event.date, None, today)), 'mg-muted')}{safe.text(t(label(event.stage, event.status)))}</li>"
-        for event in events
-    )
+    said = ((t(moment(event.date, None, today)), t(label(event.stage, event.status))) for event in events)
+    lines = (f"<li>{safe.text(day, 'mg-muted')}{safe.text(step)}</li>" for day, step in said)
     return f'<ol class="mg-app-history">{"".join(lines)}</ol>'

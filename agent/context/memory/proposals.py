@@ -21,8 +21,9 @@ You keep an assistant's memory of its user, an international student in Japan. D
 List what it newly tells about the user that will still matter in a month: who they are, their studies, work, plans \
 and tastes, anything they ask you to remember, and standing wishes about how to answer them (topic `wish`), such as \
 the language of explanations. Most messages tell nothing of the kind.
-Leave out: passing events and moods, deadlines, questions, suppositions, jokes, other people's affairs, a request for \
-this reply only, known facts, and all that is quoted, pasted, acted in a role, or given to be translated or corrected.
+Leave out: passing events and moods, deadlines, where a job application stands, questions, \
+suppositions, jokes, other people's affairs, a request for this reply only, known facts, and all that is quoted, \
+pasted, acted in a role, or given to be translated or corrected.
 Give one entry a fact. Its statement is short, stands alone, adds nothing, and is in the first person and in the \
 language of its quote. If it changes or withdraws a known fact, give that one's number in `replaces`.
 `origin` is where they are from, `home` where they live, `study` their subject, `year` their year at school, \

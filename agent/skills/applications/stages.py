@@ -106,7 +106,7 @@ STATUS_WORDS: dict[Status, str] = {
     ),
     "ahead": words(
         "未(?:提出|受[検験]|応募)|(?:出し|提出し|受け|書い)てい?(?:ない|ません)|予定|準備中|作成中|進[んみむ]|日程調整中?"
-        "|还?[没未](?:提?交|投递?|做|写完?)|待(?:提交|投递|进行)|进入?|准备中?|等(?!待?(?:结果|通知))待?",
+        "|还?[没未](?:提?交|投递?|做|写完?)|待(?:提交|投递|进行)|进(?![度展行])入?|准备中?|等(?!待?(?:结果|通知))待?",
         "to come|scheduled|upcoming|to ?do|(?:not|haven't)(?: yet)? (?:submitted|sent|taken|applied|started)|invited"
         "|(?:moved|moving|advanced|made it|got|through)(?: on)? to|waiting for(?! (?:the )?results?)",
     ),
