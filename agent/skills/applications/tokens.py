@@ -61,7 +61,10 @@ class Scanned:
 
 
 def has_news(text: str) -> bool:
-    return bool(_NEWS.search(Scanned(text).rest))
+    """Whether it is worth a look. Most messages with a test, or with something sent or done, are about study."""
+    said = Scanned(text).lowered
+    found = [match for match in _NEWS.finditer(said) if match[0] not in ("test", "テスト")]
+    return any(match.lastgroup not in ("ahead", "done") or cues.JOB.search(said) for match in found)
 
 
 async def scan(turn: Turn, text: str, board: Sequence[Application]) -> Scanned:
@@ -81,7 +84,10 @@ async def scan(turn: Turn, text: str, board: Sequence[Application]) -> Scanned:
         scanned.take(Token("stage" if name in STAGE_WORDS else "status", *match.span(), name))
     for match in re.finditer(cues.TOKENS["place"], scanned.rest):
         scanned.take(Token("place", *match.span(), match[0]))
-    for when in await dates_in(turn, scanned.without()):
+    letters = list(scanned.without())
+    for token in scanned.of("status"):  # "the 29th" is a date only after such words as "moved to"
+        letters[token.start : token.end] = scanned.text[token.start : token.end]
+    for when in await dates_in(turn, "".join(letters)):
         scanned.take(Token("date", when.start, when.end, when.text, when))
     for match in _CUES.finditer(scanned.rest):
         scanned.take(Token(str(match.lastgroup), *match.span(), scanned.text[match.start() : match.end()]))

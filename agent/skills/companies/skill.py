@@ -48,7 +48,8 @@ SKILL = (
         Phrase("企業評価", "Company rating", "企业评价"),
         "The user asks about an employer as a place to work (pay, hours, hiring, a figure they heard), follows up on "
         "one, gives their offer or a figure to use, or wants employers found by criteria; not a feeling, a practice "
-        "sentence, a date to save, interview preparation or a text to write that only mentions a company.",
+        "sentence, a date to save, news of their application, interview preparation or a text to write that only "
+        "mentions a company.",
         [
             "デンソーは就職先としてどうですか",
             "任天堂の平均年収と残業を教えて",

@@ -190,7 +190,7 @@ SKILL = Skill(
     when=(
         "The user wants a deadline, appointment or reminder saved, changed, completed or deleted, states when their "
         "own task or appointment is, or asks what is due, when, or what to do first; not a date inside text to "
-        "translate, correct or write."
+        "translate, correct or write, nor one that comes with a job application's result."
     ),
     examples=[
         "レポートの締め切りは金曜です",

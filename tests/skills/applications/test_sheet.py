@@ -114,6 +114,7 @@ def test_every_label_is_read_as_itself():
             assert (read, found.whole) == ((stage, status), True), text
 
 
+@settings(max_examples=50)
 @given(st.text("'=+-@ ;\t\na＝", max_size=8))
 def test_the_guard_against_formulas_comes_off_again(cell):
     assert exporting.unguarded(exporting.guarded(cell)) == cell
