@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.skills.companies.tools import Comparison, Figure, Point, Profile, Verdict
-
-from .rating import LOWER_IS_BETTER
+from agent.skills.companies.tools import LOWER_IS_BETTER, Comparison, Figure, Point, Profile, Verdict
 
 MAX_POINTS = 3
 # The metrics that make a point, in the order a student would weigh them, and the gap that counts as a difference.

@@ -15,7 +15,7 @@ GROWTH_YEARS = range(3, 6)
 _PRIORITY = {source: -place for place, source in enumerate(SOURCES)}
 # A staff group that stands for the employer: everyone, or the regular staff that a graduate would join.
 _EVERYONE = re.compile(r"^全|すべて|全て|全体|^対象(?:と[すな]る)?(?:労働者|者)|合計")
-_REGULAR = re.compile(r"^(?:対象)?(?:正社員|正規(?:雇用)?(?:労働者|社員|従業員|職員)?|正職員|社員|従業員|総合職)$")
+_REGULAR = re.compile(r"^(?:対象)?(?:正社員|正規(?:雇用)?(?:労働者|社員|従業員|職員)?|正職員|社員|従業員)$")
 
 
 class Reading(NamedTuple):
@@ -30,10 +30,12 @@ class Reading(NamedTuple):
         return SOURCES[self.record.source] == "own"
 
     @property
+    def one_group(self) -> bool:
+        return self.group and not (_EVERYONE.search(self.scope) or _REGULAR.search(self.scope))
+
+    @property
     def rankable(self) -> bool:
-        if is_doubtful(self.metric, self.value, self.own):
-            return False
-        return not self.group or bool(_EVERYONE.search(self.scope) or _REGULAR.search(self.scope))
+        return not (self.one_group or is_doubtful(self.metric, self.value, self.own))
 
 
 @dataclass
@@ -51,7 +53,8 @@ def _preference(reading: Reading) -> tuple[object, ...]:
     everyone = not reading.group or bool(_EVERYONE.search(reading.scope))
     # The ministry's head counts and ages are self-reported at any date; a filing's are audited and comparable.
     filed = SOURCES[record.source] in ("edinet", "jfinance") and not reading.metric.startswith("women")
-    return reading.own, reading.rankable, filed, date, everyone, _PRIORITY[record.source], record.updated
+    career_track = reading.group and "総合職" in reading.scope
+    return reading.own, reading.rankable, filed, date, everyone, career_track, _PRIORITY[record.source], record.updated
 
 
 def choose(records: Sequence[Record], own_first: bool = True) -> Chosen:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
-from agent.skills.companies.tools import Dimension, DimensionName, Figure, Profile, Rank, Rating, Year
+from agent.skills.companies.tools import LOWER_IS_BETTER, Dimension, DimensionName, Figure, Profile, Rank, Rating, Year
 
 from . import store
 from .catalogue import METRICS, SOURCE_NAMES, SOURCES, Record
@@ -17,7 +17,6 @@ from .registry import Employer, registry
 from .results import company_of
 
 MIN_PEERS = 5
-LOWER_IS_BETTER = {"overtime_hours", "scheduled_overtime_hours", "graduate_turnover"}
 # Each part of a dimension: its weight, and the metrics that can fill it, the first available one being used.
 DIMENSIONS: dict[DimensionName, list[tuple[int, tuple[str, ...]]]] = {
     "pay": [(2, ("average_salary",)), (1, ("starting_salary",))],
@@ -36,7 +35,7 @@ _SIZE = {"group_employees", "employees"}
 _HOLDING_NAME = re.compile(r"(?i)ホールディング|フィナンシャル・?グループ|グループ本社|holdings")
 
 
-class _View:
+class View:
     """A user, equal to every other who sees the same lists, so that they share cached peers."""
 
     def __init__(self, user: str) -> None:
@@ -47,11 +46,11 @@ class _View:
         return hash(self.key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _View) and self.key == other.key
+        return isinstance(other, View) and self.key == other.key
 
 
 @lru_cache(maxsize=128)
-def _peers(view: _View, industry: str, filers: bool) -> dict[str, list[float]]:
+def _peers(view: View, industry: str, filers: bool) -> dict[str, list[float]]:
     """Each metric's values, sorted: of an industry, or with none of all listed companies and the user's sheet."""
     groups: dict[str, list[Record]] = defaultdict(list)
     if filers:
@@ -70,7 +69,7 @@ def _peers(view: _View, industry: str, filers: bool) -> dict[str, list[float]]:
     return {metric: sorted(found) for metric, found in values.items()}
 
 
-def _rank(view: _View, employer: Employer, reading: Reading) -> Rank | None:
+def _rank(view: View, employer: Employer, reading: Reading) -> Rank | None:
     if reading.metric not in RANKED or not reading.rankable:
         return None
     for industry in dict.fromkeys([employer.industry, ""]):
@@ -105,6 +104,7 @@ def figure(reading: Reading, rank: Rank | None = None) -> Figure:
         scope=reading.scope,
         document=record.document,
         own=reading.own,
+        one_group=reading.one_group,
         rank=rank,
     )
 
@@ -136,7 +136,7 @@ def is_holding(employer: Employer, records: Sequence[Record], chosen: Chosen) ->
 
 
 def profile(user: str, employer: Employer, known: bool = True) -> Profile:
-    view, records = _View(user), store.records_of(user, [employer])[employer.id]
+    view, records = View(user), store.records_of(user, [employer])[employer.id]
     chosen = choose(records)
     figures = {metric: figure(reading, _rank(view, employer, reading)) for metric, reading in chosen.figures.items()}
     filer = employer.edinet_code in registry().by_id

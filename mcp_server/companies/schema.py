@@ -6,6 +6,8 @@ from ..database import metadata
 
 SHARED = ""
 """The `user_id` of public data that everyone sees. No user can have it: an unnamed caller is `local`."""
+REMOVED = "removed"
+"""The `source` of an own figure that was removed, and waits for an Undo. `document` has its source and slot."""
 
 # What one source says about one employer. `slot` is the period for a filing and the metric for a user's own figure.
 # A remark in the chat adds its mark to the metric, so that earlier remarks stay behind it.

@@ -73,7 +73,7 @@ def search(
         for employer in employers:
             chosen = choose(stored[employer.id])
             salary = chosen.figures.get("average_salary")
-            overtime = chosen.figures.get("overtime_hours") or chosen.figures.get("scheduled_overtime_hours")
+            overtime = next((r for m, r in chosen.figures.items() if m.endswith("overtime_hours") and r.rankable), None)
             if (
                 (not industry or employer.industry == industry)
                 and (not min_salary or (salary and salary.value >= min_salary))

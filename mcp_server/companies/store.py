@@ -4,6 +4,7 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,7 +14,7 @@ from ..config import setting
 from ..database import database
 from .catalogue import SOURCES, Record
 from .registry import Employer
-from .schema import SHARED, loads, options, records
+from .schema import REMOVED, SHARED, loads, options, records
 from .spelling import name_key
 
 BATCH = 500
@@ -101,14 +102,53 @@ def _note_load(connection: sa.Connection, owner: str, source: str, origin: str) 
 
 
 def forget(user: str, source: str, employer: Employer | None = None) -> int:
-    mine = (records.c.user_id == user) & (records.c.source == source)
+    mine = (records.c.user_id == user) & (records.c.employer_id.in_(employer.ids) if employer else sa.true())
+    aside = (records.c.source == REMOVED) & records.c.document.startswith(f"{source} ")
     with database().begin() as connection:
-        chosen = mine & records.c.employer_id.in_(employer.ids) if employer else mine
-        removed = connection.execute(records.delete().where(chosen)).rowcount
+        connection.execute(records.delete().where(mine, aside))
+        removed = connection.execute(records.delete().where(mine, records.c.source == source)).rowcount
         if removed:
-            origin = sa.select(loads.c.origin).where(loads.c.user_id == user, loads.c.source == source)
-            _note_load(connection, user, source, connection.scalar(origin) or "")
+            _renote(connection, user, [source])
     return removed
+
+
+def _renote(connection: sa.Connection, user: str, sources: Iterable[str]) -> None:
+    for source in sources:
+        known = sa.select(loads.c.origin).where(loads.c.user_id == user, loads.c.source == source)
+        _note_load(connection, user, source, connection.scalar(known) or source)
+
+
+def _move(connection: sa.Connection, user: str, old: Record, **new: str) -> None:
+    row = {"employer_id": old.employer_id, "user_id": user, "source": old.source, "slot": old.slot}
+    connection.execute(records.update().filter_by(**row).values(**new))
+
+
+def set_aside(user: str, mark: str, employer: Employer, metrics: Sequence[str]) -> list[Record]:
+    """Takes the user's own records of these metrics out of use, in place of any that `mark` took before."""
+    bring_back(user, mark)
+    found = [r for r in _select(_own(user), records.c.employer_id.in_(employer.ids)) if r.slot.split()[0] in metrics]
+    with database().begin() as connection:
+        for place, record in enumerate(found):
+            was = f"{record.source} {record.slot}"
+            _move(connection, user, record, source=REMOVED, slot=f"{mark} {place}", document=was)
+        _renote(connection, user, {record.source for record in found})
+    return found
+
+
+def bring_back(user: str, mark: str) -> list[Record]:
+    aside = (records.c.user_id == user) & (records.c.source == REMOVED) & records.c.slot.startswith(mark)
+    if not (found := _select(aside)):
+        return []
+    taken, back = {(r.employer_id, r.source, r.slot) for r in own_records(user)}, []
+    with database().begin() as connection:
+        for record in found:
+            source, _, slot = record.document.partition(" ")
+            if (record.employer_id, source, slot) not in taken:  # a sheet imported since then is newer
+                _move(connection, user, record, source=source, slot=slot, document="")
+                back.append(replace(record, source=source, slot=slot, document=""))
+        connection.execute(records.delete().where(aside))
+        _renote(connection, user, {record.source for record in back})
+    return back
 
 
 def _owned_by(*owners: str) -> sa.ColumnElement[bool]:
@@ -117,7 +157,7 @@ def _owned_by(*owners: str) -> sa.ColumnElement[bool]:
 
 
 def visible(user: str) -> sa.ColumnElement[bool]:
-    return _owned_by(SHARED, user)
+    return _owned_by(SHARED, user) & (records.c.source != REMOVED)
 
 
 def _select(*conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Record]:

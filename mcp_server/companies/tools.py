@@ -6,12 +6,13 @@ from typing import Annotated
 from fastmcp import FastMCP
 from pydantic import Field
 
-from agent.skills.companies.tools import Comparison, Found, Profile
+from agent.skills.companies.tools import Comparison, Criteria, Found, Matches, Profile
 from agent.tools.employers import Mentioned, Mentions, Named
 
 from ..config import current_user
 from ..refusal import Refusal
-from . import comparison, data_tools, mentions, remarks, search
+from . import comparison, data_tools, mentions, own_tools, remarks, screening, search
+from .catalogue import METRICS
 from .names import Resolution, one_employer, resolve
 from .rating import profile
 from .registry import registry
@@ -21,10 +22,11 @@ MAX_COMPARED = 6
 
 
 def register(server: FastMCP) -> None:
-    for tool in (find_companies, resolve_company, rate_company, compare_companies, search_companies):
+    for tool in (find_companies, resolve_company, rate_company, compare_companies, search_companies, screen_companies):
         server.tool(tool, annotations={"readOnlyHint": True, "openWorldHint": False})
     data_tools.register(server)
     remarks.register(server)
+    own_tools.register(server)
     # The list takes a third of a second to read, which the first question should not wait for.
     threading.Thread(target=registry, name="companies-list", daemon=True).start()
 
@@ -91,3 +93,14 @@ def search_companies(
 ) -> Found:
     """Employers that meet the conditions, best paid first. One without a figure that is filtered on is left out."""
     return search.search(current_user(), name.strip(), industry.strip(), min_salary_yen, max_overtime_hours, limit)
+
+
+def screen_companies(
+    criteria: Annotated[Criteria, Field(description="All of them must be met.")],
+    offset: Annotated[int, Field(ge=0, description="How many matches to pass over.")] = 0,
+    limit: Annotated[int, Field(ge=1, le=4000, description="How many to return.")] = 10,
+) -> Matches:
+    """Employers by industry, prefecture and any figure, with how many were left out. No doubtful figure matches."""
+    if set(criteria.shown) - METRICS.keys():
+        raise Refusal("no_such_metric", f"Each `metric`, and `sort`, must be one of: {', '.join(METRICS)}.")
+    return screening.screen(current_user(), criteria, offset, limit)

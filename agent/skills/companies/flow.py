@@ -10,22 +10,17 @@ from ...reading.envelope import Misread
 from ...skill import Reply
 from ...text.questions import is_question
 from ...turn import Turn
-from . import comparison, own, questions, rating, reading, rules
+from . import comparison, own, questions, rating, reading, removal, rules
 from .names import discussed, handle, in_focus, remembering
 from .reading import Read
 from .replies import fetch_pay, no_card
-from .request import COMPARISON, MAX_COMPANIES, RATING, Focus, Prose, Task
+from .request import COMPARISON, MAX_COMPANIES, RATING, SEARCH, Focus, Prose, Task
+from .search import flow as search
 from .tools import COMPANY_DATA_STATUS, COMPARE_COMPANIES, RATE_COMPANY, Profile, Status
 from .vocabulary import COMPARING, asks, topics
 from .wording import lines
 
 _SURE = 0.9
-NO_SEARCH = Phrase(
-    "条件で会社を探すことは、チャットではまだできません。「企業」ページでは、業種・平均年収・残業時間で絞り込めます。",
-    "I cannot yet search for employers by criteria in the chat. "
-    "The Companies page can filter them by industry, pay and overtime.",
-    "目前还不能在聊天中按条件查找公司。可以在“企业”页面按行业、年薪和加班时间筛选。",
-)
 NO_MODEL = Phrase(
     "チャットモデルがないため、事実と数字だけを示しています。",
     "Facts and figures only: there is no chat model to add an impression.",
@@ -47,6 +42,8 @@ async def run(turn: Turn, intent: str) -> Reply:
     status = await turn.call(COMPANY_DATA_STATUS)
     read = await _understand(turn, intent, status)
     task = read.task
+    if task.action == "search":
+        turn.hand_on("It asks for employers by criteria.", SEARCH)
     if task.action == "compare" and intent == RATING:
         turn.hand_on("It sets employers side by side.", COMPARISON)
     if task.action == "rate" and intent == COMPARISON and len(task.slots) < 2:
@@ -66,7 +63,10 @@ async def run(turn: Turn, intent: str) -> Reply:
 async def _reply(turn: Turn, intent: str, read: Read, status: Status) -> Reply:
     task = read.task
     if task.action == "search":
-        return Reply(NO_SEARCH, no_card(intent))
+        reply = await search.answer(turn, (await search.by_rules(turn))[0].change)
+        return replace(reply, data={**no_card(intent), **reply.data})
+    if task.action == "remove" and not task.open_slot:
+        return await removal.remove(turn, intent, task)
     if not task.slots and task.action == "answer" and read.prose and read.prose.answer:
         return _led_by(turn, read.prose, Reply("", no_card(intent)), [])
     if not task.slots and task.action == "store" and not task.figures:
@@ -93,7 +93,12 @@ async def _understand(turn: Turn, intent: str, status: Status) -> Read:
             task.unconfirmed |= isinstance(error, Misread) and bool(task.figures)
     if not (ruled.ours or _like_the_examples(turn, task)):
         turn.hand_on("It asks nothing about an employer.")
-    if task.action in ("store", "answer") and len(task.slots) == 1 and not task.open_slot and intent == COMPARISON:
+    if (
+        task.action in ("store", "answer", "remove")
+        and len(task.slots) == 1
+        and not task.open_slot
+        and intent == COMPARISON
+    ):
         turn.hand_on("It is about one employer.", RATING)
     turn.understood(task.request())
     return Read(task, Prose() if turn.model_failed else None)
@@ -102,7 +107,11 @@ async def _understand(turn: Turn, intent: str, status: Status) -> Read:
 def _like_the_examples(turn: Turn, task: Task) -> bool:
     """A question in words that the rules do not know stays if the classifier is sure of it."""
     scores = (turn.state["route"] or {}).get("scores", {})
-    return task.action != "store" and asks(task.text) and scores.get(RATING, 0) + scores.get(COMPARISON, 0) >= _SURE
+    return (
+        task.action not in ("store", "remove")
+        and asks(task.text)
+        and scores.get(RATING, 0) + scores.get(COMPARISON, 0) >= _SURE
+    )
 
 
 async def _act(turn: Turn, intent: str, read: Read, status: Status) -> Reply:

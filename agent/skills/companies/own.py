@@ -12,12 +12,13 @@ from ...skill import Reply, Undo
 from ...storage.undo import KEPT as WRITES_KEPT
 from ...storage.undo import Write
 from ...turn import Turn
+from . import removal
 from .names import remembering
 from .replies import figure_line, no_card
 from .request import COMPARISON, RATING, Focus, Task
 from .tools import KEEP_COMPANY_FIGURES, RATE_COMPANY, RESOLVE_COMPANY, Own, Problem
 from .vocabulary import asks
-from .wording import METRICS, amount, joined, lines
+from .wording import METRICS, NONE_LEFT, NOW, amount, joined, lines
 
 _PROBLEMS: dict[Problem, Phrase] = {
     "implausible": Phrase(
@@ -48,8 +49,6 @@ STANDS = Phrase(
     "What this message did earlier ({what}) still stands, and can be undone.",
     "这条消息之前的操作（{what}）仍然有效，可以撤销。",
 )
-NOW = Phrase("{name}の{line}", "{name}, {line}", "{name}的{line}")
-NONE_LEFT = Phrase("{metric}：数字はありません。", "{metric}: no figure.", "{metric}：没有数字。")
 
 
 class Token(BaseModel):
@@ -124,6 +123,8 @@ async def keep(turn: Turn, task: Task) -> tuple[list[Phrase], Undo | None]:
 
 async def undo(turn: Turn, token: Mapping[str, Any], intent: str) -> Reply:
     """Each remark is a record of its own, so without it the earlier figure is in use again."""
+    if "removal" in token:
+        return await removal.undo(turn, token, intent)
     write = Token.model_validate(token)
     await turn.call(KEEP_COMPANY_FIGURES, key=write.key, figures=[])
     companies = {own.company: await turn.call(RATE_COMPANY, name=own.company) for own in write.figures}

@@ -11,10 +11,11 @@ from ...text.folding import title_key
 from ...text.questions import is_question
 from ...text.sentences import sentences
 from ...turn import Turn
-from . import facts
+from . import facts, removal
 from .names import discussed, handle, in_focus, one_of, slot_of
 from .request import MAX_COMPANIES, STATABLE, Prose, Quoted, Request, Slot, Task
 from .rules import Ruled
+from .search.query import standing
 from .tools import RATE_COMPANY, READ_COMPANY_FIGURES, RESOLVE_COMPANY, Profile, Said, Status
 
 _ANSWERING = """\
@@ -35,13 +36,15 @@ You help an international student in Japan judge employers. Rating one and compa
 which you would pick. Only your answer is shown.
 - store: they give their own offer, correct a figure, or state one for you to use. Hearsay, a question, a wish, \
 their present job or someone else's company is never stored.
+- remove: they ask you to delete a figure that they gave. Give its `company` and `metric` in `figures`.
 - search: they want employers found or ranked by criteria, and name none. Leave the rest empty.
 `companies`: each employer that the request is about (for compare, all who are in the new table). Copy the name from \
 the data below, or else as the user wrote it. A word that is no employer's name does not belong here.
-`figures`: only for store, one for each number. offered_salary is the yearly pay offered to the user, starting_salary \
+`figures`: for store, one for each number. offered_salary is the yearly pay offered to the user, starting_salary \
 is monthly, average_salary is the staff's yearly average. Without a name, it is the employer under discussion.
 {_ANSWERING} For store, leave `answer` empty unless they also ask something."""
 ADVISING = f"You help an international student in Japan judge employers.\n{_ANSWERING}"
+_WRITES = ("store", "remove")
 _WINDOW = 6
 _OFFERS = ("offered_salary", "starting_salary")
 
@@ -76,7 +79,9 @@ async def read(turn: Turn, ruled: Ruled, status: Status) -> Read:
             facts.of_companies(profiles, status) or "No employer's data is at hand.",
         ]
     )
-    names = {title_key(slot.text): slot for slot in (*earlier, *named)}
+    query = standing(turn)
+    listed = [Slot(text=shown.name, company=shown.id) for shown in query.shown] if query else []
+    names = {title_key(slot.text): slot for slot in (*listed, *earlier, *named)}
     for company in profiles:
         slot = Slot(text=company.short_name, company=handle(company))
         names |= {title_key(name): slot for name in (company.name, company.short_name, company.english_name) if name}
@@ -87,7 +92,11 @@ async def read(turn: Turn, ruled: Ruled, status: Status) -> Read:
         checks += 1
         task = await _task(turn, request, ruled.task, names)
         prose = Prose(answer=request.answer, translation=request.translation, picks=request.picks)
-        if task.open_slot or task.action == "search" or not (fault := _fault(turn, prose, given, task.text)):
+        if (
+            task.open_slot
+            or task.action in ("search", "remove")
+            or not (fault := _fault(turn, prose, given, task.text))
+        ):
             return Read(task, prose, saw=profiles)
         if checks == 1:
             raise Misread(fault)
@@ -126,11 +135,17 @@ async def _task(turn: Turn, request: Request, ruled: Task, names: dict[str, Slot
         return Task(text=text, slots=[], action="search")
     if request.action == "store":
         return await _storing(turn, request, ruled, names)
-    slots = [await _slot(turn, name, names) for name in request.companies[: MAX_COMPANIES + 1] if name]
+    if request.action == "remove":
+        return await _removing(turn, request, ruled, names)
+    slots = []
+    for name in filter(None, request.companies[: MAX_COMPANIES + 1]):
+        # "The top three" is several employers.
+        several = [slot for slot in ruled.slots if slot.text == name and slot.company]
+        slots += several if len(several) > 1 else [await _slot(turn, name, names)]
     if slots or request.action == "answer":
         return Task(text=text, slots=slots or in_focus(turn), action=request.action)
     # The model named nobody, so the rules say who. They store nothing that the model did not ask for.
-    action = "compare" if request.action == "compare" else "answer" if ruled.action == "store" else ruled.action
+    action = "compare" if request.action == "compare" else "answer" if ruled.action in _WRITES else ruled.action
     return Task(text=text, slots=[slot for slot in ruled.slots if slot.company or slot.candidates], action=action)
 
 
@@ -161,6 +176,17 @@ async def _storing(turn: Turn, request: Request, ruled: Task, names: dict[str, S
         asked = said.metric not in _OFFERS and any(said.words in s and is_question(s) for s in sentences(task.text))
         task.unconfirmed |= asked or unnamed
     return task
+
+
+async def _removing(turn: Turn, request: Request, ruled: Task, names: dict[str, Slot]) -> Task:
+    """Without asking, only a figure that the message names, of an employer that it names or follows up on."""
+    written = [*(quoted.company for quoted in request.figures), *request.companies][:MAX_COMPANIES]
+    slots = [await _slot(turn, name, names) for name in dict.fromkeys(written) if name] or in_focus(turn)
+    spoken = removal.metrics_in(ruled.text)[0]
+    chosen = [metric for quoted in request.figures for metric in spoken if metric.startswith(quoted.metric or "?")]
+    meant = {slot.company for slot in ruled.slots}
+    sure = ruled.action == "remove" and bool(spoken) and all(slot.company in meant for slot in slots)
+    return Task(text=ruled.text, slots=slots, action="remove", metrics=chosen or spoken, unconfirmed=not sure)
 
 
 async def _figure(turn: Turn, text: str, quoted: Quoted) -> Said:

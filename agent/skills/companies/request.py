@@ -6,10 +6,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from .tools import Said
 
-RATING, COMPARISON = "company.rating", "company.comparison"
+RATING, COMPARISON, SEARCH = "company.rating", "company.comparison", "company.search"
 MAX_COMPANIES = 6
 
-Action = Literal["rate", "compare", "answer", "store", "search"]
+Action = Literal["rate", "compare", "answer", "store", "remove", "search"]
 STATABLE = (
     *("offered_salary", "starting_salary", "average_salary", "overtime_hours", "paid_leave", "annual_holidays"),
     *("average_age", "average_tenure", "graduate_turnover", "women_managers", "employees"),
@@ -20,7 +20,7 @@ def _text(value: object) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _items(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     return [item for item in value if item] if isinstance(value, list) else [value] if value else []
 
 
@@ -40,8 +40,8 @@ class Quoted(BaseModel):
 
 class Request(BaseModel):
     action: Action = "rate"
-    companies: Annotated[list[Text], BeforeValidator(_items)] = []
-    figures: Annotated[list[Quoted], BeforeValidator(_items)] = []
+    companies: Annotated[list[Text], BeforeValidator(as_list)] = []
+    figures: Annotated[list[Quoted], BeforeValidator(as_list)] = []
     picks: Picks = Field(default=False, exclude=True)
     answer: Text = Field(default="", description="in Japanese", exclude=True)
     translation: Text = Field(default="", description="of the answer", exclude=True)
@@ -79,7 +79,9 @@ class Task(BaseModel):
     figures: list[Said] = []
     """Each has the `text` of its slot as its name."""
     unconfirmed: bool = False
-    """The figures are stored only after a yes."""
+    """The figures are stored, or removed, only after a yes."""
+    metrics: list[str] = []
+    """Which of the user's figures to remove. Empty if they did not say."""
 
     @model_validator(mode="after")
     def _figures_have_slots(self) -> Self:

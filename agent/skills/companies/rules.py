@@ -8,9 +8,11 @@ from ...text.folding import lowered, normal_width
 from ...text.sentences import sentences
 from ...tools.employers import FIND_COMPANIES, Mentioned
 from ...turn import Turn
+from . import removal
 from . import vocabulary as words
 from .names import discussed, in_focus, one_of, slot_of
 from .request import COMPARISON, MAX_COMPANIES, Action, Slot, Task
+from .search.pointing import pointed
 from .tools import READ_COMPANY_FIGURES, Stated
 
 MAX_TEXT = 1500
@@ -33,8 +35,16 @@ class Ruled:
 
 async def read(turn: Turn, intent: str, text: str) -> Ruled:
     text, focus = normal_width(text[:MAX_TEXT]).strip(), in_focus(turn)
-    found = (await turn.call(FIND_COMPANIES, text=text, guess=True)).mentions
-    named = [mention for mention in found if _is_name(mention, text, found, bool(focus))]
+    removes = removal.is_asked(text)
+    # The verb would pass for a name, or for the beginning of one.
+    searched = words.REMOVES.sub(lambda verb: "," * len(verb[0]), text) if removes else text
+    found = (await turn.call(FIND_COMPANIES, text=searched, guess=not removes)).mentions
+    placed = pointed(turn, text)
+    found = [each for each in found if not any(p.start < each.end and each.start < p.end for p in placed)]
+    named = [*placed, *(mention for mention in found if _is_name(mention, text, found, bool(focus)))]
+    named.sort(key=lambda mention: mention.start)
+    if removes:
+        return _removal(text, named, focus)
     guesses = [mention for mention in found if not named and _may_be_name(mention, text)]
     stated = await _stated(turn, text, [*named, *guesses])
     spoken = [mention.text for mention in (*named, *guesses)]
@@ -54,6 +64,14 @@ async def read(turn: Turn, intent: str, text: str) -> Ruled:
     on_topic = bool(slots or words.WORK.search(low) or words.COMPARING.search(low))
     ours = action == "search" or comparing or (plain and on_topic) or _asks_about_work(low, spoken, bool(focus))
     return Ruled(Task(text=text, slots=about, action=action), ours, plain and on_topic and certain, named)
+
+
+def _removal(text: str, named: Sequence[Mentioned], focus: list[Slot]) -> Ruled:
+    plain = removal.is_command(text, [mention.text for mention in named])
+    slots, metrics = [*map(slot_of, named)] or focus, removal.metrics_in(text)[0]
+    task = Task(text=text, slots=slots, action="remove", metrics=metrics, unconfirmed=not plain)
+    ours = (plain and bool(slots or metrics)) or bool(slots and words.DATA.search(lowered(text)))
+    return Ruled(task, ours, ours and plain, named)
 
 
 async def _stated(turn: Turn, text: str, names: Sequence[Mentioned]) -> Stated:

@@ -1,4 +1,4 @@
-"""The two intents about employers. They read a message in the same way, and differ in their card."""
+"""The intents about employers. Rating and comparison read a message in the same way, and differ in their card."""
 
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,8 @@ from .hints import weigh
 from .names import DISCUSSED
 from .own import undo
 from .request import COMPARISON, RATING
+from .search import skill as search
+from .search.query import KEY
 
 
 def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: Phrase) -> Skill:
@@ -21,7 +23,7 @@ def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: 
         examples=examples,
         example_file=Path(__file__).with_name(f"{intent.removeprefix('company.')}_examples.txt"),
         run=partial(run, intent=intent),
-        state=[DISCUSSED],
+        state=[DISCUSSED, KEY],
         hint=partial(weigh, intent=intent),
         starter=starter,
         in_words=in_words,
@@ -47,7 +49,7 @@ SKILL = (
         RATING,
         Phrase("企業評価", "Company rating", "企业评价"),
         "The user asks about an employer as a place to work (pay, hours, hiring, a figure they heard), follows up on "
-        "one, gives their offer or a figure to use, or wants employers found by criteria; not a feeling, a practice "
+        "one, gives their offer or a figure to use, or removes such a figure; not a feeling, a practice "
         "sentence, a date to save, news of their application, interview preparation or a text to write that only "
         "mentions a company.",
         [
@@ -60,4 +62,5 @@ SKILL = (
         ],
         Phrase("トヨタの年収と働きやすさは？", "Is Toyota a good place to work?", "丰田的待遇和工作环境怎么样？"),
     ),
+    search.SKILL,
 )

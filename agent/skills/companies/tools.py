@@ -1,6 +1,7 @@
 """The company tools and what they return. The server imports this, so it stays light."""
 
 import datetime as dt
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -11,6 +12,9 @@ from ...tools.employers import Company, Named
 DimensionName = Literal["pay", "workplace", "stability", "prospects"]
 Step = Literal["downloading", "listing", "reading", "saving"]
 Problem = Literal["implausible", "currency", "range", "period"]
+LOWER_IS_BETTER = {"overtime_hours", "scheduled_overtime_hours", "graduate_turnover"}
+STAND_INS = {"overtime_hours": ("scheduled_overtime_hours",)}
+"""What a search goes by when an employer lacks the metric itself."""
 
 
 def is_doubtful(metric: str, value: float, own: bool) -> bool:
@@ -33,14 +37,15 @@ class Figure(BaseModel):
     source: str
     source_id: str
     date: str
-    scope: str = Field("", description="The staff or the years that it covers.")
+    scope: str = Field(default="", description="The staff or the years that it covers.")
     document: str = ""
     own: bool = False
+    one_group: bool = Field(default=False, description="It covers one staff group, and not all or the regular staff.")
     rank: Rank | None = None
 
     @property
     def doubtful(self) -> bool:
-        return is_doubtful(self.metric, self.value, self.own)
+        return self.one_group or is_doubtful(self.metric, self.value, self.own)
 
 
 class Dimension(BaseModel):
@@ -102,6 +107,72 @@ class Listed(Company):
 class Found(BaseModel):
     companies: list[Listed]
     more: bool
+
+
+class Bound(BaseModel):
+    metric: str = Field(description="Such as average_salary, overtime_hours, paid_leave_rate or employees.")
+    side: Literal["min", "max"] = Field(description="Whether `value` is the least or the most.")
+    value: float = Field(allow_inf_nan=False, description="In the metric's unit: yen, hours a month, per cent.")
+    strict: bool = Field(default=False, description="`value` itself does not pass.")
+
+    def admits(self, value: float) -> bool:
+        return not self.strict if value == self.value else (value > self.value) == (self.side == "min")
+
+
+class Criteria(BaseModel):
+    industries: list[str] = Field(default=[], description="Any of these parts of an industry's Japanese name.")
+    not_industries: list[str] = Field(default=[], description="None of these.")
+    prefectures: list[str] = Field(default=[], description="Where the head office is, such as 大阪府.")
+    not_prefectures: list[str] = Field(default=[], description="Where it is not.")
+    listed: bool = Field(default=False, description="Only listed companies.")
+    no_holdings: bool = Field(default=False, description="No holding companies.")
+    bounds: Sequence[Bound] = Field(default=[], max_length=40, description="Limits on figures.")
+    sort: str = Field(default="", description="A metric. By default pay, or else the first that has a limit.")
+    descending: bool = Field(default=True, description="The order of `sort`.")
+
+    @property
+    def order(self) -> tuple[str, bool]:
+        """The metric, and whether the highest comes first."""
+        if self.sort:
+            return self.sort, self.descending
+        limits = [bound for bound in self.bounds if bound.metric != "employees"]
+        if not limits or any(bound.metric == "average_salary" for bound in limits):
+            return "average_salary", True
+        return limits[0].metric, limits[0].side == "min"
+
+    @property
+    def shown(self) -> list[str]:
+        asked = [self.order[0], *(bound.metric for bound in self.bounds)]
+        return list(dict.fromkeys([*asked, "average_salary", "overtime_hours"]))
+
+
+class Match(Listed):
+    english_name: str
+    prefecture: str
+
+    def figure(self, metric: str) -> Figure | None:
+        """The one that a search went by, or else a doubtful one."""
+        found = [self.figures[each] for each in (metric, *STAND_INS.get(metric, ())) if each in self.figures]
+        return min(found, key=lambda figure: figure.doubtful, default=None)
+
+
+class Matches(BaseModel):
+    companies: list[Match]
+    total: int
+    left_out: int = Field(description="Employers that fail no criterion, but lack what one of them needs.")
+    lacking: dict[str, int] = Field(description="Of those, how many lack each metric, the `industry` or the `place`.")
+    doubtful: int = Field(description="Of those, how many have such a figure, but a doubtful one.")
+    unsorted: int = Field(description="Matches that stand last, as they lack the figure that is sorted by.")
+    near: dict[str, int] = Field(description="For each criterion, how many fail it alone.")
+
+
+class OwnFigure(BaseModel):
+    company: Company
+    figure: Figure
+
+
+class OwnFigures(BaseModel):
+    figures: list[OwnFigure]
 
 
 class Skipped(BaseModel):
@@ -195,6 +266,10 @@ RESOLVE_COMPANY = Tool("resolve_company", Named)
 RATE_COMPANY = Tool("rate_company", Profile)
 COMPARE_COMPANIES = Tool("compare_companies", Comparison)
 SEARCH_COMPANIES = Tool("search_companies", Found)
+SCREEN_COMPANIES = Tool("screen_companies", Matches)
+LIST_OWN_FIGURES = Tool("list_own_company_figures", OwnFigures)
+REMOVE_OWN_FIGURES = Tool("remove_own_company_figures", OwnFigures)
+RESTORE_OWN_FIGURES = Tool("restore_own_company_figures", OwnFigures)
 COMPANY_DATA_STATUS = Tool("company_data_status", Status)
 IMPORT_COMPANY_FILE = Tool("import_company_file", Job)
 DOWNLOAD_COMPANY_DATA = Tool("download_company_data", Job)

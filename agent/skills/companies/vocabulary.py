@@ -53,6 +53,13 @@ COMPARING = re.compile(
 COMPARE = re.compile(r"比較|比べ|くらべ|比较|对比|比比|(?<![a-z])(?:vs|pk|versus|compar\w+)(?![a-z])")
 LEAVES_OUT = re.compile(r"外して|除いて|抜いて|抜きで|去掉|除了|排除|\b(?:remove|drop|without|leave out|take out)\b")
 ADDS = re.compile(r"加え|入れて|追加|也加|加[进上入]|\b(?:add|include)\b")
+REMOVES = re.compile(
+    r"(?i)消して|消去|削除|取り消して|忘れて|删除|删掉|删了|清除|忘掉|\b(?:remove|delete|forget|clear|erase)\b"
+)
+_MINE = re.compile(
+    r"(?:自分で|私が|さっき)?(?:入力した|入れた|伝えた|言った|記録した|登録した)|自分|私|だけ|我?(?:自己)?(?:说|填|记录?|输入|提供)的|[我只把]"
+    r"|\b(?:own|only|just|i (?:gave|told|entered|said)(?: you)?)\b"
+)
 SEVERAL = re.compile(
     r"(?:会社|企業)(?:[をが](?:探|教え|知り|あ[るり])|は(?:どこ|あ|\W*$)|一覧)"
     r"|ランキング|トップ ?\d|上位|哪些|排名|前[\d五十]"
@@ -75,10 +82,10 @@ _ASKING = re.compile(
     r"|all|of|one|is|are|does|good|best|pick|would|recommend|has|more|less|much|about|average|at|for|as|and|with|to)\b"
 )
 _STATING = re.compile(
-    r"実は|やっぱり?|平均|毎?月|年間?|約|[くぐ]らい|程度|時間|取得|率|数|内定先?|(?:記録|登録|メモ)して|使って|して|ください"
+    r"実は|やっぱり?|平均|毎?月|年間?|約|[くぐ]らい|程度|時間|取得|率|数|内定先?|(?:記録|登録|メモ|変更|修正|更新)して|変えて|直して|改[成为]|把|使って|して|ください"
     r"|から|でした|だった|です|[はがのもとでをにだ]|其实|每[月年]|大约|左右|记录|记下|[给帮]我|[的是有为和请]"
     r"|\b(?:actually|the|an?|is|are|was|has|of|at|for|from|and|with|about|around|per|month|year|average|my|me|its?|s"
-    r"|their|use|save|record|please)\b"
+    r"|their|use|change|update|set|to|save|record|please)\b"
 )
 _ANNOUNCING = re.compile(
     r"[ぁ-ゖ]|[一二三]次|最終|参加|行|私|午[前後]|[我的了个去要]"
@@ -103,6 +110,10 @@ def is_plain_question(text: str, names: Iterable[str] = ()) -> bool:
 def is_plain_statement(rest: str) -> bool:
     """`rest` is a message without its names, labels and figures."""
     return _explained(rest, (), _STATING)
+
+
+def is_plain_removal(text: str) -> bool:
+    return _explained(text, (), REMOVES, _MINE, DATA, QUALITIES, _STATING)
 
 
 def announces_meeting(text: str, names: Iterable[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ...phrase import Phrase
 from ...tools.employers import Company
 from .terms import term
-from .tools import DimensionName, Figure, Profile, Rank, Rating, Said
+from .tools import DimensionName, Figure, Match, Profile, Rank, Rating, Said
 
 METRICS = {
     "average_salary": Phrase("平均年収", "Average annual pay", "平均年薪"),
@@ -88,6 +88,13 @@ ZERO_HOURS = Phrase(
     "comparison.",
     "{name}的加班0小时是公司自行申报的，可信度存疑（也可能是未填写），因此不计入排名和比较。",
 )
+ONE_GROUP = Phrase(
+    "{name}の{metrics}は一部の社員区分だけの数字で、会社全体を表すとは限りません。順位や比較には使っていません。",
+    "At {name}, these cover one staff group only, so they count in no rank or comparison: {metrics}.",
+    "{name}的{metrics}只涵盖某一类员工，未必代表整个公司，因此不计入排名和比较。",
+)
+NOW = Phrase("{name}の{line}", "{name}, {line}", "{name}的{line}")
+NONE_LEFT = Phrase("{metric}：数字はありません。", "{metric}: no figure.", "{metric}：没有数字。")
 _UNDATED = Phrase("日付なし", "undated", "无日期")
 _COMMA = Phrase("、", ", ", "、")
 
@@ -123,7 +130,7 @@ def standing(rank: Rank) -> Phrase:
     return text.format(**dict(rank), peers=peers)
 
 
-def named(company: Profile) -> Phrase:
+def named(company: Profile | Match) -> Phrase:
     return Phrase(company.short_name, company.english_name or company.short_name, company.short_name)
 
 
@@ -147,8 +154,10 @@ def cautions(companies: Iterable[Profile]) -> list[Phrase]:
     for company in companies:
         if (salary := company.figures.get("average_salary")) and not salary.own:
             found.insert(0, ALL_STAFF)
-        if any(figure.doubtful for figure in company.figures.values()):
+        if any(figure.doubtful and not figure.one_group for figure in company.figures.values()):
             found.append(ZERO_HOURS.format(name=named(company)))
+        if partial := [METRICS[metric] for metric, figure in company.figures.items() if figure.one_group]:
+            found.append(ONE_GROUP.format(name=named(company), metrics=joined(partial)))
         if company.holding:
             staff = company.figures.get("employees")
             found.append(HOLDING.format(name=named(company), few=_FEW if staff and staff.value < _FEW_STAFF else _OWN))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from agent.skills.companies.terms import term
-from agent.skills.companies.tools import Profile, Rating
+from agent.skills.companies.tools import Profile
 from agent.skills.companies.weights import weighted
 from agent.skills.companies.wording import ADVICE, DIMENSIONS, DOUBTFUL, METRICS, OVERALL, amount
 
@@ -105,11 +105,6 @@ def _chart(companies: Sequence[Profile], key: str) -> None:
 def _table(companies: Sequence[Profile]) -> str:
     missing = safe.text("—", "mg-muted")
 
-    def score(rating: Rating) -> str:
-        if rating.overall is None:
-            return missing
-        return f"<b>{rating.overall:.1f}</b> / 5{safe.text(parts.rests_on(rating.rests_on), 'mg-co-small')}"
-
     def row(metric: str) -> list[str]:
         figures = (company.figures.get(metric) for company in companies)
         return [safe.text(t(METRICS[metric])), *(parts.value(f) + parts.source(f) if f else missing for f in figures)]
@@ -124,7 +119,6 @@ def _table(companies: Sequence[Profile]) -> str:
     first = [metric for metric in metrics if metric in (*CHARTED, "average_tenure", *own)] or metrics
     rows = [
         [safe.text(tr("業種", "Industry", "行业")), *map(listing, companies)],
-        [safe.text(t(OVERALL)), *(score(company.rating) for company in companies)],
         *map(row, first),
     ]
     if not metrics:
@@ -145,7 +139,8 @@ def _table(companies: Sequence[Profile]) -> str:
 @st.fragment
 def _ranking(companies: Sequence[Profile], key: str) -> None:
     with st.container(border=True, gap="xsmall", key=f"weights-{key}"):
-        st.html(f'<h5 class="mg-co-title">{tr("何を重視しますか？", "What matters to you?", "你看重什么？")}</h5>')
+        asked = tr("何を重視しますか？", "What matters to you?", "你看重什么？")
+        st.html(f'<h5 class="mg-co-title">{t(OVERALL)} · {asked}</h5>')
         with st.container(horizontal=True, gap="medium"):
             weights = {
                 name: st.slider(t(title), 0, 5, 3, key=f"weight-{name}-{key}") for name, title in DIMENSIONS.items()

@@ -103,11 +103,6 @@ def test_the_model_hands_on_what_only_mentions_a_company(say, endpoint):
     assert len(say.state()["companies_discussed"]) == 1
 
 
-def test_a_search_is_declined_plainly(say, endpoint):
-    endpoint.queue({"action": "search"})
-    assert "cannot yet" in say("which IT companies have low overtime?", RATING)["translation"]["en"]
-
-
 def test_advice_leads_a_comparison_that_says_what_matters(say, endpoint):
     read = {"action": "compare", "companies": ["トヨタ", "ホンダ"], "answer": "ホンダが合いそうです。"}
     for text, picks in (

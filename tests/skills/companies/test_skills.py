@@ -107,12 +107,3 @@ def test_a_new_question_is_not_the_answer_to_compare_it_with_which(assistant, us
     say = conversation(assistant, user)
     assert say("トヨタを他社と比較して", COMPARISON)["comparison_data"] == []
     assert say("ソニーの平均年収はいくら？", RATING)["company_name"] == "ソニーグループ株式会社"
-
-
-@pytest.mark.parametrize(
-    "text", ["which IT companies have low overtime?", "残業が少ない会社を教えて", "哪些公司加班少"]
-)
-def test_a_search_by_criteria_is_declined_and_asks_for_no_name(assistant, user, text):
-    outcome = assistant.chat(user, text, user)
-    assert "cannot yet" in outcome.data["translation"]["en"]
-    assert assistant.state(assistant.thread(user, user))["context"]["awaiting"] is None

@@ -1,0 +1,1 @@
+"""`company.search`: employers by criteria."""

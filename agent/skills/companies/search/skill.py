@@ -1,0 +1,25 @@
+"""The intent's declaration."""
+
+from pathlib import Path
+
+from ....phrase import Phrase
+from ....skill import Skill
+from ..request import SEARCH
+from .flow import run
+from .hints import weigh
+from .query import KEY
+from .wording import EXAMPLE, in_words
+
+SKILL = Skill(
+    intent=SEARCH,
+    title=Phrase("企業検索", "Company search", "企业搜索"),
+    when="The user wants employers found, listed or ranked by criteria (industry, place, pay, overtime), or narrows, "
+    "sorts or extends such a list.",
+    examples=[EXAMPLE.ja, EXAMPLE.en, EXAMPLE.zh],
+    example_file=Path(__file__).with_name("examples.txt"),
+    run=run,
+    state=[KEY],
+    hint=weigh,
+    in_words=in_words,
+    reads=True,
+)
