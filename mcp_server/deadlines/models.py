@@ -1,5 +1,6 @@
 """The store's types, and when two titles are the same."""
 
+from agent.skills.deadlines.repeat import Repeat
 from agent.skills.deadlines.tools import (
     MAX_TITLE,
     Change,
@@ -8,7 +9,9 @@ from agent.skills.deadlines.tools import (
     Edit,
     Effect,
     Line,
+    Moment,
     Outcome,
+    Repeating,
     Standing,
     one_line,
 )
@@ -22,7 +25,10 @@ __all__ = [
     "Edit",
     "Effect",
     "Line",
+    "Moment",
     "Outcome",
+    "Repeat",
+    "Repeating",
     "Standing",
     "comparable",
     "one_line",

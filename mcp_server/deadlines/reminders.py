@@ -21,7 +21,8 @@ def _collect(book: Book) -> list[Reminder]:
     reminders = []
     for deadline in book.listed():
         if stage := _stage(deadline, book.owner.now):
-            row = book.rows[deadline.id]
+            row = book.row(deadline.id)
+            assert row
             told = f"{stage} {row['date']} {row['time']}"
             reminders.append(Reminder(stage=stage, new=row["reminded"] != told, deadline=deadline))
             book.rows[deadline.id] = row | {"reminded": told}

@@ -23,6 +23,9 @@ deadlines = sa.Table(
     sa.Column("imported", sa.JSON),
     # The last reminder given, with the due time it was about.
     sa.Column("reminded", sa.String(64)),
+    # The rule of a series, whose `date` is its first; and, in the row of one occurrence, the id of that series.
+    sa.Column("repeat", sa.JSON(none_as_null=True)),
+    sa.Column("series", sa.String(32)),
     sa.Index("deadlines_by_user", "user_id", "status"),
 )
 

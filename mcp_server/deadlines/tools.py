@@ -28,7 +28,7 @@ from .. import config
 from . import feeds, ics, importing, reminders, store
 from .dates import find_mentions, the_deadline
 from .fetch import fetch
-from .models import comparable
+from .models import Repeat, comparable
 from .refusals import Refusal
 
 _MAX_TEXT = 20_000
@@ -79,23 +79,42 @@ def parse_deadline(text: str, now: str | None = None) -> ParsedDeadline:
     if not found:
         return ParsedDeadline()
     question = _QUESTIONS[found.problem] or None
-    return ParsedDeadline(date=found.date, time=found.time, question=question, alternatives=found.alternatives)
+    return ParsedDeadline(
+        date=found.date,
+        time=found.time,
+        question=question,
+        alternatives=found.alternatives,
+        repeat=found.repeat,
+        days_off=found.days_off,
+    )
 
 
-def list_deadlines(company: str | None = None, include_done: bool = False, now: str | None = None) -> Deadlines:
+def list_deadlines(
+    company: str | None = None,
+    include_done: bool = False,
+    now: str | None = None,
+    start: dt.date | None = None,
+    end: dt.date | None = None,
+) -> Deadlines:
     """The user's deadlines, soonest first, in their time zone.
+
+    One that repeats gives its next occurrence and the last that were missed; with `end`, each one in the period.
 
     Args:
         company: Keeps those of one employer, by its legal name.
         include_done: Lists the finished ones too.
         now: The user's local time, in ISO form. By default, the present.
+        start: Keeps those from this day on.
+        end: Keeps those up to this day.
     """
     with store.reading(_owner(now), only_open=not include_done) as book:
-        listed = book.listed()
+        listed = book.listed(start, end)
     return Deadlines(deadlines=[d for d in listed if not company or comparable(d.company) == comparable(company)])
 
 
-def add_deadline(title: str, date: dt.date, time: Clock | None = None, company: str | None = None) -> Change:
+def add_deadline(
+    title: str, date: dt.date, time: Clock | None = None, company: str | None = None, repeat: Repeat | None = None
+) -> Change:
     """Adds a deadline. The same title and date twice is one deadline.
 
     Args:
@@ -103,12 +122,13 @@ def add_deadline(title: str, date: dt.date, time: Clock | None = None, company: 
         date: The day it is due.
         time: HH:MM, local time. Without it, the end of that day.
         company: The employer it belongs to, by its legal name.
+        repeat: The rule by which it repeats, from `date` on.
     """
-    return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company)])
+    return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company, repeat=repeat)])
 
 
 def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "", answers: str = "") -> Change:
-    """Adds, updates, completes, reopens or deletes deadlines, or undoes a change: all of the edits or none.
+    """Adds, updates, completes, reopens, skips or deletes deadlines, or undoes a change: all of the edits or none.
 
     With a `key`, the same `request` is carried out once. Another `request` under that key is a correction, and
     replaces what the first did, unless it begins with the first.

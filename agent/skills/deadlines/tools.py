@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field, PlainSerializer, WithJson
 from ...text.characters import without_controls
 from ...text.folding import single_spaced
 from ...tools.contract import Tool
+from .repeat import Repeat, Scope
 
 MAX_TITLE = 200
 
@@ -24,6 +25,21 @@ Role = Literal["deadline", "plain", "modifier"]
 class Moment(BaseModel, frozen=True):
     date: dt.date
     time: Clock | None = None
+
+
+def _unset(value: object) -> bool:
+    return not value
+
+
+class Holiday(BaseModel):
+    date: dt.date
+    name: str
+    english: str
+
+
+class DaysOff(BaseModel):
+    holidays: list[Holiday] = Field(description="Japan's national holidays that a count of working days skipped")
+    if_closed: dt.date | None = Field(description="The day, if 29 December to 3 January do not count either")
 
 
 class Mention(BaseModel):
@@ -49,6 +65,8 @@ class Mention(BaseModel):
     )
     morning: bool = Field(default=False, description="'In the morning', with no hour")
     repeats: bool = Field(default=False, description="'Every Friday'; the date is the next one")
+    repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="Its rule; the date is the first")
+    days_off: DaysOff | None = Field(default=None, exclude_if=_unset)
     within: Literal["week", "month"] | None = Field(
         default=None, description="What a bare 'Friday' or 'the 15th' leaves unsaid; the date is the next one"
     )
@@ -59,6 +77,8 @@ class ParsedDeadline(BaseModel):
     time: Clock | None = None
     question: str | None = Field(default=None, description="If set, ask the user this before relying on the date")
     alternatives: list[Moment] = []
+    repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="Its rule; the date is the first")
+    days_off: DaysOff | None = Field(default=None, exclude_if=_unset)
 
 
 class Mentions(BaseModel):
@@ -72,6 +92,17 @@ def one_line(text: str) -> str:
 Line = Annotated[str, AfterValidator(one_line)]
 
 
+class Repeating(BaseModel):
+    """The series that a deadline is one of."""
+
+    series: str
+    rule: Repeat
+    time: Clock | None
+    coming: list[Moment] = Field(description="The next few that are open")
+    more: bool = Field(description="Others follow those")
+    missed: int = Field(description="How many are overdue. A list without a period has the last three")
+
+
 class Deadline(BaseModel):
     id: str
     title: str
@@ -81,6 +112,7 @@ class Deadline(BaseModel):
     company: str
     done: bool
     overdue: bool
+    repeat: Repeating | None = Field(default=None, exclude_if=_unset)
 
 
 class Deadlines(BaseModel):
@@ -90,7 +122,9 @@ class Deadlines(BaseModel):
 class Edit(BaseModel):
     """`add` needs a title and a date; `undo` takes a change's id, or none for the latest; the rest a deadline's id."""
 
-    action: Literal["add", "update", "complete", "reopen", "delete", "undo"] = Field(description="What to do")
+    action: Literal["add", "update", "complete", "reopen", "delete", "undo", "skip", "end"] = Field(
+        description="What to do. `skip` drops one of a series, and `end` makes `date`, or the next one, its last"
+    )
     id: str | None = Field(default=None, description="Of the deadline; with `undo`, of the change")
     title: Line | None = Field(default=None, description="1 to 200 characters")
     date: dt.date | None = Field(default=None, description="The day it is due")
@@ -98,14 +132,22 @@ class Edit(BaseModel):
     all_day: bool = Field(default=False, description="With `update`: remove the time")
     course: Line | None = Field(default=None, description="The course that set it")
     company: Line | None = Field(default=None, description="The employer it belongs to, by its legal name")
+    repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="It repeats by this rule, from `date`")
+    scope: Scope | None = Field(
+        default=None, exclude_if=_unset, description="Of a series: this one (the default), all, or those overdue"
+    )
+    endless: bool = Field(default=False, exclude_if=_unset, description="With `update` of a series: remove its end")
 
 
-Outcome = Literal["added", "existing", "updated", "completed", "reopened", "deleted", "restored", "withdrawn"]
+Outcome = Literal[
+    "added", "existing", "updated", "completed", "reopened", "deleted", "restored", "withdrawn", "skipped", "ended"
+]
 
 
 class Effect(BaseModel):
     outcome: Outcome
     deadline: Deadline
+    whole: bool = Field(default=False, exclude_if=_unset, description="It befell the series of this deadline")
 
 
 class Change(BaseModel):
@@ -147,6 +189,7 @@ class Entry(BaseModel):
     kind: Literal["deadline", "event", "opening", "cancelled", "done"] = Field(
         default="deadline", description="What the calendar says it is"
     )
+    repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="It repeats by this rule, from `date`")
 
 
 class Skipped(BaseModel):

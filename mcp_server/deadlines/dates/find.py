@@ -5,7 +5,7 @@ import re
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from . import cjk, english, holidays, numeric
+from . import cjk, english, holidays, numeric, repeat_words, repeats
 from .mention import Mention, Moment, Role
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
@@ -58,13 +58,18 @@ _ENDS_HERE = re.compile(
 _AXES = {
     "year": "Y", "years": "Y", "month": "M", "months": "YM", "day": "D", "days": "YMDWw", "weeks": "W", "weekday": "w",
     "holiday": "MDW", "span": "D", "shift": "S", "hour": "H", "zone": "Z", "vague": "YMDWwSH",
+    "rule": "YMDWwS",
 }  # fmt: skip
 
 
 def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     """The dates in `text`, in order. `now` is the wall clock in `zone`."""
-    folded = _NOT_DATES.sub(lambda match: "_" * len(match[0]), fold(text))
-    pieces = scan(folded, _RULES)
+    rules = repeat_words.rules_in(fold(text))
+    folded = _blanked(fold(text), [(rule.start, rule.end) for rule in rules])
+    lengths = repeat_words.lengths_in(folded) if rules else []
+    folded = _NOT_DATES.sub(lambda match: "_" * len(match[0]), folded)
+    near = [length[:2] for length in lengths if any(abs(length[0] - rule.end) < _CONTEXT for rule in rules)]
+    pieces = sorted([*rules, *scan(_blanked(folded, near), _RULES)], key=lambda piece: piece.start)
     pieces = [piece for at, piece in enumerate(pieces) if not piece.slots.get("weak") or _supported(folded, pieces, at)]
     groups = _join_distant_times(folded, [group for group in _groups(folded, pieces) if _says_when(group.slots)])
     day_may_lead = not re.search("[ぁ-鿿]", text)
@@ -73,17 +78,32 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         gap = folded[groups[at - 1].end : group.start] if at else "_"
         if _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap):
             group.slots = _inherit(groups[at - 1].slots, group.slots)
+        if _axes(group.slots) & set("MDWw") and any(_in_one_line(folded, rule, group) for rule in rules):
+            gap = "_"  # beside a rule, "from May 1 to June 5" is a start and an end
         mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
         mention.start, mention.end = group.start, group.end
         if mentions and (joined := _join(mentions[-1], mention, gap)):
             mentions[-1] = joined
         else:
             mentions.append(mention)
+    mentions = repeats.join(folded, mentions, lengths, now) if rules else mentions
     for mention in mentions:
         mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
         mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
         mention.up_to = bool(_UP_TO.search(folded[max(0, mention.start - 8) : mention.end + 2]))
     return mentions
+
+
+def _in_one_line(text: str, one: Piece, other: Piece) -> bool:
+    start, end = min(one.end, other.end), max(one.start, other.start)
+    return end - start < _CONTEXT and "\n" not in text[start:end]
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = "_" * (end - start)
+    return "".join(letters)
 
 
 def the_deadline(mentions: list[Mention]) -> Mention | None:
@@ -170,6 +190,11 @@ def _groups(text: str, pieces: list[Piece]) -> list[Piece]:
 def _new_clause(text: str, left: Piece, right: Piece) -> bool:
     """In Japanese and Chinese the day comes first, so 17時、明日 starts another date."""
     gap = text[left.end : right.start]
+    if "rule" in left.slots or "rule" in right.slots:
+        other = right if "rule" in left.slots else left
+        return not other.slots.keys() & {"hour", "part", "zone"}
+    if "hour" in left.slots and re.search(r"until|from", gap) and not right.slots.keys() & {"part", "zone"}:
+        return True
     day_after_time = "hour" in left.slots and bool(right.slots.keys() & DAY_SLOTS)
     complete = bool(left.slots.keys() & {"days", "day", "weekday"})
     counts_from_now = "shift" in right.slots and complete and bool(re.search("[,、はにで]", gap))
@@ -179,7 +204,7 @@ def _new_clause(text: str, left: Piece, right: Piece) -> bool:
 def _says_when(slots: Slots) -> bool:
     if slots.get("anchored") and not slots.keys() & (DAY_SLOTS | {"hour"}):
         return False  # "two hours before class"
-    return bool(slots.keys() & (DAY_SLOTS - {"span"} | {"hour", "shift", "lunar", "vague"})) or (
+    return bool(slots.keys() & (DAY_SLOTS - {"span"} | {"hour", "shift", "lunar", "vague", "rule"})) or (
         "span" in slots and not slots.get("weak")
     )
 
@@ -188,7 +213,11 @@ def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
     """In "tomorrow I hand it in by 5pm" the time takes the day named in its sentence, and the day that time."""
     days = [group for group in groups if group.slots.keys() & (DAY_SLOTS | {"shift"})]
     times = [group for group in groups if "hour" in group.slots and not group.slots.keys() & (DAY_SLOTS | {"shift"})]
-    if len(days) == len(times) == 1 and "hour" not in days[0].slots:
+    if (
+        len(days) == len(times) == 1
+        and not any("rule" in group.slots for group in groups)
+        and "hour" not in days[0].slots
+    ):
         first, second = sorted([days[0], times[0]], key=lambda group: group.start)
         if not _CLAUSE_END.search(text, first.end, second.start):
             days[0].slots = times[0].slots = days[0].slots | times[0].slots | Slots(shared=True)

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple, TypedDict
 
 from agent.text.folding import normal_width
 
+from .mention import Repeat
+
 Part = Literal["dawn", "morning", "noon", "afternoon", "night"]
 LAST = -1
 
@@ -35,7 +37,7 @@ class Slots(TypedDict, total=False):
     holiday: str
     shift: Shift
     anchored: bool  # the shift counts from the date beside it
-    working: bool  # the shift counts Mondays to Fridays
+    working: bool  # the shift counts working days
     part: Part
     hour: int
     minute: int
@@ -48,6 +50,7 @@ class Slots(TypedDict, total=False):
     shared: bool  # joined with a day or time elsewhere in the sentence
     lunar: bool
     repeats: bool
+    rule: Repeat
     vague: bool
     weak: bool  # only a date if its surroundings say so: 4-22, "on 15"
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
+from . import working
 from .holidays import holiday, nth_weekday
 from .mention import Mention, Moment, Problem
 from .pieces import LAST, Slots
@@ -38,6 +39,8 @@ def resolve(slots: Slots, now: dt.datetime, zone: ZoneInfo, *, day_may_lead: boo
     """`day_may_lead`: the language may write 3/4 for 3 April."""
     if slots.get("lunar"):
         return Mention(problem="lunar")
+    if "rule" in slots:
+        return _repeating(slots, now, zone)
     try:
         mention = _days(slots, now, day_may_lead)
         _add_time(mention, slots, now)
@@ -46,6 +49,19 @@ def resolve(slots: Slots, now: dt.datetime, zone: ZoneInfo, *, day_may_lead: boo
     except (ValueError, OverflowError):
         return Mention(problem="impossible")
     return mention
+
+
+def _repeating(slots: Slots, now: dt.datetime, zone: ZoneInfo) -> Mention:
+    """Only the rule and its time: `repeats` finds the first day."""
+    rest, rule = slots.copy(), slots["rule"]
+    del rest["rule"]
+    tomorrow = now.date() + _DAY
+    if rest.pop("vague", False):
+        return Mention(repeat=rule, problem="impossible")
+    mention = resolve(rest | Slots(days=1), now, zone, day_may_lead=False)
+    if mention.date and mention.date > tomorrow and rule.unit == "week":  # 毎週木曜25時
+        rule = rule.model_copy(update={"weekdays": tuple(sorted((day + 1) % 7 for day in rule.weekdays))})
+    return mention.model_copy(update={"repeat": rule})
 
 
 def _ask(problem: Problem, likeliest: dt.date, *others: dt.date) -> Mention:
@@ -251,11 +267,8 @@ def _add_shift(mention: Mention, slots: Slots, now: dt.datetime) -> None:
     shift = slots["shift"]
     moment = dt.datetime.combine(mention.date, mention.time or now.time())
     if slots.get("working"):
-        for _ in range(abs(shift.days)):
-            step = _DAY if shift.days > 0 else -_DAY
-            moment += step
-            while moment.weekday() > 4:
-                moment += step
+        day, mention.days_off = working.after(moment.date(), shift.days)
+        moment = dt.datetime.combine(day, moment.time())
     else:
         moment += relativedelta(months=shift.months, days=shift.days, minutes=shift.minutes)
     if shift.minutes:
