@@ -1,12 +1,16 @@
-"""iCalendar in (Moodle, Canvas and others) and out (with alarms)."""
+"""Reads iCalendar: Moodle, Canvas, our own export and others."""
 
 import datetime as dt
 import re
+import time
+from collections import defaultdict
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from . import ics_repeats
 from .entries import Entry, Skipped, decode, short, source_id, wide_encoding
-from .models import Deadline
+from .ics_export import OUR_UID
+from .ics_export import write as write
 from .refusals import Refusal
 from .store import YEARS
 
@@ -18,7 +22,9 @@ _DUE = re.compile(
 _MENTIONS_DUE = re.compile(r"\b(?:due|deadline)\b|期限|締め?切|〆切|提出|截止|到期", re.IGNORECASE)
 _OPENING = re.compile(r"\sopens\b(?= */|$)|(?:受験可能期間の?開始|開始日時|开放|开启)$|due to be graded|評定期限")
 _CANVAS_COURSE = re.compile(r"\s*\[([^\[\]]+)\]$")
-_OUR_UID = "@madoguchi"
+# Some systems write a whole day with a midnight after it.
+_WHOLE_DAY = re.compile(r"(;VALUE=DATE:\d{8})T000000Z?$", re.IGNORECASE | re.MULTILINE)
+_SECONDS_FOR_REPEATS = 15
 
 
 def is_calendar(data: bytes) -> bool:
@@ -37,7 +43,7 @@ def _unfolded(data: bytes) -> str:
     )
     if not found:
         raise Refusal("damaged")
-    return found[0]
+    return _WHOLE_DAY.sub(r"\1", found[0])
 
 
 def read(data: bytes, zone: ZoneInfo, today: dt.date) -> tuple[list[Entry], list[Skipped]]:
@@ -51,7 +57,20 @@ def read(data: bytes, zone: ZoneInfo, today: dt.date) -> tuple[list[Entry], list
     if not calendars:
         raise Refusal("damaged")
     parts = [part for calendar in calendars for part in calendar.walk() if part.name in {"VEVENT", "VTODO"}]
-    results = [_entry(part, zone, today) for part in parts]
+    changes = defaultdict(list)
+    for part in parts:
+        if hasattr(part.get("RECURRENCE-ID"), "dt") and "DTSTART" in part and not part.errors:
+            changes[_text(part, "UID")].append(part)
+    results: list[Entry | Skipped | None] = []
+    left_out, limit = [], time.monotonic() + _SECONDS_FOR_REPEATS
+    for part in parts:
+        if not ics_repeats.repeats(part):
+            results.append(_entry(part, zone))
+        elif time.monotonic() < limit:
+            results.append(_series(part, changes[_text(part, "UID")] if "UID" in part else [], zone, today))
+        else:
+            left_out.append(short(_text(part, "SUMMARY")))
+    results += [Skipped(title=title, reason="too_many", value=str(len(left_out))) for title in left_out[:1]]
     return [r for r in results if isinstance(r, Entry)], [r for r in results if isinstance(r, Skipped)]
 
 
@@ -75,34 +94,26 @@ def _local(value: Any, zone: ZoneInfo) -> dt.date:
     return moment
 
 
-def _next_repeat(part: Any, start: dt.date, today: dt.date) -> tuple[dt.date, bool]:
-    """The first day from today on of a daily, weekly, monthly or yearly rule, and whether there is a rule."""
-    from dateutil.rrule import rrulestr
-
-    rule = _first(part, "RRULE")
-    if not rule or rule.get("FREQ", [""])[0] not in {"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}:
-        return start, False
-    origin = _first(part, "DTSTART").dt
-    first = dt.datetime(origin.year, origin.month, origin.day)
-    ahead = dt.date(start.year, start.month, start.day) - first.date()
-    exceptions = part.get("EXDATE", [])
-    excluded = {
-        f"{each.dt:%F}" for line in (exceptions if isinstance(exceptions, list) else [exceptions]) for each in line.dts
-    }
-    # Only days are wanted, and a rule that can never match (30 February) would be searched for thousands of years.
-    kept = {"FREQ", "INTERVAL", "COUNT", "UNTIL", "WKST", "BYDAY"}
-    text = ";".join(term for term in rule.to_ical().decode().split(";") if term.split("=")[0] in kept)
-    if re.search(r"INTERVAL=0|BYDAY=[^;]*(?:\d\d|[6-9])", text) or rule.keys() - kept - {"BYMONTHDAY", "BYMONTH"}:
-        return start, True
-    for day in rrulestr(text, dtstart=first, ignoretz=True).xafter(
-        dt.datetime.combine(today - ahead, dt.time()), 60, inc=True
-    ):
-        if f"{day:%F}" not in excluded:
-            return start + (day - first), True
-    return start, True
+def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> Entry | Skipped | None:
+    """The whole series if one of our rules gives its days, and otherwise the next occurrence."""
+    first = _entry(part, zone, repeats=True)
+    if isinstance(first, Skipped):
+        return first
+    try:
+        found, looked_to = ics_repeats.coming(part, changes, today)
+        entries = [_entry(each, zone, repeats=True) for each in found]
+        ahead = [each for each in entries if isinstance(each, Entry) and each.date >= today]
+        alike = len({(each.title, each.time) for each in ahead}) == 1
+        rule = ics_repeats.as_repeat(part, [each.date for each in ahead], looked_to, len(changes)) if alike else None
+    except Exception:  # as in `read`
+        return Skipped(title=first.title, reason="bad_date")
+    if ahead:
+        return ahead[0].model_copy(update={"source": first.source, "repeat": rule})
+    # Under another source, or a deadline that followed the series would go back to its first date.
+    return first.model_copy(update={"source": source_id(first.source, "over")}) if first.date < today else None
 
 
-def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
+def _entry(part: Any, zone: ZoneInfo, repeats: bool = False) -> Entry | Skipped:
     summary, uid = " ".join(_text(part, "SUMMARY").split()), _text(part, "UID").strip()
     value = _first(part, "DUE") or _first(part, "DTSTART")
     if not summary:
@@ -112,13 +123,16 @@ def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
     try:
         start = _local(value, zone)
         end = _local(_first(part, "DTEND"), zone) if "DTEND" in part else start
-        lasts = isinstance(start, dt.datetime) and (end != start or "DURATION" in part)
+        if "DURATION" in part and not {"DTEND", "DUE"} & part.keys():
+            end = start + _first(part, "DURATION").dt
+        lasts = isinstance(start, dt.datetime) and end != start
         due = bool(_DUE.search(summary) or _MENTIONS_DUE.search(summary))
         if due and lasts and end.toordinal() > start.toordinal():
             start = end  # a submission window closes at its end
         elif not isinstance(end, dt.datetime) and not isinstance(start, dt.datetime) and due:
             start = max(start, end - dt.timedelta(days=1))
-        start, repeats = _next_repeat(part, start, today) if "DTSTART" in part else (start, False)
+        if start.year not in YEARS:
+            raise ValueError("not a date")
     except (ValueError, TypeError, AttributeError, OverflowError):
         return Skipped(title=short(summary), reason="bad_date")
 
@@ -130,7 +144,7 @@ def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
         # A section's own date replaces the assignment's, under another UID but the same link.
         link = re.search(r"//([^/]+)/.*#assignment_(\d+)$", _text(part, "URL"))
         identity = link.expand(r"\1 \2") if link and "sub-assignment" not in uid else identity
-    if not uid.endswith(_OUR_UID) and (found := _DUE.search(title)) and found.start() and not _OPENING.search(title):
+    if not uid.endswith(OUR_UID) and (found := _DUE.search(title)) and found.start() and not _OPENING.search(title):
         title = title[: found.start()].strip("「」")
     entry = Entry(
         source=source_id(identity, str(getattr(_first(part, "RECURRENCE-ID"), "dt", ""))),
@@ -144,44 +158,6 @@ def _entry(part: Any, zone: ZoneInfo, today: dt.date) -> Entry | Skipped:
         entry.kind = "cancelled" if status == "CANCELLED" else "done"
     elif _OPENING.search(summary):
         entry.kind = "opening"
-    elif not due and (lasts or repeats or uid.startswith("event-calendar-event")):
+    elif not due and (lasts or (repeats and not uid.endswith(OUR_UID)) or uid.startswith("event-calendar-event")):
         entry.kind = "event"
     return entry
-
-
-def write(deadlines: list[Deadline], zone: ZoneInfo) -> str:
-    """Each rings a day before and three hours before; with no time, at 9:00 the day before and on the day."""
-    from icalendar import Alarm, Calendar, Event
-
-    calendar = Calendar({"VERSION": "2.0", "PRODID": "-//Madoguchi//Deadlines//EN", "X-WR-CALNAME": "Madoguchi"})
-    now = dt.datetime.now(dt.UTC).replace(microsecond=0)
-    for deadline in deadlines:
-        event = Event()
-        start = (
-            deadline.date
-            if not deadline.time
-            else dt.datetime.combine(deadline.date, deadline.time, zone).astimezone(dt.UTC)
-        )
-        values: dict[str, Any] = {
-            "uid": deadline.id + _OUR_UID,
-            "dtstamp": now,
-            # Calendar apps replace an event that they have only if this number has grown.
-            "sequence": int(now.timestamp()) // 60,
-            "summary": deadline.title,
-            "dtstart": start,
-            "dtend": start if deadline.time else start + dt.timedelta(days=1),
-            "transp": "TRANSPARENT",
-            "categories": deadline.course and [deadline.course],
-            "description": " / ".join(filter(None, [deadline.course, deadline.company])),
-        }
-        for name, value in values.items():
-            if value:
-                event.add(name, value)
-        for hours in (-24, -3) if deadline.time else (-15, 9):
-            alarm = Alarm()
-            alarm.add("action", "DISPLAY")
-            alarm.add("description", deadline.title)
-            alarm.add("trigger", dt.timedelta(hours=hours))
-            event.add_component(alarm)
-        calendar.add_component(event)
-    return str(calendar.to_ical().decode())

@@ -1,25 +1,57 @@
 """Previews an import against what the user has, and carries it out."""
 
+import datetime as dt
+from itertools import takewhile
+
 from agent.skills.deadlines.tools import Change, Preview, Previewed
 
-from . import ics, manaba
+from . import ics, manaba, series_edits
+from .dates import recurrence
 from .entries import MAX_BYTES, MAX_ENTRIES, Entry, Skipped, decode
+from .models import Repeat
 from .refusals import Refusal
+from .series import stored
 from .store import Book, Owner, Row, reading, writing
 
 
 def _said(owner: Owner, entry: Entry) -> Row:
-    return {"title": entry.title, "course": entry.course, "when": owner.when(entry.date, entry.time)}
+    said = {"title": entry.title, "course": entry.course, "when": owner.when(entry.date, entry.time)}
+    return said | {"repeat": stored(entry.repeat)} if entry.repeat else said
+
+
+def _series_updates(row: Row, now: Row, last: Row, today: dt.date) -> Row:
+    """A calendar's series starts later at each import, which changes nothing: what was missed stays."""
+    ours, new, old = row["repeat"], now.get("repeat"), last.get("repeat")
+    if not new or not old:
+        return {}
+    if Repeat.model_validate(new).pattern != Repeat.model_validate(old).pattern:
+        return now["when"] | {"repeat": new}
+    days = map(str, recurrence.days(Repeat.model_validate(ours), dt.date.fromisoformat(row["date"])))
+    called_off = [day for day in takewhile(lambda day: day < now["when"]["date"], days) if day >= str(today)]
+    rule = ours | {"without": sorted({*ours.get("without", ()), *new.get("without", ()), *called_off})[-2000:]}
+    if new.get("until") != old.get("until"):
+        rule |= {"until": new.get("until"), "count": None}
+    clock = (
+        {name: now["when"][name] for name in ("time", "zone")} if now["when"]["time"] != last["when"]["time"] else {}
+    )
+    return clock | {"repeat": stored(Repeat.model_validate(rule))}
 
 
 def _updates(owner: Owner, row: Row, entry: Entry) -> Row:
     """What the calendar has changed since the last import. The user's own edits to the rest are kept."""
     now, last = _said(owner, entry), row["imported"]
+    renamed = {name: now[name] for name in ("title", "course") if last and now[name] != last[name]}
+    if row.get("repeat"):
+        return renamed | _series_updates(row, now, last or {}, owner.now.date())
+    if row.get("series"):
+        return {}
+    if entry.repeat and row["status"] != "dismissed" and (row["status"] == "open" or row["date"] != str(entry.date)):
+        return renamed | now["when"] | {"repeat": now["repeat"], "status": "open"}
     if not last:  # typed in by hand before it was imported
         return {"course": entry.course or row["course"], **(now["when"] if entry.time else {})}
     earlier = owner.see(row | last["when"])
     moved = (earlier.date, earlier.time) != (entry.date, entry.time)
-    return {name: now[name] for name in ("title", "course") if now[name] != last[name]} | (now["when"] if moved else {})
+    return renamed | (now["when"] if moved else {})
 
 
 class _Matcher:
@@ -29,6 +61,9 @@ class _Matcher:
 
     def row(self, entry: Entry) -> Row | None:
         known = self._book.rows.get(self._by_source.get(entry.source, ""))
+        if not known and entry.repeat:
+            series = series_edits.twin(self._book, entry.title, entry.repeat, entry.date, entry.course)
+            known = series.row if series else None
         return known or self._book.twin(entry.title, entry.date, entry.course)
 
 
@@ -72,10 +107,11 @@ def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> 
     """Importing again updates, and keeps what was marked done or removed."""
     with writing(owner) as book:
         matcher = _Matcher(book)
-        for entry in entries:
+        for entry in sorted(entries, key=lambda entry: not entry.repeat):  # a series first gives up its moved days
             row, said = matcher.row(entry), _said(owner, entry)
             origin = {"source": entry.source, "imported": said}
             values = {"title": entry.title, "course": entry.course, **said["when"], **origin}
+            values["repeat"] = said.get("repeat") if entry.kind != "done" else None
             if row and entry.take:
                 after = row | _updates(owner, row, entry)
                 if entry.kind in {"cancelled", "done"} and row["status"] == "open":
@@ -89,7 +125,7 @@ def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> 
                     book.put("added", row, after | origin | {"status": "open"})
                 elif after != row:
                     book.put("updated", row, after | origin)
-                elif row["source"] in {None, entry.source}:
+                elif row["source"] in {None, entry.source} and not row.get("series"):
                     book.rows[row["id"]] = row | origin
             elif entry.take:
                 book.create(**values, status="done" if entry.kind == "done" else "open")

@@ -25,7 +25,7 @@ from agent.skills.deadlines.tools import (
 )
 
 from .. import config
-from . import feeds, ics, importing, reminders, store
+from . import feeds, ics_export, importing, reminders, store
 from .dates import find_mentions, the_deadline
 from .fetch import fetch
 from .models import Repeat, comparable
@@ -226,9 +226,9 @@ def remove_calendar_feed(feed_id: str) -> Feeds:
 
 
 def export_deadlines() -> Export:
-    """The open deadlines as an .ics calendar with alarms."""
-    deadlines = list_deadlines().deadlines
-    return Export(ics=ics.write(deadlines, config.current_timezone()), count=len(deadlines))
+    """The open deadlines as an .ics calendar with alarms. One that repeats carries its rule."""
+    text, count = ics_export.export(_owner())
+    return Export(ics=text, count=count)
 
 
 def register(server: FastMCP) -> None:

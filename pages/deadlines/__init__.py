@@ -1,7 +1,6 @@
-"""Your deadlines: complete, edit, undo, import and export them."""
+"""Your deadlines: complete, edit, skip, undo, import and export them."""
 
 import datetime as dt
-import re
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -9,17 +8,15 @@ from typing import Any
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.errors import BadInput, MadoguchiError
+from agent.errors import MadoguchiError
 from agent.phrase import Phrase
-from agent.skills.deadlines import wording
-from agent.skills.deadlines.tools import CHANGE_DEADLINES, EXPORT_DEADLINES, LIST_DEADLINES, PARSE_DEADLINE, Deadline
-from agent.text.folding import normal_width
-from agent.tools.employers import FIND_COMPANIES
+from agent.skills.deadlines import outcomes
+from agent.skills.deadlines.tools import CHANGE_DEADLINES, EXPORT_DEADLINES, LIST_DEADLINES, Deadline
 
 from ..widgets import deadline, safe
 from ..widgets.page import STUDY, Page
 from ..widgets.session import assistant, t, tr, user_id
-from . import importing, reminders
+from . import form, importing, reminders
 
 _TITLE = Phrase("締め切り", "Deadlines", "截止日期")
 _VIEWS = {
@@ -86,7 +83,7 @@ def _toolbar(exportable: bool) -> str | None:
             on_click="ignore",
         )
         if st.button(tr("追加", "Add", "添加"), type="primary", icon=":material/add:"):
-            st.dialog(tr("締め切りを追加", "Add a deadline", "添加截止事项"))(_form)(None)
+            st.dialog(tr("締め切りを追加", "Add a deadline", "添加截止事项"))(form.render)(None, _save)
     return view
 
 
@@ -109,13 +106,13 @@ def _save(**edit: Any) -> None:
     if edit["action"] == "undo":
         _tell(_UNDONE)
     else:
-        effect = deadline.noted(change).effects[0]
-        _tell(wording.effect(effect), None if effect.outcome == "existing" else change.id)
+        effects = deadline.noted(change).effects
+        _tell(outcomes.in_one(effects), None if effects[0].outcome == "existing" else change.id)
 
 
-def _clicked(action: str, target: str) -> None:
+def _clicked(action: str, target: str, scope: str | None = None) -> None:
     try:
-        _save(action=action, id=target)
+        _save(action=action, id=target, scope=scope)
     except MadoguchiError as error:
         _tell(error.phrase, failed=True)
 
@@ -158,9 +155,9 @@ def _list(items: list[Deadline], empty: str) -> None:
 
 
 def _row(item: Deadline, day: dt.date) -> None:
-    def button(action: str, icon: str, label: str) -> None:
-        key = f"{action}-{item.id}"
-        st.button(label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=_clicked, args=(action, item.id))
+    def button(action: str, icon: str, label: str, scope: str | None = None) -> None:
+        key, args = "-".join(filter(None, [action, scope, item.id])), (action, item.id, scope)
+        st.button(label, icon=f":material/{icon}:", type="tertiary", key=key, on_click=_clicked, args=args)
 
     with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-{item.id}"):
         st.html(deadline.line(item, day, deadline.urgency(item, day)))
@@ -169,66 +166,16 @@ def _row(item: Deadline, day: dt.date) -> None:
         else:
             button("complete", "check_circle", tr("完了にする", "Complete", "完成"))
         if st.button(tr("編集", "Edit", "编辑"), icon=":material/edit:", type="tertiary", key=f"edit-{item.id}"):
-            st.dialog(tr("締め切りを編集", "Edit deadline", "编辑截止事项"))(_form)(item)
-        button("delete", "delete", tr("削除", "Delete", "删除"))
-
-
-def _form(item: Deadline | None) -> None:
-    old = item or Deadline(
-        id="",
-        title="",
-        date=deadline.today() + dt.timedelta(days=1),
-        time=None,
-        course="",
-        company="",
-        done=False,
-        overdue=False,
-    )
-    # No submit on Enter: that key also confirms a kanji conversion.
-    with st.form("deadline", border=False, enter_to_submit=False):
-        title = st.text_input(tr("名前", "Title", "名称"), old.title, max_chars=200)
-        left, right = st.columns(2)
-        limits = dt.date(1970, 1, 1), dt.date(2199, 12, 31)
-        date = left.date_input(tr("日付", "Date", "日期"), old.date, *limits, format="YYYY-MM-DD")
-        time = right.text_input(
-            tr("時刻（任意）", "Time (optional)", "时间（可选）"),
-            f"{old.time:%H:%M}" if old.time else "",
-            placeholder="17:00",
-            max_chars=20,
-        )
-        left, right = st.columns(2)
-        course = left.text_input(tr("授業（任意）", "Course (optional)", "课程（可选）"), old.course, max_chars=200)
-        company = right.text_input(tr("企業（任意）", "Company (optional)", "公司（可选）"), old.company, max_chars=200)
-        if not st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
+            st.dialog(tr("締め切りを編集", "Edit deadline", "编辑截止事项"))(form.render)(item, _save)
+        if not item.repeat or item.done:
+            button("delete", "delete", tr("削除", "Delete", "删除"))
             return
-        with safe.errors_shown():
-            clock = _clock(time)
-            company = company if company == old.company else _legal_name(company)
-            values = {"title": title, "date": date and str(date), "time": clock, "course": course, "company": company}
-            _save(action="update" if item else "add", id=item and item.id, all_day=not clock, **values)
-            st.rerun()
-
-
-def _clock(typed: str) -> str | None:
-    """17:00, 5pm or 午後5時. In this field a bare 5:00 is the morning."""
-    typed = normal_width(typed).strip()
-    if plain := re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]?([0-5]\d))?", typed):
-        return f"{int(plain[1]):02}:{plain[2] or '00'}"
-    found = deadline.call(PARSE_DEADLINE, text=typed, now="2000-01-01T00:00") if typed else None
-    if found and (not found.time or found.date != dt.date(2000, 1, 1)):
-        raise BadInput(
-            Phrase(
-                "時刻は 17:00 のように入力してください。", "Write the time like 17:00.", "请按 17:00 的格式输入时间。"
-            )
-        )
-    return f"{found.time:%H:%M}" if found else None
-
-
-def _legal_name(typed: str) -> str:
-    """The name under which the company's card looks for its dates; an unknown employer stays as typed."""
-    mentions = deadline.call(FIND_COMPANIES, text=typed).mentions if typed.strip() else []
-    whole = [mention.company for mention in mentions if mention.company and mention.text == typed.strip()]
-    return whole[0].name if whole else typed
+        button("skip", "skip_next", tr("スキップ", "Skip", "跳过"))
+        if not item.overdue or not item.repeat.coming:
+            button("delete", "delete", tr("全回を削除", "Delete series", "删除系列"), "series")
+        if item.overdue and (count := item.repeat.missed) > 1:
+            label = tr(f"期限切れ{count}回をスキップ", f"Skip all {count} overdue", f"跳过已过期的{count}次")
+            button("skip", "fast_forward", label, "missed")
 
 
 PAGE = Page(_TITLE, ":material/event:", "deadlines", 2, render, everywhere=reminders.render, group=STUDY)

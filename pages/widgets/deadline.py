@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from agent.errors import ToolError
-from agent.skills.deadlines import wording
+from agent.skills.deadlines import repeat_wording, wording
 from agent.skills.deadlines.card import Item, Tick
 from agent.skills.deadlines.replies import undo_of
 from agent.skills.deadlines.seen import INTENT
@@ -51,8 +51,9 @@ def urgency(item: Deadline, day: dt.date) -> str:
 def line(item: Deadline | Entry | Tick, day: dt.date, chips: str, classes: str = "") -> str:
     """The title over its date, course and company. `chips` is HTML."""
     number = safe.text(item.number, "mg-due-number") if isinstance(item, Item | Tick) else ""
-    details = " · ".join(
-        filter(None, [t(wording.when(item, day)), item.course, "" if isinstance(item, Entry) else item.company])
-    )
+    series = item.repeat if isinstance(item, Deadline) and not item.done else None
+    rule = f"↻ {t(repeat_wording.rule(series.rule, today=day))}" if series else ""
+    labels = [t(wording.due(item, day)), rule, item.course, "" if isinstance(item, Entry) else item.company]
+    details = " · ".join(filter(None, labels))
     words = safe.text(item.title, "mg-due-title") + safe.text(details, "mg-muted")
     return f'<div class="mg-due {classes}">{number}<div>{words}</div>{chips}</div>'

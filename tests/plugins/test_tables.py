@@ -152,7 +152,7 @@ def test_a_migration_dropped_in_among_ours_can_be_removed(site, server, variable
         fill(connection)
     back_up(old, tmp_path / "with.zip")
     (versions / "pay_1.py").unlink()
-    (versions / "next.py").write_text('revision, down_revision = "deadlines_99", "deadlines_1"\nupgrade = lambda: None')
+    (versions / "next.py").write_text('revision, down_revision = "deadlines_99", "deadlines_2"\nupgrade = lambda: None')
     with server(old) as connection:
         assert "deadlines_99" in connection.scalars(sa.text("SELECT * FROM tools_alembic_version")).all()
     back_up(old, tmp_path / "without.zip")

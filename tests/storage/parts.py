@@ -56,7 +56,7 @@ def fill(assistant, user):
     assistant.pin(thread, assistant.messages(thread)[0].id)
     assistant.save_preferences(user, level="N1")
     assistant.notebook.save_word(user, "窓口", "まどぐち", "counter")
-    assistant.call_tool(user, "add_deadline", title="レポート", date="2040-01-15")
+    assistant.call_tool(user, "add_deadline", title="レポート", date="2040-01-15", repeat={"unit": "week"})
     assistant.call_tool(user, "save_search_result", title="在留カード", summary="更新は3か月前から")
     assistant.call_tool(user, "note_company_figures", text="任天堂は平均年収3000万円", companies={"任天堂": "任天堂"})
     assistant.call_tool(user, "draft_save", edits=[{"title": "自己PR", "versions": [{"text": "一"}, {"text": "二"}]}])
@@ -74,7 +74,9 @@ def everything(assistant, user):
         "found": [hit.text for hit in assistant.memory.search(user, "面接", 2) if hit.role == "user"],
         "level": assistant.preferences(user).level,
         "words": [note.front for note in assistant.notebook.notes(user, "word")],
-        "deadlines": [each["title"] for each in assistant.call_tool(user, "list_deadlines")["deadlines"]],
+        "deadlines": [
+            each["title"] for each in assistant.call_tool(user, "list_deadlines")["deadlines"] if each["repeat"]["more"]
+        ],
         "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["results"]],
         "drafts": [(each["text"], each["version"]) for each in assistant.call_tool(user, "draft_list")["drafts"]],
         "figures": "30000000" in str(assistant.call_tool(user, "rate_company", name="任天堂")),

@@ -9,7 +9,7 @@ from ...text.folding import fold
 from ...turn import Turn
 from .card import Item
 from .prompt import Steps
-from .tools import FIND_DATES, Mention
+from .tools import FIND_DATES, Mention, Moment
 
 _MAX_ANSWER, _MAX_SOURCES = 1000, 12_000
 
@@ -23,17 +23,27 @@ async def checked(turn: Turn, reading: Steps, items: Collection[Item], window: i
         (await turn.call(FIND_DATES, text=text, now=turn.now.isoformat())).mentions for text in (words, sources)
     ]
     # An earlier "tomorrow" may have been said on another day.
-    known: list[Item | Mention] = [*items, *(m for m in given if m.end <= len(turn.message) or _has_digit(m))]
+    known: list[Item | Mention | Moment] = [
+        *items,
+        *_of_series(items),
+        *(m for m in given if m.end <= len(turn.message) or _has_digit(m)),
+    ]
     days = {(day.month, day.day) for day in [turn.now.date(), *(each.date for each in known)] if day}
     times, quotable = (
         {None, *(each.time for each in known), *(m.end_time for m in given)},
         {fold(m.text) for m in given},
     )
 
+    rules = {item.repeat.rule.pattern for item in items if item.repeat}
+
     def has_source(mention: Mention) -> bool:
         if mention.problem in ("weekday", "impossible"):
             return False
-        loose = not mention.dated or ((mention.period or not mention.date) and not _has_digit(mention))
+        loose = (
+            not mention.dated
+            or bool(mention.repeat and mention.repeat.pattern in rules)
+            or ((mention.period or not mention.date) and not _has_digit(mention))
+        )
         day = loose or (mention.date and (mention.date.month, mention.date.day) in days)
         return fold(mention.text) in quotable or bool(day and {mention.time, mention.end_time} <= times)
 
@@ -41,6 +51,12 @@ async def checked(turn: Turn, reading: Steps, items: Collection[Item], window: i
         return None
     en, zh = (reading.translation if turn.translation == language else "" for language in ("en", "zh"))
     return Phrase(reading.answer, en, zh)
+
+
+def _of_series(items: Collection[Item]) -> list[Moment]:
+    series = [item.repeat for item in items if item.repeat]
+    ends = [Moment(date=each.rule.until) for each in series if each.rule.until]
+    return [*ends, *(moment for each in series for moment in each.coming)]
 
 
 async def _sources(turn: Turn, items: Collection[Item], window: int) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from ...text.answers import is_no, read_answer
 from ...text.folding import normal_width
-from . import cues, objections, plain, targets
+from . import cues, objections, plain, series_rules, targets
 from .card import Item
 from .questions import Option, Question
 from .request import Task
 from .rules import MAX_LENGTH, read
 from .targets import is_general, positions
+from .titles import clean
 from .tools import Mention
 
 _BOTH = re.compile(r"(?:両方|どっちも|どちらも|两个都?|都|both)\W*", re.IGNORECASE)
@@ -35,6 +36,9 @@ def answer(question: Question, text: str, mentions: Sequence[Mention], items: Se
     if question.kind == "date":
         chosen = clicked or (question.options if agrees and len(question.options) == 1 else [])
         return _dated(task, chosen, question, text, mentions)
+    if question.kind == "scope":
+        edits = [option.edit for option in clicked or _in_scope(question, text, mentions) if option.edit]
+        return [Task(action=edit.action, edit=edit) for edit in edits] or ([task] if agrees else None)
     if question.kind in ("preview", "either"):
         chosen = clicked or (_ticked(question, text, agrees) if question.kind == "preview" else [])
         edits = [option.edit for option in chosen if option.edit]
@@ -61,6 +65,18 @@ def _agrees(text: str, task: Task) -> bool:
         and targets.only_points(asked.words)
         and (said.stance == "yes" or task.action != "add" or bool(cues.ADD.search(rest)))
     )
+
+
+def _in_scope(question: Question, text: str, mentions: Sequence[Mention]) -> list[Option]:
+    """ "Just this once" or 全部, with at most the command again."""
+    scope = "one" if _KEEP.search(text) else series_rules.scope_in(text)
+    if scope not in ("one", "series") or any(not m.period for m in mentions) or cues.NOT.search(text):
+        return []
+    for mention in mentions:  # 今週だけ
+        text = text.replace(mention.text, " ")
+    rest = _KEEP.sub(" ", series_rules.SCOPES[scope].sub(" ", text))
+    fits = not clean(rest) or targets.only_points(clean(rest)) or _agrees(rest, question.task)
+    return [question.options[scope == "series"]] if fits else []
 
 
 def _ticked(question: Question, text: str, agrees: bool) -> list[Option]:
@@ -125,4 +141,6 @@ def _dated(
     elif when.problem == "past" and any(option.date == when.date for option in question.options):
         when.problem = None
     when.time = when.time or earlier.time
+    if earlier.repeat and earlier.problem == "vague" and not when.repeat:  # "Every week." "Which day?" "Friday."
+        when.repeat = earlier.repeat.starting(when.date) if when.date else earlier.repeat
     return [task]

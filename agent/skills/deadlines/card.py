@@ -4,9 +4,10 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from . import wording
+from . import repeat_wording, wording
+from .repeat import Repeat
 from .tools import Clock, Deadline
 
 _AFTER_A_CHANGE = 6
@@ -28,6 +29,7 @@ class Tick(BaseModel):
     course: str
     company: str
     ticked: bool
+    repeat: Repeat | None = Field(default=None, exclude_if=lambda rule: not rule)
 
 
 class Listing(BaseModel):
@@ -52,7 +54,9 @@ def numbered(deadlines: Sequence[Deadline]) -> list[Item]:
 
 
 def in_a_line(item: Item | Tick, number: int | None = None) -> str:
-    labels = [item.title, wording.when(item).en, item.course, item.company]
+    labels = [item.title, wording.due(item).en, item.course, item.company]
+    if isinstance(item, Item) and item.repeat:
+        labels.append(f"repeats {repeat_wording.rule(item.repeat.rule).en}")
     return f"{number or item.number}. " + " | ".join(filter(None, labels))
 
 

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import add
 
 from ...phrase import Phrase
-from . import plain, targets, wording
+from . import occurrences, plain, ranking, repeat_wording, series_plan, targets, wording
 from .card import Item
 from .request import Task
 from .tools import Mention, Moment
@@ -22,12 +22,6 @@ _DUE = Phrase(
     "“{title}” is due {when} ({left}).",
     "“{title}”的截止时间是{when}（{left}）。",
 )
-_FIRST = Phrase(
-    "締め切りの早い順なら、まず{first}です。",
-    "Going by the due dates, start with {first}.",
-    "按截止时间排，先做{first}。",
-)
-_THEN = Phrase("次は{rest}の順です。", "Then, in order: {rest}.", "然后依次是{rest}。")
 
 
 def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, list[Item]]:
@@ -39,12 +33,22 @@ def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, l
     if not named and not targets.is_general(task.words):
         named = targets.asked_about(task.words, found) or ([] if task.when else targets.named(task.words, items))
         lead = [wording.NOT_FOUND.format(words=task.words)] if not named and plain.is_name(task.words) else []
-    found = named or found
     if task.show == "ranked" and found:
-        said = [_FIRST.format(first=wording.names(found[:1], today))]
-        said += [_THEN.format(rest=wording.names(found[1:], today))] * (len(found) > 1)
-    elif 0 < len(named) <= _IN_SENTENCES:
+        among = [item for item in named if not item.done]
+        found = among if len({*map(occurrences.series_of, among)}) > 1 else found
+        return reduce(add, ranking.ranked(found, today)), found
+    if task.when and any(item.repeat for item in named):  # "is there a quiz on the 14th?"
+        series = {*map(occurrences.series_of, named)}
+        if not (during := [item for item in found if occurrences.series_of(item) in series]):
+            return series_plan.none_on(task.when, next(item for item in named if item.repeat)), []
+        named = during
+    elif any(item.repeat and not item.done for item in named):
+        named = [item for item in named if not (item.repeat and item.done)]
+    found = named or found
+    if 0 < len(named) <= _IN_SENTENCES:
         said = [_due(item, today) for item in named]
+        for item in {occurrences.series_of(item): item for item in named}.values():
+            said += [series_plan.repeats(item), repeat_wording.coming(item.repeat)] if item.repeat else []
     elif found:
         text = Phrase("{kind}は{count}件です：{names}。", "{kind} ({count}): {names}.", "{kind}共{count}项：{names}。")
         kind = Phrase("当てはまる締め切り", "Matching deadlines", "符合的截止事项") if named else kind
@@ -53,6 +57,9 @@ def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, l
         said = [Phrase("{kind}はありません。", "{kind}: none.", "没有{kind}。").format(kind=kind)]
     if late := sum(item.overdue and item not in found for item in items):
         said.append(Phrase(f"ほかに期限切れが{late}件あります。", f"Also overdue: {late}.", f"另有{late}项已过期。"))
+    for item in {occurrences.series_of(item): item for item in items if item.overdue}.values():
+        listed = sum(each.overdue and occurrences.series_of(each) == occurrences.series_of(item) for each in items)
+        said += [repeat_wording.missed(item.title, item.repeat)] if item.repeat and item.repeat.missed > listed else []
     return reduce(add, [*lead, *said]), found
 
 

@@ -9,7 +9,7 @@ from ...errors import ToolError
 from ...text.folding import lowered
 from ...text.numbers import ENGLISH_NUMBER, HAN_NUMBER
 from ...turn import Turn
-from .tools import PARSE_DEADLINE, Mention, Moment
+from .tools import PARSE_DEADLINE, DaysOff, Mention, Moment
 
 _LENGTH = re.compile(
     rf"(?<![a-z\d.])(?:(?P<count>\d{{1,3}}|half an?|an?|{ENGLISH_NUMBER})(?: more)?[ -]?|(?:the|another|next) )"
@@ -39,7 +39,11 @@ def shift_in(words: str, earlier: bool) -> str:
     return (_ONE.get(found[0]["one"]) or found[0][0]) + ("前" if earlier else "後")
 
 
-async def shifted(turn: Turn, date: dt.date, time: dt.time | None, shift: str) -> Moment | None:
+class Shifted(Moment, frozen=True):
+    days_off: DaysOff | None = None
+
+
+async def shifted(turn: Turn, date: dt.date, time: dt.time | None, shift: str) -> Shifted | None:
     """The date engine counts from `date` as if it were today. With no time, the day ends at 23:59."""
     try:
         moved = await turn.call(PARSE_DEADLINE, text=shift, now=f"{date}T{time or '23:59'}")
@@ -47,7 +51,7 @@ async def shifted(turn: Turn, date: dt.date, time: dt.time | None, shift: str) -
         if error.refusal:
             return None
         raise
-    return Moment(date=moved.date, time=moved.time) if moved.date else None
+    return Shifted(date=moved.date, time=moved.time, days_off=moved.days_off) if moved.date else None
 
 
 def beside(when: Mention, due: dt.date, today: dt.date) -> Mention:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...phrase import detect_language
 from ...text.folding import lowered
-from . import cues, offsets, targets
+from . import cues, occurrences, offsets, targets
 from .card import Item
 from .request import Task
 from .tools import Mention
@@ -93,9 +93,10 @@ def _explained(text: str, task: Task) -> bool:
     # "Until Sunday" is also said of a sale or a holiday.
     until = _UNTIL.search(around) and not (cues.DEADLINE.search(text) or cues.TASK_NOUN.search(text))
     due = task.when.role == "deadline" and not until
+    habit = task.when.repeat is not None and task.when.repeat.unit == "day" and not task.when.time  # 毎日宿題がある
     errand = asked or (due and not task.words.isascii())
     whole = task.words in text or (errand and "を" in task.words)
-    evident = asked or due or (cues.ends_with_a_task(task.words) and not task.when.today)
+    evident = asked or due or (cues.ends_with_a_task(task.words) and not task.when.today and not habit)
     return bool(task.words) and whole and evident and is_name(task.words, errand)
 
 
@@ -112,7 +113,10 @@ def needs_no_model(text: str, tasks: Sequence[Task], items: Sequence[Item], focu
             general = targets.is_general(task.words) and not cues.THAT.search(task.words)
             return (general and bool(task.when or cues.names_the_list(text))) or bool(targets.named(task.words, items))
         complete = task.action != "update" or bool(task.when or task.shift or task.new_title)
-        pointed = len(focus) == 1 if targets.only_points(task.words) else len(targets.named(task.words, items)) == 1
+        meant = (
+            [i for i in items if i.id in focus] if targets.only_points(task.words) else targets.named(task.words, items)
+        )
+        pointed = len({*map(occurrences.series_of, meant)}) == 1 and (len(meant) == 1 or bool(meant[0].repeat))
         return complete and pointed
 
     return len(text.encode()) <= _SHORT_BYTES and all(map(stands_alone, tasks))

@@ -8,24 +8,26 @@ from ...phrase import Phrase
 from ...text.folding import title_key
 from ...tools.employers import FIND_COMPANIES, Mentions
 from ...turn import Turn
-from . import cues, offsets, targets, wording
+from . import cues, occurrences, offsets, repeat_wording, series_plan, targets, wording
 from .card import Item
 from .questions import Asked, Option, ask_date, ask_move_or_add, ask_which
 from .request import Task
 from .seen import Seen, pending_of
 from .targets import is_general
-from .tools import Edit
+from .tools import Edit, Mention
 
+_MOST_SKIPPED = 7
 _UNNAMED = Phrase("課題", "Assignment", "作业")
 _MORNING = Phrase("{title}（午前）", "{title} (morning)", "{title}（上午）")
 _HOW_TO_NAME = Phrase(
     "名前は「名前を◯◯に変更」で変えられます。", "To name it, say “rename it to …”.", "可以说“改名为……”来给它命名。"
 )
 _ONLY_NEXT = Phrase(
-    "繰り返しの登録はできないので、対象は次の1回だけです。その後の回は保存されません。",
-    "Deadlines do not repeat, so that is the next one only: the later ones are not saved.",
-    "不支持重复，只包含最近的一次，之后的不会保存。",
+    "繰り返し方を読み取れなかったので、対象は次の1回だけです。「毎週木曜」のように言えば繰り返します。",
+    "I could not tell how it repeats, so that is the next one only. Words such as “every Thursday” make it repeat.",
+    "没能看出重复的规则，所以只包含最近的一次。像“每周四”这样说就会重复。",
 )
+_NO_REPEAT = Phrase("「{title}」は繰り返しではありません。", "“{title}” does not repeat.", "“{title}”不是重复事项。")
 _OR_TODAY = Phrase(
     "今日のことなら「今日に変更」と送ってください。",
     "If you meant today, say “move it to today”.",
@@ -65,6 +67,8 @@ class Plan:
     seen: Seen
     replaces: Sequence[str]
     """What this message added before it was edited. The same title again corrects that."""
+    unlisted: Sequence[Item] = ()
+    """Other occurrences of a series, on the days that were named or shown."""
     edits: list[Edit] = field(default_factory=list)
     proposed: list[Option] = field(default_factory=list)
     """Edits that the user sees first."""
@@ -107,12 +111,13 @@ class Plan:
         edit = Edit(
             action="add", title=title, date=when.date, time=when.time, course=task.course or None, company=company
         )
+        edit.repeat = when.repeat
         namesakes = targets.namesakes(task, [item for item in self.items if item.id not in self.replaces])
         if len(namesakes) == 1 and not task.another:
             self.asked.append(ask_move_or_add(task, namesakes[0], edit, self.today, language))
             return
         self._put(task, edit)
-        self.remarks += [_ONLY_NEXT] * when.repeats
+        self.remarks += [*repeat_wording.days_off(when.days_off), *[_ONLY_NEXT] * (when.repeats and not when.repeat)]
         if not task.doubt:
             self.remarks += [_OR_NEXT_WEEK if when.today else _OR_TODAY] * (len(when.alternatives) > 1)
             self.remarks += [_NAMESAKE.format(when=wording.when(item, self.today)) for item in namesakes[:1]]
@@ -130,34 +135,63 @@ class Plan:
     async def _change(self, task: Task, item: Item) -> None:
         assert task.action != "list"
         edit, when = Edit(action=task.action, id=item.id), task.when
-        if task.action == "update":
+        if task.action in ("skip", "end") and not item.repeat:
+            self.remarks.append(_NO_REPEAT.format(title=item.title))
+            if task.action == "skip":
+                self._put(task.model_copy(update={"doubt": True}), Edit(action="delete", id=item.id))
+            return
+        if task.action == "end":
+            if not (ending := series_plan.ending(task, item)):
+                self.asked.append(ask_date(task, item.title, self.today, self.turn.language))
+                return
+            edit = ending
+        elif task.action == "update":
             edit.title, edit.course = task.new_title or None, task.course or None
             edit.company = await self._company(task.company, "" if item.company else task.new_title)
             when = when and offsets.beside(when, item.date, self.today)
             moved = await offsets.shifted(self.turn, item.date, item.time, task.shift) if task.shift else None
-            if moved:
+            if when and (rule := series_plan.new_rule(when, item)):
+                (edit.repeat, edit.date), edit.time = rule, when.time
+            elif moved:
+                self.remarks += repeat_wording.days_off(moved.days_off)
                 edit.date, edit.time = moved.date, moved.time or (when.time if when else None)
             elif when and not when.problem:
                 edit.date, edit.time = when.date if when.dated else None, when.end_time or when.time
-                self.remarks += [_ONLY_NEXT] * when.repeats
+                self.remarks += repeat_wording.days_off(when.days_off)
             elif when or task.shift or not (edit.title or edit.course or edit.company):
                 asking = task.model_copy(update={"when": when, "shift": "", "ids": [item.id]})
                 self.asked.append(ask_date(asking, item.title, self.today, self.turn.language))
                 return
-        self._put(task, edit)
+        if isinstance(scoped := series_plan.scoped(task, edit, item, self.turn.language), Edit):
+            self._put(task, scoped)
+        else:
+            self.asked.append(scoped)
 
     async def _find(self, task: Task) -> Sequence[Item]:
         """The deadlines that are certainly meant. Otherwise none, and a question or a remark is left."""
         gone = {edit.id for edit in self.edits if edit.action == "delete"}
-        pool = [item for item in self.items if item.done == (task.action == "reopen") and item.id not in gone]
+        known = [item for item in occurrences.in_order([*self.items, *self.unlisted]) if item.id not in gone]
+        pool = [item for item in known if item.done == (task.action == "reopen")]
         if task.ids:
-            chosen = [item for item in self.items if item.id in task.ids and item.id not in gone]
+            chosen = [item for item in known if item.id in task.ids]
+            if task.on and len(chosen) == 1 and chosen[0].repeat:
+                return self._of_series(task, task.on, chosen[0], pool)
             finished = [item for item in chosen if item.done and task.action == "complete"]
             self.remarks += [_ALREADY.format(title=item.title) for item in finished] if chosen else [_NOTHING]
             return [item for item in chosen if item not in finished]
         if task.numbers:
             return self._numbered(task, pool)
-        pool = targets.within(task.on, pool) if task.on else pool
+        if task.action in ("skip", "end") and any(item.repeat for item in pool):
+            pool = [item for item in pool if item.repeat]
+        listed = occurrences.narrowed(
+            task, [i for i in pool if i in self.items or i.id in self.seen.focus], self.seen.focus
+        )
+        named = targets.pointed_at(task.words, listed) or [
+            i for i in listed if i.id in self.seen.focus and targets.only_points(task.words)
+        ]
+        if task.on and named and named[0].repeat and len({*map(occurrences.series_of, named)}) == 1:
+            return self._of_series(task, task.on, named[0], pool)
+        pool = occurrences.on_day(task, pool, self.today) if task.on else listed
         found, certain, lead = self._by_words(task, pool)
         if certain:
             exact = all(targets.is_titled(item, task.words) for item in found)
@@ -181,6 +215,18 @@ class Plan:
             self.remarks.append(lead or _NOTHING)
         return []
 
+    def _of_series(self, task: Task, on: Mention, one: Item, pool: Sequence[Item]) -> Sequence[Item]:
+        """Those of its series on the day or in the period named. Only a skip takes several unasked."""
+        series = [item for item in pool if occurrences.series_of(item) == occurrences.series_of(one)]
+        found = occurrences.on_day(task, series, self.today) if task.scope != "series" else [one]
+        if not found:
+            self.remarks.append(series_plan.none_on(on, one))
+        elif len(found) > 1 and not (task.action == "skip" and on.period):
+            self._ask_which(task.model_copy(update={"on": None, "scope": "one"}), found)
+            return []
+        task.doubt |= len(found) > _MOST_SKIPPED
+        return found
+
     def _previewed(self) -> list[str]:
         """The titles that the last reply offered to add."""
         question = pending_of(self.turn).question
@@ -193,7 +239,10 @@ class Plan:
         found = targets.pointed_at(words, pool)
         if targets.only_points(task.words) and not task.everything and not task.on:
             focus = [item for item in pool if item.id in self.seen.focus]
-            return focus or pool, len(focus) == len(self.seen.focus) == 1, None
+            same = len(focus) == 1 and {occurrences.series_of(i) for i in self.items if i.id in self.seen.focus} == {
+                occurrences.series_of(focus[0])
+            }
+            return focus or pool, same and (len(self.seen.focus) == 1 or bool(focus[0].repeat)), None
         if is_general(words):
             # 宿題 may be a title, or may mean any of them.
             if len(found) == 1 and targets.is_titled(found[0], words) and not task.everything:

@@ -21,12 +21,18 @@ or "cancel" may be part of a title. If no date was given, leave `date` empty.
 - update: a listed deadline gets another `date` ("X, not Y" means X), a `new_title`, a `course` or a `company`.
 - complete: only if the user says it is already done, not that it will be. reopen: it is not done after all.
 - delete: only if the user wants it off the list. Give a step for each such thing, with `number` 0 if it is not listed.
+- skip: one of a repeating deadline is off. end: it stops repeating, or gets another last day, in `until`.
 - show: a question about deadlines, or a remark that changes nothing. Give the `number` of each one asked about, or \
-the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first.
+the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first. \
+What is overdue comes first, then the soonest, even if that is after this week.
 `offset` is a length of time counted from `date`, or else from the date of deadline `number`: "a week later" is offset \
 "a week" with no date; "2 days before the trip on May 3" is date "May 3", offset "2 days", earlier true.
 From a pasted e-mail or syllabus, add each thing that the user must do or attend; leave out past events, holidays, \
-cancelled classes and dates that only inform. Something that repeats is one step, with `repeats`.
+cancelled classes and dates that only inform.
+Something that repeats is one step, with `repeats`: `date` has its day and time ("every Thursday 5pm", or "Monday \
+23:59" for homework after each weekly class), `every` how often if that stands apart, `until` its end or number of \
+times. To change one that is listed, give its `number`, `on` if the user says which day's or week's, and `scope` only \
+if they say whether one or all are meant.
 `answer`: only with show or rank, when the list alone does not answer: whether things clash, whether they are free or \
 have time, what to do first and why. One to three short Japanese sentences, the direct answer first, using what the \
 user has told you too; say what you do not know. The list is shown after it, so do not recite it. Give only dates and \
@@ -35,7 +41,9 @@ _OPEN, _DONE = 30, 5
 
 
 class Step(BaseModel):
-    action: Literal["show", "show_overdue", "show_done", "rank", "add", "update", "complete", "reopen", "delete"]
+    action: Literal[
+        "show", "show_overdue", "show_done", "rank", "add", "update", "complete", "reopen", "delete", "skip", "end"
+    ]
     number: int = Field(default=0, description="of the deadline in the list; 0 if it is new or you cannot tell")
     name: str = Field(default="", description="the title to add, or the user's words for a deadline with no number")
     date: str = Field(default="", description="copied words of the day, with its time")
@@ -46,6 +54,15 @@ class Step(BaseModel):
     course: str = Field(default="", description="copied")
     company: str = Field(default="", description="copied")
     repeats: bool = False
+    every: str = Field(default="", description="copied")
+    until: str = Field(default="", description="copied")
+    on: str = Field(default="", description="copied words for which one of a repeating deadline")
+    scope: Literal["", "one", "series", "missed"] = Field(default="", description="missed: all its overdue ones")
+
+    @field_validator("scope", mode="before")
+    @classmethod
+    def _scope(cls, given: object) -> object:
+        return "series" if given == "all" else given if given in ("one", "series", "missed") else ""
 
     @model_validator(mode="before")
     @classmethod
@@ -69,12 +86,15 @@ def as_steps(request: Request) -> Steps:
     """What rules understood, in the shape of the model's reading, for the state panel and the inspector."""
     steps = [
         Step(
-            action="show" if task.action == "list" else task.action,
+            action=("rank" if task.show == "ranked" else "show") if task.action == "list" else task.action,
             number=next(iter(task.numbers), 0),
             name=task.words or (task.edit and task.edit.title) or "",
             date=task.when.text if task.when else "",
             offset=task.shift,
             new_title=task.new_title,
+            repeats=bool(task.when and task.when.repeat),
+            on=task.on.text if task.on else "",
+            scope=task.scope or "",
         )
         for task in request.tasks
         if task.action != "undo"
@@ -105,4 +125,12 @@ def facts(listed: Mapping[int, Item], seen: Seen, pending: Pending) -> str:
     if pending.question:
         lines.append("What the last reply asked about is not saved. If this message settles it, give its whole steps.")
     lines.append("The list of deadlines:" if listed else "The list of deadlines is empty.")
-    return "\n".join([*lines, *(in_a_line(item, number) + " (done)" * item.done for number, item in listed.items())])
+    return "\n".join(
+        [
+            *lines,
+            *(
+                in_a_line(item, number) + " (done)" * item.done + " (overdue)" * item.overdue
+                for number, item in listed.items()
+            ),
+        ]
+    )

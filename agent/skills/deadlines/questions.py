@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from ...phrase import Language, Phrase
 from . import wording
 from .card import Item, Tick
+from .repeat import Repeat
 from .request import Task
 from .tools import Clock, Edit, Mention, Moment
 
 _MAX_CHOICES = 6
-_YES, _NO = Phrase("はい", "Yes", "是"), Phrase("やめる", "Cancel", "算了")
+_YES, CANCEL = Phrase("はい", "Yes", "是"), Phrase("やめる", "Cancel", "算了")
 _WHEN = Phrase("「{title}」の締め切りはいつですか？", "When is “{title}” due?", "“{title}”的截止时间是什么时候？")
 _WHAT = Phrase(
     "何の締め切りを、いつで登録しますか？（例：来週の水曜17時までにレポート）",
@@ -53,6 +54,8 @@ _VERBS = {
     "delete": Phrase("削除し", "delete", "删除"),
     "complete": Phrase("完了にし", "complete", "标记为完成"),
     "reopen": Phrase("未完了に戻し", "reopen", "恢复为未完成"),
+    "skip": Phrase("スキップし", "skip", "跳过"),
+    "end": Phrase("繰り返し終了にし", "end the repeats of", "结束重复"),
     "update": Phrase("変更し", "change", "修改"),
 }
 _SHALL_ADD = Phrase(
@@ -70,6 +73,9 @@ _HOW_TO_TICK = Phrase(
     "まだ何も変えていません。チェックしたものでよければ「はい」、選ぶなら「1と3」のように答えてください。",
     "Nothing is changed yet. Say “yes” for the ticked ones, or choose by number, such as “1 and 3”.",
     "目前还没有任何更改。回答“是”确认已勾选的项，或用编号选择，例如“1和3”。",
+)
+_ALL_MISSED = Phrase(
+    "対象は期限切れの回すべてです。", "That is for each one that is overdue.", "对象是所有已过期的各次。"
 )
 _FOUND = Phrase("候補は{names}です。", "I found {names}.", "找到了{names}。")
 _MOVE_OR_ADD = Phrase(
@@ -92,7 +98,7 @@ class Option(BaseModel):
 
 
 class Question(BaseModel):
-    kind: Literal["date", "which", "confirm", "preview", "either"]
+    kind: Literal["date", "which", "confirm", "preview", "either", "scope"]
     task: Task
     options: list[Option] = []
     choices: list[str] = []
@@ -129,7 +135,7 @@ def ask_date(task: Task, title: str, today: dt.date, language: Language) -> Aske
         first, last = mention.period
         days = [first + dt.timedelta(days=step) for step in range(5)] if (last - first).days == 6 else []
         moments = [Moment(date=day) for day in days if day >= today]
-    choices = [*(wording.when(moment)[language] for moment in moments), _NO[language]]
+    choices = [*(wording.when(moment)[language] for moment in moments), CANCEL[language]]
     options = [Option(date=moment.date, time=moment.time) for moment in moments]
     return text, Question(kind="date", task=task, options=options, choices=choices)
 
@@ -140,23 +146,26 @@ def ask_which(task: Task, items: Sequence[Item], today: dt.date, language: Langu
     options = [Option(id=item.id, number=item.number) for item in items]
     if len(items) == 1 or task.everything:
         text = _SHALL.format(**values)
-        question = Question(kind="confirm", task=task, options=options, choices=[_YES[language], _NO[language]])
+        question = Question(kind="confirm", task=task, options=options, choices=[_YES[language], CANCEL[language]])
     else:
         text = Phrase(
             "どれを{verb}ますか？{names}があります。番号か名前で答えてください。",
             "Which one shall I {verb}? There are {names}. Answer with a number or a name.",
             "要{verb}的是哪一项？有{names}。请回答编号或名称。",
         ).format(**values)
-        labels = [f"#{item.number} {item.title[:30]}" for item in items[:_MAX_CHOICES]]
-        question = Question(kind="which", task=task, options=options, choices=[*labels, _NO[language]])
+        labels = [
+            f"#{item.number} {item.title[:30]}" + f" {item.date.month}/{item.date.day}" * bool(item.repeat)
+            for item in items[:_MAX_CHOICES]
+        ]
+        question = Question(kind="which", task=task, options=options, choices=[*labels, CANCEL[language]])
     return text, question
 
 
 def ask_move_or_add(task: Task, namesake: Item, edit: Edit, today: dt.date, language: Language) -> Asked:
     assert edit.date
-    move = Edit(action="update", id=namesake.id, date=edit.date, time=edit.time)
-    when = wording.when(Moment(date=edit.date, time=edit.time))
-    choices = [each[language] for each in (_MOVE, _ANOTHER, _NO)]
+    move = Edit(action="update", id=namesake.id, date=edit.date, time=edit.time, repeat=edit.repeat)
+    when = wording.due(_tick(Option(), edit, None))
+    choices = [each[language] for each in (_MOVE, _ANOTHER, CANCEL)]
     question = Question(kind="either", task=task, options=[Option(edit=move), Option(edit=edit)], choices=choices)
     return _MOVE_OR_ADD.format(old=wording.names([namesake], today), when=when), question
 
@@ -175,17 +184,27 @@ def ask_preview(
     elif actions <= {"add", "update"}:
         old = wording.names([item for item in items if item.id == edits[0].id], today)
         shall = _SHALL_ADD if "add" in actions else _SHALL_CHANGE
-        text = shall.format(old=old, title=ticks[0].title, when=wording.when(ticks[0]))
+        text = shall.format(old=old, title=ticks[0].title, when=wording.due(ticks[0]))
     else:
         text = _SHALL.format(names=names, verb=_VERBS[edits[0].action])
+    if any(edit.scope == "missed" for edit in edits):
+        text += _ALL_MISSED
     if pasted or len(ticks) > 1:
-        question.choices = [_NO[language]]  # the card has the button that saves
+        question.choices = [CANCEL[language]]  # the card has the button that saves
         return (text + _HOW_TO_TICK, question), ticks
-    question.choices = [_YES[language], _NO[language]]
+    question.choices = [_YES[language], CANCEL[language]]
     return (text, question), []
+
+
+def _rule_after(edit: Edit, rule: Repeat) -> Repeat:
+    if edit.action == "end":
+        return rule.pattern.model_copy(update={"until": edit.date})
+    return rule.pattern if edit.endless else rule.on(edit.date) if edit.date and rule.has_one_day else rule
 
 
 def _tick(option: Option, edit: Edit, item: Item | None) -> Tick:
     values = {"time": None, "course": "", "company": "", **dict(item or {})}
-    values |= {name: value for name, value in edit if value is not None}
+    whole = item and item.repeat and (edit.scope == "series" or edit.action == "end")
+    values["repeat"] = _rule_after(edit, item.repeat.rule) if whole and item and item.repeat else None
+    values |= {name: value for name, value in edit if value is not None and (name, edit.action) != ("date", "end")}
     return Tick.model_validate(values | {"number": option.number, "ticked": option.ticked})

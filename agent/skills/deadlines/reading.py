@@ -9,16 +9,29 @@ from ...reading.envelope import Misread
 from ...text.folding import fold, single_spaced, title_key
 from ...text.quotes import span
 from ...turn import Turn
-from . import advice, objections, offsets, pasted, prompt, rules, targets
+from . import (
+    advice,
+    objections,
+    occurrences,
+    offsets,
+    pasted,
+    prompt,
+    ranking,
+    repeat_reading,
+    rules,
+    series_rules,
+    targets,
+)
 from .card import Item
 from .prompt import Step, Steps
 from .request import MAX_TASKS, Request, Show, Task
 from .seen import Seen, pending_of
 from .titles import MAX_TITLE
-from .tools import FIND_DATES, Mention
+from .tools import FIND_DATES, Mention, Moment
 
 WINDOW = 8
 _MOST_AT_ONCE = 3
+_MOST_UNLISTED = 10
 _SHOWS: dict[str, Show] = {"show": "open", "show_overdue": "overdue", "show_done": "done", "rank": "ranked"}
 _JOINED = re.compile(r"[〜～~到至或か]|还是|なく|\s-\s|\b(?:to|or|through|until|till)\b")
 _PIECE = re.compile(r"[a-z\d]{2,}|(?=([^\W\x00-\x7f]{2}))")
@@ -26,7 +39,15 @@ _PIECE = re.compile(r"[a-z\d]{2,}|(?=([^\W\x00-\x7f]{2}))")
 
 async def read(turn: Turn, text: str, mentions: Sequence[Mention], items: list[Item], seen: Seen) -> Request:
     """Raises Misread if the model's second answer fails a check too."""
-    listed = prompt.offered(text, items, seen)
+    days = [day for mention in mentions for day in occurrences.days_of(mention, turn.now.date())]
+    others = await occurrences.unlisted(turn, items, [*days, *(line.date for line in seen.lines or () if line.repeat)])
+    # So that "am I free on the 14th?" sees that day's quiz.
+    wanted = [
+        i
+        for i in others
+        if any(targets.within(m, [i]) for m in mentions) or i.id in {line.id for line in seen.lines or ()}
+    ]
+    listed = prompt.offered(text, [*items, *wanted[:_MOST_UNLISTED]], seen)
     checker = _Checker(turn, text, mentions, listed, seen, [said.content for said in reversed(await turn.history())])
     facts = prompt.facts(listed, seen, pending_of(turn))
     return await turn.read(Steps, prompt.INSTRUCTIONS, check=checker.request, facts=facts, window=WINDOW)
@@ -57,12 +78,17 @@ class _Checker:
         item = self.listed.get(step.number)
         if step.number and not item and (step.action != "add" or (step.offset and not step.date)):
             raise Misread(f"There is no deadline {step.number} in the list.")
+        if step.action == "update" and step.until and item and item.repeat and not (step.date or step.every):
+            step = step.model_copy(update={"action": "end"})
         task = Task.model_validate({"action": "list" if step.action in _SHOWS else step.action})
         task.words, task.ids = single_spaced(step.name)[:MAX_TITLE], [item.id] if item and step.action != "add" else []
         if task.action in ("add", "update", "list"):
             await self._dates(step, task, item)
+        if item and item.repeat and task.action not in ("add", "list"):
+            await self._which_of_series(step, task, item)
         if task.action == "list":
-            task.show = _SHOWS[step.action]
+            asks_first = step.action == "show" and not item and ranking.ASKS.search(self.text)
+            task.show = "ranked" if asks_first else _SHOWS[step.action]
         elif task.action in ("add", "update"):
             task.another, task.doubt = True, task.doubt or not (task.words or item)
             task.words = self._title(task.words) if task.action == "add" else task.words
@@ -71,6 +97,31 @@ class _Checker:
         # The model may pick the wrong one, and a deadline that is gone reminds nobody.
         task.doubt |= task.action != "add" and (not item or (task.action == "delete" and not self._exactly(item)))
         return task
+
+    async def _which_of_series(self, step: Step, task: Task, item: Item) -> None:
+        assert item.repeat
+        said = series_rules.scope_in(self.text)
+        # All of them are changed only if the user's own words say so.
+        backed = step.scope == "one" or step.scope == said or any(m.repeat for m in self.mentions)
+        task.scope = step.scope if step.scope and backed else None
+        if task.action == "end":
+            words = step.until.strip() or step.date.strip()
+            task.endless = bool(series_rules.ENDLESS.search(self.text))
+            if words and not task.endless:
+                self._found(words)
+                task.when, task.times = await repeat_reading.end(self.turn, words)
+        elif words := step.on.strip() or (step.date.strip() if task.action != "update" else ""):
+            self._found(words)
+            named = await self._engine(words, self.turn.now)
+            task.on = named[0] if len(named) == 1 and not named[0].repeat else None
+            task.scope = task.scope or (None if named else series_rules.scope_in(words))
+        if (
+            not task.on
+            and task.action != "end"
+            and not item.overdue
+            and item.date != next((m.date for m in item.repeat.coming), None)
+        ):
+            task.on = Mention(text=str(item.date), date=item.date)
 
     def _exactly(self, item: Item) -> bool:
         """Whether the message names it by its whole title, or by the line that the user saw."""
@@ -113,6 +164,8 @@ class _Checker:
         known = source == self.text and now == self.turn.now
         around, first = (self.mentions, 0) if known else (await self._engine(source[first : end + 40], now), first)
         touched = [m for m in around if m.start < end - first and start - first < m.end]
+        if len(touched) == 1 and touched[0].repeat:
+            return touched[0].model_copy()
         if len(touched) == 1 and not alone and not _JOINED.search(touched[0].text.replace(source[start:end], " ")):
             return touched[0].model_copy()
         own = await self._engine(source[start:end], now) or touched
@@ -139,8 +192,13 @@ class _Checker:
             step = step.model_copy(update={"offset": task.when.text})  # than it is due, not than today
         if step.offset.strip() and task.action != "list":
             await self._offset(step, task, item)
+        if task.action != "list":
+            for words in filter(str.strip, (step.every, step.until)):
+                self._found(words)
+            task.when = await repeat_reading.with_rule(
+                self.turn, step, task.when, item if task.action == "update" else None
+            )
         if task.when:
-            task.when.repeats |= step.repeats
             task.when.end_time = None  # 14:00 to 15:00 is an appointment at 14:00
 
     async def _offset(self, step: Step, task: Task, item: Item | None) -> None:
@@ -162,6 +220,6 @@ class _Checker:
             task.when = None  # so the user is asked for the day itself
             return
         moment = moved.model_copy(update={"time": moved.time or (None if when.dated else when.time)})
-        task.when = Mention(text=step.offset, date=moment.date, time=moment.time)
+        task.when = Mention(text=step.offset, date=moment.date, time=moment.time, days_off=moved.days_off)
         if moment.date < self.turn.now.date():
-            task.when.problem, task.when.alternatives = "past", [moment]
+            task.when.problem, task.when.alternatives = "past", [Moment(date=moment.date, time=moment.time)]

@@ -13,13 +13,13 @@ from ...phrase import Phrase
 from ...skill import Reply, Undo
 from ...state import plain
 from ...turn import Turn
-from . import listing, targets, wording
+from . import listing, occurrences, outcomes, targets, wording
 from .card import Item, Listing, Tick, numbered
 from .plan import Plan
 from .questions import Asked, Pending, ask_preview
 from .request import Request, Task
 from .seen import INTENT, Seen, listed_in
-from .tools import CHANGE_DEADLINES, LIST_DEADLINES, Change, Edit, Standing
+from .tools import CHANGE_DEADLINES, LIST_DEADLINES, Change, Edit, Effect, Standing
 
 IN_STATE = 50
 
@@ -67,8 +67,11 @@ async def carry_out(
     turn: Turn, request: Request, standing: Standing, seen: Seen, key: str, wording_id: str, raised_by: str
 ) -> Reply:
     """`raised_by` is the wording whose question the message answers, if it does."""
-    plan = Plan(turn, numbered(standing.deadlines), seen, standing.replaces)
+    before, today = numbered(standing.deadlines), turn.now.date()
     writes = [task for task in request.tasks if task.action != "list"]
+    days = [day for task in writes for day in occurrences.days_of(task.on, today)]
+    days += [line.date for line in seen.lines or () if line.repeat and writes]
+    plan = Plan(turn, before, seen, standing.replaces, await occurrences.unlisted(turn, before, days))
     undoing = any(task.action == "undo" for task in writes)
     for task in writes:
         await plan.take(task)
@@ -87,12 +90,15 @@ async def carry_out(
     if change and not change.effects and any(leg["intent"] == "undo" for leg in turn.state["path"]):
         turn.hand_on("The Deadlines page has no change to undo either.", "undo")
     items, effects = await deadlines(turn), change.effects if change else []
-    said = [*filter(None, [request.answer]), *map(wording.effect, effects)]
+    said = [*filter(None, [request.answer]), *outcomes.told(effects)]
     if change and change.taken_back:
         said += [EDITED, *map(wording.effect, change.taken_back)]
-    pending, shown = Pending(focus=[effect.deadline.id for effect in effects]), None
+    pending, shown = Pending(focus=_focus(effects, items)), None
     for task in _questions_in(request):
-        text, found = listing.answer(task, items, plan.today)
+        others = await occurrences.unlisted(
+            turn, items, occurrences.days_of(task.when, today) * (task.show in ("open", "overdue"))
+        )
+        text, found = listing.answer(task, occurrences.in_order([*items, *others]), today)
         said, shown = [*said, text], [*(shown or ()), *(item for item in found if item not in (shown or ()))]
     if shown and len(shown) == 1 and not effects:
         pending.focus = [shown[0].id]
@@ -104,11 +110,23 @@ async def carry_out(
         pending.question, pending.waiting = question, [each.task for _, each in later]
         pending.key, pending.request = key, wording_id
         offered = {option.edit.id if option.edit else option.id for option in question.options}
-        shown = [] if ticks else [item for item in items if item.id in offered]
+        offered |= {id for each in asked for id in each[1].task.ids if id in {item.id for item in plan.unlisted}}
+        shown = [] if ticks else [item for item in occurrences.in_order([*items, *plan.unlisted]) if item.id in offered]
     stands, offer = ([], None if undoing else undo_of(change)) if change else _still_standing(standing)
     text = reduce(add, [*said, *stands] or [NO_UNDO if undoing else UNCHANGED])
     notice = REPLAYED if change and change.replayed else BY_MODEL if request.answer else None
     return replace(_reply(turn, text, items, shown, pending, ticks), notice=notice, undo=offer)
+
+
+def _focus(effects: Sequence[Effect], items: Sequence[Item]) -> list[str]:
+    """After one of a series is completed or skipped, "it" is the next."""
+    ahead = {item.repeat.series: item.id for item in reversed(items) if item.repeat and not (item.done or item.overdue)}
+    ids = []
+    for effect in effects:
+        series = effect.deadline.repeat if effect.outcome in ("completed", "skipped") else None
+        ids += [ahead.get(series.series, effect.deadline.id) if series else effect.deadline.id]
+        ids += [effect.deadline.id] * (effect.outcome == "completed")
+    return list(dict.fromkeys(ids))
 
 
 def _still_standing(standing: Standing) -> tuple[list[Phrase], Undo | None]:
@@ -151,7 +169,7 @@ def undo_of(change: Change | None) -> Undo | None:
 async def undo(turn: Turn, token: Mapping[str, Any]) -> Reply:
     edit = Edit(action="undo", id=Token.model_validate(token).change)
     change = await turn.call(CHANGE_DEADLINES, edits=[edit], key=f"{turn.key} undo", request=edit.id)
-    text = reduce(add, [*map(wording.effect, change.effects)] or [GONE])
+    text = reduce(add, outcomes.told(change.effects) or [GONE])
     pending = Pending(focus=[effect.deadline.id for effect in change.effects])
     return _reply(turn, text, await deadlines(turn), None, pending)
 

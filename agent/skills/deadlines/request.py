@@ -5,9 +5,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from ...phrase import Phrase
+from .repeat import Scope
 from .tools import Edit, Mention
 
-Action = Literal["add", "list", "update", "complete", "reopen", "delete", "undo"]
+Action = Literal["add", "list", "update", "complete", "reopen", "delete", "undo", "skip", "end"]
 Show = Literal["open", "overdue", "done", "ranked"]
 MAX_TASKS = 30
 
@@ -42,6 +43,11 @@ class Task(BaseModel):
     """Whether a preview suggests it."""
     another: bool = False
     """It is meant as a new deadline, even if one has its name."""
+    scope: Scope | None = None
+    """Of a deadline that repeats, if the user said: this one, the series, or those that were missed."""
+    times: int = 0
+    endless: bool = False
+    """With `end`, in place of a last day."""
     edit: Edit | None = None
     """What the user agreed to in a preview."""
 

@@ -97,7 +97,7 @@ class _Message:
         real = [m for m in dates if m.role != "modifier" and (m.problem != "vague" or m.role == "deadline")]
         words = self.restore(words, [m for m in dates if m not in real]) if real else words
         # A day and a time that stand apart were given the same value.
-        for first, second in pairwise(real):
+        for first, second in reversed(list(pairwise(real))):
             if (first.date, first.time) == (second.date, second.time) and first.shared:
                 mark = chr(FIRST_DATE + self.mentions.index(second))
                 words = words.replace(mark, chr(FIRST_DATE + self.mentions.index(first)))
@@ -162,6 +162,7 @@ class _Message:
         if action == "list":
             show: Show = "overdue" if cues.OVERDUE.search(words) else "done" if cues.FINISHED.search(words) else "open"
             named = clean(cues.NOT.sub(" ", cues.LIST.sub(" ", cues.OVERDUE.sub(" ", words))))
+            named = re.sub(r"(?i)(?:\bdue )?\b(?:in|during)$", "", named).strip() if dates else named
             return Task(action="list", words=named, when=dates[-1] if dates else None, show=show)
         task = Task(action=action)
         if action == "update":
@@ -188,7 +189,7 @@ class _Message:
             # The 1日 of 1日延長 is not the 1st, and "a week later" does not count from today.
             words, dates = self.restore(words, dates[-1:]), dates[:-1]
         if dates:
-            task.when, task.on = dates[-1], dates[0] if len(dates) > 1 else None
+            task.when, task.on = dates[-1], dates[0] if dates[0] is not dates[-1] else None
         renamed = next((match for pattern in cues.RENAME if (match := pattern.search(words))), None)
         if renamed and not dates:
             task.new_title = renamed["new"].strip(' 「」"“”。.!')

@@ -18,13 +18,15 @@ from . import (
     pasted,
     plain,
     prompt,
+    ranking,
     reading,
     replies,
     rules,
     second_thoughts,
+    series_rules,
     targets,
 )
-from .card import in_words, numbered
+from .card import Item, in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
 from .files import asking, preview
 from .request import MAX_TASKS, Request, Task
@@ -71,8 +73,8 @@ async def run(turn: Turn) -> Reply:
         return await preview.reply(turn, file, standing, seen, key, wording_id)
     request = None
     if answered is None:
-        ruled, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
         items = [item for item in numbered(standing.deadlines) if item.id not in standing.replaces]
+        ruled, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn), items, seen.focus)
         if turn.has_model and not (explained and plain.needs_no_model(text, ruled.tasks, items, seen.focus)):
             with suppress(ModelError):
                 request = await reading.read(turn, text, mentions, items, seen)
@@ -106,11 +108,26 @@ def _in_focus(turn: Turn) -> bool:
     return not {item.id for item in listed_in(turn)}.isdisjoint(pending_of(turn).focus)
 
 
-def _by_rules(text: str, mentions: Sequence[Mention], in_focus: bool = False) -> tuple[Request, bool]:
+def _by_rules(
+    text: str,
+    mentions: Sequence[Mention],
+    in_focus: bool = False,
+    items: Sequence[Item] = (),
+    focus: Sequence[str] = (),
+) -> tuple[Request, bool]:
     """The request, and whether it explains every word. If not, each of its writes is in doubt."""
+    if of_series := series_rules.read(text, mentions, items, focus):
+        return Request(tasks=[of_series]), not of_series.doubt
     if in_focus and (move := second_thoughts.read(text, mentions)):
         return Request(tasks=[move]), not move.doubt
     tasks = rules.read(text, mentions)
+    if (
+        len(text) <= rules.MAX_LENGTH
+        and ranking.ASKS.search(text)
+        and all(t.action == "list" or (t.action == "add" and not (t.when and t.when.role == "deadline")) for t in tasks)
+        and not (cues.ADD.search(text) or cues.REMIND.search(text))
+    ):
+        return Request(tasks=[Task(action="list", words=text, show="ranked")]), False
     explained, from_paste = plain.explained(text, tasks, mentions), pasted.is_pasted(text, mentions)
     if len(text) > rules.MAX_LENGTH or (from_paste and not (explained and tasks[0].action != "list")):
         return pasted.ticked(pasted.read(text, mentions[: 2 * MAX_TASKS + 1]), mentions), False
@@ -131,7 +148,8 @@ async def _leave_to_others(
     undoable = await asyncio.to_thread(turn.writes.standing, turn.user_id, 1) if "undo" in actions else []
     if undoable:
         turn.hand_on("It asks to undo what a reply wrote.", "undo")
-    if cues.ADD.search(text) or cues.REMIND.search(text) or not actions <= {"add", "list"}:
+    ranks = any(task.show == "ranked" for task in request.tasks)
+    if ranks or cues.ADD.search(text) or cues.REMIND.search(text) or not actions <= {"add", "list"}:
         return
     if plain.is_quoted(text, mentions) and not request.pasted:
         turn.hand_on("Its dates stand in quoted text.")
@@ -154,6 +172,8 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(1, "It objects to something, just after a preview.")
     if cues.UNDO.search(text):
         return Hint(1, "The last change may have been made on the Deadlines page.")
+    if series_rules.may_apply(text) and not just_shown:  # the series may have been saved in another thread
+        known = [item for item in await replies.deadlines(turn) if item.repeat and not item.done] or known
     if not (just_shown or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
@@ -161,7 +181,9 @@ async def hint(turn: Turn) -> Hint | None:
         # Any name at all could be the one that was asked for.
         only_a_name = any(task.action == "add" and not task.when and not task.edit for task in answered)
         return Hint(0.3 if only_a_name else 1, "It answers the question about a deadline.")
-    request, explained = await asyncio.to_thread(_by_rules, text, mentions, _in_focus(turn))
+    request, explained = await asyncio.to_thread(
+        _by_rules, text, mentions, _in_focus(turn), known, pending_of(turn).focus
+    )
     if not request.tasks:
         return None
     task = request.tasks[0]
@@ -174,6 +196,8 @@ async def hint(turn: Turn) -> Hint | None:
             if command and not job
             else None
         )
+    if task.show == "ranked":
+        return Hint(0.5, "It asks which task comes first.") if known else None
     if task.action == "list":
         follows = just_shown and task.words and targets.is_general(task.words)
         return Hint(0.6, "It asks about the open deadlines.") if named or follows else None

@@ -139,4 +139,8 @@ def stands_in(title: str, text: str) -> bool:
 def namesakes(task: Task, items: Sequence[Item]) -> list[Item]:
     """The open deadlines with the title of a new one, unless one of them is that very one."""
     same = [item for item in items if not item.done and title_key(item.title) == title_key(task.words)]
-    return [] if task.when and any(item.date == task.when.date for item in same) else same
+    if task.when and any(item.date == task.when.date for item in same):
+        return []
+    # A series counts once, and only against another rule: an extra quiz is no reason to move the weekly one.
+    series = {item.repeat.series: item for item in same if item.repeat and task.when and task.when.repeat}
+    return [*(item for item in same if not item.repeat), *series.values()]

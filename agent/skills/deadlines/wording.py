@@ -4,9 +4,13 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Protocol
 
-from ...phrase import Phrase, moment
+from ...phrase import Phrase
 from ...text import markdown
-from .tools import Deadline, Effect
+from . import repeat_wording
+from .days import Dated, joined
+from .days import when as when
+from .repeat import Repeat
+from .tools import Deadline, Effect, Moment
 
 _NAMED = 5
 
@@ -40,6 +44,9 @@ OUTCOMES = {
     "deleted": Phrase(
         "「{title}」（{when}）を削除しました。", "Deleted “{title}” ({when}).", "已删除“{title}”（{when}）。"
     ),
+    "skipped": Phrase(
+        "「{title}」の{when}の回をスキップしました。", "Skipped “{title}” on {when}.", "已跳过{when}的“{title}”。"
+    ),
     "restored": Phrase(
         "「{title}」（{when}）を元に戻しました。",
         "Put “{title}” ({when}) back as it was.",
@@ -47,6 +54,22 @@ OUTCOMES = {
     ),
     "withdrawn": Phrase(
         "「{title}」（{when}）の登録を取り消しました。", "Took back “{title}” ({when}).", "已撤回“{title}”（{when}）。"
+    ),
+}
+_OF_A_SERIES = {
+    "added": Phrase("「{title}」を登録しました（{rule}）。", "Added “{title}”, {rule}.", "已添加“{title}”（{rule}）。"),
+    "updated": Phrase(
+        "「{title}」を変更しました（{rule}）。", "Changed: “{title}” repeats {rule}.", "已修改“{title}”（{rule}）。"
+    ),
+    "ended": Phrase(
+        "「{title}」の繰り返しの終わりを決めました（{rule}）。",
+        "Set the end of “{title}”: {rule}.",
+        "已设定“{title}”的结束日期（{rule}）。",
+    ),
+    "deleted": Phrase(
+        "「{title}」（{rule}）を繰り返しごと削除しました。",
+        "Deleted the whole series “{title}” ({rule}).",
+        "已删除“{title}”（{rule}）的整个系列。",
     ),
 }
 _REFUSALS = {
@@ -125,13 +148,6 @@ _REFUSALS = {
 }
 
 
-class Dated(Protocol):
-    @property
-    def date(self) -> dt.date: ...
-    @property
-    def time(self) -> dt.time | None: ...
-
-
 class Titled(Dated, Protocol):
     @property
     def title(self) -> str: ...
@@ -142,10 +158,6 @@ def refusal(message: str, code: str | None) -> Phrase:
     if code not in _REFUSALS:
         return Phrase.same(message)
     return Phrase(_REFUSALS[code][0], message.rpartition(f"[{code}] ")[2], _REFUSALS[code][1])
-
-
-def when(item: Dated, today: dt.date | None = None) -> Phrase:
-    return moment(item.date, item.time, today)
 
 
 def remaining(item: Deadline, today: dt.date) -> Phrase:
@@ -161,19 +173,30 @@ def remaining(item: Deadline, today: dt.date) -> Phrase:
 
 def effect(found: Effect) -> Phrase:
     item = found.deadline
+    if found.whole and item.repeat:
+        rule = repeat_wording.rule(item.repeat.rule, item.repeat.time)
+        return (OUTCOMES | _OF_A_SERIES)[found.outcome].format(title=item.title, when=rule, rule=rule)
     said = OUTCOMES[found.outcome].format(title=item.title, when=when(item))
     if found.outcome in {"existing", "updated"} and item.done:
         return said + Phrase("完了済みです。", "It is marked as done.", "它已标记为完成。")
     return said
 
 
+def due(item: Dated, today: dt.date | None = None) -> Phrase:
+    """The date; for a line of a preview that stands for a whole series, its rule too."""
+    if not isinstance(rule := getattr(item, "repeat", None), Repeat):
+        return when(item, today)
+    text = Phrase("{first}から{rule}", "{rule}, from {first}", "从{first}起{rule}")
+    return text.format(first=when(Moment(date=item.date), today), rule=repeat_wording.rule(rule, item.time, today))
+
+
 def names(items: Sequence[Titled], today: dt.date) -> Phrase:
     """The first few, in a sentence."""
     one = Phrase("「{title}」{when}", "“{title}” ({when})", "“{title}”{when}")
-    said = [one.format(title=item.title, when=when(item, today)) for item in items[:_NAMED]]
+    said = [one.format(title=item.title, when=due(item, today)) for item in items[:_NAMED]]
     if more := len(items[_NAMED:]):
         said.append(Phrase(f"ほか{more}件", f"and {more} more", f"另有{more}项"))
-    return Phrase("、".join(s.ja for s in said), ", ".join(s.en for s in said), "、".join(s.zh for s in said))
+    return joined(said)
 
 
 def literal(text: Phrase) -> Phrase:

@@ -19,7 +19,10 @@ _JA, _ZH, _EN = "月火水木金土日", "一二三四五六日", ("mon", "tue",
 _JA_DAY = f"[{_JA}](?:曜日?)?"
 _JA_DAYS = rf"(?:{_JA_DAY}(?:{_AND}|{_TO})?){{0,6}}(?:[{_JA}]曜日?|[{_JA}](?=[ \dにはの、。]|まで|$))"
 _WEEK = "(?:[周週]|星期|礼拜)"
-_ZH_DAY = r"(?:[一二三四五六日天](?![点次篇个份]|十[一二]?分)|[一二三四五六日天](?=[一二两三四五六七八九十]+点)|[1-7](?![\d点时:次篇个]))"
+_ZH_DAY = (
+    r"(?:[一二三四五六日天](?![点次篇个份]|十[一二]?分)|[一二三四五六日天](?=[一二两三四五六七八九十]+点)"
+    r"|[1-7](?![\d点时:次篇个]))"
+)
 _ZH_DAYS = rf"{_ZH_DAY}(?:(?:{_AND}|{_TO})?(?:每?{_WEEK})?(?![一二三四五六]点){_ZH_DAY}){{0,6}}"
 _EN_DAY = r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:nesday)?|thu(?:rs?|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)s?\b"
 _EN_AND = r"(?:,? (?:and|&) |, ?|/| ?- ?| (?:to|through|thru) )"
@@ -157,7 +160,8 @@ _RULES = [
 
 _TIMES = re.compile(
     rf"(?:全部?で?|合?計|一?共|总共|連続|连续)?(?<![第\d])(?P<count>{_N})(?:回(?![目生答])|次)(?:分|だけ|まで)?"
-    rf"|\b(?:for )?(?P<english>\d{{1,3}}|{ENGLISH_NUMBER}) (?:more )?(?:times|sessions|occurrences)\b(?: in (?:all|total))?"
+    rf"|\b(?:for )?(?P<english>\d{{1,3}}|{ENGLISH_NUMBER}) (?:more )?(?:times|sessions|occurrences)\b"
+    r"(?: in (?:all|total))?"
     rf"|(?:これから|今後|一?共|连续|持续|为期|接下来的?)(?P<a>{_N})(?P<u>週間?|个?{_WEEK}|[かヶケカヵ个]月間?|日間|天)"
     rf"|(?<![第\d])(?P<b>{_N})(?P<v>週間|[かヶケカヵ]月間|日間)(?![後前以おごに])(?:だけ|続け?く?)?"
     rf"|\bfor (?:the next )?(?P<c>\d{{1,3}}|{ENGLISH_NUMBER}|a) (?P<w>day|week|month|year)s?\b",

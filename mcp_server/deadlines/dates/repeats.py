@@ -189,7 +189,7 @@ def _resolved(head: Mention, parts: list[_Part], now: dt.datetime) -> Mention:
     first = next(recurrence.days(rule, start), None) if start else None
     problem = problem or ("vague" if not start else None if first else "past")
     values = {"date": start and first and start, "time": time, "repeat": rule, "repeats": True, "problem": problem}
-    zoned = [Moment(date=start, time=each.time) for each in head.alternatives if start and problem == "zone"]
+    zoned = [Moment(date=start, time=each.time) for each in head.alternatives if start and each.date == head.date]
     return head.model_copy(update=values | {"dated": True, "today": False, "within": None, "alternatives": zoned})
 
 

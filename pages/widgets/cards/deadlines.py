@@ -15,6 +15,8 @@ _ACTIONS = {
     "update": Phrase("変更", "Change", "修改"),
     "complete": Phrase("完了にする", "Complete", "完成"),
     "reopen": Phrase("未完了に戻す", "Reopen", "恢复"),
+    "skip": Phrase("スキップ", "Skip", "跳过"),
+    "end": Phrase("繰り返しを終了", "End repeats", "结束重复"),
     "delete": Phrase("削除", "Delete", "删除"),
 }
 

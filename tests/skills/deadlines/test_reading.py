@@ -114,12 +114,12 @@ def test_the_model_sees_the_list_last_shown_and_renames(chat):
     assert chat.open() == ["a", "b", "Thesis draft"]
 
 
-def test_a_pasted_text_is_ticked_and_a_repeat_is_not_pretended(chat):
+def test_a_pasted_text_is_ticked_and_a_repeat_is_one_line(chat):
     text = "Syllabus, Statistics II\nQuiz every Monday.\nMidterm: 2 March 2099\nNo class on 9 March 2099"
     steps = add("Quiz", "every Monday", repeats=True), add("Midterm", "2 March 2099", course="Statistics II")
     reply = chat.read(text, *steps)
     assert [tick["title"] for tick in reply["ticks"]] == ["Quiz", "Midterm"] and chat.open() == []
-    assert "later ones are not saved" in reply["translation"]["en"]
+    assert "every Monday, from" in reply["translation"]["en"]
     assert "left out: 1" in reply["translation"]["en"]
     chat.say("2")
     assert (chat.open("course"), len(chat.calls)) == (["Statistics II"], 1)

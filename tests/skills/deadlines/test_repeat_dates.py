@@ -1,7 +1,7 @@
 """Repeats and working days in the date engine. The expressions are model-written."""
 
 import datetime as dt
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -56,7 +56,7 @@ WORDS = st.sampled_from([word for line in LINES for word in line.split(" | ")[0]
 )
 def test_any_words_give_mentions_in_order_and_rules_with_a_day(words, space):
     mentions = found(space.join(words))
-    assert all(first.end <= second.start for first, second in zip(mentions, mentions[1:], strict=False))
+    assert all(first.end <= second.start for first, second in pairwise(mentions))
     assert all(next(recurrence.days(m.repeat, m.date)) for m in mentions if m.repeat and not m.problem)
 
 
