@@ -81,7 +81,7 @@ def test_a_student_is_reminded_once_and_manages_deadlines_across_a_kill(start_ap
     assert "Traceback" not in app.log
 
 
-def test_dates_in_a_pasted_text_are_ticked_and_saved_from_the_card(start_app, page):
+def test_a_pasted_text_is_saved_from_the_card_and_a_series_from_the_page(start_app, page):
     app = start_app()
     page.goto(app.url)
     reply = say(page, "Add these deadlines\nEssay due 2 March 2099\nQuiz due 9 March 2099\nCampus closed 20 March 2099")
@@ -95,3 +95,26 @@ def test_dates_in_a_pasted_text_are_ticked_and_saved_from_the_card(start_app, pa
     expect(page.locator(".mg-due.changed .mg-due-title")).to_have_text(["Quiz"])
     expect(rows).to_have_count(0)
     assert [item["title"] for item in app.chat("show my deadlines")["data"]["kadai_list"]] == ["Quiz"]
+
+    # The same app, since starting one is the cost: a series is added, skipped and changed on the page.
+    page.goto(f"{app.url}/deadlines")
+    rows = page.locator('[class*="st-key-deadline-row-"]').filter(has_text="Diary")
+    settle(page)
+    click(page, "Add")
+    page.get_by_label("Title").fill("Diary")
+    page.get_by_role("combobox", name="Repeat").click()
+    page.get_by_role("option", name="Every day").click()
+    page.get_by_label("Or number of times").fill("3")
+    click(page, "Save")
+    expect(rows).to_contain_text("every day, 3 times")
+    settle(page)
+    click(rows, "Skip")
+    expect(rows).to_contain_text("In 2 days")
+    settle(page)
+    click(rows, "Edit")
+    page.get_by_text("The whole series").click()
+    expect(page.get_by_label("Or number of times")).to_have_value("3")
+    page.get_by_label("Or number of times").fill("")
+    page.get_by_label("Time (optional)").fill("21:00")
+    click(page, "Save")
+    expect(page.get_by_text("repeats every day 21:00.")).to_be_visible()
