@@ -72,6 +72,11 @@ def _title(before: str, after: str) -> str:
 
 def clauses(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, str, str]]:
     """Each date, with its title and the words that are about it."""
+    # The end of a repeat may stand apart from its rule: it is no date of its own, and no part of the title.
+    for rule, part in list(pairwise(mentions)):
+        if part.shared and part.repeat and (part.repeat, part.date) == (rule.repeat, rule.date):
+            text = text[: part.start] + " " * (part.end - part.start) + text[part.end :]
+            mentions = [each for each in mentions if each is not part]
     for start, end in _sentences(text, mentions):
         inside = [m for m in mentions if start <= m.start < end]
         spans = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(inside) > 1 else []

@@ -41,7 +41,7 @@ async def with_rule(turn: Turn, step: Step, when: Mention | None, moved: Item | 
     if when and when.repeat and not (step.repeats or every or until):
         # In 毎日少しずつ書いて、金曜まで the engine takes Friday for the end of a habit.
         alone = await _read(turn, step.date)
-        if len(alone) == 1 and not alone[0].repeat and (when.shared or not alone[0].within):
+        if len(alone) == 1 and not alone[0].repeat and not await _rule(turn, when.text):
             return alone[0]
     if not (when and when.repeat and not when.problem):
         if not (every or (step.repeats and when and not (moved and moved.repeat))):

@@ -6,7 +6,7 @@ from typing import cast
 from zoneinfo import ZoneInfo
 
 from . import cjk, english, holidays, numeric, repeat_words, repeats
-from .mention import Mention, Moment, Role
+from .mention import Mention, Moment, Repeat, Role
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
 
@@ -74,6 +74,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     groups = _join_distant_times(folded, [group for group in _groups(folded, pieces) if _says_when(group.slots)])
     day_may_lead = not re.search("[ぁ-鿿]", text)
     mentions: list[Mention] = []
+    weekly: list[Mention] = []
     for at, group in enumerate(groups):
         gap = folded[groups[at - 1].end : group.start] if at else "_"
         if _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap):
@@ -82,11 +83,17 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
             gap = "_"  # beside a rule, "from May 1 to June 5" is a start and an end
         mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
         mention.start, mention.end = group.start, group.end
+        bare = mention.within == "week" or (folded.startswith("翌週", group.start) and "weekday" in group.slots)
+        if bare and mention.date and repeat_words.is_weekly(folded, group.start):
+            weekly.append(mention)
         if mentions and (joined := _join(mentions[-1], mention, gap)):
             mentions[-1] = joined
         else:
             mentions.append(mention)
     mentions = repeats.join(folded, mentions, lengths, now) if rules else mentions
+    for mention in weekly:
+        mention.repeat = Repeat(unit="week").on(mention.date or now.date())
+        mention.repeats, mention.within, mention.alternatives = True, None, []
     for mention in mentions:
         mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
         mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)

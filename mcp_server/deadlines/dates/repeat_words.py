@@ -158,6 +158,7 @@ _RULES = [
     Rule(rf"[毎每]年|\b(?:{_EN_EVERY}years?\b|(?:yearly|annually){_AS_ADVERB})", _reader("year")),
 ]
 
+_HABIT = re.compile(r"(?:毎回|毎週の|每周的|每[次节]课|\bweekly\b|\b(?:each|every) (?:class|lecture))[^,、。.;!?\n]*$")
 _TIMES = re.compile(
     rf"(?:全部?で?|合?計|一?共|总共|連続|连续)?(?<![第\d])(?P<count>{_N})(?:回(?![目生答])|次)(?:分|だけ|まで)?"
     rf"|\b(?:for )?(?P<english>\d{{1,3}}|{ENGLISH_NUMBER}) (?:more )?(?:times|sessions|occurrences)\b"
@@ -167,6 +168,11 @@ _TIMES = re.compile(
     rf"|\bfor (?:the next )?(?P<c>\d{{1,3}}|{ENGLISH_NUMBER}|a) (?P<w>day|week|month|year)s?\b",
     re.ASCII,
 )
+
+
+def is_weekly(text: str, start: int) -> bool:
+    """In a syllabus, the weekday in "weekly homework: due Friday" or 毎回の課題は月曜まで is that of every week."""
+    return len(text) > _SHORT and bool(_HABIT.search(text, max(0, start - _SHORT), start))
 
 
 def rules_in(text: str) -> list[Piece]:

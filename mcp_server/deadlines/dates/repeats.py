@@ -180,7 +180,7 @@ def _resolved(head: Mention, parts: list[_Part], now: dt.datetime) -> Mention:
     ends: dict[str, object] = {"until": next(iter(days["until"]), None), "without": tuple(sorted(days["except"]))}
     for count, unit in (part.length for part in parts if part.length and not days["until"]):
         if unit and start:
-            ends |= {"until": start + relativedelta(**{f"{unit}s": count}) - dt.timedelta(days=1), "count": None}  # type: ignore[arg-type]
+            ends |= {"until": start + relativedelta(**{f"{unit}s": count}) - dt.timedelta(days=1), "count": None}
         elif not unit or unit == rule.unit:
             ends |= {"count": min(max(count, 1), _MOST_TIMES), "until": None}
     rule = rule.model_copy(update=ends)

@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from agent.skills.deadlines import ranking, series_rules
+from agent.skills.deadlines import pasted, ranking, series_rules
 from agent.skills.deadlines.card import Item
 from agent.skills.deadlines.repeat import Repeat
 from agent.skills.deadlines.tools import Repeating
@@ -60,6 +60,16 @@ def test_rules_read_a_command_about_a_series(text, expected):
 )
 def test_a_question_a_wish_or_another_matter_writes_nothing(text):
     assert not read(text)
+
+
+def test_weekly_homework_in_a_syllabus_is_one_repeating_line():
+    text = (
+        "経済学入門\n毎回の課題は翌週の火曜18時までに提出すること。\nEvery Friday a quiz is due, until 29 January.\n"
+        "期末レポートは2月5日締切。"
+    )
+    tasks = pasted.read(text, find_mentions(text, NOW, TOKYO))
+    rules = [task.when.repeat and (task.when.repeat.weekdays, task.when.repeat.until) for task in tasks]
+    assert rules == [((1,), None), ((4,), dt.date(2027, 1, 29)), None]
 
 
 def test_the_ranking_has_the_overdue_first_and_looks_past_sunday():

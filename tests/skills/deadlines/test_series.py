@@ -62,7 +62,7 @@ async def test_one_is_skipped_or_moved_alone_and_a_deleted_series_comes_back_wit
 
 
 async def test_missed_ones_are_counted_reminded_and_kept_through_a_new_rule(call):
-    await add(call, date="2020-01-02", repeat=WEEKLY | {"until": "2199-01-01"})
+    await add(call, date="2020-01-02", repeat=WEEKLY | {"count": 8})
     now = "2020-02-05T12:00"
     listed = (await call("list_deadlines", now=now))["deadlines"]
     assert ([item["date"][5:] for item in listed], listed[0]["repeat"]["missed"]) == (
@@ -73,7 +73,7 @@ async def test_missed_ones_are_counted_reminded_and_kept_through_a_new_rule(call
         assert sum(each["new"] for each in (await call("take_reminders", now=at))["reminders"]) == new
     change = await edit(call, "update", id=listed[0]["id"], repeat={"unit": "month", "days": [-1]})
     series = change["effects"][0]["deadline"]["repeat"]
-    assert (series["missed"] > 300, series["rule"]["until"], len(change["effects"])) == (True, "2199-01-01", 1)
+    assert (series["missed"], series["rule"]["count"], len(change["effects"])) == (8, 1, 1)
     await edit(call, "skip", id=listed[0]["id"], scope="missed")
     assert [item["overdue"] for item in (await call("list_deadlines"))["deadlines"]] == [False]
 
