@@ -50,7 +50,7 @@ SCOPES: dict[Scope, re.Pattern[str]] = {
 }
 _OF_A_SERIES = any_of(r"スキップ|休講|繰り返|跳过|停课|重复|\b(?:skip|repeat)")
 _EXTENDS = any_of(r"延長|までに(?:して|する|変更)|\bextend\b")
-_LEFT = re.compile(r"(?i)\b(?:after|until|through|till|only|just)\b|だけ|のみ|^的|[把将]|只|就")
+_LEFT = re.compile(r"(?i)\b(?:after|until|through|till|only|just|ones)\b|だけ|のみ|^的|[把将]|只|就")
 _UNSURE = re.compile(r"(?i)n't|\b(?:not|never|want|wish|should|may)\b|たい|ないで|不要跳|别跳|不想|想")
 
 

@@ -10,6 +10,7 @@ from .mention import Repeat, Unit
 from .pieces import LAST, Piece, Rule, Slots, scan
 
 _SHORT = 60
+_MOST = 40  # in one text: each is compared with every date
 _N = rf"(?:(?<![\d.])\d{{1,3}}|{HAN_NUMBER})"
 _AND = r" ?[・、,/と和及跟&] ?"
 _TO = r" ?(?:から|~|-|到|至) ?"
@@ -141,6 +142,7 @@ _RULES = [
         _reader("week"),
     ),
     # Months and years.
+    Rule(rf"{_NTH}[にはの]?毎月", _reader("month")),
     Rule(rf"{_MONTHLY}(?!曜)(?:{_LINK}(?:{_NTH}|(?P<dates>{_DATES})))?", _reader("month")),
     Rule(rf"\b(?:{_EN_EVERY}months?|once a month|monthly{_AS_ADVERB})\b", _reader("month")),
     Rule(
@@ -176,7 +178,7 @@ def is_weekly(text: str, start: int) -> bool:
 
 
 def rules_in(text: str) -> list[Piece]:
-    return scan(text, _RULES)
+    return scan(text, _RULES)[:_MOST]
 
 
 def lengths_in(text: str) -> list[tuple[int, int, int, Unit | None]]:
