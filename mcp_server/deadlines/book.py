@@ -1,115 +1,22 @@
-"""One user's rows in memory, and the edits that can be made to them."""
+"""The edits that can be made to a user's deadlines, and how they are saved and undone."""
 
-import datetime as dt
 import uuid
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
 import sqlalchemy as sa
 
 from . import series_edits
-from .models import MAX_TITLE, Change, Deadline, Edit, Effect, Outcome, comparable
-from .owner import Owner, Row
+from .models import MAX_TITLE, Change, Edit, Effect, comparable
+from .owner import Row
 from .refusals import Refusal
+from .rows import Rows, Step
 from .schema import changes, deadlines
-from .series import Series, slot, stem
 
-MAX_DEADLINES = 5000
 _UNDO_DEPTH = 50
 
 
-class Step(TypedDict):
-    outcome: Outcome
-    before: Row | None
-    after: Row | None
-    quiet: NotRequired[bool]
-    """It only follows from a change to its series."""
-
-
-class Book:
-    """A user's rows in memory. Changes are collected as steps, and written by `save`."""
-
-    def __init__(self, connection: sa.Connection, owner: Owner, only_open: bool = False) -> None:
-        self.connection, self.owner = connection, owner
-        query = sa.select(deadlines).where(deadlines.c.user_id == owner.user_id)
-        if only_open:  # a closed occurrence is needed, or its series would bring it again
-            query = query.where((deadlines.c.status == "open") | deadlines.c.series.is_not(None))
-        self._only_open = only_open
-        self.rows: dict[str, Row] = {row["id"]: dict(row) for row in connection.execute(query).mappings()}
-        self._stored = dict(self.rows)
-        self.steps: list[Step] = []
-        self._series: dict[str, Series] | None = None
-
-    def _by_stem(self) -> dict[str, Series]:
-        if self._series is None:
-            live = [row for row in self.rows.values() if row.get("repeat") and row["status"] == "open"]
-            self._series = {stem(row["id"]): Series(row, self.rows, self.owner) for row in live}
-        return self._series
-
-    def all_series(self) -> list[Series]:
-        return list(self._by_stem().values())
-
-    def series_of(self, row: Row) -> Series | None:
-        return self._by_stem().get(stem(row["id"])) if row.get("repeat") or row.get("series") else None
-
-    def row(self, row_id: str) -> Row | None:
-        """Also of an occurrence that is not stored."""
-        if row_id in self.rows:
-            return self.rows[row_id]
-        series = self._by_stem().get(stem(row_id))
-        return series.by_rule(slot(row_id)) if series else None
-
-    def see(self, row: Row) -> Deadline:
-        """A series is seen as its next occurrence."""
-        series = self.series_of(row) or (Series(row, self.rows, self.owner) if row.get("repeat") else None)
-        if not series:
-            return self.owner.see(row)
-        row = [*series.coming, *series.missed[-1:], row][0] if row.get("repeat") else row
-        return self.owner.see(row).model_copy(update={"repeat": series.summary})
-
-    def listed(self, start: dt.date | None = None, end: dt.date | None = None) -> list[Deadline]:
-        """Soonest first. With an `end`, a series gives every occurrence up to it."""
-        shown = {"open"} if self._only_open else {"open", "done"}
-        rows = [row for row in self.rows.values() if row["status"] in shown and not row.get("repeat")]
-        rows = [row for row in rows if row["status"] == "done" or not self.series_of(row)]
-        for series in self.all_series():
-            rows += series.between(start, end) if end else series.listed()
-        seen = [each for each in map(self.see, rows) if (start or each.date) <= each.date <= (end or each.date)]
-        return sorted(seen, key=lambda each: (each.date, each.time or dt.time.max, each.title, each.id))
-
-    def put(self, outcome: Outcome, before: Row | None, after: Row | None, quiet: bool = False) -> None:
-        series = self.series_of(before) if before and before.get("repeat") else None
-        if after:
-            self.rows[after["id"]] = after
-        elif before:
-            self.rows.pop(before["id"], None)
-        if any(row and (row.get("repeat") or row.get("series")) for row in (before, after)):
-            self._series = None
-        self.steps.append(Step(outcome=outcome, before=before, after=after))
-        if quiet:
-            self.steps[-1]["quiet"] = True
-        gone = not (after and self.series_of(after)) if series else False
-        for row in series.own.values() if series else ():
-            stale = series and outcome == "restored" and series.is_untouched(row)
-            if stale or (gone and row["status"] != "done"):
-                self.put("deleted", row, None, quiet=True)
-
-    def create(self, **values: Any) -> None:
-        if len(self.rows) >= MAX_DEADLINES:
-            raise Refusal("too_many")
-        blank = {"course": "", "company": "", "status": "open", "source": None, "imported": None, "reminded": None}
-        blank |= {"repeat": None, "series": None}
-        self.put("added", None, {"id": uuid.uuid4().hex, "user_id": self.owner.user_id, **blank, **values})
-
-    def twin(self, title: str, date: dt.date, course: str) -> Row | None:
-        """The same title on the same day is the same deadline, unless two different courses set it."""
-        days = {(date + dt.timedelta(days=step)).isoformat() for step in (-1, 0, 1)}
-        named = [each for each in self.all_series() if comparable(each.row["title"]) == comparable(title)]
-        for row in [*self.rows.values(), *(row for each in named for row in each.between(date, date))]:
-            alike = row["date"] in days and not row.get("repeat") and comparable(row["title"]) == comparable(title)
-            if alike and row["status"] != "dismissed" and self.owner.see(row).date == date:  # noqa: SIM102
-                if not course or row["course"] in {"", course}:
-                    return row
-        return None
+class Book(Rows):
+    """Nothing is written until `save`."""
 
     def apply(self, edit: Edit) -> None:
         if edit.title is not None and not 0 < len(edit.title) <= MAX_TITLE:

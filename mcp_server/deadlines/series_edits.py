@@ -2,21 +2,18 @@
 
 import datetime as dt
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from .dates import recurrence
 from .models import Edit, Outcome, Repeat, comparable
 from .owner import Row
 from .refusals import Refusal
+from .rows import Rows
 from .series import Series, slot, stored
-
-if TYPE_CHECKING:
-    from .book import Book
 
 _INHERITED = ("title", "course", "company")
 
 
-def apply(book: "Book", series: Series, edit: Edit, labels: Row) -> bool:
+def apply(book: Rows, series: Series, edit: Edit, labels: Row) -> bool:
     """False if the edit is for one occurrence."""
     whole = edit.scope == "series" or edit.id == series.row["id"]
     if edit.action == "end":
@@ -38,7 +35,7 @@ def _begun(rule: Repeat, earliest: dt.date) -> tuple[Repeat, dt.date]:
     return rule.starting(earliest), start
 
 
-def twin(book: "Book", title: str, rule: Repeat, date: dt.date, course: str) -> Series | None:
+def twin(book: Rows, title: str, rule: Repeat, date: dt.date, course: str) -> Series | None:
     """The same title by the same rule is the same series."""
     for series in book.all_series():
         row = series.row
@@ -51,7 +48,7 @@ def twin(book: "Book", title: str, rule: Repeat, date: dt.date, course: str) -> 
     return None
 
 
-def add(book: "Book", edit: Edit, labels: Row) -> None:
+def add(book: Rows, edit: Edit, labels: Row) -> None:
     assert edit.repeat and edit.title and edit.date
     rule, start = _begun(edit.repeat, edit.date)
     values = book.owner.when(start, edit.time) | {"repeat": stored(rule)}
@@ -67,7 +64,7 @@ def add(book: "Book", edit: Edit, labels: Row) -> None:
         book.create(title=edit.title, **values, **labels)
 
 
-def begin(book: "Book", row: Row, after: Row, rule: Repeat) -> None:
+def begin(book: Rows, row: Row, after: Row, rule: Repeat) -> None:
     """A single deadline becomes the first of a series."""
     rule, start = _begun(rule, dt.date.fromisoformat(after["date"]))
     after = after | {"date": start.isoformat(), "repeat": stored(rule), "series": None, "status": "open"}
@@ -84,7 +81,7 @@ def _past(series: Series, day: dt.date) -> int:
     return sum(1 for _ in takewhile(lambda each: each < day, every))
 
 
-def change(book: "Book", series: Series, edit: Edit, labels: Row) -> None:
+def change(book: Rows, series: Series, edit: Edit, labels: Row) -> None:
     """A new rule keeps the old end unless it names one, or `endless` is set."""
     old, rule, start, today = series.rule, edit.repeat or series.rule, series.start, book.owner.now.date()
     upcoming = dt.date.fromisoformat(series.coming[0]["date"]) if series.coming else today
@@ -112,7 +109,7 @@ def change(book: "Book", series: Series, edit: Edit, labels: Row) -> None:
     _replace(book, series, after, "updated")
 
 
-def _end(book: "Book", series: Series, last: dt.date | None) -> None:
+def _end(book: Rows, series: Series, last: dt.date | None) -> None:
     """With no day, the next one is the last."""
     last = last or (series.coming and slot(series.coming[0]["id"])) or book.owner.now.date()
     rule = series.rule.model_copy(update={"until": last, "count": None})
@@ -121,7 +118,7 @@ def _end(book: "Book", series: Series, last: dt.date | None) -> None:
     _replace(book, series, series.row | {"repeat": stored(rule)}, "ended")
 
 
-def _replace(book: "Book", series: Series, after: Row, outcome: Outcome) -> None:
+def _replace(book: Rows, series: Series, after: Row, outcome: Outcome) -> None:
     """What was missed stays due, and what was changed by itself keeps that change."""
     before, missed = series.row, {row["id"]: row for row in series.missed}
     if after == before:
@@ -144,7 +141,7 @@ def _replace(book: "Book", series: Series, after: Row, outcome: Outcome) -> None
     return None
 
 
-def _close_missed(book: "Book", series: Series, outcome: Outcome) -> None:
+def _close_missed(book: Rows, series: Series, outcome: Outcome) -> None:
     if not series.missed:
         raise Refusal("none_missed")
     for row in series.missed:

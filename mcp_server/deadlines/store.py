@@ -9,9 +9,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..database import database
-from .book import MAX_DEADLINES, Book, Step
+from .book import Book
 from .models import Change, Edit, Standing, comparable
 from .owner import YEARS, Owner, Row
+from .rows import MAX_DEADLINES, Step
 from .schema import changes
 
 __all__ = ["MAX_DEADLINES", "YEARS", "Book", "Owner", "Row", "Step", "change", "reading", "standing", "writing"]

@@ -77,7 +77,7 @@ def render(item: Deadline | None, save: Callable[..., None]) -> None:
             typed = _clock(time)
             company = company if company == old.company else _legal_name(company)
             day = None if scope == "series" and date == old.date else date and str(date)
-            values = {"title": title, "date": day, "time": typed, "course": course, "company": company}
+            values: dict[str, Any] = {"title": title, "date": day, "time": typed, "course": course, "company": company}
             values |= {"scope": scope, "all_day": not typed, **repeating(date or old.date)}
             save(action="update" if item else "add", id=item and item.id, **values)
             st.rerun()
