@@ -28,6 +28,11 @@ from .state import CoreState, State, core_defaults, plain, replace_window, windo
 from .turn import Run, Turn
 
 Step = Callable[[Run, State], Awaitable[State]]
+_TOO_SMALL = Phrase(
+    "選んだモデルは小さすぎる（10億パラメータ未満）ため、ほぼモデルなしで動いています。",
+    "The chosen model is too small (under a billion parameters), so it mostly counts as none.",
+    "所选模型太小（不足 10 亿参数），因此基本按没有模型处理。",
+)
 
 
 def load_skills() -> list[Skill]:
@@ -54,6 +59,7 @@ def build_graph(
             state |= {"user_input": typed.text, "messages": state["messages"][:-1]}
         if not any(skill.intent == run.intent for skill in skills):
             run.intent = None  # it was chosen before that skill was uninstalled
+        await services.sizes.learn(services.models.current())
         chosen = await _choose(router, run, Turn(services, run, state, skills))
         if not run.failures.outage:
             run.failures.report()  # the classifier has stood in for an answer that could not be read, as `route` says
@@ -66,10 +72,9 @@ def build_graph(
             turn = Turn(services, run, state, skills, path)
             try:
                 reply, data = await _reply(services, skill, turn, path.leg["undo"])
-                # Someone in distress is not shown a provider's error.
-                if (failed := run.failures.report()) and not skill.urgent:
-                    data["notice"] = (failed + reply.notice if reply.notice else failed).to_json()
-                    data["retry"] = True
+                failed = run.failures.report()
+                if not skill.urgent:  # someone in distress is not told of a provider's error
+                    data |= _about_the_model(turn, reply.notice, failed)
                 path.leg["status"] = "answered"
             except HandedOn as left:
                 path.leg["status"] = "handed_on"
@@ -101,7 +106,7 @@ def build_graph(
         leaving = overflow(window)
         update: State = {"messages": replace_window(window[len(leaving) :])}
         if leaving:
-            model_follows = services.models.current() is not None
+            model_follows = services.has_capable_model()
             update["history_summary"] = fold(state["history_summary"], leaving, model_follows=model_follows)
             update["summary_scope"] = {"through_turn": leaving[-1].turn, "written_by": "extracts"}
         return update
@@ -118,6 +123,12 @@ def build_graph(
         graph.add_conditional_edges(skill.intent, _after_skill, ["route", "remember"])
     graph.add_edge("remember", END)
     return graph
+
+
+def _about_the_model(turn: Turn, notice: Phrase | None, failed: Phrase | None) -> State:
+    if failed:
+        return {"notice": (failed + notice if notice else failed).to_json(), "retry": True}
+    return {"notice": (_TOO_SMALL + notice).to_json()} if notice and turn.has_small_model else {}
 
 
 def _after_route(state: Any) -> str:

@@ -19,6 +19,7 @@ from .models.embeddings import Embedder
 from .models.endpoint import Endpoint
 from .models.ladder import ChatModels
 from .models.lifetime import ModelGone
+from .models.size import Sizes
 from .models.structured import BLANK, MalformedReply
 from .models.wire import dialect
 from .phrase import Phrase
@@ -56,6 +57,7 @@ class Services:
     notebook: Notebook
     writes: Writes
     hiders: Sequence[Callable[[str], str]]
+    sizes: Sizes
 
     @classmethod
     def open(
@@ -80,11 +82,15 @@ class Services:
             Notebook(db),
             Writes(db),
             hiders,
+            Sizes(settings),
         )
 
     def redact(self, value: Json) -> Json:
         secrets = [*secrets_in(self.settings.env), *self.models.secrets(), *self.toolbox.secrets()]
         return redact(value, secrets, self.hiders)
+
+    def has_capable_model(self) -> bool:
+        return (endpoint := self.models.current()) is not None and not self.sizes.is_small(endpoint)
 
     def endpoint(self) -> Endpoint:
         if endpoint := self.models.current():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from agent.errors import BadInput, MadoguchiError, ModelError, ToolError
     from agent.phrase import Phrase
     from agent.plugins.card import Card
+    from agent.reading.checks import Rewords, Says, Translates
     from agent.reading.envelope import Misread
     from agent.runtime.live import Outcome
     from agent.settings import Settings
@@ -41,6 +42,9 @@ __all__ = [  # noqa: RUF022
     "ToolLoop",
     "Undo",
     "is_yes",
+    "Says",
+    "Translates",
+    "Rewords",
     "MadoguchiError",
     "BadInput",
     "ModelError",
@@ -61,6 +65,7 @@ _HOMES = {
     "agent.errors": ["BadInput", "MadoguchiError", "ModelError", "ToolError"],
     "agent.phrase": ["Phrase"],
     "agent.plugins.card": ["Card"],
+    "agent.reading.checks": ["Rewords", "Says", "Translates"],
     "agent.reading.envelope": ["Misread"],
     "agent.runtime.live": ["Outcome"],
     "agent.settings": ["Settings"],

@@ -67,7 +67,7 @@ async def chat(body: Said, caller: From) -> JSONResponse:
 
 @router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"model": StreamEvent}})
 async def chat_stream(body: Said, caller: From) -> StreamingResponse:
-    """Events: `token` {text}, `state` {node, state}, `progress` {text}, then `done` (as /chat answers) or `error`.
+    """Events: `token` and `reset` {text}, `state` {node, state}, `progress` {text}, then `done` or `error`.
 
     Hanging up does not stop the turn.
     """

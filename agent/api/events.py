@@ -13,6 +13,10 @@ class Token(BaseModel):
     text: str = Field(description="The next piece of the reply")
 
 
+class Reset(BaseModel):
+    text: str = Field(description="What remains of the reply so far. The rest failed a check, or was cut off.")
+
+
 class NodeState(BaseModel):
     node: str
     state: dict[str, Any] = Field(description="The state after that node")
@@ -21,6 +25,11 @@ class NodeState(BaseModel):
 class TokenEvent(BaseModel):
     event: Literal["token"]
     data: Token
+
+
+class ResetEvent(BaseModel):
+    event: Literal["reset"]
+    data: Reset
 
 
 class StateEvent(BaseModel):
@@ -46,4 +55,6 @@ class ErrorEvent(BaseModel):
 class StreamEvent(RootModel[Any]):
     """One server-sent event: its `event` line, and the JSON on its `data` line."""
 
-    root: Annotated[TokenEvent | StateEvent | ProgressEvent | DoneEvent | ErrorEvent, Field(discriminator="event")]
+    root: Annotated[
+        TokenEvent | ResetEvent | StateEvent | ProgressEvent | DoneEvent | ErrorEvent, Field(discriminator="event")
+    ]

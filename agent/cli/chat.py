@@ -122,6 +122,8 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
         for kind, event in live.events():
             if kind == "token":
                 _show(event["text"], end="")
+            elif kind == "reset":
+                _show(f" [withdrawn]\n{event['text']}", end="")
             elif kind == "progress":
                 print(_CONTROL.sub("", f"… {event['text']['en']}"), file=sys.stderr)
     except KeyboardInterrupt:

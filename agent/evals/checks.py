@@ -60,6 +60,7 @@ def check_reply(expected: Expected, played: Played, earlier: Sequence[Played]) -
 def faults(played: Played) -> Iterator[str]:
     """A failed call fails the turn even where rules stood in: the reply then says nothing about the model."""
     yield from (f"the model call for {call.purpose} failed: {call.error}" for call in played.calls if call.error)
+    yield from (f"the model's answer was unusable ({each['fault']})" for each in played.dropped if each["needed"])
     if played.status != "done":
         yield f"the turn ended {played.status}: {played.error or 'there is no reply'}"
 

@@ -13,6 +13,7 @@ from ..models.chat import ChatClient, Exchange, ToolsRefused, Unsupported
 from ..models.endpoint import Endpoint
 from ..models.wire.wording import NO_TOOLS
 from ..phrase import Phrase
+from ..reading.checks import Unusable
 from ..settings import Settings
 from ..storage.record_types import ModelCall
 from .recording import Recorded, Recording
@@ -44,6 +45,9 @@ class EvalClient(ChatClient):
                 answer = _replayed(self._replay, entry, call, report, on_text)
             else:
                 answer = await super().complete(endpoint, messages, parameters, report, on_text)
+        except Unusable:  # cut short by a check, as it will be in a replay
+            self._keep(entry, text=report["reply"])
+            raise
         except ModelError as error:
             if type(error) is Unsupported:  # asked again at once, as the same call
                 take.calls[:] = [each for each in take.calls if each is not call]

@@ -17,6 +17,8 @@ def totals(results: Sequence[Result]) -> dict[str, Any]:
         "failed": sum(result.result == "fail" for result in results),
         "skipped": sum(result.result == "skip" for result in results),
         "wrong_writes": sum(result.wrong_write for result in results),
+        "fell_back": sum(bool(turn.data.get("retry")) for turn in played),
+        "with_a_dropped_field": sum(bool(turn.dropped) for turn in played),
         "mean_calls_before_reply": round(sum(call.before_reply for call in calls) / max(len(played), 1), 2),
         "calls_after_reply": sum(not call.before_reply for call in calls),
         "input_tokens": sum(call.input_tokens for call in calls),
@@ -47,6 +49,7 @@ def lines(result: Result, width: int) -> Iterator[str]:
     if played and result.failures:
         yield f"    > {brief(played.said)}"
         yield f"    < {brief(played.data.get('text', ''))}"
+    yield from (f"    - {d['field']} ({d['fault']}): {brief(d['text'])}" for d in (played.dropped if played else ()))
     yield from (f"    ! {failure}" for failure in result.failures)
 
 
@@ -54,6 +57,8 @@ def summary(total: Mapping[str, Any]) -> Iterator[str]:
     skipped = f" {total['skipped']} need a model and were checked at most for wrong writes." if total["skipped"] else ""
     yield f"Passed {total['passed']} of {total['turns'] - total['skipped']} turns.{skipped}"
     yield f"Turns with a wrong write: {total['wrong_writes']}."
+    if total["fell_back"] or total["with_a_dropped_field"]:
+        yield f"Turns with a failed check: {total['with_a_dropped_field']}. Fell back to rules: {total['fell_back']}."
     yield f"Mean calls before the reply: {total['mean_calls_before_reply']:.2f}."
     yield f"Calls after a reply: {total['calls_after_reply']}."
     yield f"Tokens: {total['input_tokens']:,} in, {total['output_tokens']:,} out. Seconds to reply: {total['seconds']}."

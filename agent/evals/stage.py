@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..errors import ConfigError
 from ..files import Upload
 from ..models.choice import Choice, read_choice, write_choice
 from ..settings import Settings
+from ..storage.record_types import Dropped
 from .client import EvalClient
 from .recording import Recording
 from .take import TAKE, Call, Take, clock
@@ -41,6 +42,7 @@ class Played:
     tool_calls: list[dict[str, Any]]
     seconds: float
     """Until the reply."""
+    dropped: Sequence[Dropped] = ()
 
     @property
     def calls_before_reply(self) -> int:
@@ -119,6 +121,7 @@ def play(
         calls=take.calls,
         tool_calls=[{"tool": call["tool"], "arguments": call["arguments"], "error": call["error"]} for call in used],
         seconds=seconds,
+        dropped=[each for call in (record["model_calls"] if record else ()) for each in call.get("dropped", ())],
     )
 
 

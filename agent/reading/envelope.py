@@ -1,6 +1,7 @@
 """What any skill's first model call may say beside its own request: that other skills have work in the message."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, Protocol
 
@@ -8,6 +9,8 @@ from pydantic import BaseModel, Field, create_model
 
 from ..errors import ModelError
 from ..models.structured import MalformedReply, parse
+from ..text.quotes import span
+from .prose import units
 
 _INSTRUCTIONS = """\
 You are one skill of an assistant, and a rough guess sent you this message. Your job: {own}
@@ -73,3 +76,19 @@ def opened(text: str, intents: Sequence[str]) -> Envelope:
         return Envelope()
     parts = [part for part in envelope.for_other_skills if part.skill in intents]
     return Envelope(for_other_skills=parts, nothing_for_me=envelope.nothing_for_me)
+
+
+def is_invented(parts: Sequence[Part], message: str, urgent: Collection[str]) -> bool:
+    """Whether the model filled the list because it was there. A paraphrase, or no words, is only careless."""
+    if not parts or (len(parts) == 1 and parts[0].skill in urgent):
+        return False  # an urgent skill judges for itself
+    said = set(units(message))
+
+    def is_theirs(words: str) -> bool:
+        quoted = units(words)
+        return bool(span(words, message)) or 3 * sum(unit in said for unit in quoted) >= 2 * len(quoted)
+
+    claimed = Counter(words for _, words in {(part.skill, part.words.strip()) for part in parts} if words)
+    # Two skills may each be given the whole message, but not the same few words of it.
+    shared = any(skills > (2 if 2 * len(words) > len(message) else 1) for words, skills in claimed.items())
+    return shared or 2 * sum(not is_theirs(part.words) for part in parts) >= len(parts)

@@ -44,10 +44,12 @@ class Live:
         self._lock = threading.Lock()
 
     def emit(self, kind: str, event: dict[str, Any]) -> None:
-        """Kinds: node, state, token, progress, and end, which comes last."""
+        """Kinds: node, state, token, reset (the text so far is only this), progress, and end, which comes last."""
         with self._lock:
             if kind == "token":
                 self.text += event["text"]
+            elif kind == "reset":
+                self.text = event["text"]
             elif kind == "node":
                 self.node = event["node"]
             elif kind == "state":

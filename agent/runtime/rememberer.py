@@ -59,7 +59,7 @@ class Rememberer:
             memory.observe(thread.user_id, thread.id, run.message_id, text)
         pressed = run.key.startswith(KEY) or text in self._starters or text in (shown.get("choices") or ())
         command = all(leg["read_by"] == "rules" for leg in answered(legs))
-        if not reply or pressed or command or not self._services.models.current():
+        if not reply or pressed or command or run.failures.doubted or not self._services.has_capable_model():
             return None
         worth = proposals.may_hold_a_fact(text, after_question=bool(before and ends_as_question(before.content)))
         return Unread(thread, run, text, before, stored) if worth else None

@@ -10,6 +10,7 @@ from ..context.tokens import clip
 from ..context.window import Said
 from ..errors import MadoguchiError
 from ..models.structured import MalformedReply, describe, parse, strict_schema
+from ..reading.prose import loops, recites
 from ..state import State
 from ..storage.record import Recorder, new_record
 from ..storage.threads import Thread
@@ -50,7 +51,7 @@ class Summariser:
         self._busy.add(thread.id)
         try:
             with suppress(MadoguchiError):  # the record of the call holds the cause
-                while self._services.models.current() and await self._step(thread):
+                while self._services.has_capable_model() and await self._step(thread):
                     pass
         finally:
             self._busy.discard(thread.id)
@@ -97,7 +98,7 @@ class Summariser:
         text = answer.text.strip()
         with suppress(MalformedReply):  # plain prose is a good summary too
             text = parse(Summary, text).summary.strip()
-        if not text or text.startswith(("{", "`")):
+        if not text or text.startswith(("{", "`")) or loops(text) or recites(text, INSTRUCTIONS):
             raise MalformedReply
         text = self._services.redact(clip(text, _LONGEST_SUMMARY))
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)

@@ -51,6 +51,18 @@ class Retry(TypedDict):
     seconds: float
 
 
+class Dropped(TypedDict):
+    """A field of a reply that failed a check, and was not used."""
+
+    field: str
+    text: str
+    check: str
+    """What the field was declared with, such as `Says`. Empty for a check on the whole reply."""
+    fault: str
+    needed: bool
+    """The whole reply went with it."""
+
+
 class ModelStart(TypedDict):
     purpose: str
     """An intent, or what else the call was for, such as `summary`."""
@@ -79,6 +91,7 @@ class ModelCall(ModelStart, Span):
     retries: NotRequired[list[Retry]]
     malformed: NotRequired[str]
     """Why the reply could not be used, if the model was asked again for that."""
+    dropped: NotRequired[list[Dropped]]
     summary_through: NotRequired[int]
     """In a call that writes the summary: the last turn that the summary so far covered."""
 

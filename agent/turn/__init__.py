@@ -15,7 +15,7 @@ from ..context.window import WINDOW, Said
 from ..errors import ToolError
 from ..files import NO_WORDS, Attachment, points_at_a_file
 from ..files.notes import noted
-from ..models.structured import Output, parse
+from ..models.structured import Output
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
 from ..reading.parts import parts_of
@@ -64,20 +64,27 @@ class Turn:
         """A file and no words. A hint of 2 claims it, by `sort_of(file)`; conversation takes the rest with 1."""
         self.language = run.preferences.language if self.file_alone else detect_language(self.message)
         self.translation = run.preferences.translate_to(self.language)
-        self.has_model = services.models.current() is not None
+        self.has_model = services.has_capable_model()
+        self.has_small_model = not self.has_model and services.models.current() is not None
+        """The model is too small to read a message, so a skill works as with none. `ask_by_example` suits it."""
         self.web = services.settings.web
         self.embedder = services.embedder
         self.awaited: str | None = state["context"].get("awaiting")
         """The intent that the last reply expected an answer for."""
         self.pending: Mapping[str, Any] = state["context"].get("pending") or {}
         self.notebook, self.writes = services.notebook, services.writes
-        self._material = Material(services, run, state, skills, self.translation)
+        self._material = Material(services, run, state, skills, self.language, self.translation)
         self._reader = Reader(self._material, path)
 
     @property
     def model_failed(self) -> bool:
         """A model call has failed, and the graph will say so under this skill's reply."""
         return self._run.failures.unreported is not None
+
+    @property
+    def doubts_model(self) -> bool:
+        """Part of an answer in this turn has failed a check, so the rest of it should decide nothing alone."""
+        return self._run.failures.doubted
 
     @property
     def used_other_server(self) -> bool:
@@ -129,7 +136,12 @@ class Turn:
             instructions, facts, window, stream, temperature, purpose or self._path.leg["intent"], recall, files
         )
         with self._run.failures.noted():
-            return parse(output, await self._reader.ask(output, question, exchange))
+            return await self._reader.answer(output, question, exchange)
+
+    async def ask_by_example(self, output: type[Output], instructions: str, examples: Mapping[str, Output]) -> Output:
+        """The least that a model can be sent: no conversation, no memory, and examples in place of the shape."""
+        with self._run.failures.noted():
+            return await self._reader.by_example(output, instructions, examples)
 
     @overload
     async def read(

@@ -23,7 +23,9 @@ _MISREAD = Phrase("チェックに二度通りませんでした。", "It failed
 class Failures:
     unreported: ModelError | None = None
     outage: ModelError | None = None
-    """The model could not be had. Later calls of the turn fail with this at once, and do not wait again."""
+    """The model could not be had, or its answer was unusable. Later calls of the turn fail with this at once."""
+    doubted: bool = False
+    """An answer has failed its checks in a way that casts doubt on the rest of it."""
 
     @contextmanager
     def noted(self) -> Iterator[None]:

@@ -50,6 +50,7 @@ class Material:
     run: Run
     state: Mapping[str, Any]
     skills: Sequence[Peer]
+    language: Language
     translation: Language
 
     @property

@@ -2,7 +2,8 @@
 
 import copy
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,14 +11,19 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel
 
+from ..context.assemble import Sources
+from ..context.window import Said
+from ..errors import ModelError
 from ..files import Attachment
-from ..models.structured import FieldStream, Output, describe, parse, strict_schema
+from ..models.network import is_loopback
+from ..models.structured import FieldStream, MalformedReply, Output, describe, parse, strict_schema
 from ..reading import envelope
 from ..reading.envelope import Envelope, Misread, Peer
 from ..reading.parts import BETWEEN
 from ..reading.path import HandedOn, Path
 from ..state import plain
 from .prompt import Material
+from .vetting import Vetting
 
 _AGAIN = "That answer failed a check: {reason}\nAnswer again, with the whole JSON object."
 Through = Callable[[Callable[[], Awaitable[str]]], Awaitable[str]]
@@ -45,14 +51,15 @@ class Reader:
 
     @property
     def others(self) -> list[Peer]:
-        """The skills that the message may go to. An urgent one always may."""
-        path = self.path
+        """The skills that the message may go to. An urgent one always may, unless it has refused a doubted model."""
+        path, doubted = self.path, self.material.run.failures.doubted
         tried = {path.leg["intent"], *path.passed}
         return [
             skill
             for skill in self.material.skills
             if skill.intent != path.leg["intent"]
             and path.leg["decided_by"] != "user"
+            and not (skill.urgent and doubted and skill.intent in path.passed)
             and (skill.urgent or (not path.final and (skill.fallback or skill.intent not in tried)))
         ]
 
@@ -62,10 +69,38 @@ class Reader:
         which = f"Yours is: {words}" if words else "Deal only with the one that is your job."
         return f"The message holds several requests, and the others are answered separately. {which}\n{facts}".strip()
 
+    async def answer(self, output: type[Output], question: Question, exchange: Sequence[BaseMessage]) -> Output:
+        vetting = Vetting(self.material, f"{question.instructions}\n{describe(output)}")
+        with self._withdrawing(question.stream) as settle:
+            answer = parse(output, await self.ask(output, question, vetting, exchange))
+            vetting.fields(answer)
+            settle(answer)
+        return answer
+
+    async def by_example(self, output: type[Output], instructions: str, examples: Mapping[str, Output]) -> Output:
+        run, vetting = self.material.run, Vetting(self.material, instructions)
+        shown = [
+            Said(f"example-{number}-{role}", role, text, -number)
+            for number, (said, answer) in enumerate(examples.items(), 1)
+            for role, text in (("user", said), ("assistant", answer.model_dump_json()))
+        ]
+        with run.failures.calling(run.recorder.record):
+            reply = await self.material.services.call_model(
+                run.recorder,
+                Sources(instructions, self.material.request, shown),
+                purpose=self.path.leg["intent"],
+                temperature=0,
+                schema=(output.__name__, strict_schema(output)),
+                on_text=vetting.watch,
+            )
+        vetting.fields(answer := parse(output, reply.text))
+        return answer
+
     async def ask(
         self,
         shape: type[BaseModel],
         question: Question,
+        vetting: Vetting,
         exchange: Sequence[BaseMessage] = (),
         speaks: Callable[[dict[str, Any]], bool] | None = None,
         read: Callable[[str], object] | None = None,
@@ -79,6 +114,7 @@ class Reader:
 
         def on_text(piece: str) -> None:
             nonlocal shown
+            vetting.watch(piece)
             if gained := follower.feed(piece):
                 if shown is None:
                     shown = (speaks(follower.so_far) if speaks else self.path.speaks_next) and self._catch_up()
@@ -89,6 +125,8 @@ class Reader:
         sources = await self.material.sources(
             instructions, self.with_part(question.facts), question.window, question.recall, exchange, question.files
         )
+        # Watching a call keeps it from being retried once it has begun, so it is for a slow model or a streamed one.
+        watched = question.stream or is_loopback(self.material.services.endpoint().base_url)
         with run.failures.calling(run.recorder.record):
             answer = await self.material.services.call_model(
                 run.recorder,
@@ -96,7 +134,7 @@ class Reader:
                 purpose=question.purpose,
                 temperature=question.temperature,
                 schema=(shape.__name__, strict_schema(shape)),
-                on_text=on_text if question.stream else None,
+                on_text=on_text if watched else None,
                 # The router has an answer of its own, so it leaves the turn's second ask to the skill.
                 read=None if question.purpose == "router" else read or partial(parse, shape),
             )
@@ -130,8 +168,22 @@ class Reader:
         def speaks(so_far: dict[str, Any]) -> bool:
             return bool((path := path_after(json.dumps(so_far))) and path.speaks_next)
 
-        async def checked(text: str) -> Any:
-            read = parse(request, text)
+        async def vetted(exchange: Sequence[BaseMessage] = ()) -> tuple[str, Output | None]:
+            """Before anything in it is followed: an answer that is unusable says nothing of where the message goes."""
+            vetting, read = Vetting(self.material, f"{question.instructions}\n{describe(shape)}", intents), None
+            call = partial(
+                self.ask, shape, question, vetting, exchange, (lambda _: False) if exchange else speaks, readable
+            )
+            with self._withdrawing(question.stream) as settle:
+                text = await (through(call) if through else call())
+                vetting.requests(text)
+                with suppress(MalformedReply):
+                    vetting.fields(read := parse(request, text))
+                settle(read)
+            return text, read
+
+        async def checked(text: str, read: Output | None) -> Any:
+            read = read or parse(request, text)
             self.note(read, by_model=True)
             return await check(read) if check else read
 
@@ -139,14 +191,13 @@ class Reader:
             if path_after(text):  # a message that is handed on needs no request
                 parse(request, text)
 
-        through = through or (lambda call: call())
-        text = await through(partial(self.ask, shape, question, speaks=speaks, read=readable))
+        text, first = await vetted()
         self.follow(envelope.opened(text, intents), stay)
         try:
-            return await checked(text)
+            return await checked(text, first)
         except Misread as fault:
             exchange = [AIMessage(text), HumanMessage(_AGAIN.format(reason=fault))]
-        return await checked(await through(partial(self.ask, shape, question, exchange, lambda _: False, readable)))
+        return await checked(*await vetted(exchange))
 
     def note(self, request: BaseModel, by_model: bool) -> None:
         self.path.leg["request"] = plain(request)
@@ -179,6 +230,22 @@ class Reader:
         if (undo or not path.final) and to != path.leg["intent"] and any(skill.intent == to for skill in skills):
             path.hand_to(str(to), reason, decided_by)["undo"] = undo
             raise HandedOn
+
+    @contextmanager
+    def _withdrawing(self, field: str | None) -> Iterator[Callable[[BaseModel | None], None]]:
+        """Takes back what is streamed in here, unless the answer that it is given still has it."""
+        run = self.material.run
+        before = run.streamed
+
+        def settle(answer: BaseModel | None) -> None:
+            if not getattr(answer, field or "", ""):
+                run.withdraw(before)
+
+        try:
+            yield settle
+        except ModelError:
+            run.withdraw(before)
+            raise
 
     def _catch_up(self) -> bool:
         """Streams the earlier parts' answers, so that the tokens add up to the reply."""

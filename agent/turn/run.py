@@ -43,3 +43,9 @@ class Run:
         if text:
             self.streamed += text
             self.recorder.emit("token", {"text": text})
+
+    def withdraw(self, kept: str) -> None:
+        """Takes back what was streamed since `kept`."""
+        if self.streamed != kept:
+            self.streamed = kept
+            self.recorder.emit("reset", {"text": kept})

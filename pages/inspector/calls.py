@@ -6,10 +6,13 @@ from typing import Any
 import streamlit as st
 
 from agent.inspection.report import TurnReport
+from agent.phrase import Phrase
+from agent.reading.checks import FAULTS
+from agent.storage.record_types import Dropped
 from agent.storage.threads import Thread
 
 from ..widgets import requests, safe
-from ..widgets.session import tr
+from ..widgets.session import t, tr
 from ..widgets.state_panel import decider
 from .figures import duration
 
@@ -70,11 +73,22 @@ def around_reply(call: Mapping[str, Any]) -> str:
         ),
         "malformed": tr("聞き直した理由", "Why it was asked again", "再次询问的原因"),
     }
-    return "".join(
+    return "".join(map(_dropped, call.get("dropped") or ())) + "".join(
         f'<details class="mg-fold"><summary>{title}</summary>{_json(call[name])}</details>'
         for name, title in titles.items()
         if call.get(name)
     )
+
+
+def _dropped(each: Dropped) -> str:
+    what = (
+        tr("返事全体を不採用", "Whole reply dropped", "整个回复未采用")
+        if each["needed"]
+        else tr("不採用", "Dropped", "未采用")
+    )
+    why = t(FAULTS.get(each["fault"]) or Phrase.same(each["fault"]))
+    heading = f"{safe.chip(what, 'warn')} <b>{safe.text(each['field'])}</b> {safe.text(why)}"
+    return f'<div class="mg-card"><div>{heading}</div>{_json(each["text"])}</div>'
 
 
 def _json(value: Any) -> str:

@@ -20,3 +20,4 @@ def test_the_shipped_conversations_pass(how, tmp_path):
     command = [sys.executable, "-m", "agent", "eval", "--jobs", "4", *how]
     run = subprocess.run(command, cwd=ROOT, env=environment(tmp_path), capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
+    assert "failed check" not in run.stdout, run.stdout

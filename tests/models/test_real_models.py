@@ -16,10 +16,11 @@ from agent.models import runtime
 from agent.models.chat import ChatClient
 from agent.models.downloads import DownloadError
 from agent.models.embeddings import Embedder
+from agent.models.size import Sizes
 from agent.models.structured import parse, strict_schema
 from agent.settings import Settings
-from tests.models.smollm import smollm
 from tests.support.app import ROOT, eventually
+from tests.support.granite import granite
 
 REAL = Settings({**os.environ, "MADOGUCHI_EMBEDDINGS": "on"})
 
@@ -114,16 +115,18 @@ def test_a_runtime_that_cannot_load_is_explained(tmp_path, monkeypatch, program,
 
 async def test_a_model_is_downloaded_loaded_streamed_and_held_to_a_schema(start_models, hub):
     try:
-        hub.files["tests/smollm/smollm-Q8_0.gguf"] = await asyncio.to_thread(smollm, REAL)
+        hub.files["tests/granite/granite-Q8_0.gguf"] = await asyncio.to_thread(granite, REAL)
     except DownloadError as error:
         pytest.skip(str(error))
     others = servers()
-    models = start_models(MADOGUCHI_GGUF="tests/smollm", MADOGUCHI_CONTEXT_TOKENS="2048")
+    models = start_models(MADOGUCHI_GGUF="tests/granite", MADOGUCHI_CONTEXT_TOKENS="2048")
     eventually(lambda: models.status().state in ("ready", "failed"), 200)
     endpoint = models.current()
     assert endpoint, models.status().message.en
     assert (endpoint.embedded, endpoint.json_schema, endpoint.context_tokens) == (True, True, 2048)
     assert endpoint.api_key in models.secrets()
+    await (sizes := Sizes(models.settings)).learn(endpoint)  # the name does not tell, so the server does
+    assert sizes.is_small(endpoint)
 
     client, pieces = ChatClient(models.settings), []
     parameters = client.parameters(endpoint, temperature=0, reply_tokens=60, schema=("Colour", strict_schema(Colour)))
@@ -136,5 +139,5 @@ async def test_a_model_is_downloaded_loaded_streamed_and_held_to_a_schema(start_
     models.close()
     assert set(servers()) <= set(others)
     hub.requests.clear()
-    assert start_models(download=False, MADOGUCHI_GGUF="tests/smollm").status().state == "loading"
+    assert start_models(download=False, MADOGUCHI_GGUF="tests/granite").status().state == "loading"
     assert hub.requests == []

@@ -45,3 +45,46 @@ def test_talk_keeps_its_error(model_assistant, endpoint, user):
     endpoint.script = lambda request: REFUSED
     outcome = model_assistant.chat(user, "週末に友達と映画を見ました")
     assert outcome.status == "failed" and "401" in str(outcome.error) and len(endpoint.requests) == 1
+
+
+def test_an_unusable_reply_is_withdrawn_and_the_rules_answer(model_assistant, endpoint, user):
+    text = "私は京都に住んでいます。お寺がきれいでした。電車は高いでした。"
+    endpoint.queue({"reply": "I am glad to hear that you enjoyed the temples.", "overruled": [1]})
+    live = model_assistant.send(user, text)
+    kinds = [kind for kind, _ in live.events() if kind in ("token", "reset")]
+    data = live.outcome.result().data
+    assert kinds[0] == kinds[-1] == "token" and "reset" in kinds and live.text == data["text"]
+    assert data["practice"] and "高かった" in data["corrections"][0]["corrected"]
+    assert data["retry"] and "wrong language" in data["notice"]["en"]
+    live.settled.wait()
+    (call,) = model_assistant.inspection.turn(model_assistant.thread(user, live.thread_id), 1)["model_calls"]
+    assert (call["dropped"][0]["field"], call["dropped"][0]["fault"]) == ("reply", "language")
+    assert "京都" in model_assistant.memory.facts(user)[0].text
+
+
+def test_a_field_that_fails_goes_alone(model_assistant, endpoint, user):
+    endpoint.queue({"reply": "どんな味でしたか？", "suggestion": "Do you like Ramen?"})
+    data = model_assistant.chat(user, "きのうラーメンを食べました").data
+    assert (data["text"], data["suggestion"], data["notice"]) == ("どんな味でしたか？", "", None)
+
+
+def test_a_loop_is_cut_short(model_assistant, endpoint, user):
+    endpoint.queue({"reply": "そうですね、" * 3000})
+    outcome = model_assistant.chat(user, "きのうラーメンを食べました")
+    (call,) = model_assistant.inspection.turn(model_assistant.thread(user, outcome.thread_id), 1)["model_calls"]
+    assert "loop" in outcome.data["notice"]["en"] and len(call["reply"]) < 1000
+
+
+@pytest.mark.parametrize(
+    ("words", "intent"), [("ラーメン", "talk"), ("話してくれてありがとう。今は安全ですか。", "care")]
+)
+def test_distress_that_only_the_model_sees_needs_sound_words(model_assistant, endpoint, user, words, intent):
+    endpoint.queue({"for_other_skills": [{"skill": "care", "words": "ラーメン"}], "reply": ""}, {"words": words})
+    assert model_assistant.chat(user, "きのうラーメンを食べました").intent == intent
+
+
+def test_a_write_from_an_answer_with_a_bad_field_is_asked_about(model_assistant, endpoint, user):
+    step = {"action": "add", "name": "essay", "date": "15 March 2099"}
+    endpoint.queue({"steps": [step], "answer": "I added the essay for you."})
+    data = model_assistant.chat(user, "I think the essay is due 15 March 2099").data
+    assert data["choices"] and not model_assistant.call_tool(user, "list_deadlines")["deadlines"]

@@ -95,6 +95,8 @@ def context(known: Sequence[Fact], reply_before: str, stored: Sequence[str] = ()
 def accepted(said: Proposals, message: str, known: Sequence[Fact]) -> list[Statement] | None:
     """At most one statement a topic. None if the model claims facts and none of them holds: that is no reading."""
     own = own_words(message)
+    if _is_filler(said):
+        return None
     found: dict[str, list[str]] = {}
     for proposal in said.lasting_facts[:_MOST_NEW]:
         if _stands_in(own, proposal.quote):
@@ -102,6 +104,14 @@ def accepted(said: Proposals, message: str, known: Sequence[Fact]) -> list[State
     if not found and (said.lasting_facts or said.tells_something == "yes"):
         return None
     return [Statement(topic, " / ".join(dict.fromkeys(texts))[:LONGEST_FACT]) for topic, texts in found.items()]
+
+
+def _is_filler(said: Proposals) -> bool:
+    """Facts after a "no", or words given as a name and an age and a home: the list was filled because it was there."""
+    topics: dict[tuple[str, str], set[str]] = {}
+    for each in said.lasting_facts:
+        topics.setdefault((_key(each.quote), _key(each.statement or "")), set()).add(each.topic)
+    return bool(topics) and (said.tells_something == "no" or max(map(len, topics.values())) > 1)
 
 
 def _key(text: str) -> str:

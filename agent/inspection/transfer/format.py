@@ -80,6 +80,13 @@ class SentMessage(Shape):
     content: str | None = None
 
 
+class Dropped(Shape):
+    field: str
+    text: str
+    fault: str
+    needed: bool
+
+
 class ModelCall(Span):
     purpose: str
     model: str
@@ -93,6 +100,7 @@ class ModelCall(Span):
     reply: str
     usage: Usage | None
     cost: float | None
+    dropped: list[Dropped] = []
 
 
 class ToolCall(Span):

@@ -4,10 +4,12 @@ import asyncio
 import logging
 import re
 import unicodedata
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from ...phrase import LANGUAGE_NAMES, Language, detect_language
+from ...reading.checks import Says, Translates
 from ...reading.path import HandedOn
 from ...turn import Turn
 from .scorer import Kind
@@ -44,8 +46,8 @@ class Words(BaseModel):
         "self",
         description="self: they may harm themselves; other: someone else is at risk; danger: violence, fire or illness",
     )
-    words: str
-    words_translation: str = Field("", description="only if the words are in Japanese")
+    words: Annotated[str, Says("any", needed=True)]
+    words_translation: Annotated[str, Translates("words")] = Field("", description="only if the words are in Japanese")
 
 
 async def own_words(turn: Turn, language: Language, *, may_leave: bool) -> Words | None:

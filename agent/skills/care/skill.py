@@ -70,6 +70,9 @@ async def run(turn: Turn) -> Reply:
 
 async def _first(turn: Turn, found: Finding, language: Language) -> Reply:
     said = await own_words(turn, language, may_leave=False) if turn.has_model else None
+    *before, leg = turn.state["path"]
+    if before and leg["decided_by"] == "model" and found.level == "none" and not said and turn.doubts_model:
+        turn.hand_on("Only the model raised it, and the model's words failed a check.", before[-1]["intent"])
     kind = said.about if said else found.kind
     return _reply(turn, said, wording.OPENING[kind], [wording.numbers(kind)], Caring(kind=kind, language=language))
 

@@ -174,7 +174,7 @@ async def _storing(turn: Turn, request: Request, ruled: Task, names: dict[str, S
         task.figures.append(said.model_copy(update={"name": slot.text}))
         unnamed = slot.company not in meant and title_key(slot.text) not in title_key(task.text)
         asked = said.metric not in _OFFERS and any(said.words in s and is_question(s) for s in sentences(task.text))
-        task.unconfirmed |= asked or unnamed
+        task.unconfirmed |= asked or unnamed or turn.doubts_model
     return task
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from ...reading.checks import Says, Translates
 from .tools import Said
 
 RATING, COMPARISON, SEARCH = "company.rating", "company.comparison", "company.search"
@@ -43,14 +44,14 @@ class Request(BaseModel):
     companies: Annotated[list[Text], BeforeValidator(as_list)] = []
     figures: Annotated[list[Quoted], BeforeValidator(as_list)] = []
     picks: Picks = Field(default=False, exclude=True)
-    answer: Text = Field(default="", description="in Japanese", exclude=True)
-    translation: Text = Field(default="", description="of the answer", exclude=True)
+    answer: Annotated[Text, Says()] = Field(default="", description="in Japanese", exclude=True)
+    translation: Annotated[Text, Translates("answer")] = Field(default="", description="of the answer", exclude=True)
 
 
 class Prose(BaseModel):
     picks: Picks = False
-    answer: Text = Field(default="", description="in Japanese")
-    translation: Text = Field(default="", description="of the answer")
+    answer: Annotated[Text, Says()] = Field(default="", description="in Japanese")
+    translation: Annotated[Text, Translates("answer")] = Field(default="", description="of the answer")
 
 
 class Candidate(BaseModel):

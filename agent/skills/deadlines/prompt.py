@@ -1,10 +1,11 @@
 """What the model is told, and the shape of its reading."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from ...reading.checks import Says, Translates
 from . import targets
 from .card import Item, in_a_line
 from .questions import Pending
@@ -73,8 +74,8 @@ class Step(BaseModel):
 
 class Steps(BaseModel):
     steps: list[Step] = []
-    answer: str = Field(default="", description="in Japanese, or empty", exclude=True)
-    translation: str = Field(default="", description="of the answer", exclude=True)
+    answer: Annotated[str, Says()] = Field(default="", description="in Japanese, or empty", exclude=True)
+    translation: Annotated[str, Translates("answer")] = Field(default="", description="of the answer", exclude=True)
 
     @field_validator("answer", "translation", mode="before")
     @classmethod

@@ -70,6 +70,7 @@ class _Checker:
         unsettled = objections.unsettled(self.turn, self.text, writes, self.mentions)
         for task in writes:
             task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE or (unsettled and task.action == "add")
+            task.doubt |= self.turn.doubts_model
         if tasks and not writes:
             return Request(tasks=tasks, answer=await advice.checked(self.turn, reading, self.listed.values(), WINDOW))
         return Request(tasks=tasks, pasted=from_paste, left_out=from_paste * pasted.left_out(self.mentions, tasks))

@@ -1,9 +1,10 @@
 """What a message asks of the interview, before one and during one, and how a model reads it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
+from ...reading.checks import Says, Translates
 from ...turn import Turn
 from .bank import bank
 from .progress import Interview
@@ -53,19 +54,23 @@ class Start(_Request):
     )
     topics: list[str] = Field(default=[], description="a topic that they asked for")
     deep: bool = Field(default=False, description="they want many follow-up questions")
-    question: str = Field(
+    question: Annotated[str, Says()] = Field(
         default="",
         exclude=True,
         description="only with a focus: one opening question on a detail of it, in polite Japanese",
     )
-    translation: str = Field(default="", exclude=True, description="of the question")
+    translation: Annotated[str, Translates("question")] = Field(default="", exclude=True, description="of the question")
 
 
 class Move(_Request):
     kind: Kind
-    question: str = Field(default="", exclude=True, description="a few words of acknowledgement, then the question")
-    help: str = Field(default="", exclude=True, description="in Japanese")
-    translation: str = Field(default="", exclude=True, description="of the question or the help")
+    question: Annotated[str, Says()] = Field(
+        default="", exclude=True, description="a few words of acknowledgement, then the question"
+    )
+    help: Annotated[str, Says(fresh=False)] = Field(default="", exclude=True, description="in Japanese")
+    translation: Annotated[str, Translates("question", "help")] = Field(
+        default="", exclude=True, description="of the question or the help"
+    )
 
 
 async def read_move(turn: Turn, interview: Interview) -> Move:

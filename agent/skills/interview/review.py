@@ -1,10 +1,11 @@
 """A model's verdict on an interview, and its comments, each of which stands only if its quotation does."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from ...phrase import Phrase, detect_language
+from ...reading.checks import Says, Translates
 from ...text.folding import letters, single_spaced
 from ...turn import Turn
 from .progress import Exchange
@@ -19,16 +20,16 @@ Say so if an answer misses its question."""
 class Point(BaseModel):
     quote: str
     about: Literal["content", "keigo"] = "content"
-    comment: str = Field(description="One or two sentences in easy Japanese")
-    translation: str = ""
+    comment: Annotated[str, Says(needed=True)] = Field(description="One or two sentences in easy Japanese")
+    translation: Annotated[str, Translates("comment")] = ""
 
 
 class Review(BaseModel):
     points: list[Point]
-    verdict: str = Field(
+    verdict: Annotated[str, Says()] = Field(
         default="", description="How it went overall and what to mend first: one or two sentences in easy Japanese"
     )
-    verdict_translation: str = ""
+    verdict_translation: Annotated[str, Translates("verdict")] = ""
 
 
 def point(number: int, quote: str, comment: Phrase, **more: object) -> Found:

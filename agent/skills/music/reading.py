@@ -1,10 +1,11 @@
 """The model reads the request and names songs; code keeps those that the rules allow."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from ...reading.checks import Says, Translates
 from ...reading.envelope import Misread
 from ...turn import Turn
 from .songs import MOST_SONGS, Pick, Wish, is_allowed
@@ -23,8 +24,8 @@ Set `same_artist` if they want more by one who was already recommended."""
 class Suggestion(BaseModel):
     artist: str = ""
     song: str = ""
-    description: str = Field("", exclude=True)
-    translation: str = Field("", exclude=True)
+    description: Annotated[str, Says()] = Field("", exclude=True)
+    translation: Annotated[str, Translates("description")] = Field("", exclude=True)
 
 
 class Count(BaseModel):
@@ -66,7 +67,14 @@ async def ask_model(turn: Turn, chosen: Selection, emotion: str | None) -> None:
                 break
             allowed = is_allowed(each.artist, each.song, chosen.wish, chosen.heard, request.requested_artist)
             if each.description and allowed:
-                chosen.add(Pick(each.artist, each.song, each.description, {turn.translation: each.translation}))
+                chosen.add(
+                    Pick(
+                        each.artist,
+                        each.song,
+                        each.description,
+                        {turn.translation: each.translation} if each.translation else {},
+                    )
+                )
             else:
                 refused.append(f" Not {each.artist} - {each.song}.")
         if missing := chosen.count - len(chosen.picks):

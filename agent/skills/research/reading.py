@@ -2,10 +2,11 @@
 
 import re
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from ...reading.checks import Says, Translates
 from ...text.folding import fold
 from ...text.sentences import sentences
 from ...tool_loop import once
@@ -34,8 +35,10 @@ class Reading(BaseModel):
 
 
 class Answer(BaseModel):
-    answer: str | None = Field("", exclude=True)
-    answer_translation: str | None = Field("", exclude=True, description="empty unless the answer is in Japanese")
+    answer: Annotated[str | None, Says("theirs", needed=True)] = Field("", exclude=True)
+    answer_translation: Annotated[str | None, Translates("answer")] = Field(
+        "", exclude=True, description="empty unless the answer is in Japanese"
+    )
 
 
 class ReadingWithAnswer(Answer, Reading):

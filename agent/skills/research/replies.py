@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from ...errors import ModelError
 from ...phrase import Phrase
+from ...reading.checks import Says, Translates
+from ...reading.prose import loops
 from ...skill import Reply
 from ...text.markdown import literal
 from ...tool_loop import DATA_RULE, Outcome, as_data
@@ -34,11 +37,11 @@ class Asked(BaseModel):
 
 
 class Report(BaseModel):
-    report: str = Field(description="in Japanese, with source numbers")
+    report: Annotated[str, Says(needed=True, fresh=False)] = Field(description="in Japanese, with source numbers")
 
 
 class Translation(BaseModel):
-    translation: str
+    translation: Annotated[str, Translates()]
 
 
 def needs_model(server: str, tool: str) -> Reply:
@@ -71,7 +74,7 @@ async def report(desk: Desk, outcome: Outcome, needs_sources: bool) -> Reply:
     notices = [wording.AT_LIMIT] if outcome.at_limit else []
     if any(call.rejected for call in outcome.calls):
         notices.append(wording.NOT_RUN)
-    if not re.search("[ぁ-ゖ]", draft) or (needs_sources and not cites(desk, draft)):
+    if not re.search("[ぁ-ゖ]", draft) or loops(draft) or (needs_sources and not cites(desk, draft)):
         turn.progress(wording.WRITING)
         draft = (await turn.ask(Report, _WRITE, facts=desk.findings(outcome), window=4, temperature=0.2)).report
     checker = desk.sources.checker()
@@ -85,10 +88,10 @@ async def report(desk: Desk, outcome: Outcome, needs_sources: bool) -> Reply:
     await desk.rate_and_save(cited)
     turn.progress(wording.TRANSLATING)
     translation: dict[str, str] = {}
-    try:
+    with suppress(ModelError):  # the report stands
         answer = await turn.ask(Translation, _TRANSLATE, facts=as_data(text), window=0, recall=False, temperature=0)
-        translation = {turn.translation: checker.renumbered().check(answer.translation)}
-    except ModelError:  # The report stands.
+        translation = {turn.translation: checker.renumbered().check(answer.translation)} if answer.translation else {}
+    if not translation:
         notices.append(wording.NOT_TRANSLATED)
     if checker.removed:
         notices.append(wording.REMOVED)

@@ -62,7 +62,8 @@ async def _survey(desk: Desk) -> list[Any]:
     tool = {"server": match.tool.server, "tool": match.tool.tool} if match and suits else None
     searchable = bool(turn.web or tool or request.notes_only)
     is_command = reading.is_command(turn, request, bool(match and match.named))
-    return [turn.has_model, tool, is_command, searchable]
+    # Rules cannot run an errand at all, so even a very small model may try.
+    return [turn.has_model or bool(tool and turn.has_small_model), tool, is_command, searchable]
 
 
 async def _in_fixed_order(desk: Desk) -> Reply:

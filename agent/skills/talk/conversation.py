@@ -28,6 +28,8 @@ async def converse(turn: Turn) -> Reply:
     findings, _ = await asyncio.gather(replies.by_rules(turn, turn.text), turn.recall())
     findings = findings[:MOST_FINDINGS]
     said, notes = await _read(turn, findings)
+    if turn.doubts_model:
+        said.overruled, said.emotion = [], "neutral"  # the rules judge both
     role = roles.after(turn, said)
     standing = [finding for number, finding in enumerate(findings, 1) if number not in said.overruled]
     reply = _chat(turn, said, standing, role) if said.kind in ("chat", "start_role") else _answer(turn, said, standing)

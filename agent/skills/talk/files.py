@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -11,6 +12,7 @@ from ...errors import ModelError
 from ...files import Attachment
 from ...models.structured import MalformedReply
 from ...phrase import LANGUAGE_NAMES, Language, Phrase
+from ...reading.checks import Says
 from ...skill import Hint, Reply
 from ...text.markdown import literal
 from ...text.questions import is_question
@@ -58,7 +60,7 @@ class Subject(BaseModel):
 
 
 class FromFile(BaseModel):
-    answer_from_file: str = Field(description="Markdown")
+    answer_from_file: Annotated[str, Says("theirs", needed=True, fresh=False)] = Field(description="Markdown")
 
 
 def hint(turn: Turn) -> Hint | None:

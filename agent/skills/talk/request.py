@@ -1,10 +1,11 @@
 """What talk's one model call is told, and what it gives back."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
 from ...japanese.corrections import Proposed
+from ...reading.checks import Rewords, Says, Translates
 from .cues import Emotion
 
 INSTRUCTIONS = """
@@ -48,21 +49,30 @@ REGISTERS = {
 Kind = Literal["chat", "answer", "quiz", "start_role", "end_role"]
 
 
+class Correction(Proposed):
+    corrected: Annotated[str, Rewords("original", needed=True)] = Field(description="the whole sentence, corrected")
+    reason: Annotated[str, Says("any", fresh=False)] = Field(
+        "", description="one short sentence, in the language they want explanations in, else the translation language"
+    )
+
+
 class Rewritten(BaseModel):
-    reply: str = Field(min_length=1, description="in Japanese")
-    reply_translation: str = ""
+    reply: Annotated[str, Says(needed=True, fresh=False)] = Field(min_length=1, description="in Japanese")
+    reply_translation: Annotated[str, Translates("reply")] = ""
 
 
 class Talk(BaseModel):
     """`kind` comes first, so that the model has chosen before it writes."""
 
     kind: Kind = "chat"
-    reply: str = Field(exclude=True)
-    reply_translation: str = Field(default="", exclude=True)
+    reply: Annotated[str, Says("theirs", needed=True)] = Field(exclude=True)
+    reply_translation: Annotated[str, Translates("reply")] = Field(default="", exclude=True)
     role: str = Field(default="", description="with start_role: whom you play, in a few words of Japanese")
-    suggestion: str = Field(default="", exclude=True, description="the student's own message in more natural Japanese")
-    suggestion_translation: str = Field(default="", exclude=True)
-    corrections: list[Proposed] = Field(default=[], exclude=True)
+    suggestion: Annotated[str, Rewords()] = Field(
+        default="", exclude=True, description="the student's own message in more natural Japanese"
+    )
+    suggestion_translation: Annotated[str, Translates("suggestion")] = Field(default="", exclude=True)
+    corrections: list[Correction] = Field(default=[], exclude=True)
     overruled: list[int] = Field(default=[], description="a rule's finding that is mistaken, if any are shown")
     unverified: bool = False
     emotion: Emotion = Field(default="neutral", description="the student's")

@@ -8,6 +8,7 @@ from ...context.memory.rules import asks_to_forget
 from ...japanese.corrections import applied
 from ...japanese.mistakes import casual_forms
 from ...phrase import Phrase
+from ...reading.checks import Unusable
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from . import conversation, cues, files, guided, practice, quiz, replies, roles
@@ -23,6 +24,14 @@ STILL_KEPT = Phrase(
 
 
 async def run(turn: Turn) -> Reply:
+    try:
+        return await _respond(turn)
+    except Unusable:  # any other failure is shown as an error, with Retry
+        turn.has_model = False
+        return await _respond(turn)
+
+
+async def _respond(turn: Turn) -> Reply:
     if roles.current(turn) and cues.wants_stop(turn.text):
         return roles.end(turn)
     if asks_to_forget(turn.text) and not roles.current(turn):

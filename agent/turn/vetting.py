@@ -1,0 +1,73 @@
+"""Holds a model's answer to its checks: while it arrives, and once it is whole."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from ..context.memory import WISH
+from ..reading import envelope, prose
+from ..reading.checks import Scene, Unusable, casts_doubt, vet
+from ..storage.record_types import Dropped
+from .prompt import Material
+
+_PARTS_END = re.compile(r'"nothing_for_me"\s*:')
+_LOOKS_EVERY = 40  # characters
+
+
+@dataclass
+class Vetting:
+    """For one question. Whatever fails is noted in the record of the turn's last call."""
+
+    material: Material
+    instructions: str
+    intents: Sequence[str] = ()
+    """The other skills that the answer may name."""
+    _raw: str = ""
+    _looked: int = 0
+    _opened: bool = False
+
+    def watch(self, piece: str) -> None:
+        """Raises Unusable as soon as that is plain: a small model would go on for minutes."""
+        self._raw += piece
+        if len(self._raw) - self._looked < _LOOKS_EVERY:
+            return
+        self._looked = len(self._raw)
+        if self.intents and not self._opened and (end := _PARTS_END.search(self._raw)):
+            self._opened = True
+            self.requests(f"{self._raw[: end.end()]} false}}")
+        if prose.is_stuck(self._raw) and not prose.wants_it_again(self.material.request.content):
+            self._note([Dropped(field="", text=self._raw[-200:], check="", fault="loop", needed=True)])
+
+    def requests(self, text: str) -> None:
+        parts = envelope.opened(text, self.intents).for_other_skills
+        urgent = {skill.intent for skill in self.material.skills if skill.urgent}
+        if envelope.is_invented(parts, self.material.request.content, urgent):
+            named = "; ".join(f"{part.skill}: {part.words}" for part in parts)
+            self._note([Dropped(field="for_other_skills", text=named, check="", fault="requests", needed=True)])
+
+    def fields(self, answer: BaseModel) -> None:
+        material, message = self.material, self.material.request.content
+        said, recalled = material.state["messages"], material.run.recalled
+        scene = Scene(
+            message,
+            material.language,
+            material.translation,
+            self.instructions,
+            asked=[each.text for each in said if each.type == "human"],
+            replies=[each.text for each in said if each.type == "ai"],
+            wishes=[fact.text for fact in recalled.facts if fact.kind == WISH] if recalled else (),
+        )
+        self._note(vet(answer, scene))
+
+    def _note(self, dropped: Sequence[Dropped]) -> None:
+        if not dropped:
+            return
+        run = self.material.run
+        run.failures.doubted |= casts_doubt(dropped)
+        for call in run.recorder.record["model_calls"][-1:]:
+            call["dropped"] = list(dropped)
+        if fault := next((each["fault"] for each in dropped if each["needed"]), None):
+            run.failures.outage = Unusable(fault)
+            raise run.failures.outage
