@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 from ..errors import MadoguchiError
 from ..phrase import Phrase
 from ..settings import Settings
+from .network import Transport
 
 ATTEMPTS = 3
 REFUSED = Phrase(
@@ -170,7 +171,7 @@ class Download:
             # httpx drops this header when the hub redirects to another host.
             headers["Authorization"] = f"Bearer {token}"
         timeout = httpx.Timeout(self._settings.number("HF_HUB_DOWNLOAD_TIMEOUT", 30), connect=15)
-        return httpx.Client(headers=headers, timeout=timeout, follow_redirects=True)
+        return httpx.Client(headers=headers, timeout=timeout, follow_redirects=True, transport=Transport())
 
     @contextmanager
     def _explained(self, name: str, folder: Path) -> Iterator[None]:

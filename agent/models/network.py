@@ -47,7 +47,23 @@ def proxy_for(url: str) -> str | None:
     return proxy
 
 
+class Transport(httpx.BaseTransport):
+    """Chooses the way for each request, since a redirect can lead to another host."""
+
+    def __init__(self) -> None:
+        self._ways: dict[str | None, httpx.HTTPTransport] = {}
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        if (proxy := proxy_for(str(request.url))) not in self._ways:
+            self._ways[proxy] = httpx.HTTPTransport(proxy=proxy)
+        return self._ways[proxy].handle_request(request)
+
+    def close(self) -> None:
+        for way in self._ways.values():
+            way.close()
+
+
 def request(method: str, url: str, **options: Any) -> httpx.Response:
     """`httpx.request`, by the right way. Raises ModelError if the proxy setting is unusable."""
-    with httpx.Client(transport=httpx.HTTPTransport(proxy=proxy_for(url))) as client:
+    with httpx.Client(transport=Transport()) as client:
         return client.request(method, url, **options)

@@ -65,7 +65,7 @@ def tools(_: Thread, turn: TurnReport) -> None:
 
 
 def around_reply(call: Mapping[str, Any]) -> str:
-    """What became of a model call before its reply stood. An imported record may hold anything in these fields."""
+    """What a model call holds beside its reply. An imported record may hold anything in these fields."""
     titles = {
         "retries": tr("エラー後の再試行", "Tried again after a refusal", "被拒绝后重试"),
         "reasoning": tr(

@@ -117,7 +117,7 @@ def _message(message: dict[str, Any]) -> str:
 
 def _reply(call: ModelCall | Resent) -> str:
     requested = safe.code(safe.pretty(call["requested_tools"])) if call.get("requested_tools") else ""
-    return around_reply(call) + (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested
+    return (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested + around_reply(call)
 
 
 def _resend(thread: Thread, number: int, index: int, call: ModelCall, key: str) -> None:
