@@ -12,6 +12,10 @@ _LEAST = 25
 """Letters on a page. A scan may have a few: its number, or the scanner's name."""
 _WIDE = "[\u3001-\u30ff\u4e00-\u9fff\uff01-\uff5e]"
 _SPACED_OUT = re.compile(rf"(?<!\S)(?:{_WIDE} ){{3,}}{_WIDE}")
+# A narrow cell of a table breaks even a date.
+_IN_A_DATE = re.compile(
+    r"(?<=\d[年月/])\n(?=\d\d?(?:[月日(（ \n]))|(?<=\d)\n(?=[年月日](?:\W|\d))|(?<=\d日)\n(?=[(（].[)）])"
+)
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ufffd\ue000-\uf8ff]|\\(cid:\\d+\\)|/[a-zA-Z]{1,3}\\d{2,5}(?=/)")
 
 
@@ -50,7 +54,7 @@ def read(name: str, content: bytes) -> Attachment:
             faults.append("damaged")
         if sum(map(len, pages)) > 2 * MAX_CHARACTERS:
             break
-    text = unwrapped(tidy("\n".join(pages)))
+    text = unwrapped(_IN_A_DATE.sub("", tidy("\n".join(pages))))
     if faults and not text:
         raise Unreadable(faults[0])
     return Attachment(name=name, kind="pdf", text=text, partial=bool(faults))

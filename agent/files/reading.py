@@ -23,11 +23,12 @@ def read(upload: Upload, seconds: float = SECONDS) -> Attachment:
     name = _shown(upload.name)
     if len(upload.content) > MAX_BYTES:
         raise Unreadable("too_large", name)
-    command = [sys.executable, "-P", "-m", f"{__package__}.worker", name]
+    command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+    request = json.dumps(name).encode() + b"\n" + upload.content
     env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [_ROOT, os.environ.get("PYTHONPATH")]))}
     with _WORKERS:
         try:
-            done = subprocess.run(command, input=upload.content, capture_output=True, timeout=seconds, env=env)
+            done = subprocess.run(command, input=request, capture_output=True, timeout=seconds, env=env)
         except subprocess.TimeoutExpired:
             raise Unreadable("too_complex", name) from None
     if done.returncode < 0:  # the system ended it, as it does one that takes too much memory

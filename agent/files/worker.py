@@ -1,4 +1,4 @@
-"""The process that reads one file: its bytes on standard input, and what it holds as JSON on standard output."""
+"""The process that reads one file: a line with its name and then its bytes come in, and what it holds goes out as JSON."""
 
 import json
 import sys
@@ -16,7 +16,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     try:
-        answer = parse(sys.argv[1], sys.stdin.buffer.read()).as_data()
+        answer = parse(json.loads(sys.stdin.buffer.readline()), sys.stdin.buffer.read()).as_data()
     except Unreadable as error:
         answer = {"cause": error.cause}
     json.dump(answer, sys.stdout)

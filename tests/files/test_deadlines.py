@@ -70,6 +70,17 @@ def test_an_emails_next_week_counts_from_its_date_and_is_unknown_without_one():
     assert {task.company for task in found_in(eml(body))} == {"株式会社ミナト物産"}
 
 
+def test_rows_that_narrow_cells_have_broken():
+    rows = "シラバス 授業計画\n12 1月7\n日\n人材の育成\nケースメモ\n2提出\n13 1月\n14日 グループ発表\n14 1月21日 まとめ"
+    assert ticked(pdf(rows)) == ["27/01/07 ケースメモ2", "27/01/14 グループ発表"]
+
+
+def test_a_mail_broken_between_phrases_with_a_date_that_is_only_an_offer():
+    body = "【日時】1月19日（火）13:30\n\nご都合が悪い場合は、12月28日までにご連絡ください。\n"
+    body += "履歴書につきましては、\n1月12日までに\nご提出ください。"
+    assert ticked(eml(body, "【ミナト物産】二次面接のご案内")) == ["27/01/12 履歴書", "27/01/19 二次面接"]
+
+
 def test_a_year_that_is_not_written_is_not_taken_to_be_the_next():
     assert ticked("10/5(月) レポート提出\n11/20 小テスト\n1/20 期末試験") == ["27/01/20 期末試験"]
     assert ticked("2025年度 後期 シラバス\n科目名：統計学\n1/20 期末試験") == []

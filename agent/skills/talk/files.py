@@ -1,5 +1,6 @@
 """Questions about a file, and a file that came with no words."""
 
+import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -87,7 +88,7 @@ async def respond(turn: Turn) -> Reply | None:
             return await _answer(turn) if await _needs_the_file(turn) else None
     elif other := _wanted_elsewhere(turn):
         turn.hand_on("Its words ask for something else than the file's text.", other)
-    return _quoted(turn, turn.files[0])
+    return await asyncio.to_thread(_quoted, turn, turn.files[0])
 
 
 def _wanted_elsewhere(turn: Turn) -> str | None:

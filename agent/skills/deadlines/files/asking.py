@@ -52,7 +52,8 @@ def meant(turn: Turn, mentions: Sequence[Mention]) -> Attachment | None:
     text = turn.text
     if not turn.files or any(cue.search(text) for cue in (cues.DELETE, cues.COMPLETE, cues.CHANGE, cues.UNDO)):
         return None
-    if any(each.date and each.dated and not each.period for each in mentions) and not points_at_a_file(text):
+    own_date = any(each.date and each.dated and not each.period for each in mentions)
+    if own_date and not (turn.attachment and points_at_a_file(text)):
         return None
     if turn.file_meant or not ("file" in turn.pending and (_saves(text) or _ONLY.search(text))):
         return turn.file_meant

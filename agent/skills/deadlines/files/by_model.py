@@ -13,7 +13,7 @@ from ....turn import Turn
 from ..titles import MAX_TITLE
 from ..tools import Mention
 from .by_rules import Finding, is_no_task
-from .dates import Line
+from .lines import Line
 from .owners import LONGEST
 
 INSTRUCTIONS = """\

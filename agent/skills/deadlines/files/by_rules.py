@@ -8,12 +8,14 @@ from ....text.folding import normal_width, single_spaced
 from .. import cues, pasted
 from ..titles import MAX_TITLE, clean
 from ..tools import Mention
-from .dates import Line
+from .lines import Line
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _DUE = re.compile(
     r"提出|締め?切|〆|期限|必着|までに|截止|提交|上交|前交"
-    r"|\b(?:due(?! to\b)|deadlines?|submi(?:t|ssion)|(?:hand|turn) in)",
+    r"|\b(?:due(?! to\b)|deadlines?|submi(?:t|ssion)|(?:hand|turn) in|last day to)"
+    r"|(?:\b(?:homework|hw|assignment|problem set|essay|report)|課題|宿題|レポート|作业) ?#?\d(?!\d?[%％点])"
+    r"(?!.{0,9}(?:assigned|out\b|出題|配布|布置))",
     _FLAGS,
 )
 _EVENT = re.compile(
@@ -36,17 +38,20 @@ _LABEL = re.compile(
     r"|(?:due )?date(?: (?:and|&) time)?|when|time|deadline|due|(?:option|slot) ?\d?)",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"[^:：]{1,14}[:：]")
+_FIELD = re.compile(r"[^:：]{1,14}[:：]|【[^】]{1,8}】(?=\s?[\ue000\d])")
 _PREFIXED = re.compile(r"(?i)(?:(?:re|fwd?|転送|回复|转发) ?[:：] ?){0,9}(?:[【\[][^【】\[\]]{0,40}[】\]] ?){0,3}")
 _ABOUT = re.compile(
     r"(?:の?(?:ご案内|お知らせ|お願い|ご連絡)|について|の件|的?(?:通知|邀请))$|^(?i:invitation (?:to|for)|reminder:) "
 )
 _POLITE = re.compile(
     r"^(?:なお|また|つきましては|併せて|あわせて)、?|(?:を|に|へ)?[ごお]?(?:受[検験]|回答|返信|予約|登録|入力|連絡)(?:ください|下さい|を?お願い|いただ|して).{0,20}$"
-    r"|(?:を|に|へ)[ごお]\w\w$|请务?必?$|(?<=..)(?:の?(?:日時|日程)|的?时间)$"
+    r"|(?:を|に|へ)[ごお]\w\w$|につ(?:きまし|い)て$|请务?必?$|(?<=..)(?:の?(?:日時|日程)|的?时间)$"
 )
 _CHOICE = re.compile(r"(?i)候補|いずれか|ご都合|希望日|任选|\b(?:one of|slots?|options?|choose)\b")
-_MOST_ABOVE = 5
+_IF = re.compile(r"(?i)場合|^(?:if|should) you\b|^如[果需有]")
+_REPLY = re.compile(r"(?i)reply|respond|confirm|[ごお]?(?:返信|回答|連絡)|回复|确认")
+_NOUN_RUN = re.compile(r"[ァ-ヺー一-鿿A-Za-z\d]{1,14}")
+_MOST_ABOVE, _LONG_BYTES = 5, 60
 
 
 @dataclass
@@ -86,7 +91,10 @@ def find(lines: Sequence[Line], subject: str, marked_only: bool) -> list[Finding
                 choice = bool(_CHOICE.search(" ".join([*above[-2:], line.text]))) and when.role != "deadline"
             else:
                 choice = False
-            marked = is_marked(words, when) and not choice
+            marked = is_marked(words, when) and not (choice or _IF.search(words))
+            title = _short(title, line.text[: when.end + 40])
+            if _REPLY.fullmatch(title) and (topic := _topic(subject)):
+                title = f"{title} ({topic})"
             if title and not pasted.ONLY_NEWS.search(words) and (marked or not (marked_only or is_no_task(line, when))):
                 title = single_spaced(_POLITE.sub("", title)).strip(_BULLETS) or title
                 found.append(Finding(at, when, title[:MAX_TITLE], marked))
@@ -135,7 +143,8 @@ def _in_row(line: Line) -> Iterator[tuple[Mention, str, str]]:
 def _named(cell: str) -> str:
     """A PDF runs a row's cells together, so the topic before the task is cut off."""
     cell = re.sub(f"{cues.DATE}+", chr(cues.FIRST_DATE), cell).strip(_BULLETS)
-    if noun := cues.TASK_NOUN.search(cell) or _EVENT.search(cell):
+    cell = re.sub(r"(?<=[ァ-鿿]) (?=\d)", "", cell)
+    if noun := cues.TASK_NOUN.search(cell) or _EVENT.search(cell) or re.search("(?<=\\S)提出", cell):
         before = cell[: noun.start()]
         if noun[0].isascii():
             lead = re.search(
@@ -145,6 +154,22 @@ def _named(cell: str) -> str:
         else:
             cell = cell[max(before.rfind(" "), before.rfind("\u3000")) + 1 :]
     return re.sub(r"(?<=..)の?(?:提出|提交)$", "", clean(cell))
+
+
+def _short(title: str, line: str) -> str:
+    """Of a whole clause, the name of the task in it."""
+    if len(title.encode()) <= _LONG_BYTES:
+        return title
+    for text in (title, line):
+        if nouns := list(cues.TASK_NOUN.finditer(text)):
+            noun = nouns[-1]
+            if noun[0].isascii():
+                return clean(" ".join([*text[: noun.start()].split()[-1:], noun[0]]))
+            runs = (
+                run[0] for run in _NOUN_RUN.finditer(text) if run.start() <= noun.start() and noun.end() <= run.end()
+            )
+            return next(runs, noun[0])
+    return title
 
 
 def _in_prose(line: Line) -> Iterator[tuple[Mention, str, str]]:
@@ -158,7 +183,7 @@ def _in_prose(line: Line) -> Iterator[tuple[Mention, str, str]]:
 def _heading(above: Sequence[str]) -> str:
     """The nearest short line that is no sentence and no other field."""
     for text in reversed(above):
-        name = _ABOUT.sub("", re.sub(r"^[(（]?\d[.)）．]\s?", "", text.strip(_BULLETS)))
+        name = _ABOUT.sub("", re.sub(r"^[(（]?\d[.)）．]\s?", "", (_topic(text) or text).strip(_BULLETS)))
         named = cues.TASK_NOUN.search(name) or cues.JOB.search(name) or _EVENT.search(name)
         if named and len(name.encode()) <= 75 and not (_FIELD.match(name) or name.endswith(("。", ".", "、", ","))):
             return "" if _LABEL.fullmatch(name) else name

@@ -1,19 +1,20 @@
-"""The lines of a file, each with its coming dates. A file was written earlier, so its dates count from then."""
+"""The dates in a file. A file was written earlier, so its dates count from then."""
 
 import datetime as dt
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 
 from ....files import Attachment, sort_of
 from ....text.folding import lowered
-from ....text.sentences import split_sentences
 from ....turn import Turn
 from ..tools import FIND_DATES, Mention, Problem
+from .lines import Line, date_sessions, split, whole_rows
 
-_LONGEST_LINE, _AT_ONCE, _MOST_CALLS = 600, 15_000, 6
+_AT_ONCE, _MOST_CALLS = 15_000, 6
 # A date with no year is the first after this: a syllabus may be from a term ago, and a mail may look back a little.
 _TERM, _LOOK_BACK = dt.timedelta(days=150), dt.timedelta(days=90)
 _MAY_BE_DATED = re.compile(r"(?i)\d|[日曜週周月天晚]|星期|day|week|month|tomorrow|tonight")
@@ -21,25 +22,13 @@ _MONTH = re.compile(
     r"[\d一二三四五六七八九十] ?月|\d[/.-]\d|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)", re.ASCII
 )
 _DAY = re.compile(r"[日曜月天周号/]|星期|[a-z]{3}")
+_BEFORE = re.compile(r"\d ?(?:日|天|週間|周)前|\b(?:before|prior|ago)\b")
 _YEAR = re.compile(r"\d{4}|[年]|\d[/.]\d\d?[/.]\d|year")
 _WEEKDAY = re.compile(r"[(][月火水木金土日]|曜|星期|周[一二三四五六日]|\b(?:mon|tue|wed|thu|fri|sat|sun)", re.ASCII)
 _SLASHED = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)(?!\d)")
 _FORWARDED = re.compile(r"(?:fwd?|転送|转发) ?:")
-_SESSION = re.compile(r"第\s?(\d\d?)\s?[回週周]|\b(?:week|session|class|lecture) (\d\d?)\b", re.IGNORECASE)
-_NUMBERED = re.compile(r"(\d\d?)[.\t ]")
 _SCHOOL_YEAR = re.compile(r"(?P<year>20\d\d) ?(?:年度|(?P<span>[-–—~/] ?(?:20)?\d\d ?学年))|令和 ?(?P<era>\d\d?) ?年度")
 _SEASON = re.compile(r"(fall|autumn|spring)(?: semester| term)?,? (20\d\d)|(20\d\d) ?年? ?(fall|autumn|spring|秋|春)")
-
-
-@dataclass
-class Line:
-    text: str
-    mentions: list[Mention] = field(default_factory=list)
-    """All that it has, placed in `text`. Those without a `problem` are days to come."""
-
-    @property
-    def coming(self) -> list[Mention]:
-        return [mention for mention in self.mentions if not mention.problem]
 
 
 @dataclass(frozen=True)
@@ -59,7 +48,10 @@ class _Calendar:
         day = mention.date
         problem: Problem | None = None if mention.problem == "past" else mention.problem
         if not _MONTH.search(words):
-            problem = problem if self.dated or mention.repeats else "vague"
+            # "Three days before" counts from something else than the day of writing.
+            known = mention.repeats or (self.dated and not _BEFORE.search(words))
+            if not known:
+                return mention.model_copy(update={"problem": "vague"})
         elif problem == "weekday":
             # 10/5(月) is a day of the year in which it is a Monday.
             named = {each.date.weekday() for each in mention.alternatives if each.date != day}
@@ -89,18 +81,19 @@ async def dated_lines(turn: Turn, file: Attachment) -> tuple[list[Line], bool]:
     sent = None if _FORWARDED.match(lowered(file.subject)) or not file.date else file.date.astimezone(turn.now.tzinfo)
     start = sent.date() - _LOOK_BACK if sent else _term_start(file) or turn.now.date() - _TERM
     calendar = _Calendar(turn.now, start, sent is not None, _day_first(file.text))
-    lines = [Line(text) for text in _split(f"{file.subject}\n{file.text}")]
+    lines = [Line(text) for text in split(f"{file.subject}\n{file.text}")]
     batches = list(_batches([line for line in lines if _MAY_BE_DATED.search(line.text)]))
     for batch in batches[:_MOST_CALLS]:
         text = "\n".join(line.text for line in batch)
         found = (await turn.call(FIND_DATES, text=text, now=(sent or turn.now).isoformat())).mentions
-        for line, at in zip(batch, accumulate((len(line.text) + 1 for line in batch), initial=0), strict=False):
-            line.mentions = [
-                calendar.settled(each.model_copy(update={"start": each.start - at, "end": each.end - at}))
-                for each in found
-                if at <= each.start and each.end <= at + len(line.text) and _names_a_day(each)
-            ]
-    _date_sessions(lines)
+        starts = list(accumulate((len(line.text) + 1 for line in batch), initial=0))
+        for each in filter(_names_a_day, found):
+            place = bisect_right(starts, each.start) - 1
+            line, at = batch[place], starts[place]
+            each.start, each.end = each.start - at, min(each.end - at, len(line.text))
+            line.mentions.append(calendar.settled(each))
+    lines = whole_rows(lines)
+    date_sessions(lines)
     return lines, len(batches) <= _MOST_CALLS
 
 
@@ -108,12 +101,6 @@ def _names_a_day(mention: Mention) -> bool:
     """Not a time alone, even if it has borrowed the day beside it."""
     borrowed = mention.shared and not _DAY.search(lowered(mention.text))
     return mention.dated and not borrowed and len(mention.text) > 1
-
-
-def _split(text: str) -> Iterator[str]:
-    for line in filter(None, map(str.strip, text.splitlines())):
-        for part in split_sentences(line, "prose") if len(line) > _LONGEST_LINE else [line]:
-            yield from (part[at : at + _LONGEST_LINE] for at in range(0, len(part), _LONGEST_LINE))
 
 
 def _batches(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -143,22 +130,3 @@ def _day_first(text: str) -> bool | None:
     pairs = [(int(first), int(second)) for first, second in _SLASHED.findall(text)]
     orders = {first > 12 for first, second in pairs if 0 < min(first, second) <= 12 < max(first, second) <= 31}
     return orders.pop() if len(orders) == 1 and not (True in orders and re.search("[ぁ-鿿]", text)) else None
-
-
-def _date_sessions(lines: Sequence[Line]) -> None:
-    """ "Due in week 14" gets the date that the schedule gives week 14, if it gives one only."""
-    rows: dict[int, list[Mention]] = {}
-    for line in lines:
-        row = _SESSION.match(line.text) or _NUMBERED.match(line.text)
-        if row and (
-            own := [each for each in line.mentions[:1] if each.date and row.end() <= each.start < row.end() + 4]
-        ):
-            rows.setdefault(int(next(filter(None, row.groups()))), []).extend(own)
-    for line in lines:
-        if not any(each.problem != "vague" for each in line.mentions):
-            for named in _SESSION.finditer(line.text, 1):
-                if len(days := rows.get(int(named[1] or named[2]), [])) == 1:
-                    place = {"start": named.start(), "end": named.end(), "text": named[0], "time": None}
-                    line.mentions = [each for each in line.mentions if not each.problem] + [
-                        days[0].model_copy(update=place)
-                    ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ....files import Attachment, sort_of
 from ....text.folding import normal_width, single_spaced
 from .. import cues
-from .dates import Line
+from .lines import Line
 
 LONGEST = 60
 _COURSE = re.compile(

@@ -19,7 +19,8 @@ from ..seen import Seen
 from ..tools import Deadline, Standing
 from . import asking, by_model, by_rules, owners
 from .by_rules import Finding
-from .dates import Line, dated_lines
+from .dates import dated_lines
+from .lines import Line
 
 READING = Phrase("ファイルの日付を調べています", "Looking for dates in the file", "正在查找文件中的日期")
 NONE = Phrase(
@@ -58,7 +59,7 @@ async def reply(turn: Turn, file: Attachment, standing: Standing, seen: Seen, ke
     ruled = await asyncio.to_thread(by_rules.find, lines, file.subject, sort_of(file) == "syllabus")
     found, by_model_alone = await _read(turn, file, lines, [each for each in ruled if not each.when.problem])
     tasks = await asyncio.to_thread(as_tasks, file, lines, found)
-    new = [task for task in tasks if not any(_is_saved(task, each) for each in standing.deadlines)]
+    new = await asyncio.to_thread(_unsaved, tasks, standing.deadlines)
     if not tasks and turn.file_alone and sort_of(file) == "email" and not any(each.ticked for each in ruled):
         turn.hand_on("The email has no deadline.", "talk")
     request = Request(tasks=new[:MAX_TASKS], pasted=True)
@@ -95,7 +96,8 @@ async def _read(
     with suppress(ModelError):
         for portion in portions[: by_model.MOST_CALLS]:
             picked = await by_model.find(turn, file, lines, portion)
-            here, ruled = [e for e in ruled if e.line in portion], [e for e in ruled if e.line not in portion]
+            shown = set(portion)
+            here, ruled = [e for e in ruled if e.line in shown], [e for e in ruled if e.line not in shown]
             for each in picked:
                 each.title = each.title or next((other.title for other in here if other.when is each.when), "")
             if not (picked := [each for each in picked if each.title]):
@@ -112,14 +114,15 @@ def as_tasks(file: Attachment, lines: Sequence[Line], found: Sequence[Finding]) 
     """Soonest first. A thing that the file gives twice is there once, with its time."""
     courses, company = owners.courses(file, lines), owners.company(file)
     several = len(set(courses)) > 1
-    tasks: list[Task] = []
+    by_day: dict[str, list[Task]] = {}
     for each in sorted(found, key=lambda each: (not each.ticked, not each.when.time, each.line)):
         course = courses[each.line] if several else each.course or courses[each.line]
         task = Task(action="add", words=each.title, when=each.when, doubt=True, another=True, ticked=each.ticked)
         task.course, task.company = course, each.company or ("" if course else company)
-        if not any(_is_same(task, other) for other in tasks):
-            tasks.append(task)
-    return sorted(tasks, key=lambda task: (str(task.when and task.when.date), str(task.when and task.when.time)))
+        that_day = by_day.setdefault(str(each.when.date), [])
+        if not any(_is_same(task, other) for other in that_day[:MAX_TASKS]):
+            that_day.append(task)
+    return [task for day in sorted(by_day) for task in by_day[day]]
 
 
 def _is_same(task: Task, other: Task) -> bool:
@@ -127,10 +130,15 @@ def _is_same(task: Task, other: Task) -> bool:
     short, long = sorted((title_key(task.words), title_key(other.words)), key=len)
     alike = short in long and not long.partition(short)[2][:1].isdigit()
     same_time = task.when.time in (None, other.when.time)
-    return task.when.date == other.when.date and same_time and task.course == other.course and alike
+    return same_time and task.course == other.course and alike
 
 
-def _is_saved(task: Task, saved: Deadline) -> bool:
-    assert task.when
-    same = (saved.date, title_key(saved.title)) == (task.when.date, title_key(task.words))
-    return same and task.when.time in (None, saved.time) and saved.course in ("", task.course)
+def _unsaved(tasks: Sequence[Task], deadlines: Sequence[Deadline]) -> list[Task]:
+    times = {(each.date, title_key(each.title), each.course): each.time for each in deadlines}
+
+    def is_saved(task: Task) -> bool:
+        assert task.when and task.when.date
+        keys = [(task.when.date, title_key(task.words), course) for course in (task.course, "")]
+        return any(key in times and task.when.time in (None, times[key]) for key in keys)
+
+    return [task for task in tasks if not is_saved(task)]
