@@ -165,10 +165,12 @@ class Assistant:
 
     # Turns
 
-    def send(self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None) -> Live:
+    def send(
+        self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None
+    ) -> Live:
         """Stores the message and starts its turn. An unknown `thread_id` starts that thread.
 
-        With a `file` (its name and bytes), the text may be empty. One that cannot be read raises Unreadable, and nothing is stored.
+        With a `file`, a name and bytes, the text may be empty. If it is Unreadable, nothing is stored.
         """
         thread_id = thread_id or uuid.uuid4().hex
         text = NO_WORDS if file and not text.strip() else text
@@ -181,7 +183,9 @@ class Assistant:
         self.embedder.anticipate(gist(text))  # router and recall need it, and it is the slowest step before the model
         return self._runner.send(user_id, thread_id, text, file=attachment)
 
-    def chat(self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None) -> Outcome:
+    def chat(
+        self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None
+    ) -> Outcome:
         return self.send(user_id, text, thread_id, file=file).outcome.result()
 
     def retry(self, thread: Thread) -> Live:

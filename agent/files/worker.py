@@ -1,4 +1,4 @@
-"""The process that reads one file: a line with its name and then its bytes come in, and what it holds goes out as JSON."""
+"""The process that reads one file: in come a line with its name and then its bytes, and out goes JSON."""
 
 import json
 import sys

@@ -19,6 +19,7 @@ def test_a_file_alone_gets_a_question_and_then_its_lines(assistant, user):
     assert message.content == NO_WORDS and Attachment.of(message.data).name == RULES.name in thread.title
     assert "分別" not in json.dumps(assistant.state(thread), ensure_ascii=False)
     assert "23時とする" in assistant.chat(user, "門限は何時ですか？", thread.id).data["text"]
+    assert "Without a model" in assistant.chat(user, "summarise it", thread.id).data["text"]
 
 
 def test_a_refused_file_stores_nothing(assistant, user):

@@ -54,6 +54,8 @@ _ASKING = re.compile(
     r"(?i)\b(?:wh\w+|how|the|this|that|does|did|are|was|about|says?|tell|file|pdf|syllabus|and|for|please)\b"
     r"|[ぁ-ん]+|ファイル|シラバス|[这那]个|文件|什么|怎么"
 )
+_READING = re.compile(r"(?i)summar|translat|explain|要約|まとめて|訳し|説明して|やさしい日本語|总结|概括|翻译|解释")
+_PLAIN_BYTES, _BARE_BYTES = 50, 24
 
 
 class Subject(BaseModel):
@@ -64,11 +66,21 @@ class FromFile(BaseModel):
     answer_from_file: Annotated[str, Says("theirs", needed=True, fresh=False)] = Field(description="Markdown")
 
 
+def _is_meant(turn: Turn) -> bool:
+    """The words speak of the file, or are little more than "summarise it" just after a reply about it."""
+    return bool(turn.file_meant or (turn.files and "file" in turn.pending and _only_reads(turn.text, _BARE_BYTES)))
+
+
+def _only_reads(text: str, most_bytes: int) -> bool:
+    return len(text.encode()) <= most_bytes and _READING.search(text) is not None
+
+
 def hint(turn: Turn) -> Hint | None:
     if turn.attachment:
         return Hint(1, "A file came with the message, and no other skill claims it.")
-    if turn.file_meant:
-        return Hint(0.95 if is_question(turn.text, loosely=True) else 0.5, "It speaks of the file that was sent.")
+    if _is_meant(turn):
+        asks = is_question(turn.text, loosely=True) or _READING.search(turn.text)
+        return Hint(0.95 if asks else 0.5, "It speaks of the file that was sent.")
     if not (turn.files and "file" in turn.pending and is_question(turn.text, loosely=True)):
         return None
     has_its_words = any(bearing([turn.files[0].whole], _ASKING.sub(" ", turn.text)))
@@ -93,7 +105,9 @@ async def respond(turn: Turn) -> Reply | None:
 
 def _wanted_elsewhere(turn: Turn) -> str | None:
     """The classifier's choice, which the file has overruled. A question on a file sounds like one for research."""
-    scores = dict(turn.state["route"]["scores"]) if len(turn.state["path"]) == 1 else {}
+    if len(turn.state["path"]) > 1 or _only_reads(turn.text, _PLAIN_BYTES):
+        return None
+    scores = dict(turn.state["route"]["scores"])
     scores.pop(replies.INTENT, None)
     best = max(scores, key=lambda intent: scores[intent], default=None)
     return (
@@ -103,7 +117,7 @@ def _wanted_elsewhere(turn: Turn) -> str | None:
 
 async def _needs_the_file(turn: Turn) -> bool:
     """Judged without the file's text, which so has no say in where the message goes."""
-    if not turn.file_meant:
+    if not _is_meant(turn):
         return (await turn.ask(Subject, SUBJECT, window=4, temperature=0, recall=False)).needs_the_file
     if _wanted_elsewhere(turn):
         await turn.read(Subject, SUBJECT, window=4, recall=False)
@@ -127,7 +141,7 @@ def _quoted(turn: Turn, file: Attachment) -> Reply | None:
     lines = [line.strip() for line in file.whole.splitlines() if line.strip()]
     scores = bearing(lines, _ASKING.sub(" ", turn.text))
     best = sorted((at for at, score in enumerate(scores) if score), key=lambda at: -scores[at])[: _MOST_LINES // 2]
-    if not (turn.file_meant or (best and is_question(turn.text))):
+    if not (_is_meant(turn) or (best and is_question(turn.text))):
         return None
     places = sorted({*best, *(at + 1 for at in best)}) or range(_MOST_LINES)
     quotes = [f"> {literal(lines[at][:_LONGEST_LINE])}" for at in places if at < len(lines)]
