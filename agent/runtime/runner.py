@@ -11,7 +11,7 @@ from typing import Any
 from langgraph.types import Command
 
 from ..errors import Conflict, MadoguchiError, NotFound, explain
-from ..files import Attachment
+from ..files import NO_WORDS, Attachment
 from ..graph import initial_state
 from ..phrase import Phrase
 from ..state import State, to_json, to_update
@@ -84,7 +84,9 @@ class Runner:
         file: Attachment | None = None,
     ) -> Live:
         if not self._services.threads.find(user_id, thread_id):
-            self._services.turns.ensure_thread(user_id, thread_id, f"{text} {file.name}" if file else text)
+            self._services.turns.ensure_thread(
+                user_id, thread_id, f"{file.name} {text.removeprefix(NO_WORDS)}" if file else text
+            )
         with self._locked(user_id, thread_id) as (thread, lease):
             row, message_id = self._services.turns.begin(thread, text, key, asked_at, file.as_data() if file else None)
             return self._launch(thread, lease, row, message_id, text, intent=intent, fresh=True)

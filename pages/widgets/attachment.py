@@ -11,6 +11,6 @@ _SHOWN = 3000
 def chip(file: Attachment) -> str:
     text = file.whole
     size = tr(f"{len(text):,}文字", f"{len(text):,} characters", f"{len(text):,} 字")
-    label = f"📎 {safe.text(file.name)} {safe.text(size, 'mg-muted')}"
+    label = f"{safe.chip(file.kind.upper())} {safe.text(file.name)} {safe.text(size, 'mg-muted')}"
     opening = safe.text(text[:_SHOWN] + "…" * (len(text) > _SHOWN))
     return f'<details class="mg-file"><summary>{label}</summary><div>{opening}</div></details>'

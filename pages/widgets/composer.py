@@ -69,7 +69,7 @@ def rescue() -> str:
 def _dictation(dictation: "Dictation", more: int) -> str | None:
     with st.container(key="dictation", gap="xsmall"):
         if file := st.session_state.get(f"_file-{dictation.id}"):
-            st.html(safe.chip(f"📎 {file.name}"))
+            st.html(safe.chip(file.name))
         if more:
             safe.caption(
                 tr(f"ほかに録音が{more}件あります。", f"Recordings after this one: {more}", f"还有 {more} 段录音。")

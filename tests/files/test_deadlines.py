@@ -81,6 +81,14 @@ def test_a_mail_broken_between_phrases_with_a_date_that_is_only_an_offer():
     assert ticked(eml(body, "【ミナト物産】二次面接のご案内")) == ["27/01/12 履歴書", "27/01/19 二次面接"]
 
 
+def test_weekly_homework_is_one_series_that_ends_with_the_schedule():
+    weekly = "小課題は毎週木曜日の17時までに提出してください。"
+    (task,) = [task for task in found_in(sample("economics") + weekly) if task.when.repeat]
+    assert (task.words, str(task.when.date), str(task.when.repeat.until)) == ("小課題", "2026-12-31", "2027-01-29")
+    assert ticked(eml(weekly, date="Tue, 1 Dec 2026 09:00:00 +0900")) == ["26/12/31 小課題"]
+    assert ticked(f"シラバス\n第15回 12/18 まとめ\n{weekly}") == []
+
+
 def test_a_year_that_is_not_written_is_not_taken_to_be_the_next():
     assert ticked("10/5(月) レポート提出\n11/20 小テスト\n1/20 期末試験") == ["27/01/20 期末試験"]
     assert ticked("2025年度 後期 シラバス\n科目名：統計学\n1/20 期末試験") == []

@@ -52,7 +52,7 @@ OPENING = Phrase(
 )
 _ASKING = re.compile(
     r"(?i)\b(?:wh\w+|how|the|this|that|does|did|are|was|about|says?|tell|file|pdf|syllabus|and|for|please)\b"
-    r"|[ぁ-ん]+|ファイル|シラバス|[这那]个|文件|什么|怎么"
+    r"|[ぁ-ん]{2,}|[はがをにのでと何]|ファイル|シラバス|[这那]个|文件|什么|怎么"
 )
 _READING = re.compile(r"(?i)summar|translat|explain|要約|まとめて|訳し|説明して|やさしい日本語|总结|概括|翻译|解释")
 _PLAIN_BYTES, _BARE_BYTES = 50, 24
@@ -138,7 +138,7 @@ async def _answer(turn: Turn) -> Reply:
 
 def _quoted(turn: Turn, file: Attachment) -> Reply | None:
     """The lines that have the user's words, each with the next, since a heading's answer stands under it."""
-    lines = [line.strip() for line in file.whole.splitlines() if line.strip()]
+    lines = [line.strip() for line in (file.text or file.whole).splitlines() if line.strip()]
     scores = bearing(lines, _ASKING.sub(" ", turn.text))
     best = sorted((at for at, score in enumerate(scores) if score), key=lambda at: -scores[at])[: _MOST_LINES // 2]
     if not (_is_meant(turn) or (best and is_question(turn.text))):
@@ -147,7 +147,8 @@ def _quoted(turn: Turn, file: Attachment) -> Reply | None:
     quotes = [f"> {literal(lines[at][:_LONGEST_LINE])}" for at in places if at < len(lines)]
     lead = MATCHING if best else OPENING
     text = "\n\n".join([lead[turn.language], "\n>\n".join(quotes)])
-    return _reply(turn, Phrase(text, "", ""), turn.language)
+    translated = (lead.en, lead.zh) if turn.language == "ja" else ("", "")
+    return _reply(turn, Phrase(text, *translated), turn.language)
 
 
 def _reply(turn: Turn, text: Phrase, language: Language = "ja") -> Reply:

@@ -12,9 +12,9 @@ from ....files import Attachment, sort_of
 from ....text.folding import lowered
 from ....turn import Turn
 from ..tools import FIND_DATES, Mention, Problem
-from .lines import Line, date_sessions, split, whole_rows
+from .lines import Line, date_sessions, session_of, split, whole_rows
 
-_AT_ONCE, _MOST_CALLS = 15_000, 6
+_AT_ONCE, _MOST_CALLS, _MOST_SERIES = 15_000, 6, 30
 # A date with no year is the first after this: a syllabus may be from a term ago, and a mail may look back a little.
 _TERM, _LOOK_BACK = dt.timedelta(days=150), dt.timedelta(days=90)
 _MAY_BE_DATED = re.compile(r"(?i)\d|[日曜週周月天晚]|星期|day|week|month|tomorrow|tonight")
@@ -94,7 +94,22 @@ async def dated_lines(turn: Turn, file: Attachment) -> tuple[list[Line], bool]:
             line.mentions.append(calendar.settled(each))
     lines = whole_rows(lines)
     date_sessions(lines)
+    await _bound_series(turn, lines)
     return lines, len(batches) <= _MOST_CALLS
+
+
+async def _bound_series(turn: Turn, lines: Sequence[Line]) -> None:
+    """A weekly homework begins today at the earliest. If it names no end, it ends with the schedule's last session."""
+    last = max((day for line in lines if session_of(line) and (day := line.mentions[0].date)), default=None)
+    for when in [each for line in lines for each in line.coming if each.repeat][:_MOST_SERIES]:
+        if when.date and when.date < turn.now.date():
+            again = (await turn.call(FIND_DATES, text=when.text, now=turn.now.isoformat())).mentions
+            fresh = again[0] if again and not again[0].problem and when.repeat and not when.repeat.count else None
+            when.date, when.problem = (fresh.date, None) if fresh else (when.date, "past")
+        if when.repeat and not (when.repeat.until or when.repeat.count):
+            when.repeat = when.repeat.model_copy(update={"until": last})
+        if when.repeat and when.repeat.until and when.date and when.repeat.until < when.date:
+            when.problem = "past"
 
 
 def _names_a_day(mention: Mention) -> bool:
