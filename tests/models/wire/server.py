@@ -66,8 +66,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        self.server.requests.append(request)
-        answer = self.server.answer(self.path, request)
+        if self.path.endswith(("/chat/completions", "/responses")):
+            self.server.requests.append(request)
+            answer = self.server.answer(self.path, request)
+        else:
+            answer = {"data": [{"id": "m"}]} if self.path.endswith("/models") else error("No such route.", 404)
         answer = answer if isinstance(answer, Raw) else Raw(answer)
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
         kind = "text/event-stream" if b"data:" in body else "text/html" if body[:1] == b"<" else "application/json"

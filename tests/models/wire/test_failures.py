@@ -176,7 +176,6 @@ def socks(server, monkeypatch):
 async def test_only_other_computers_are_reached_through_the_proxy(complete, server, socks):
     for url, asked in [(server.url, []), ("http://models.invalid/v1", ["models.invalid"] * 2)]:
         assert (await complete(FINE, url=url)).text == "はい。"
-        server.queue = [{"data": [{"id": "m"}]}]
         assert chat_models(Endpoint("m", url)) == ["m"]
         assert socks.asked == asked
 
