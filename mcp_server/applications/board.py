@@ -47,6 +47,7 @@ class Board:
         for id, (names, stage) in self._about_companies.items():
             if any(name.is_of(row) for name in names) and self._falls_to(row, id, names):
                 stages[id] = stage
+        stages = {id: stage for id, stage in stages.items() if not self.book.rows.get(id, {}).get("repeat")}
         found = ((self.book.rows.get(id), stage) for id, stage in stages.items())
         dues = [self.due(deadline, stage) for deadline, stage in found if deadline and deadline["status"] == "open"]
         return sorted(dues, key=lambda due: (due.overdue, due.date, due.time or dt.time.max))
@@ -68,6 +69,8 @@ class Board:
         linked = {id for row in self.rows.values() for id in row["links"]}
         for id, deadline in self.book.rows.items():
             if deadline["status"] != "open" or id in linked or (deadline["course"] and not deadline["company"]):
+                continue
+            if deadline.get("repeat") or deadline.get("series"):  # a series is no step of an application
                 continue
             stage = next(iter(stages_in(deadline["title"])), None)
             if deadline["company"]:
