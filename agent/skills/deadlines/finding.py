@@ -73,9 +73,8 @@ class Finder:
             return self._numbered(task, pool)
         if task.action in ("skip", "end") and any(item.repeat for item in pool):
             pool = [item for item in pool if item.repeat]
-        listed = occurrences.narrowed(
-            task, [i for i in pool if i in self.items or i.id in self.seen.focus], self.seen.focus
-        )
+        in_view = {*self.seen.focus, *(item.id for item in self.items)}
+        listed = occurrences.narrowed(task, [item for item in pool if item.id in in_view], self.seen.focus)
         named = targets.pointed_at(task.words, listed) or [
             i for i in listed if i.id in self.seen.focus and targets.only_points(task.words)
         ]

@@ -108,10 +108,11 @@ class _Checker:
         if task.action == "end":
             words = step.until.strip() or step.date.strip()
             task.endless = bool(series_rules.ENDLESS.search(self.text))
+            task.doubt |= bool(series_rules.EXTENDS.search(self.text))
             if words and not task.endless:
                 self._found(words)
                 task.when, task.times = await repeat_reading.end(self.turn, words)
-        elif words := step.on.strip() or (step.date.strip() if task.action != "update" else ""):
+        elif words := step.on.strip() or (step.date.strip() if task.action in ("skip", "delete") else ""):
             self._found(words)
             named = await self._engine(words, self.turn.now)
             task.on = named[0] if len(named) == 1 and not named[0].repeat else None
@@ -194,8 +195,10 @@ class _Checker:
         if step.offset.strip() and task.action != "list":
             await self._offset(step, task, item)
         if task.action != "list":
-            for words in filter(str.strip, (step.every, step.until)):
-                self._found(words)
+            # A small model fills these in where nothing repeats.
+            said = {name: words if self._find(words) else "" for name, words in step if name in ("every", "until")}
+            recurs = repeat_reading.speaks_of_repeats(self.text, *self.earlier[:2])
+            step = step.model_copy(update=said | {"repeats": step.repeats and recurs})
             task.when = await repeat_reading.with_rule(
                 self.turn, step, task.when, item if task.action == "update" else None
             )

@@ -11,6 +11,13 @@ from .repeat import Repeat
 from .tools import FIND_DATES, Mention
 
 _WEEKDAY = re.compile(r"(?i)曜|[周期拜][一二三四五六日天]|\b(?:mon|tue|wed|thu|fri|sat|sun)")
+_RECURS = re.compile(
+    r"(?i)[毎每隔]|繰り返|定期|いつも|各回|重复|固定|都|every|each|always|repeat|recur|(?:week|month|dai)ly|days\b"
+)
+
+
+def speaks_of_repeats(*texts: str) -> bool:
+    return any(map(_RECURS.search, texts))
 
 
 async def _read(turn: Turn, text: str) -> list[Mention]:
@@ -38,7 +45,8 @@ async def end(turn: Turn, words: str) -> tuple[Mention | None, int]:
 async def with_rule(turn: Turn, step: Step, when: Mention | None, moved: Item | None) -> Mention | None:
     """`moved` is the deadline that is being changed: if it repeats already, `repeats` alone says nothing new."""
     every, until = step.every.strip(), step.until.strip()
-    if when and when.repeat and not (step.repeats or every or until):
+    every = every if every and (step.repeats or await _rule(turn, every)) else ""
+    if when and when.repeat and not (step.repeats or every):
         # In 毎日少しずつ書いて、金曜まで the engine takes Friday for the end of a habit.
         alone = await _read(turn, step.date)
         if len(alone) == 1 and not alone[0].repeat and not await _rule(turn, when.text):

@@ -145,6 +145,8 @@ def _questions_in(request: Request) -> list[Task]:
 def _drop_what_was_done(plan: Plan, change: Change, tasks: int) -> None:
     """A model may read the same message differently the second time. What it wrote the first time stands."""
     written = [effect.deadline for effect in change.effects]
+    if any(each.repeat for each in written):
+        plan.remarks = []  # such as that there is none on the day that it skipped
     ids, more = {each.id for each in written}, tasks > len(written)
 
     def is_left(id: str | None, title: str | None) -> bool:

@@ -49,7 +49,7 @@ SCOPES: dict[Scope, re.Pattern[str]] = {
     ),
 }
 _OF_A_SERIES = any_of(r"スキップ|休講|繰り返|跳过|停课|重复|\b(?:skip|repeat)")
-_EXTENDS = any_of(r"延長|までに(?:して|する|変更)|\bextend\b")
+EXTENDS = any_of(r"延長|までに(?:して|する|変更)|\bextend\b")
 _LEFT = re.compile(r"(?i)\b(?:after|until|through|till|only|just|ones)\b|だけ|のみ|^的|[把将]|只|就")
 _UNSURE = re.compile(r"(?i)n't|\b(?:not|never|want|wish|should|may)\b|たい|ないで|不要跳|别跳|不想|想")
 
@@ -79,7 +79,7 @@ def read(text: str, mentions: Sequence[Mention], items: Sequence[Item], focus: C
     words = _without_dates(text, mentions)
     scope = scope_in(words)
     task = _skip_or_end(words, mentions, scope)
-    if task and task.action == "end" and _EXTENDS.search(text):
+    if task and task.action == "end" and EXTENDS.search(text):
         # "Extend it until the 20th" is about one due date, unless the series would be over by then.
         task.doubt, last = True, task.when and (task.when.date or next(iter(task.when.period[1:]), None))
         rules_named = [item.repeat.rule for item in targets.pointed_at(task.words, series) or series if item.repeat]
