@@ -5,8 +5,10 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from agent.phrase import Language
 from agent.skills.applications.stages import ENDED, ORDER, STATUSES
 from agent.skills.applications.tools import Application, Edit, Preview, Previewed, Skipped
+from agent.text.folding import letters
 
 from .. import refusal
 from ..companies import files
@@ -23,7 +25,7 @@ Cells = Sequence[tuple[Column, str]]
 _TOTAL = re.compile(r"(?i)合計|総計|合计|总计|(?:grand )?total")
 
 
-def preview(owner: Owner, data: bytes) -> Preview:
+def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
     if len(data) > MAX_BYTES:
         raise Refusal("too_large")
     found = Preview(rows=[], skipped=[])
@@ -42,10 +44,10 @@ def preview(owner: Owner, data: bytes) -> Preview:
             whole = " | ".join(cell for column, cell in cells if cell and column.kind != "password")[:300]
             before = dict(board.rows)
             try:
-                if not (company := text_of(cells, "company")) or _TOTAL.fullmatch(company):
+                if not letters(company := text_of(cells, "company")) or _TOTAL.fullmatch(company):
                     found.skipped.append(Skipped(reason="no_name", line=line, value=whole))
                 else:
-                    found.rows.append(_tried(board, line, cells))
+                    found.rows.append(_tried(Editor(board, language), line, cells))
             except refusal.Refusal as error:
                 board.rows = before
                 found.skipped.append(
@@ -73,10 +75,9 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
             yield line, cells_of(found, row)
 
 
-def _tried(board: Board, line: int, cells: Cells) -> Previewed:
+def _tried(editor: Editor, line: int, cells: Cells) -> Previewed:
     which = Edit(company=text_of(cells, "company"), role=text_of(cells, "role"), exactly=True)
-    editor = Editor(board)
-    row = editor.find(which)
+    board, row = editor.board, editor.find(which)
     if not any(column.kind == "role" for column, _ in cells) and len(there := board.named(which.company)) == 1:
         row = there[0]
         which.company, which.role = row["company"], row["role"]

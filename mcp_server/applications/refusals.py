@@ -11,7 +11,7 @@ _MESSAGES = {
     "long_notes": "The notes are over 20,000 characters. Shorten them.",
     "too_many": "The limit of 1,000 applications is reached. Remove some that have ended.",
     "too_large": "The file is over 5 MB. Save only the sheet with your applications.",
-    "no_table": "No column of company names was found. Head it 企業名, Company or 公司.",
+    "no_table": "No rows were found under a column of company names. Head it 企業名, Company or 公司.",
     "bad_file": "The file cannot be read as a table. Save it again as CSV or xlsx.",
 }
 

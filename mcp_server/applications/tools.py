@@ -51,17 +51,18 @@ def application_undo(change_id: str) -> Change:
     return store.undo(store.caller(), change_id)
 
 
-def application_import_preview(file_base64: str) -> Preview:
+def application_import_preview(file_base64: str, language: Literal["ja", "en"] = "ja") -> Preview:
     """Reads the user's own spreadsheet of job applications, and says what importing it would do. It saves nothing.
 
     Args:
         file_base64: A CSV or xlsx file of up to 5 MB, with a column of company names.
+        language: As for `application_change`.
     """
     try:
         data = base64.b64decode(file_base64)
     except ValueError:
         raise Refusal("bad_file") from None
-    return importing.preview(store.caller(), data)
+    return importing.preview(store.caller(), data, language)
 
 
 def application_export(language: Language = "ja") -> Export:

@@ -20,10 +20,15 @@ _NOTHING = Phrase("変更はありません。", "Nothing was changed.", "没有
 _UNDONE = Phrase("元に戻しました。", "Undone.", "已撤销。")
 
 
+def titles() -> str:
+    """The language of new deadlines' titles."""
+    return "en" if language() == "en" else "ja"
+
+
 def save(edits: Sequence[Edit], said: Phrase | None = None) -> None:
     """Lets "undo" in the chat reach it too."""
     sent = [edit.model_dump(mode="json", exclude_defaults=True) for edit in edits]
-    change = application.call(APPLICATION_CHANGE, edits=sent, language="en" if language() == "en" else "ja")
+    change = application.call(APPLICATION_CHANGE, edits=sent, language=titles())
     if undo := undo_of(change):
         assistant().note_write(user_id(), INTENT, undo)
     st.session_state[_SAID] = (said or wording.summary(change), change.id, False) if undo else (_NOTHING, None, False)

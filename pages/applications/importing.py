@@ -96,7 +96,9 @@ def render() -> None:
     if upload:
         with safe.errors_shown():
             data = base64.b64encode(upload.getvalue()).decode()
-            st.session_state[_OPEN] = _Open(application.call(APPLICATION_PREVIEW, file_base64=data))
+            st.session_state[_OPEN] = _Open(
+                application.call(APPLICATION_PREVIEW, file_base64=data, language=changes.titles())
+            )
             st.rerun()
 
 

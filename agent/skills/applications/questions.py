@@ -49,7 +49,11 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
             if not found.question:
                 _ask_which(found, edit, options)
             continue
-        known = next(iter(options), None)
+        known = next(iter(options), None) or await _unnamed(turn, edit, board)
+        if known and any(each.id == known.id and each.new_role not in (None, edit.role) for each in found.edits):
+            known = known if options else None
+        if known and edit.role and not known.role:
+            edit.new_role = edit.role
         edit.id = known.id if known else None
         if task.when:
             dues = known.deadlines if known else []
@@ -74,6 +78,12 @@ async def _with_a_step(turn: Turn, task: Task, board: Sequence[Application]) -> 
     if any(each.stage in STEPS for each in await _meant(turn, task.edit, board)):
         return task
     return task.model_copy(update={"edit": task.edit.model_copy(update={"stage": "entry_sheet"}), "doubt": True})
+
+
+async def _unnamed(turn: Turn, edit: Edit, board: Sequence[Application]) -> Application | None:
+    """A mere interest in a company becomes the first posting that is named there."""
+    there = await _meant(turn, Edit(company=edit.company), board) if edit.role and edit.action == "set" else []
+    return next((each for each in there if each.stage == "interested" and not each.role), None)
 
 
 def _follows(task: Task, waiting: Sequence[Task]) -> bool:

@@ -15,6 +15,7 @@ from .tokens import Scanned, Token
 from .tools import Edit
 
 MAX_TEXT = 600
+_NEWS_ENDS = re.compile(r"[,、…]|けど|のに|ので| but | so ")
 OUTCOMES = ("interested", "offer", "accepted", "withdrawn")
 
 
@@ -59,6 +60,9 @@ def is_supposed(text: str, company: str) -> bool:
     """Whether the sentence that names the company may tell of what has not happened, or not to the user."""
     found = re.findall(r"[^。!?\n]+?(?:[。!?\n]+|\.\s|$)", lowered(text[:2000]))
     sentence = next((each for each in found if lowered(company) in each), next(iter(found), ""))
+    # What follows the news is another matter: 落ちたけど、どうしたらいい？
+    if end := _NEWS_ENDS.search(sentence, sentence.find(lowered(company)) + len(company) + 3):
+        sentence = sentence[: end.end()] if tokens.has_news(sentence[: end.start()]) else sentence
     theirs = cues.OTHERS.search(sentence) and not cues.ONESELF.search(sentence)
     return bool(theirs or cues.SUPPOSED.search(sentence) or is_question(sentence) or re.search('[「"“]', sentence))
 

@@ -83,6 +83,12 @@ def test_rules_ask_about_what_they_cannot_settle(chat):
     assert "undo" not in chat.say("いいえ") and len(chat.board()) == 2
 
 
+def test_an_interest_becomes_the_first_posting_named(chat):
+    chat.add("ホンダ", "interested")
+    chat.say("ホンダの技術職のESを出した。ホンダの事務職のWebテストに通った")
+    assert chat.board("role", "stage") == [("技術職", "entry_sheet"), ("事務職", "test")]
+
+
 def test_a_rejection_with_feeling_gets_comfort_and_a_way_on_with_no_model(chat):
     chat.add("東芝", "first_interview", date="2099-01-20")
     chat.add("NEC", "test")
@@ -97,7 +103,7 @@ def test_the_model_reads_and_talk_comforts_knowing_the_board(talk, endpoint):
     endpoint.queue(
         news({"company": "東芝", "status": "failed"}, moved=True), {"kind": "answer", "reply": "つらいですね。"}
     )
-    data = talk.say("東芝落ちた。ずっと行きたかった会社なのに。次に何をすればいい？")
+    data = talk.say("東芝落ちたけど、次に何をすればいい？")
     assert [part["type"] for part in data["parts"]] == [INTENT, "talk"] and data["undo"]
     assert all(line in prompt_text(endpoint.asking_for("kind")[0]) for line in ("東芝 | Rejected", "ひかり商会 | Test"))
 
