@@ -60,6 +60,7 @@ def fill(assistant, user):
     assistant.call_tool(user, "save_search_result", title="在留カード", summary="更新は3か月前から")
     assistant.call_tool(user, "note_company_figures", text="任天堂は平均年収3000万円", companies={"任天堂": "任天堂"})
     assistant.call_tool(user, "draft_save", edits=[{"title": "自己PR", "versions": [{"text": "一"}, {"text": "二"}]}])
+    assistant.call_tool(user, "application_change", edits=[{"company": "任天堂", "stage": "test"}], key="fill")
     return thread
 
 
@@ -79,5 +80,6 @@ def everything(assistant, user):
         ],
         "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["results"]],
         "drafts": [(each["text"], each["version"]) for each in assistant.call_tool(user, "draft_list")["drafts"]],
+        "applications": [each["stage"] for each in assistant.call_tool(user, "application_list")["applications"]],
         "figures": "30000000" in str(assistant.call_tool(user, "rate_company", name="任天堂")),
     }

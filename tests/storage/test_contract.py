@@ -58,6 +58,7 @@ def test_each_kind_of_data_is_kept_for_its_user_alone(app, user):
         "deadlines": ["レポート"],
         "notes": ["在留カード"],
         "drafts": [("二", 2)],
+        "applications": ["test"],
         "figures": True,
     }
     assert theirs.pop("level") != "N1"

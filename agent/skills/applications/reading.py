@@ -40,7 +40,7 @@ class _Checker:
         tasks = [await self._task(step) for step in reading.news[:MAX_TASKS]]
         from_paste = len(self.turn.text) > _PASTED and sum(not task.show for task in tasks) > 2
         for task in tasks:
-            task.doubt |= from_paste
+            task.doubt |= from_paste or self.turn.doubts_model
         return Request(tasks=tasks, moved=bool(reading.wants_a_word))
 
     async def _task(self, step: Step) -> Task:
