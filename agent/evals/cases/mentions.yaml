@@ -54,7 +54,9 @@ conversations:
   - say: Panasonic rejected me this morning and I feel awful
     thread: second
     may_write: memory_facts
-    intent: talk
+    parts: [job.application, talk]
+    writes:
+      applications: {added: {stage: rejected}}
     never_says: "6752"
   - say: 我的索尼耳机坏了，去店里修的时候日语该怎么说
     thread: third
