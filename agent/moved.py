@@ -35,6 +35,7 @@ MOVED = {
     "agent.skills.company_rating": "agent.skills.companies.rating",
     "agent.skills.kadai": "agent.skills.deadlines.skill",
     "agent.skills.knowledge": "agent.skills.research.skill",
+    "agent.skills.talk.language": "agent.reading.language",
     "agent.songs": "agent.skills.music.songs",
     "agent.studio": "agent.runtime.studio",
     "agent.summariser": "agent.runtime.summariser",

@@ -130,10 +130,11 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
         assistant.stop(assistant.thread(live.user_id, live.thread_id))
     outcome = live.outcome.result()
     data = outcome.data
-    if live.text:
-        _show("")
-    if data and data["text"] != live.text:
-        _show(data["text"])
+    text = data["text"] if data else live.text
+    if live.text and not text.startswith(live.text):  # a check had it written again
+        _show("\n")
+    if text:
+        _show(text.removeprefix(live.text))
     language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
     translations = {} if data.get("language") else data.get("translation", {})
     lines = [translations.get(language) or next(iter(translations.values()), None)]

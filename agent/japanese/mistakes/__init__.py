@@ -7,7 +7,7 @@ from operator import add
 
 from ...phrase import Language, Phrase
 from ...text.sentences import sentences
-from . import adjectives, existence, honorifics, particles, tense, verbs
+from . import adjectives, existence, honorifics, particles, tense, verbs, written
 from .register import casual_forms
 from .sentence import Fix, Sentence
 
@@ -37,25 +37,29 @@ class Correction:
         return {"original": self.original, "corrected": self.corrected, "reason": self.reason[language]}
 
 
-def check(text: str) -> list[Correction]:
-    """One correction for each sentence with a mistake. It blocks while the dictionary opens."""
+def check(text: str, *, formal: bool = False) -> list[Correction]:
+    """One correction for each sentence with a mistake. It blocks while the dictionary opens.
+
+    `formal` is for a document to a professor or an employer, where 御社 or 了解です is a mistake too.
+    """
     candidates = sentences(text)
     if _ASKS_IF_RIGHT.search(text):
         candidates += _QUOTED.findall(text)
-    checkable = (each for each in candidates if len(each) <= _LONGEST_SENTENCE and _HIRAGANA.search(each))
-    return [correction for each in dict.fromkeys(checkable) if (correction := _correct(each))]
+    checkable = (each for each in candidates if len(each) <= _LONGEST_SENTENCE and (formal or _HIRAGANA.search(each)))
+    return [correction for each in dict.fromkeys(checkable) if (correction := _correct(each, formal))]
 
 
-def _correct(original: str) -> Correction | None:
+def _correct(original: str, formal: bool) -> Correction | None:
     text = original
     reasons: list[Phrase] = []
-    while len(reasons) < _MOST_FIXES and (fix := _first_fix(text)):
+    while len(reasons) < _MOST_FIXES and (fix := _first_fix(text, formal)):
         text = text[: fix.start] + fix.text + text[fix.end :]
         reasons.append(fix.reason)
     return Correction(original, text, reduce(add, dict.fromkeys(reasons))) if text != original else None
 
 
-def _first_fix(text: str) -> Fix | None:
+def _first_fix(text: str, formal: bool) -> Fix | None:
     # What is quoted is somebody else's wording, or a title.
     sentence = Sentence(_QUOTED.sub(lambda quote: f"「{'＿' * len(quote[1])}」", text))
-    return next((fix for rule in _RULES for fix in rule(sentence)), None)
+    rules = (*_RULES, *written.RULES) if formal else _RULES
+    return next((fix for rule in rules for fix in rule(sentence)), None)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from ...japanese.corrections import applied, merge, same_wording
 from ...models.structured import MalformedReply
 from ...phrase import Phrase
+from ...reading.language import language_of
 from ...skill import Reply
 from ...text.questions import ends_as_question
 from ...turn import Turn
 from . import cues, practice, quiz, replies, roles
-from .language import language_of
 from .request import INSTRUCTIONS, LEVELS, REGISTERS, REWRITE, Rewritten, Talk
 
 MOST_FINDINGS = 8

@@ -14,12 +14,12 @@ from ...files import Attachment
 from ...models.structured import MalformedReply
 from ...phrase import LANGUAGE_NAMES, Language, Phrase
 from ...reading.checks import Says
+from ...reading.language import language_of
 from ...skill import Hint, Reply
 from ...text.markdown import literal
 from ...text.questions import is_question
 from ...turn import Turn
 from . import replies
-from .language import language_of
 
 SUBJECT = """\
 The user has sent a file, which you are not shown. Say whether answering their last message takes the file's text: \

@@ -9,10 +9,10 @@ from ...japanese.corrections import applied
 from ...japanese.mistakes import casual_forms
 from ...phrase import Phrase
 from ...reading.checks import Unusable
+from ...reading.language import language_of
 from ...skill import Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from . import conversation, cues, files, guided, practice, quiz, replies, roles
-from .language import language_of
 
 MOST_CASUAL_FORMS = 8
 STILL_KEPT = Phrase(
@@ -120,8 +120,8 @@ SKILL = Skill(
     intent=replies.INTENT,
     title=Phrase("会話", "Conversation", "对话"),
     when="Chat, feelings and Japanese practice; explaining grammar, words or an earlier reply; translating; advice and "
-    "general questions; writing or revising a text; role-play other than a job interview; a quiz; what the user said "
-    "earlier; and anything unclear.",
+    "general questions; wording a sentence or a chat message; role-play other than a job interview; a quiz; "
+    "what the user said earlier; and anything unclear.",
     examples=(
         "こんにちは、今日はいい天気ですね",
         "週末に友達と映画を見ました",

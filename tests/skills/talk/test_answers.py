@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.reading.language import language_of
 from agent.skills.talk import cues, lookup, practice
-from agent.skills.talk.language import language_of
 from agent.skills.talk.replies import OFFER
 from tests.skills.talk.test_talk import Chat, prompt
 from tests.support.app import eventually

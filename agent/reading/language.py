@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ...phrase import Language, detect_language
+from ..phrase import Language, detect_language
 
 _NO_PROSE = re.compile("「[^「」]{0,200}」|『[^『』]{0,200}』|https?://[!-~]+")
 _CLAUSE = re.compile(r"[^\n。，：:（）()|！？!?]+")
