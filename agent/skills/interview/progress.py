@@ -23,15 +23,36 @@ class Exchange(BaseModel):
     answer: str = ""
     characters: int = 0
     """Of the whole answer, of which only the beginning may be kept."""
+    quote: str = ""
+    """The words of the entry sheet that it asks about."""
 
     @classmethod
-    def of(cls, topic: str, question: Phrase, *, follow_up: bool = False) -> "Exchange":
+    def of(cls, topic: str, question: Phrase, *, follow_up: bool = False, quote: str = "") -> "Exchange":
         translation = {"en": question.en, "zh": question.zh}
-        return cls(topic=topic, question=question.ja, translation=translation, follow_up=follow_up)
+        return cls(topic=topic, question=question.ja, translation=translation, follow_up=follow_up, quote=quote)
 
     @property
     def phrase(self) -> Phrase:
         return Phrase(self.question, self.translation.get("en", ""), self.translation.get("zh", ""))
+
+
+class Claim(BaseModel):
+    """A sentence of the entry sheet to ask about."""
+
+    topic: str
+    about: str
+    """point or result"""
+    quote: str
+
+
+class Setup(BaseModel):
+    """What "again" keeps of the last interview."""
+
+    company: str = ""
+    total: int = USUAL_QUESTIONS
+    focus: str = ""
+    topics: list[str] = []
+    deep: bool = False
 
 
 class Interview(BaseModel):
@@ -44,12 +65,18 @@ class Interview(BaseModel):
     touched: datetime
     focus: str = ""
     material: str = ""
-    """The user's own text that the focus speaks of."""
+    """Their entry sheet, or else their own text that the focus speaks of."""
+    claims: list[Claim] = []
     topics: list[str] = []
     """Those to ask first."""
     deep: bool = False
     held: str = ""
     """A message that may be no answer, about which the user has been asked."""
+
+    @property
+    def ended(self) -> dict[str, object]:
+        """The state keys once it is over."""
+        return {"interview": [], "last_interview": self.model_dump(include=set(Setup.model_fields))}
 
     def answered_with(self, text: str) -> "Interview":
         answer = {"answer": text.strip()[:LONGEST_KEPT], "characters": len("".join(text.split()))}

@@ -12,8 +12,13 @@ _INVITES = re.compile("(?:か|ください|お願い(?:いた)?します)[。！
 
 
 def first_question(interview: Interview, text: str, translation: str) -> Exchange:
-    """A short interview with a focus has no question to spare for a self-introduction. `text` is the model's."""
+    """A short interview with a focus or an entry sheet spares no question for a self-introduction.
+
+    `text` is the model's.
+    """
     topic = "introduction"
+    if interview.total <= FEW_QUESTIONS and (from_sheet := _about_the_sheet(interview)):
+        return from_sheet
     if interview.focus and interview.total <= FEW_QUESTIONS:
         if worded := reworded(interview, text, translation):
             return Exchange.of(_focal_topic(interview), worded)
@@ -21,16 +26,28 @@ def first_question(interview: Interview, text: str, translation: str) -> Exchang
     return Exchange.of(topic, Phrase(*bank()["questions"][topic]["ask"]).format(company=_company(interview)))
 
 
+def _about_the_sheet(interview: Interview) -> Exchange | None:
+    asked = {each.quote for each in interview.asked}
+    for claim in interview.claims:
+        if claim.quote not in asked and claim.topic in bank()["questions"]:
+            asks = bank()["sheet"]["ask"]
+            ask = Phrase(*asks.get(claim.topic if claim.about == "point" else "result", asks["point"]))
+            question = say("you_wrote", quote=literal(claim.quote)) + ask.format(company=_company(interview))
+            return Exchange.of(claim.topic, question, quote=claim.quote)
+    return None
+
+
 def stays_on_focus(interview: Interview, planned: Exchange) -> bool:
     """Whether a model digs into the focus, in the place of a planned question that would leave it."""
-    return bool(interview.focus) and not planned.follow_up and planned.topic not in [*interview.topics, "closing"]
+    stays = planned.follow_up or planned.quote or planned.topic in [*interview.topics, "closing"]
+    return bool(interview.focus) and not stays
 
 
 def as_worded(interview: Interview, planned: Exchange, worded: Phrase) -> Exchange:
     if stays_on_focus(interview, planned):
         topic = _focal_topic(interview)
         return Exchange.of(topic, worded, follow_up=any(each.topic == topic for each in interview.asked))
-    return Exchange.of(planned.topic, worded, follow_up=planned.follow_up)
+    return Exchange.of(planned.topic, worded, follow_up=planned.follow_up, quote=planned.quote)
 
 
 def _focal_topic(interview: Interview) -> str:
@@ -52,11 +69,14 @@ def plan(interview: Interview) -> tuple[Phrase, Exchange]:
         quotable = in_japanese(last) and quote in last.answer and last.characters > 5
         lead_in = say("you_said", quote=literal(quote.rstrip("。"))) if quotable else say("thanks")
         return lead_in, Exchange.of(last.topic, follow_up.format(company=company), follow_up=True)
+    lead_in = say("thanks" if last.answer else "moving_on")
+    if not closing and (from_sheet := _about_the_sheet(interview)):
+        return lead_in, from_sheet
     covered = {each.topic for each in interview.asked}
     fresh = (name for name in [*interview.topics, *questions] if name in questions and name not in covered)
     topic = "closing" if closing else next(fresh)
     question = Phrase(*questions[topic]["ask"]).format(company=company)
-    return say("thanks" if last.answer else "moving_on"), Exchange.of(topic, question)
+    return lead_in, Exchange.of(topic, question)
 
 
 def probe(exchange: Exchange, interview: Interview) -> Phrase | None:

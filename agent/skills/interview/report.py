@@ -21,11 +21,15 @@ CHARACTERS_A_SECOND = 5
 CLEARLY_SHORT, CLEARLY_LONG = 0.6, 1.2  # of the ends of the range to aim for
 
 
-async def close(turn: Turn, interview: Interview) -> Reply:
+async def close(turn: Turn, interview: Interview, *, skips_last: bool = False) -> Reply:
+    """A question that was still open when they stopped was not skipped."""
     answered = {number: each for number, each in enumerate(interview.asked, 1) if each.answer}
     data: dict[str, Any] = {"company": interview.company or None, "finished": True}
+    passed = enumerate(interview.asked if skips_last else interview.asked[:-1], 1)
+    skipped = {number: each for number, each in passed if not each.answer}
+    data["skipped"] = [{"number": number, "question": each.question} for number, each in skipped.items()]
     if not answered:
-        return Reply(say("no_answers"), data, state={"interview": []})
+        return Reply(with_skipped(say("no_answers"), skipped), data, state=interview.ended)
     report = {
         "content": [point(n, *on_content(each)) for n, each in answered.items()],
         "length": [on_length(number, each) for number, each in answered.items()],
@@ -50,10 +54,22 @@ async def close(turn: Turn, interview: Interview) -> Reply:
     report["keigo"] = report["keigo"] or [without_faults(answered)]
     for points in report.values():
         points.sort(key=lambda found: found["number"])
-    text = written_out(report, len(answered), verdict)
+    text = with_skipped(written_out(report, len(answered), verdict), skipped)
     data["report"] = report
     again = f"{interview.company}の模擬面接をもう一度".removeprefix("の")
-    return Reply(text.ja, data, translations(turn, text), notice, [again], {"interview": []})
+    return Reply(text.ja, data, translations(turn, text), notice, [again], interview.ended)
+
+
+def with_skipped(text: Phrase, skipped: dict[int, Exchange]) -> Phrase:
+    """Each with the advice on how to answer it."""
+
+    def lines(language: Language) -> Iterator[str]:
+        yield f"{text[language]}\n\n**{say('skipped')[language]}**\n"
+        for number, each in skipped.items():
+            tip = Phrase(*bank()["questions"][each.topic]["tip"])
+            yield f"- Q{number} {each.phrase[language] or each.question}\n  {tip[language]}"
+
+    return Phrase(*("\n".join(lines(language)) for language in LANGUAGE_NAMES)) if skipped else text
 
 
 def written_out(report: dict[str, list[dict[str, Any]]], answers: int, verdict: Phrase | None = None) -> Phrase:

@@ -24,7 +24,7 @@ async def hint(turn: Turn) -> Hint | None:
     if running(turn):
         return Hint(10, "An interview is running.")
     if turn.state["intent"] == INTENT and await wants_another(turn):
-        return Hint(1, "It asks for another interview, right after a report.")
+        return Hint(1.5, "It asks for another interview, right after a report.")
     return None
 
 
@@ -73,7 +73,7 @@ async def _act(turn: Turn, interview: Interview, move: Move, answer: str) -> Rep
     if move.kind == "answer":
         interview = interview.answered_with(answer)
     if move.kind in ("stop", "switch") or len(interview.asked) >= interview.total:
-        return await close(turn, interview)
+        return await close(turn, interview, skips_last=move.kind == "skip")
     lead_in, upcoming = plan(interview)
     text = lead_in + upcoming.phrase
     if move.kind == "answer" and (worded := reworded(interview, move.question.strip(), translation)):
@@ -90,7 +90,10 @@ SKILL = Skill(
     examples=("面接の練習をしたいです", "模擬面接をお願いします", "Give me a mock interview", "我想练习面试"),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
-    state=[StateKey("interview", Phrase("面接の質問", "Interview questions", "面试问题"), show=("question",))],
+    state=[
+        StateKey("interview", Phrase("面接の質問", "Interview questions", "面试问题"), show=("question",)),
+        StateKey("last_interview", Phrase("前回の面接", "Last interview", "上次面试"), dict),
+    ],
     hint=hint,
     reads=True,
     starter=Phrase("面接の練習をしたいです", "Let's practise a job interview", "我想练习面试"),

@@ -2,6 +2,8 @@
 
 import re
 
+from pydantic import ValidationError
+
 from ...errors import ModelError, ToolError
 from ...skill import Reply
 from ...text.answers import read_answer
@@ -12,10 +14,11 @@ from ...turn import Turn
 from . import rules
 from .bank import bank, literal, say
 from .material import material_for
-from .progress import INTENT, MOST_QUESTIONS, USUAL_QUESTIONS, Interview, Offer
+from .progress import INTENT, MOST_QUESTIONS, USUAL_QUESTIONS, Interview, Offer, Setup
 from .questions import first_question
 from .replies import put
 from .request import START, Start
+from .sheet import as_material, claims_in, sheet_for
 
 UNLISTED_COMPANY = re.compile(
     r"(株式会社[^\s、。の]{1,20}|[一-鿿ァ-ー]{1,20}株式会社|[A-Z][\w&.-]{1,30}?|[ァ-ー]{3,20})(?:の(?:模擬)?面接|的(?:模拟)?面试)"
@@ -32,7 +35,8 @@ async def start(turn: Turn) -> Reply:
     offer, answer = turn.pending_as(Offer), read_answer(turn.text)
     accepted = bool(offer) and answer.stance == "yes"
     text = f"{turn.text} {offer.offered}" if offer and accepted else turn.text
-    if not turn.has_model or rules.is_plain_start(text) or (accepted and not answer.rest):
+    plain = rules.is_plain_start(text) or (rules.wording("only_again", text) and await wants_another(turn))
+    if not turn.has_model or plain or (accepted and not answer.rest):
         return await _by_rules(turn, text, accepted)
     try:
         request = await turn.read(Start, START, window=6)
@@ -47,20 +51,22 @@ async def start(turn: Turn) -> Reply:
         request.company = await _named_company(turn, text) if request.company else ""
     else:
         request.company = await _in_japanese(turn, request.company)
-    return _begin(turn, request, await material_for(turn, request.focus) if request.focus.strip() else "")
+    return await _begin(turn, request, text)
 
 
 async def wants_another(turn: Turn) -> bool:
     """Right after a report, "let's practise again" need not say what."""
     again = rules.wording("again", turn.text) and rules.wording("practice", turn.text)
+    again = again or rules.wording("only_again", turn.text)
     return again and not rules.only_mentions(turn.text) and "report" in await turn.last_data()
 
 
 async def _by_rules(turn: Turn, text: str, accepted: bool) -> Reply:
     if accepted or rules.asks_for_practice(text) or await wants_another(turn):
         request = Start(kind="start", company=await _named_company(turn, text), count=rules.count_in(text))
+        request.deep = rules.wording("deep", text)
         turn.understood(request)
-        return _begin(turn, request)
+        return await _begin(turn, request, text)
     turn.understood(Start(kind="unsure"))
     if rules.only_mentions(text):
         turn.hand_on("It speaks of an interview, but asks for no practice.")
@@ -74,7 +80,20 @@ def _offer(turn: Turn) -> Reply:
     return Reply(say("offer"), choices=choices, awaiting=INTENT, pending=Offer(offered=turn.text[:300]))
 
 
-def _begin(turn: Turn, request: Start, material: str = "") -> Reply:
+def _as_before(turn: Turn, request: Start, text: str) -> Start:
+    """Another round keeps whatever the message does not set anew."""
+    if not (rules.wording("again", text) or rules.wording("only_again", text)) or not turn.state.get("last_interview"):
+        return request
+    try:
+        last = Setup.model_validate(turn.state["last_interview"])
+    except ValidationError:  # edited in the inspector
+        return request
+    kept = last.model_dump(exclude={"total"}) | {"count": str(last.total)}
+    return request.model_copy(update={name: value for name, value in kept.items() if not getattr(request, name)})
+
+
+async def _begin(turn: Turn, request: Start, text: str) -> Reply:
+    request = _as_before(turn, request, text)
     discussed = turn.state.get("companies_discussed") or [{}]
     company = single_spaced(request.company)[:60] or str(discussed[-1].get("name", "")).replace("株式会社", "").strip()
     wanted = rules.number_in(request.count) or USUAL_QUESTIONS
@@ -83,13 +102,22 @@ def _begin(turn: Turn, request: Start, material: str = "") -> Reply:
     if wanted > total:
         opening += say("at_most", total=total)
     topics = [name for name in bank()["questions"] if name in request.topics and name != "closing"]
+    focus = request.focus.strip()
+    answers = await sheet_for(turn, company, topics, rules.wording("sheet", f"{text} {focus}"))
+    material = await material_for(turn, focus) if focus else ""
+    # A text that they have just pasted, or a focus on something else, comes before the entry sheet.
+    if material and (material[:40] in turn.text or not rules.wording("sheet", f"{text} {focus}")):
+        answers = []
+    if answers:
+        opening += say("with_sheet", titles=literal("、".join(each.title for each in answers)))
     interview = Interview(
         company=company,
         total=total,
         asked=[],
         touched=turn.now,
-        focus=request.focus.strip()[:400],
-        material=material,
+        focus=focus[:400],
+        material=as_material(answers) or material,
+        claims=claims_in(answers),
         topics=topics,
         deep=request.deep,
     )
