@@ -100,6 +100,7 @@ def _reply(thread: Thread, message: Message, asked: Message, key: str, last: boo
 
 
 def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any], asked: Message, key: str) -> None:
+    text = cards.beside(intent, text, data)
     if data.get("language") in ("en", "zh"):
         st.html(safe.markdown(text, "mg-reply", data["language"]))
     else:

@@ -1,6 +1,7 @@
 """What stands under a reply's text. A module here, or a plug-in's `card.py`, draws the intents that its CARD names."""
 
 import importlib
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -14,7 +15,7 @@ from agent.plugins.problems import attempt, report
 
 from .. import safe
 
-__all__ = ["Card", "check", "render"]
+__all__ = ["Card", "beside", "check", "render"]
 
 _DRAWN_ALREADY = ("text", "translation", "notice", "choices", "language", "help_line")
 _Cards = dict[str, tuple[Card, str | None]]
@@ -25,6 +26,15 @@ def check() -> None:
     """Finds a plug-in's broken card before a reply needs it. Ours alone can wait for the first reply."""
     if any(package.has("card") for package in packages()):
         _cards()
+
+
+def beside(intent: str | None, text: str, data: dict[str, Any]) -> str:
+    """A reply's text without what its card shows of it."""
+    card, _ = _cards().get(intent or "", (None, None))
+    if card and card.shows:
+        with suppress(Exception):  # imported data may have any shape
+            return text.removeprefix(card.shows(data)).strip()
+    return text
 
 
 def render(intent: str | None, data: dict[str, Any], key: str) -> None:
