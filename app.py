@@ -34,6 +34,7 @@ async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
         opened = await asyncio.to_thread(
             lambda: Assistant(access.checked_settings()).start(wake_after=_FIRST_PAGE_SECONDS)
         )
+        opened.engine.spawn(opened.reminders.keep_sending())
     except Exception as error:
         print(f"Madoguchi cannot start: {explain(error)}", file=sys.stderr, flush=True)
         os._exit(1)  # raising here would bury the message under the server's traceback

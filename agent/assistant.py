@@ -25,6 +25,8 @@ from .phrase import Language, Phrase
 from .plugins.problems import Problem, problems
 from .preferences import Preferences
 from .reading.parts import parts_of
+from .reminders.addresses import hide_addresses
+from .reminders.service import Reminders
 from .runtime.engine import Engine, Value
 from .runtime.housekeeping import keep_house
 from .runtime.limits import RateLimit
@@ -76,7 +78,7 @@ class Assistant:
         self.settings = settings or Settings.load()
         _ = self.settings.timezone, self.settings.web  # a bad value stops the start, not the first turn
         self.skills = load_skills()
-        hiders = [skill.hide for skill in self.skills if skill.hide]
+        hiders = [hide_addresses, *(skill.hide for skill in self.skills if skill.hide)]
         self._services = services = Services.open(self.settings, hiders, clock, client)
         self.db, self.models, self.embedder = services.db, services.models, services.embedder
         self.memory, self.toolbox = services.memory, services.toolbox
@@ -84,6 +86,7 @@ class Assistant:
         self.notebook, self.redact = services.notebook, services.redact
         self.engine = Engine(services, self.skills)
         self._runner = Runner(self.engine, self._observe)
+        self.reminders = Reminders(services, clock)
         self.inspection = Inspection(self.engine)
         self.travel = Travel(self.engine, self._runner, self.inspection)
         self._asleep, self._waking = True, threading.Lock()

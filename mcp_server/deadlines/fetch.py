@@ -1,13 +1,14 @@
 """Fetches a calendar feed. The address is a secret, so no error and no log line made here contains it."""
 
 import asyncio
-import ipaddress
 import socket
 import urllib.request
 import zlib
 from collections.abc import Callable
 
 import httpx
+
+from agent.text.hosts import is_public
 
 from .. import config
 from .entries import MAX_BYTES
@@ -17,18 +18,6 @@ from .refusals import Refusal
 TIME_LIMIT = 20.0
 _REDIRECTS = 5
 _HEADERS = {"User-Agent": "Madoguchi calendar import", "Accept": "text/calendar, */*", "Accept-Encoding": "gzip"}
-# Ranges that carry an IPv4 address inside, or that older Pythons take for global.
-_NEVER = [
-    ipaddress.ip_network(n) for n in ("::/96", "64:ff9b:1::/48", "2001::/23", "2002::/16", "fec0::/10", "192.0.0.0/24")
-]
-_NAT64 = ipaddress.ip_network("64:ff9b::/96")
-
-
-def is_public(address: str) -> bool:
-    ip = ipaddress.ip_address(address.partition("%")[0])
-    if isinstance(ip, ipaddress.IPv6Address) and (ip.ipv4_mapped or ip in _NAT64):
-        ip = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF)
-    return ip.is_global and not ip.is_multicast and not any(ip in network for network in _NEVER)
 
 
 def parse_address(address: str) -> httpx.URL:

@@ -16,7 +16,7 @@ from agent.skills.deadlines.tools import CHANGE_DEADLINES, EXPORT_DEADLINES, LIS
 from ..widgets import deadline, safe
 from ..widgets.page import STUDY, Page
 from ..widgets.session import assistant, t, tr, user_id
-from . import form, importing, reminders
+from . import form, importing, phone, reminders
 
 _TITLE = Phrase("締め切り", "Deadlines", "截止日期")
 _VIEWS = {
@@ -37,6 +37,7 @@ def render() -> None:
         with st.container():
             _last_change()
             importing.warn_of_failing_feeds()
+            phone.render()
         if view == "import":
             importing.render(_imported)
         elif view == "done":

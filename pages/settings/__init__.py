@@ -13,7 +13,7 @@ from agent.phrase import Phrase
 from ..widgets import model_notice, safe
 from ..widgets.page import Page
 from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
-from . import models, plugins
+from . import models, plugins, reminders
 
 TITLE = Phrase("設定", "Settings", "设置")
 
@@ -32,7 +32,7 @@ def render() -> None:
             else:
                 _model_in_use()
         with own:
-            for section in (_language_and_place, _japanese, _voice):
+            for section in (_language_and_place, reminders.render, _japanese, _voice):
                 with st.container(border=True):
                     section()
             safe.caption(tr("変更はすぐに保存されます。", "These are saved as you change them.", "更改会立即保存。"))

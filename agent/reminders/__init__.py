@@ -1,0 +1,1 @@
+"""Deadline reminders that reach a phone, through Apprise, while no page is open."""
