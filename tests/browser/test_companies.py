@@ -43,6 +43,7 @@ def test_download_upload_filter_and_compare(start_app, services, page):
     grid = page.get_by_test_id("stDataFrame")
     expect(grid.locator("tbody tr")).to_have_count(3)
     settle(page)
+    expect(page.get_by_text("The 3 with both figures")).to_be_visible()
     grid.click(position={"x": 17, "y": 17})
     page.get_by_role("button", name="Compare in chat").click()
 
@@ -55,4 +56,21 @@ def test_download_upload_filter_and_compare(start_app, services, page):
     for dimension in ("Workplace", "Stability"):
         card.get_by_role("slider", name=dimension).press("Home")
     expect(leader).to_contain_text("トヨタ")
+    found = say(page, "carmakers with pay over 8M yen")
+    expect(found.locator(".mg-co-found tbody tr")).to_have_count(2)
+    expect(found.locator(".mg-co-found")).to_contain_text("EDINET annual report")
+
+    say(page, "トヨタの残業は月15時間、初任給は26万円")
+    go_to(page, "Job hunting", "Companies")
+    page.get_by_role("tab", name="Add or remove data").click()
+    settle(page)
+    row = page.locator("[class*=st-key-own-]", has_text="Overtime")
+    row.get_by_role("button", name="Change").click()
+    page.get_by_role("spinbutton", name="Overtime", exact=True).fill("18")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(row).to_contain_text("18 hours")
+    settle(page)
+    row.get_by_role("button", name="Remove").click()
+    expect(row).to_have_count(0)
+    expect(page.get_by_text("Starting pay ¥260,000")).to_be_visible()
     assert "Traceback" not in app.log
