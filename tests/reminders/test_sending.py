@@ -11,7 +11,7 @@ import pytest
 from agent.errors import BadInput, Forbidden
 from agent.reminders.sending import PROBLEMS
 from agent.reminders.service import Reminders
-from agent.reminders.store import Policy
+from agent.reminders.store import Policy, Store
 from agent.settings import Settings
 from tests.reminders.support import Mailbox, Phone
 
@@ -39,7 +39,7 @@ def test_a_failed_reminder_is_shown_and_sent_again_once(assistant, user, replica
     add(assistant, user, "統計レポート", 2)
     add(assistant, user, "Long ago", -50)
     with Phone() as phone:
-        replica().save(user, f"ntfy://{phone.host}/private-topic")
+        Store(assistant.db).save(user, f"ntfy://{phone.host}/private-topic")
         assistant.run(assistant.reminders.send_due())
         assert (phone.received, assistant.reminders.status(user).problem) == ([], PROBLEMS["web_off"])
         phone.status = 500
@@ -64,7 +64,7 @@ def test_with_sign_in_the_policy_holds_when_saving_and_when_sending(assistant, u
         with pytest.raises(Forbidden):
             shared.save(user, address)
         shared.save_policy(Policy(["webhook"]))
-        shared.save(user, address)
+        Store(assistant.db).save(user, address)
         assert shared.test(user) == PROBLEMS["private"]
         shared.save_policy(Policy(["ntfy"], private=True))
         assistant.run(shared.send_due())
@@ -80,7 +80,7 @@ def test_an_email_is_plain_text(assistant, user, replica):
         replica().save(user, "discord://only-an-id")
     add(assistant, user, "<b>履歴書</b> Bcc: x@example.org", 2)
     with Mailbox() as mailbox:
-        replica().save(user, f"mailto://{mailbox.host}?from=app@example.org&to=me@example.org")
+        Store(assistant.db).save(user, f"mailto://{mailbox.host}?from=app@example.org&to=me@example.org")
         assistant.run(replica().send_due())
     [mail] = [email.message_from_bytes(each, policy=email.policy.default) for each in mailbox.received]
     assert (mail["Subject"], mail["Bcc"], mail.get_content_type()) == ("Deadline reminder", None, "text/plain")

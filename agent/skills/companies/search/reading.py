@@ -30,7 +30,7 @@ A vague wish about a current limit tightens it. Work-life balance is max overtim
 `sort`, `order`: only if they ask for an order, a ranking, or the most or least. `count`: how many they ask for, else 0.
 `not_searchable`: each wish that fits no field (visas, English, remote work, a job type, an industry that is narrower \
 than ours), in a few words copied exactly. For a narrower industry also give the one that contains it, if one does.
-Rating or comparing employers, also those in the results, is for another skill."""
+Rating or comparing employers, also those in the results, and questions about their figures are for other skills."""
 _WINDOW = 4
 _NONE = ("none", "")
 
