@@ -43,6 +43,10 @@ _NO_MODEL = Phrase(
 )
 
 
+class NoModel(Conflict, ModelError):
+    """Within a turn: it was there when the turn began."""
+
+
 @dataclass(frozen=True)
 class Services:
     settings: Settings
@@ -95,7 +99,7 @@ class Services:
     def endpoint(self) -> Endpoint:
         if endpoint := self.models.current():
             return endpoint
-        raise Conflict(_NO_MODEL)
+        raise NoModel(_NO_MODEL)
 
     async def call_model(
         self,

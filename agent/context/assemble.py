@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import BadInput
+from ..errors import BadInput, ModelError
 from ..phrase import Phrase
 from .tokens import MESSAGE_OVERHEAD, clip, estimate, estimate_message
 from .window import WINDOW, Said, whole_turns
@@ -32,6 +32,10 @@ _TOO_LONG = Phrase(
     "Shorten the message, or choose a larger model in Settings.",
     "内容对该模型来说太长（约 {need} 个 token，上限 {budget}）。请缩短消息，或在设置中选择更大的模型。",
 )
+
+
+class TooLong(BadInput, ModelError):
+    """For the model. A skill that has rules goes on with them."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
     prompt.sections["instructions"] = MESSAGE_OVERHEAD + estimate(sources.instructions) + tool_tokens
     prompt.sections["request"] = MESSAGE_OVERHEAD + estimate(sources.request.content) + estimate(_CONTEXT)
     if prompt.room < 0:
-        raise BadInput(_TOO_LONG.format(need=f"{prompt.tokens:,}", budget=f"{budget:,}"))
+        raise TooLong(_TOO_LONG.format(need=f"{prompt.tokens:,}", budget=f"{budget:,}"))
     prompt.marks[sources.request.id] = ("sent", "request")
     blocks: dict[str, list[str]] = {}
 

@@ -1,7 +1,7 @@
 """A skill's handle on the turn: what was said, the model, and the tools. Each use is recorded."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar, overload
@@ -26,8 +26,9 @@ from ..storage.record_types import ApprovalRequest, Verdict
 from ..storage.undo import Write
 from ..tools import ToolInfo, ToolResult
 from ..tools.contract import Result, Tool
+from .asker import Question
 from .prompt import Material
-from .reader import Question, Reader, Through
+from .reader import Reader, Through
 from .run import Run
 
 __all__ = ["Run", "Turn"]
@@ -66,7 +67,7 @@ class Turn:
         self.translation = run.preferences.translate_to(self.language)
         self.has_model = services.has_capable_model()
         self.has_small_model = not self.has_model and services.models.current() is not None
-        """The model is too small to read a message, so a skill works as with none. `ask_by_example` suits it."""
+        """The model is too small to read a message, so a skill works as with none."""
         self.web = services.settings.web
         self.embedder = services.embedder
         self.awaited: str | None = state["context"].get("awaiting")
@@ -85,6 +86,11 @@ class Turn:
     def doubts_model(self) -> bool:
         """Part of an answer in this turn has failed a check, so the rest of it should decide nothing alone."""
         return self._run.failures.doubted
+
+    @property
+    def dropped(self) -> Set[str]:
+        """The fields that were emptied in this turn, so that an empty one is not taken for "nothing to say"."""
+        return self._run.failures.dropped
 
     @property
     def used_other_server(self) -> bool:
@@ -137,11 +143,6 @@ class Turn:
         )
         with self._run.failures.noted():
             return await self._reader.answer(output, question, exchange)
-
-    async def ask_by_example(self, output: type[Output], instructions: str, examples: Mapping[str, Output]) -> Output:
-        """The least that a model can be sent: no conversation, no memory, and examples in place of the shape."""
-        with self._run.failures.noted():
-            return await self._reader.by_example(output, instructions, examples)
 
     @overload
     async def read(

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ..context.assemble import TooLong
 from ..errors import ModelError
 from ..models.chat import Unsupported
 from ..models.structured import MalformedReply
@@ -26,6 +27,7 @@ class Failures:
     """The model could not be had, or its answer was unusable. Later calls of the turn fail with this at once."""
     doubted: bool = False
     """An answer has failed its checks in a way that casts doubt on the rest of it."""
+    dropped: set[str] = field(default_factory=set)
 
     @contextmanager
     def noted(self) -> Iterator[None]:
@@ -46,7 +48,7 @@ class Failures:
             yield
         except ModelError as error:
             ended = any(call.get("finish_reason") for call in record["model_calls"][before:][-1:])
-            self.outage = None if ended or isinstance(error, MalformedReply | Unsupported) else error
+            self.outage = None if ended or isinstance(error, MalformedReply | Unsupported | TooLong) else error
             raise
 
     def report(self) -> Phrase | None:

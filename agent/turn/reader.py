@@ -1,9 +1,9 @@
-"""One skill's model calls in a turn, and what they mean for the message's path."""
+"""A skill's first model call, and what it means for the message's path."""
 
 import copy
 import json
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,18 +11,12 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel
 
-from ..context.assemble import Sources
-from ..context.window import Said
-from ..errors import ModelError
-from ..files import Attachment
-from ..models.network import is_loopback
-from ..models.structured import FieldStream, MalformedReply, Output, describe, parse, strict_schema
+from ..models.structured import MalformedReply, Output, describe, parse
 from ..reading import envelope
 from ..reading.envelope import Envelope, Misread, Peer
-from ..reading.parts import BETWEEN
 from ..reading.path import HandedOn, Path
 from ..state import plain
-from .prompt import Material
+from .asker import Asker, Question
 from .vetting import Vetting
 
 _AGAIN = "That answer failed a check: {reason}\nAnswer again, with the whole JSON object."
@@ -31,24 +25,7 @@ Through = Callable[[Callable[[], Awaitable[str]]], Awaitable[str]]
 
 
 @dataclass(frozen=True)
-class Question:
-    """The arguments of `Turn.ask`."""
-
-    instructions: str
-    facts: str
-    window: int
-    stream: str | None
-    temperature: float
-    purpose: str
-    recall: bool
-    files: Sequence[Attachment] = ()
-
-
-@dataclass(frozen=True)
-class Reader:
-    material: Material
-    path: Path
-
+class Reader(Asker):
     @property
     def others(self) -> list[Peer]:
         """The skills that the message may go to. An urgent one always may, unless it has refused a doubted model."""
@@ -62,83 +39,6 @@ class Reader:
             and not (skill.urgent and doubted and skill.intent in path.passed)
             and (skill.urgent or (not path.final and (skill.fallback or skill.intent not in tried)))
         ]
-
-    def with_part(self, facts: str) -> str:
-        if (words := self.path.leg["words"]) is None:
-            return facts
-        which = f"Yours is: {words}" if words else "Deal only with the one that is your job."
-        return f"The message holds several requests, and the others are answered separately. {which}\n{facts}".strip()
-
-    async def answer(self, output: type[Output], question: Question, exchange: Sequence[BaseMessage]) -> Output:
-        vetting = Vetting(self.material, f"{question.instructions}\n{describe(output)}")
-        with self._withdrawing(question.stream) as settle:
-            answer = parse(output, await self.ask(output, question, vetting, exchange))
-            vetting.fields(answer)
-            settle(answer)
-        return answer
-
-    async def by_example(self, output: type[Output], instructions: str, examples: Mapping[str, Output]) -> Output:
-        run, vetting = self.material.run, Vetting(self.material, instructions)
-        shown = [
-            Said(f"example-{number}-{role}", role, text, -number)
-            for number, (said, answer) in enumerate(examples.items(), 1)
-            for role, text in (("user", said), ("assistant", answer.model_dump_json()))
-        ]
-        with run.failures.calling(run.recorder.record):
-            reply = await self.material.services.call_model(
-                run.recorder,
-                Sources(instructions, self.material.request, shown),
-                purpose=self.path.leg["intent"],
-                temperature=0,
-                schema=(output.__name__, strict_schema(output)),
-                on_text=vetting.watch,
-            )
-        vetting.fields(answer := parse(output, reply.text))
-        return answer
-
-    async def ask(
-        self,
-        shape: type[BaseModel],
-        question: Question,
-        vetting: Vetting,
-        exchange: Sequence[BaseMessage] = (),
-        speaks: Callable[[dict[str, Any]], bool] | None = None,
-        read: Callable[[str], object] | None = None,
-    ) -> str:
-        """The model's JSON. `speaks` says, from what has arrived, whether the streamed field is shown.
-
-        `read` raises MalformedReply if the model should be asked again. By default it reads `shape`.
-        """
-        run, follower = self.material.run, FieldStream(question.stream or "")
-        shown: bool | None = None
-
-        def on_text(piece: str) -> None:
-            nonlocal shown
-            vetting.watch(piece)
-            if gained := follower.feed(piece):
-                if shown is None:
-                    shown = (speaks(follower.so_far) if speaks else self.path.speaks_next) and self._catch_up()
-                if shown:
-                    run.stream(gained)
-
-        instructions = f"{question.instructions.strip()}\n\n{describe(shape)}"
-        sources = await self.material.sources(
-            instructions, self.with_part(question.facts), question.window, question.recall, exchange, question.files
-        )
-        # Watching a call keeps it from being retried once it has begun, so it is for a slow model or a streamed one.
-        watched = question.stream or is_loopback(self.material.services.endpoint().base_url)
-        with run.failures.calling(run.recorder.record):
-            answer = await self.material.services.call_model(
-                run.recorder,
-                sources,
-                purpose=question.purpose,
-                temperature=question.temperature,
-                schema=(shape.__name__, strict_schema(shape)),
-                on_text=on_text if watched else None,
-                # The router has an answer of its own, so it leaves the turn's second ask to the skill.
-                read=None if question.purpose == "router" else read or partial(parse, shape),
-            )
-        return answer.text
 
     async def read(
         self,
@@ -174,7 +74,7 @@ class Reader:
             call = partial(
                 self.ask, shape, question, vetting, exchange, (lambda _: False) if exchange else speaks, readable
             )
-            with self._withdrawing(question.stream) as settle:
+            with self.withdrawing(question.stream) as settle:
                 text = await (through(call) if through else call())
                 vetting.requests(text)
                 with suppress(MalformedReply):
@@ -230,28 +130,3 @@ class Reader:
         if (undo or not path.final) and to != path.leg["intent"] and any(skill.intent == to for skill in skills):
             path.hand_to(str(to), reason, decided_by)["undo"] = undo
             raise HandedOn
-
-    @contextmanager
-    def _withdrawing(self, field: str | None) -> Iterator[Callable[[BaseModel | None], None]]:
-        """Takes back what is streamed in here, unless the answer that it is given still has it."""
-        run = self.material.run
-        before = run.streamed
-
-        def settle(answer: BaseModel | None) -> None:
-            if not getattr(answer, field or "", ""):
-                run.withdraw(before)
-
-        try:
-            yield settle
-        except ModelError:
-            run.withdraw(before)
-            raise
-
-    def _catch_up(self) -> bool:
-        """Streams the earlier parts' answers, so that the tokens add up to the reply."""
-        run, earlier = self.material.run, self.material.state.get("output")
-        before = earlier["text"] + BETWEEN if earlier else ""
-        if not before.startswith(run.streamed):
-            return False
-        run.stream(before[len(run.streamed) :])
-        return True

@@ -13,6 +13,7 @@ from ..storage.record_types import Dropped
 from .prompt import Material
 
 _PARTS_END = re.compile(r'"nothing_for_me"\s*:')
+_MOST_NAMED = 10
 _LOOKS_EVERY = 40  # characters
 
 
@@ -37,6 +38,8 @@ class Vetting:
         if self.intents and not self._opened and (end := _PARTS_END.search(self._raw)):
             self._opened = True
             self.requests(f"{self._raw[: end.end()]} false}}")
+        if self.intents and self._raw.count('"skill"') > _MOST_NAMED:
+            self._note([Dropped(field="for_other_skills", text=self._raw, check="", fault="requests", needed=True)])
         if prose.is_stuck(self._raw) and not prose.wants_it_again(self.material.request.content):
             self._note([Dropped(field="", text=self._raw[-200:], check="", fault="loop", needed=True)])
 
@@ -66,6 +69,7 @@ class Vetting:
             return
         run = self.material.run
         run.failures.doubted |= casts_doubt(dropped)
+        run.failures.dropped |= {each["field"] for each in dropped}
         for call in run.recorder.record["model_calls"][-1:]:
             call["dropped"] = list(dropped)
         if fault := next((each["fault"] for each in dropped if each["needed"]), None):

@@ -98,6 +98,11 @@ def test_a_failure_is_json_and_can_be_retried(app, endpoint):
     assert again.status_code == 502 and again.json()["session_id"] == event["session_id"]
     assert app.api.post(f"/threads/{event['session_id']}/retry").json()["status"] == "done"
 
+    endpoint.queue(Answer(status=401), {"artist": "Aimer", "song": "カタオモイ", "description": "静かな曲です。"})
+    listed = app.api.post("/chat", json={"user_input": "落ち着く曲を教えて"}).json()
+    again = app.api.post(f"/threads/{listed['session_id']}/retry").json()
+    assert listed["data"]["retry"] and again["data"]["song"] == "カタオモイ" and "retry" not in again["data"]
+
 
 @pytest.mark.parametrize(
     ("request_", "status"),

@@ -155,6 +155,16 @@ def test_stop_retry_and_a_message_that_is_too_long(app, endpoint, page):
     expect(page.locator(".mg-reply")).to_have_text(["三度目の正直です。"])
     expect(page.locator(".mg-asked")).to_have_count(1)
 
+    endpoint.queue({"reply": "A gentle and calming song for you."}, {"reply": "何ラーメンでしたか？"})
+    reply = say(page, "きのうラーメンを食べました")
+    expect(reply).to_contain_text("It was in the wrong language.")
+    expect(reply).not_to_contain_text("gentle")
+    reply.get_by_role("link", name="Inspect").click()
+    expect(page.locator(".mg-card", has_text="Whole reply dropped")).to_contain_text("A gentle and calming song")
+    page.go_back()
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator(".mg-reply").last).to_have_text("何ラーメンでしたか？")
+
     settle(page)
     send(page, "あ" * 20_001)
     expect(page.get_by_role("alert")).to_contain_text("the limit is 20,000")

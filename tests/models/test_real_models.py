@@ -18,6 +18,7 @@ from agent.models.downloads import DownloadError
 from agent.models.embeddings import Embedder
 from agent.models.size import Sizes
 from agent.models.structured import parse, strict_schema
+from agent.reading import prose
 from agent.settings import Settings
 from tests.support.app import ROOT, eventually
 from tests.support.granite import granite
@@ -141,3 +142,26 @@ async def test_a_model_is_downloaded_loaded_streamed_and_held_to_a_schema(start_
     hub.requests.clear()
     assert start_models(download=False, MADOGUCHI_GGUF="tests/granite").status().state == "loading"
     assert hub.requests == []
+
+
+def test_a_weak_model_is_no_worse_than_none(open_assistant, monkeypatch, user):
+    """First as it is used, and then with the whole prompt, where only the checks stand between it and the user."""
+    try:
+        app = open_assistant(MADOGUCHI_MODEL="", MADOGUCHI_GGUF=granite(REAL), MADOGUCHI_CONTEXT_TOKENS=4096)
+    except DownloadError as error:
+        pytest.skip(str(error))
+    eventually(app.models.current, 200)
+    thread = app.chat(user, "2099年3月15日までにレポート").thread_id
+    limited = app.chat(user, "昨日は電車が高いでした。", thread).data
+    assert "too small" in limited["notice"]["en"] and "高かった" in limited["suggestion"]
+
+    monkeypatch.setattr(Sizes, "is_small", lambda *_: False)
+    for text in ("今日は寒いですね", "昨日はラーメンを食べました"):
+        outcome = app.chat(user, text)
+        (call, *_) = app.inspection.turn(app.thread(user, outcome.thread_id), 1)["model_calls"]
+        assert call["reply"], call["error"]
+        if outcome.error:  # it ran on to its limit, which talk shows as an error
+            assert "cut off" in str(outcome.error)
+        else:
+            assert prose.is_in(outcome.data["text"], "ja") and not prose.echoes(outcome.data["text"], text)
+    assert [each["date"] for each in app.call_tool(user, "list_deadlines")["deadlines"]] == ["2099-03-15"]

@@ -66,6 +66,7 @@ def test_a_field_that_fails_goes_alone(model_assistant, endpoint, user):
     endpoint.queue({"reply": "どんな味でしたか？", "suggestion": "Do you like Ramen?"})
     data = model_assistant.chat(user, "きのうラーメンを食べました").data
     assert (data["text"], data["suggestion"], data["notice"]) == ("どんな味でしたか？", "", None)
+    assert data["checked_by"] == "rules"
 
 
 def test_a_loop_is_cut_short(model_assistant, endpoint, user):
@@ -88,3 +89,16 @@ def test_a_write_from_an_answer_with_a_bad_field_is_asked_about(model_assistant,
     endpoint.queue({"steps": [step], "answer": "I added the essay for you."})
     data = model_assistant.chat(user, "I think the essay is due 15 March 2099").data
     assert data["choices"] and not model_assistant.call_tool(user, "list_deadlines")["deadlines"]
+
+
+@pytest.mark.parametrize("parts", [("care", "knowledge.research", "music.recommend"), ("care",) * 12])
+def test_requests_that_were_never_made_send_the_message_nowhere(model_assistant, endpoint, user, parts):
+    endpoint.queue({"for_other_skills": [{"skill": s, "words": "kanji"} for s in parts], "nothing_for_me": True})
+    outcome = model_assistant.chat(user, "I studied kanji with a friend today")
+    assert outcome.intent == "talk" and "does not hold" in outcome.data["notice"]["en"]
+
+
+def test_a_prompt_that_does_not_fit_leaves_the_rules(model_assistant, endpoint, user, monkeypatch):
+    monkeypatch.setattr("agent.services.budget_for", lambda tokens: 100)
+    data = model_assistant.chat(user, "落ち着く曲を教えて").data
+    assert data["song"] and "too long" in data["notice"]["en"] and not endpoint.requests

@@ -85,7 +85,9 @@ def _chat(turn: Turn, said: Talk, findings: Sequence[dict[str, str]], role: str)
     # A model that has seen the offer earlier in the conversation may make it itself.
     if offers and not re.search("(?:音楽|曲).*(?:おすすめ|紹介)", text.ja):
         text += replies.OFFER
-    feedback = replies.feedback(turn, "model", corrections, suggestion, meaning)
+    # A model whose mending was dropped has not found the sentence natural.
+    checker = "rules" if turn.dropped & {"suggestion", "corrections.corrected"} and not corrections else "model"
+    feedback = replies.feedback(turn, checker, corrections, suggestion, meaning)
     # A feeling in a role is not the user's.
     reply = replies.reply(turn, text, feedback, emotion=None if role else emotion, offers_music=offers)
     return replace(reply, language=language_of(text.ja, turn.language))

@@ -1,7 +1,7 @@
 """Talk without a chat model: a fitting word from templates, then a practice question from the bank."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...context.memory.rules import statements, topics_asked
@@ -9,7 +9,7 @@ from ...japanese.simplify import simplify
 from ...phrase import Phrase, detect_language
 from ...text.answers import is_no
 from ...turn import Turn
-from . import cues, lookup, practice, reaction, replies, roles
+from . import cues, lookup, practice, replies, roles
 from .recollection import recollect
 from .replies import last_reply
 
@@ -172,8 +172,6 @@ async def respond(turn: Turn, emotion: cues.Emotion, *, corrected: bool) -> Guid
         return Guided(_COURTESIES[courtesy])
     if courtesy:
         return await _ask(turn, _COURTESIES[courtesy], on_topic=len(text) > 20)
-    if emotion == "neutral" and not corrected and (words := await reaction.react(turn)):
-        return replace(await _ask(turn, Phrase(words, "", "")), notice=GUIDED + reaction.NOTICE)
     return await _ask(turn, _SYMPATHY.get(emotion, _LISTENING[turn.number % len(_LISTENING)]))
 
 
