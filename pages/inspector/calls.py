@@ -73,14 +73,14 @@ def around_reply(call: Mapping[str, Any]) -> str:
         ),
         "malformed": tr("聞き直した理由", "Why it was asked again", "再次询问的原因"),
     }
-    return "".join(map(_dropped, call.get("dropped") or ())) + "".join(
+    return "".join(
         f'<details class="mg-fold"><summary>{title}</summary>{_json(call[name])}</details>'
         for name, title in titles.items()
         if call.get(name)
     )
 
 
-def _dropped(each: Dropped) -> str:
+def dropped(each: Dropped) -> str:
     what = (
         tr("返事全体を不採用", "Whole reply dropped", "整个回复未采用")
         if each["needed"]

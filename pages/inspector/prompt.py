@@ -12,7 +12,7 @@ from agent.storage.threads import Thread
 from ..widgets import safe
 from ..widgets.session import assistant, t, tr, user_id
 from . import fates
-from .calls import around_reply
+from .calls import around_reply, dropped
 from .figures import duration, tiles
 
 _SECTIONS = {
@@ -58,7 +58,7 @@ def render(thread: Thread, turn: TurnReport) -> None:
     call, key = calls[index], f"{key}-{index}"
     if call["error"]:
         safe.alert(call["error"])
-    st.html(_usage(call) + _budget(call))
+    st.html("".join(map(dropped, call.get("dropped", ()))) + _usage(call) + _budget(call))
     fates.overview(thread, turn, call)
     left, right = st.columns([2, 3])
     with left:
