@@ -61,8 +61,9 @@ async def answer(scene: Scene, chosen: Draft | None = None) -> Reply:
         return keeping.which(scene, [])
     about_one = stored or any(cues.has(name, request) for name in ("restyle", "revise", "critique", "show"))
     drafts = [chosen] if chosen else shelf.likeliest()
-    if not chosen and not (about_one or cues.has("document", request)) and not (drafts and is_question(request)):
-        turn.hand_on("It names no document, and none is pasted.")
+    named = cues.has("document", request) and not cues.has("not_now", request)
+    if not chosen and not (about_one or named) and not (drafts and is_question(request)):
+        turn.hand_on("It asks for nothing to be done with a document.")
         drafts = []
     if not chosen and not shelf.current and not stored and not cues.has("show", request):
         drafts = []  # "Check my essay" is followed by the essay.

@@ -74,6 +74,7 @@ def test_without_a_model_templates_use_what_was_told(plain):
     asked = plain("show me the email you wrote", new=True)
     assert "Which draft" in asked["text"] and plain(asked["choices"][1])["draft"]["id"] == mail["id"]
     plain("この文を添削して：昨日は映画がとても楽しいでした。", "talk", new=True)
+    plain("昨日やっと先生にお礼のメールを書きました", "talk", new=True)
     assert len(plain.stored()) == 2
 
 
