@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...text.answers import is_no, read_answer
 from ...text.folding import normal_width
-from . import cues, objections, plain, series_rules, targets
+from . import cues, plain, series_rules, targets
 from .card import Item
 from .questions import Option, Question
 from .request import Task
@@ -42,9 +42,7 @@ def answer(question: Question, text: str, mentions: Sequence[Mention], items: Se
     if question.kind in ("preview", "either"):
         chosen = clicked or (_ticked(question, text, agrees) if question.kind == "preview" else [])
         edits = [option.edit for option in chosen if option.edit]
-        if edits or agrees:
-            return [Task(action=edit.action, edit=edit) for edit in edits]
-        return objections.by_number(question, text) if question.kind == "preview" else None
+        return [Task(action=edit.action, edit=edit) for edit in edits] if edits or agrees else None
     if question.kind == "confirm":
         clicked = question.options if agrees else []
     elif _BOTH.fullmatch(text) and len(question.options) != 2:

@@ -100,7 +100,8 @@ async def _dates(turn: Turn, text: str) -> list[Mention]:
 async def _answered(turn: Turn, text: str, mentions: Sequence[Mention]) -> list[Task] | None:
     if turn.file_alone or not (question := pending_of(turn).question):
         return None
-    return answers.answer(question, text, mentions, await replies.deadlines(turn))
+    tasks = answers.answer(question, text, mentions, await replies.deadlines(turn))
+    return objections.by_number(question, text) if tasks is None and question.kind == "preview" else tasks
 
 
 def _in_focus(turn: Turn) -> bool:
