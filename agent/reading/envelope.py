@@ -79,13 +79,14 @@ def opened(text: str, intents: Sequence[str]) -> Envelope:
 
 
 def is_invented(parts: Sequence[Part], message: str, urgent: Collection[str]) -> bool:
-    """Whether the model filled the list because it was there. A paraphrase, or no words, is only careless."""
+    """Whether the model filled the list because it was there. A paraphrase, or no words for one, is careless."""
     if not parts or (len(parts) == 1 and parts[0].skill in urgent):
         return False  # an urgent skill judges for itself
     said = set(units(message))
 
     def is_theirs(words: str) -> bool:
-        quoted = units(words)
+        if not (quoted := units(words)):
+            return len(parts) == 1
         return bool(span(words, message)) or 3 * sum(unit in said for unit in quoted) >= 2 * len(quoted)
 
     claimed = Counter(words for _, words in {(part.skill, part.words.strip()) for part in parts} if words)

@@ -123,6 +123,7 @@ def test_better_japanese_is_still_the_sentence():
         ({"music": "play song"}, False),
         ({"music": ""}, False),
         ({"care": "they sound hopeless"}, False),
+        ({"company.search": "keigo", "company.comparison": ""}, True),
         ({"company.rating": "rating"}, True),
         ({"care": "keigo", "kadai.reminder": "reminder"}, True),
         (dict.fromkeys(["care", "music"], "a song"), True),
