@@ -2,7 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
+from itertools import chain
 from typing import Any
 
 import httpx
@@ -12,6 +15,10 @@ from ..phrase import Phrase
 from . import network
 from .endpoint import Endpoint
 from .providers import provider_at
+from .wire import dialect, responses, wording
+from .wire.arriving import Arriving
+from .wire.events import Events
+from .wire.failures import Garbled, Refusal
 
 UNREACHABLE = Phrase(
     "{url} に接続できません。アドレスと、サーバーが動いているかを確認してください。",
@@ -38,11 +45,6 @@ LIMITED = Phrase(
     "The provider reports a rate or quota limit (429). Wait a little, or check the account's credit.",
     "已达到服务商的频率或额度上限（429）。请稍候，或检查账户余额。",
 )
-FAILED = Phrase(
-    "プロバイダーがエラーを返しました（HTTP {status}）。モデル名を確認して、やり直してください。{detail}",
-    "The provider answered with an error (HTTP {status}). Check the model's name and try again. {detail}",
-    "服务商返回了错误（HTTP {status}）。请检查模型名称后重试。{detail}",
-)
 NOT_OPENAI = Phrase(
     "{url} の応答は OpenAI 互換ではありません。ベース URL（多くは /v1 で終わります）を確認してください。",
     "{url} does not answer like an OpenAI-compatible server. Check the base URL (most end in /v1).",
@@ -63,24 +65,17 @@ _SCHEMA = {
 }
 
 
-class _Rejected(ModelError):
-    """The server is there and knows us, but does not like this request."""
-
-
 def listed_models(endpoint: Endpoint, timeout: float = 10) -> dict[str, date | None]:
     """The chat models in the server's order, each with its end date if the server gives one."""
     provider = provider_at(endpoint.base_url).id
+    path, headers = "models", None
     if provider == "anthropic":  # the list is part of its own API, and comes in pages
-        own = {"x-api-key": endpoint.api_key, "anthropic-version": "2023-06-01"}
-        answer = _send(endpoint, "models?limit=1000", None, timeout, own)
-    else:
-        answer = _send(endpoint, "models", None, timeout)
+        path, headers = "models?limit=1000", {"x-api-key": endpoint.api_key, "anthropic-version": "2023-06-01"}
     prefix = "models/" if provider == "gemini" else ""
-    try:
+    with _explained(endpoint):
+        answer = _send(endpoint, path, None, timeout, headers).json()
         models = (answer if isinstance(answer, list) else answer["data"]) or ()
         return {model["id"].removeprefix(prefix): _end(model) for model in models if _chats(model)}
-    except (KeyError, TypeError, AttributeError):
-        raise ModelError(NOT_OPENAI.format(url=endpoint.base_url)) from None
 
 
 def chat_models(endpoint: Endpoint, timeout: float = 10) -> list[str]:
@@ -106,31 +101,51 @@ def _end(model: dict[str, Any]) -> date | None:
 def follows_schema(endpoint: Endpoint, timeout: float = 60) -> bool:
     """False if it chats but cannot be held to a schema. Raises ModelError if it does not chat at all."""
     schema = {"type": "json_schema", "json_schema": {"name": "Check", "strict": True, "schema": _SCHEMA}}
-    try:
-        content = _chat(endpoint, timeout, response_format=schema)
-    except _Rejected:
-        _chat(endpoint, timeout)
-        return False
+    with _explained(endpoint):
+        try:
+            content = _chat(endpoint, timeout, response_format=schema)
+        except Refusal as refusal:
+            if refusal.status not in (200, 400, 422, 500, 501):
+                raise
+            _chat(endpoint, timeout)
+            return False
     try:
         return bool(json.loads(content) == {"verdict": "ready"})
     except ValueError:
         return False
 
 
-def _chat(endpoint: Endpoint, timeout: float, **options: Any) -> str:
-    body = {"model": endpoint.name, "messages": [{"role": "user", "content": "Say in JSON that you are ready."}]}
+def _chat(endpoint: Endpoint, timeout: float, **fields: Any) -> str:
+    """By Chat Completions, or by the Responses API if the refusal names that."""
+    messages, model = [{"role": "user", "content": "Say in JSON that you are ready."}], {"model": endpoint.name}
     if endpoint.embedded:
-        options |= {"max_tokens": 64, "temperature": 0}
-    answer = _send(endpoint, "chat/completions", body | options, timeout)
+        fields |= {"max_tokens": 64, "temperature": 0}
     try:
-        return str(answer["choices"][0]["message"]["content"] or "")
-    except (LookupError, TypeError):
-        raise ModelError(NOT_OPENAI.format(url=endpoint.base_url)) from None
+        return _answer(_events(_send(endpoint, "chat/completions", {**model, "messages": messages, **fields}, timeout)))
+    except Refusal as refusal:
+        if dialect.lesson(refusal, fields, messages) != dialect.COMPLETIONS:
+            raise
+    events = _events(_send(endpoint, "responses", model | responses.request(messages, fields), timeout))
+    return _answer(chain.from_iterable(map(responses.Translator().chunks, events)))
+
+
+def _events(response: httpx.Response) -> list[dict[str, Any]]:
+    events = Events()
+    return [*events.feed(response.content), *events.close()]
+
+
+def _answer(chunks: Iterable[dict[str, Any]]) -> str:
+    reply = Arriving()
+    for chunk in chunks:
+        reply.add(chunk)
+    if not reply.begun:
+        raise Garbled
+    return reply.texts()[1]
 
 
 def _send(
     endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: float, headers: dict[str, str] | None = None
-) -> Any:
+) -> httpx.Response:
     url = endpoint.base_url
     try:
         response = network.request(
@@ -144,22 +159,21 @@ def _send(
         raise ModelError(SLOW.format(url=url)) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
         raise ModelError(UNREACHABLE.format(url=url)) from None
-    status = response.status_code
-    if known := {401: WRONG_KEY, 403: WRONG_KEY, 404: UNKNOWN, 429: LIMITED}.get(status):
-        raise ModelError(known.format(url=url))
-    if status >= 400:
-        error = _Rejected if status in (400, 422, 500, 501) else ModelError
-        raise error(FAILED.format(status=status, detail=_detail(response).replace(endpoint.api_key, "***")[:200]))
+    if response.status_code >= 400:
+        raise Refusal(response.status_code, response.text, response.headers)
+    return response
+
+
+@contextmanager
+def _explained(endpoint: Endpoint) -> Iterator[None]:
+    """Turns a refusal, or an answer of the wrong shape, into a sentence for Settings."""
+    url = endpoint.base_url
     try:
-        return response.json()
-    except ValueError:
+        yield
+    except Refusal as refusal:
+        known = {401: WRONG_KEY, 403: WRONG_KEY, 404: UNKNOWN, 429: LIMITED}.get(refusal.status)
+        if known := NOT_OPENAI if refusal.is_foreign else known:
+            raise ModelError(wording.quoting(known.format(url=url), refusal.cause, endpoint)) from None
+        raise ModelError(wording.refused(refusal, endpoint)) from None
+    except (Garbled, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError(NOT_OPENAI.format(url=url)) from None
-
-
-def _detail(response: httpx.Response) -> str:
-    try:
-        answer = response.json()
-        error = (answer[0] if isinstance(answer, list) else answer)["error"]
-        return str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, LookupError, TypeError):
-        return ""

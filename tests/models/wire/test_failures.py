@@ -11,10 +11,11 @@ import pytest
 from agent.errors import ModelError
 from agent.models import chat, network
 from agent.models.endpoint import Endpoint
-from agent.models.probe import chat_models
+from agent.models.probe import chat_models, follows_schema
 from agent.models.wire import dialect, wording
 from agent.models.wire.failures import Refusal
 from agent.settings import Settings
+from tests.models.wire import mocks
 from tests.models.wire.server import Raw, chunk, error, event, stream
 
 FINE = stream("はい。")
@@ -190,3 +191,31 @@ def test_which_proxy_an_address_gets(socks, monkeypatch):
     with pytest.raises(ModelError, match="proxy setting") as raised:
         network.proxy_for("https://models.invalid/v1")
     assert "secret" not in str(raised.value)
+
+
+def test_the_connection_test_reaches_a_model_that_has_only_the_responses_api(server):
+    server.answer = mocks.responses_only
+    assert follows_schema(Endpoint("pro", server.url)) is False  # the mock's model does not say "ready"
+    assert server.requests[-1]["text"]["format"]["name"] == "Check"
+
+
+def test_the_connection_test_reads_a_stream_with_reasoning(server):
+    server.queue = [stream("<think>Easy.</think>", '{"verdict": "ready"}')]
+    assert follows_schema(Endpoint("m", server.url))
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (Raw({"error": {"message": "Your balance is used up", "code": 402}}), "balance is used up"),
+        (Raw({"error": [{"message": f"Not for {KEY}"}]}, 400), "Not for"),
+        (error(PAGE, 502), "502 Bad & Gateway"),
+        (Raw(PAGE), "OpenAI-compatible"),
+        (Raw({"ok": True}), "OpenAI-compatible"),
+    ],
+)
+def test_the_connection_test_fails_in_plain_words(server, answer, words):
+    server.answer = lambda *_: answer
+    with pytest.raises(ModelError, match=words) as raised:
+        follows_schema(Endpoint("m", server.url, KEY))
+    assert not any(raw in str(raised.value) for raw in ("<", "[{", KEY))
