@@ -3,19 +3,21 @@
 import json
 import re
 
+_WORDS = ("think", "thinking", "thought", "reasoning")
 _MARKERS = {
-    "[THINK]": "[/THINK]",
+    **{f"[{word}]": f"[/{word}]" for word in (*_WORDS, *map(str.upper, _WORDS))},
+    **{f"<|{word}|>": f"<|/{word}|>" for word in _WORDS},
     "◁think▷": "◁/think▷",
     "<|begin_of_thought|>": "<|end_of_thought|>",
     "<|START_THINKING|>": "<|END_THINKING|>",
     "<|channel>": "<channel|>",
     "<|channel|>analysis": "<|channel|>final<|message|>",
 }
-_NAME = r"[A-Za-z][\w:.-]{0,39}"
+_NAME = r"[^\W\d][\w:.-]{0,39}"
 _OPENER = re.compile("|".join(map(re.escape, _MARKERS)) + rf"|<({_NAME})(?: [^<>\n]{{0,60}})?>")
 _CLOSER = re.compile("|".join(map(re.escape, _MARKERS.values())) + rf"|</({_NAME})>")
 _LONGEST_TAG = 104
-_THINKS = re.compile("think|thought|reason|reflect|analy|scratch|monolog", re.IGNORECASE)
+_THINKS = re.compile("think|thought|reason|reflect|analy|scratch|monolog|思考|思维|推理|推論", re.IGNORECASE)
 _ANSWERS = re.compile("(?:final_?)?(?:answer|response|reply|output)|final|json", re.IGNORECASE)
 _HTML = re.compile(
     "[abipqsu]|h[1-6r]|[duo]l|t[dhr]|r[pt]|em|br|li|div|pre|su[bp]|img|code|data|span|ruby|mark|html|body|head|table|"
