@@ -119,9 +119,16 @@ class Services:
         is when a step with tools is blank. That happens once in a record, and the second answer is not streamed.
         """
         send = partial(self._send, recorder, purpose=purpose, temperature=temperature, schema=schema, tools=tools)
-        answer, call = await send(sources, on_text=on_text)
-        reason = _fault(answer, read, bool(tools))
-        if not reason or any(earlier.get("malformed") for earlier in recorder.record["model_calls"]):
+        calls = recorder.record["model_calls"]
+        asks_again = bool(read or tools) and not any(earlier.get("malformed") for earlier in calls)
+        try:
+            answer, call = await send(sources, on_text=on_text)
+            reason = _fault(answer, read, bool(tools))
+        except MalformedReply as garbled:
+            if not asks_again:
+                raise
+            answer, call, reason = AIMessage(""), calls[-1], garbled.reason
+        if not (reason and asks_again):
             return answer
         call["malformed"] = reason
         # Some chat templates want the roles to alternate, and most providers refuse an empty message.

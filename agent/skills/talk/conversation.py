@@ -54,9 +54,8 @@ async def _read(turn: Turn, findings: Sequence[dict[str, str]]) -> tuple[Talk, l
         facts.append("You have just offered a song. If they decline, accept that kindly and do not offer again.")
     shown, notes = await quiz.for_model(turn) if quiz.running(turn) or cues.mentions_notes(turn.text) else ("", [])
     said = await turn.read(Talk, INSTRUCTIONS + style, facts=_lines(*facts, shown), stream="reply", temperature=0.7)
-    if not said.reply.strip():
-        # It wants the notes, or it left the message to a skill that cannot take it.
-        shown, notes = await quiz.for_model(turn) if said.kind == "quiz" else (shown, notes)
+    if not said.reply.strip():  # a quiz that wants the notes
+        shown, notes = await quiz.for_model(turn)
         facts.append("No other skill takes this message. Write the reply yourself.")
         said = await turn.ask(Talk, INSTRUCTIONS + style, facts=_lines(*facts, shown), stream="reply")
     if not said.reply.strip():

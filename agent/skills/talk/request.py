@@ -1,8 +1,8 @@
 """What talk's one model call is told, and what it gives back."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from ...japanese.corrections import Proposed
 from ...reading.checks import Rewords, Says, Translates
@@ -85,3 +85,10 @@ class Talk(BaseModel):
             return read(value)
         except ValueError:
             return "" if info.field_name == "reply" else cls.model_fields[info.field_name].default
+
+    @model_validator(mode="after")
+    def _speaks(self) -> Self:
+        """The model is told this and asked again, unless the message has gone to another skill."""
+        if not self.reply.strip() and self.kind != "quiz":
+            raise ValueError("`reply` is empty. No other skill takes this message, so write the reply yourself")
+        return self

@@ -55,5 +55,5 @@ def playing(turn: Turn, reply: Reply, role: str) -> Reply:
 
 
 def end(turn: Turn) -> Reply:
-    turn.understood(Talk(kind="end_role", reply=""))
+    turn.understood(Talk.model_construct(kind="end_role", reply=""))
     return playing(turn, replies.reply(turn, _ENDED), "")

@@ -105,6 +105,8 @@ def test_a_refusal_that_nothing_mends_ends(at, user):
     [
         (stream(" \n ", finish="length"), "empty"),
         (stream("Hi!"), "no JSON"),
+        (stream('{"reply": " "}'), "`reply` is empty"),
+        ('data: {"choices": [\n\n' + stream("}"), "could not be read"),
         (stream("{'reply': 1}"), "not valid JSON"),
     ],
 )
