@@ -7,7 +7,7 @@ import asyncio
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, TypedDict, get_type_hints
 
 from langchain_core.messages import RemoveMessage
@@ -25,14 +25,9 @@ from .router import Route, Router
 from .services import Services
 from .skill import Reply, Skill
 from .state import CoreState, State, core_defaults, plain, replace_window, window_of
-from .turn import Run, Turn
+from .turn import Run, Turn, notices
 
 Step = Callable[[Run, State], Awaitable[State]]
-_TOO_SMALL = Phrase(
-    "選んだモデルは小さすぎる（10億パラメータ未満）ため、ほぼモデルなしで動いています。",
-    "The chosen model is too small (under a billion parameters), so it mostly counts as none.",
-    "所选模型太小（不足 10 亿参数），因此基本按没有模型处理。",
-)
 
 
 def load_skills() -> list[Skill]:
@@ -72,9 +67,7 @@ def build_graph(
             turn = Turn(services, run, state, skills, path)
             try:
                 reply, data = await _reply(services, skill, turn, path.leg["undo"])
-                failed = run.failures.report()
-                if not skill.urgent:  # someone in distress is not told of a provider's error
-                    data |= _about_the_model(turn, reply.notice, failed)
+                data |= notices.under_answer(run, turn, reply.notice, urgent=skill.urgent)
                 path.leg["status"] = "answered"
             except HandedOn as left:
                 path.leg["status"] = "handed_on"
@@ -86,9 +79,7 @@ def build_graph(
                     raise
                 # The other requests stand, and may have written: the reply must say so.
                 reply, path.leg["status"] = Reply(explain(error).phrase), "failed"
-                data = reply.output() | ({"retry": True} if run.failures.report() else {})
-            if data.get("retry") and turn.used_other_server:
-                del data["retry"]
+                data = reply.output() | notices.under_error(run, turn)
             if skill.urgent:
                 state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
             context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}
@@ -123,12 +114,6 @@ def build_graph(
         graph.add_conditional_edges(skill.intent, _after_skill, ["route", "remember"])
     graph.add_edge("remember", END)
     return graph
-
-
-def _about_the_model(turn: Turn, notice: Phrase | None, failed: Phrase | None) -> State:
-    if failed:
-        return {"notice": (failed + notice if notice else failed).to_json(), "retry": True}
-    return {"notice": (_TOO_SMALL + notice).to_json()} if notice and turn.has_small_model else {}
 
 
 def _after_route(state: Any) -> str:
@@ -166,7 +151,6 @@ async def _reply(services: Services, skill: Skill, turn: Turn, undo: str | None)
         raise ConfigError(f"The skill {skill.intent} returned a {type(reply).__name__}. It must return a Reply.")
     if foreign := set(reply.state) - {key.name for key in skill.state}:
         raise ConfigError(f"The skill {skill.intent} wrote {sorted(foreign)}. Declare them in its `state`.")
-    reply = replace(reply, notice=turn.with_file_notes(reply.notice))
     data = reply.output()
     if reply.undo:
         if not skill.undo:

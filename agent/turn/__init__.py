@@ -14,7 +14,6 @@ from ..context.memory import Recalled
 from ..context.window import WINDOW, Said
 from ..errors import ToolError
 from ..files import NO_WORDS, Attachment, points_at_a_file
-from ..files.notes import noted
 from ..models.structured import Output
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
@@ -102,11 +101,6 @@ class Turn:
     def file_meant(self) -> Attachment | None:
         """This message's file, or the thread's latest if the words speak of one ("this file", 添付)."""
         return self.attachment or (self.files[0] if self.files and points_at_a_file(self.text) else None)
-
-    def with_file_notes(self, notice: Phrase | None) -> Phrase | None:
-        """The graph adds to a reply's notice what was not read of a file."""
-        cut, self._run.file_cut = self._run.file_cut, False
-        return noted(notice, None if self.state["output"] else self.attachment, cut)
 
     def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
         """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
