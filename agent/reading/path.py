@@ -94,7 +94,11 @@ class Path:
 
     @property
     def key_suffix(self) -> str:
-        """A second request that reaches the same feature is a write of its own, and no repeat of the first."""
+        """A second request that reaches the same feature is a write of its own, and no repeat of the first.
+
+        A feature is the intent up to its dot, and has a journal of its own. Other features' parts must not count:
+        Retry may find a part that the first run missed, and a key that shifted would write again.
+        """
         feature = self.leg["intent"].partition(".")[0]
         before = sum(leg["intent"].partition(".")[0] == feature for leg in answered(self.others))
         return f"+{before}" if before and not self.leg["undo"] else ""

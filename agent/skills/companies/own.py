@@ -73,15 +73,9 @@ async def _replaced(turn: Turn, writes: list[Write]) -> None:
         await asyncio.to_thread(turn.writes.mark_undone, turn.user_id, write.id, f"{turn.key} replaced")
 
 
-def _other_part_stored(turn: Turn) -> bool:
-    """The two intents share a key, and each may get a part of one message."""
-    ours = (leg for leg in turn.state["path"] if leg["intent"] in (RATING, COMPARISON) and leg["status"] == "answered")
-    return any((leg["request"] or {}).get("action") == "store" for leg in ours)
-
-
 async def settle_earlier(turn: Turn, task: Task) -> tuple[Phrase | None, Undo | None]:
     """For a turn that stored on an earlier run and will not on this one: takes that back, or says that it stands."""
-    if task.stores or _other_part_stored(turn) or not (writes := await _written(turn)):
+    if task.stores or not (writes := await _written(turn)):
         return None, None
     what, token = writes[0].what, Token.model_validate(writes[0].token)
     declined = task.action == "store" and not task.figures
@@ -110,8 +104,6 @@ async def keep(turn: Turn, task: Task) -> tuple[list[Phrase], Undo | None]:
     if not figures:
         return refused or [NOTHING_KEPT], None
     writes = await _written(turn)
-    if writes and _other_part_stored(turn):
-        figures, writes = [*Token.model_validate(writes[0].token).figures, *figures], []
     await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=figures, said_at=turn.now)
     await _replaced(turn, writes)
     listed = joined(kept, Phrase("、", "; ", "、"))
