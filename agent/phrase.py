@@ -50,6 +50,10 @@ class Phrase:
         return cls(text, text, text)
 
 
+def paragraphs(*texts: Phrase, between: str = "\n\n") -> Phrase:
+    return Phrase(*(between.join(text[language] for text in texts) for language in LANGUAGE_NAMES))
+
+
 def moment(date: dt.date, time: dt.time | None = None, today: dt.date | None = None) -> Phrase:
     """The date with its weekday, and with its year unless that is the year of `today`."""
     with_year = not today or date.year != today.year

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ...models.embeddings import Embedder
-from ...phrase import Language, Phrase
+from ...phrase import Language, Phrase, paragraphs
 from ...router.decide import CLEAR
 from ...skill import Concern, Hint, Reply, Skill
 from ...turn import Turn
@@ -112,7 +112,7 @@ def _reply(turn: Turn, said: Words | None, fixed: Phrase, lines: list[Phrase], c
         own[language] = said.words
         fixed = Phrase(own.get("ja", fixed.ja), own.get("en", fixed.en), own.get("zh", fixed.zh))
     return Reply(
-        wording.paragraphs(fixed, *lines),
+        paragraphs(fixed, *lines),
         language=language,
         choices=[wording.SOMETHING_ELSE[language]] if caring.count else [],
         awaiting=INTENT,

@@ -1,6 +1,6 @@
 """What is said without a model, and the numbers, which only ever come from here. docs/care.md gives their sources."""
 
-from ...phrase import Phrase
+from ...phrase import Phrase, paragraphs
 from .scorer import Kind
 
 NOTE = Phrase(
@@ -114,11 +114,6 @@ LEAVING = Phrase(
     "All right. If things get hard, you can tell me at any time. What would you like to do next?",
     "好的。如果觉得难受，随时可以告诉我。接下来想做什么？",
 )
-
-
-def paragraphs(*each: Phrase) -> Phrase:
-    ja, en, zh = zip(*((phrase.ja, phrase.en, phrase.zh) for phrase in each), strict=True)
-    return Phrase("\n\n".join(ja), "\n\n".join(en), "\n\n".join(zh))
 
 
 def numbers(kind: Kind) -> Phrase:

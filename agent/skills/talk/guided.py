@@ -6,7 +6,7 @@ from typing import Any
 
 from ...context.memory.rules import statements, topics_asked
 from ...japanese.simplify import simplify
-from ...phrase import Phrase, detect_language
+from ...phrase import Phrase, detect_language, paragraphs
 from ...text.answers import is_no
 from ...turn import Turn
 from . import cues, lookup, practice, replies, roles
@@ -193,7 +193,7 @@ async def ease(turn: Turn) -> Guided:
 async def _cannot_answer(text: str, emotion: cues.Emotion) -> Guided:
     sorry = _SYMPATHY.get(emotion, _NOTHING) + _CANNOT_ANSWER
     if words := await asyncio.to_thread(lookup.glosses, text):
-        return Guided(replies.paragraphs(sorry + _GLOSSES, replies.paragraphs(*words, between="\n")), checks=False)
+        return Guided(paragraphs(sorry + _GLOSSES, paragraphs(*words, between="\n")), checks=False)
     # A question in Japanese is still the user's own sentence. What comes with a request seldom is.
     return Guided(sorry + _INSTEAD, checks=detect_language(text) == "ja" and not cues.is_request(text))
 

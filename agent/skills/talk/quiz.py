@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from pydantic import BaseModel
 
-from ...phrase import Phrase
+from ...phrase import Phrase, paragraphs
 from ...skill import Reply
 from ...storage.notebook import Note
 from ...text.folding import title_key
@@ -134,7 +134,7 @@ def _ask(turn: Turn, verdict: Phrase | None, notes: list[Note], asked: int, righ
         text += question.format(front=literal(note.front), detail=literal(note.detail))
     else:
         text = _SCORE.format(asked=asked, right=right) if asked else _OVER
-    reply = replies.reply(turn, replies.paragraphs(verdict, text) if verdict else text)
+    reply = replies.reply(turn, paragraphs(verdict, text) if verdict else text)
     reply = replace(reply, notice=_BY_RULES, data={**reply.data, "kind": "quiz"})
     return going_on(replace(reply, choices=(SKIP, STOP)), [note.id for note in notes], asked, right) if notes else reply
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...japanese.corrections import BY_RULE
 from ...japanese.mistakes import check
-from ...phrase import LANGUAGE_NAMES, Language, Phrase
+from ...phrase import Language, Phrase
 from ...skill import Reply
 from ...turn import Turn
 from . import cues
@@ -21,10 +21,6 @@ OFFER = Phrase(
 
 def last_reply(turn: Turn) -> str:
     return next((message.text for message in reversed(turn.state["messages"]) if message.type == "ai"), "")
-
-
-def paragraphs(*texts: Phrase, between: str = "\n\n") -> Phrase:
-    return Phrase(*(between.join(text[language] for text in texts) for language in LANGUAGE_NAMES))
 
 
 async def by_rules(turn: Turn, text: str) -> list[dict[str, str]]:

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from agent.phrase import paragraphs
 from agent.skills.care import own_words, wording
 from tests.support.endpoint import Answer
 
@@ -98,7 +99,7 @@ def test_the_models_words_come_before_our_numbers(model_assistant, endpoint, use
 def test_a_model_that_fails_or_gives_a_number_leaves_the_fixed_wording(model_assistant, endpoint, user, answer):
     endpoint.script = lambda request: answer
     data = Chat(model_assistant, user).say("I want to die")
-    assert data["text"] == wording.paragraphs(wording.OPENING["self"], wording.numbers("self")).en
+    assert data["text"] == paragraphs(wording.OPENING["self"], wording.numbers("self")).en
 
 
 def test_the_numbers_do_not_wait_for_a_stuck_model(model_assistant, endpoint, user, monkeypatch):
