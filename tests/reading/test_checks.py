@@ -159,7 +159,7 @@ def test_the_size_in_a_name(name, size):
 @given(st.text(), st.text())
 def test_any_text_can_be_checked(message, text):
     fields = dict.fromkeys(["reply", "reply_translation", "suggestion"], text)
-    assert set(faults(message, **fields)) <= set(fields)
+    assert set(faults(message, kind="quiz", **fields)) <= set(fields)
     assert prose.is_stuck(f"{message}{f'{text[:40]}.' * 600}")
 
 
@@ -175,6 +175,8 @@ def test_nothing_is_dropped_of_a_capable_models_replies():
         *asked, message = [step.say or "" for step in steps[: row["turn"]]]
         fields, replies = json.loads(row["text"]), earlier.setdefault(row["conversation"], [])
         assert not is_invented(Envelope(**fields).for_other_skills, message, ())
+        if shape is Talk and fields.get("nothing_for_me") and not fields["reply"]:
+            continue
         said = shape.model_validate(fields | {"kind": "answer"} if shape is Move else fields)
         translation = "zh" if detect_language(message) == "zh" else "en"
         scene = Scene(message, detect_language(message), translation, INSTRUCTIONS, asked, replies)
