@@ -13,6 +13,7 @@ from ..phrase import Phrase
 from ..settings import Settings
 from .downloads import Cancelled, Download, DownloadError
 from .endpoint import Endpoint
+from .gguf_source import DEFAULT_GGUF as DEFAULT_GGUF
 from .gguf_source import Source
 from .probe import follows_schema
 from .runtime import NOT_LOADED, Runtime
