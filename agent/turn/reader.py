@@ -78,7 +78,7 @@ class Reader(Asker):
                 text = await (through(call) if through else call())
                 vetting.requests(text)
                 with suppress(MalformedReply):
-                    vetting.fields(read := parse(request, text))
+                    vetting.fields(read := parse(request, text), hands_on=envelope.opened(text, intents) != Envelope())
                 settle(read)
             return text, read
 

@@ -50,7 +50,8 @@ class Vetting:
             named = "; ".join(f"{part.skill}: {part.words}" for part in parts)
             self._note([Dropped(field="for_other_skills", text=named, check="", fault="requests", needed=True)])
 
-    def fields(self, answer: BaseModel) -> None:
+    def fields(self, answer: BaseModel, *, hands_on: bool = False) -> None:
+        """An answer that is in doubt sends the message nowhere else, so with `hands_on` it is unusable."""
         material, message = self.material, self.material.request.content
         said, recalled = material.state["messages"], material.run.recalled
         scene = Scene(
@@ -62,7 +63,10 @@ class Vetting:
             replies=[each.text for each in said if each.type == "ai"],
             wishes=[fact.text for fact in recalled.facts if fact.kind == WISH] if recalled else (),
         )
-        self._note(vet(answer, scene))
+        dropped = vet(answer, scene)
+        if hands_on and casts_doubt(dropped):
+            dropped[0]["needed"] = True
+        self._note(dropped)
 
     def _note(self, dropped: Sequence[Dropped]) -> None:
         if not dropped:

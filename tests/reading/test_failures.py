@@ -102,3 +102,9 @@ def test_a_prompt_that_does_not_fit_leaves_the_rules(model_assistant, endpoint, 
     monkeypatch.setattr("agent.services.budget_for", lambda tokens: 100)
     data = model_assistant.chat(user, "落ち着く曲を教えて").data
     assert data["song"] and "too long" in data["notice"]["en"] and not endpoint.requests
+
+
+def test_an_answer_in_doubt_hands_nothing_on(model_assistant, endpoint, user):
+    endpoint.queue({"nothing_for_me": True, "description": "A gentle and calming song."})
+    outcome = model_assistant.chat(user, "落ち着く曲を教えて")
+    assert outcome.data["song"] and "wrong language" in outcome.data["notice"]["en"]
