@@ -18,8 +18,15 @@ from .names import Name, Row
 from .refusals import Refusal
 
 MAX_APPLICATIONS = 1000
+_FORMER = 10
 # Columns that make sense only together are put back together.
-_GROUPS = (("company", "employer_id", "legal_name"), ("role",), ("stage", "status", "history"), ("notes",), ("links",))
+_GROUPS = (
+    ("company", "employer_id", "legal_name", "former"),
+    ("role",),
+    ("stage", "status", "history"),
+    ("notes",),
+    ("links",),
+)
 
 
 class Step(TypedDict):
@@ -27,6 +34,16 @@ class Step(TypedDict):
     before: Row | None
     after: Row | None
     deadlines: list[deadlines.Step]
+
+
+def _is_built_on(step: Step, row: Row | None) -> bool:
+    """Taking it back would lose later news, or reopen the deadlines of a stage that the application has left."""
+    before, after = step["before"], step["after"]
+    if not after or not row:
+        return bool(after)
+    if not before:
+        return row != after
+    return before["history"] != after["history"] != row["history"]
 
 
 class Editor:
@@ -70,6 +87,8 @@ class Editor:
         before, after, rows = step["before"], step["after"], self.board.rows
         with self._noting(step["id"]):
             row = rows.get(step["id"])
+            if _is_built_on(step, row):
+                return
             if not before:
                 rows.pop(step["id"], None)
             elif not after and not row and not self._twin(before):
@@ -98,7 +117,7 @@ class Editor:
             "user_id": self.board.user_id,
             "position": max((row["position"] for row in rows), default=0) + 1,
             **self._names(edit.company, edit.role),
-            **{"stage": "interested", "status": "ahead", "notes": "", "history": history, "links": {}},
+            **{"stage": "interested", "status": "ahead", "notes": "", "history": history, "links": {}, "former": []},
         }
 
     def _names(self, company: str, role: str) -> Row:
@@ -119,6 +138,8 @@ class Editor:
             return
         names = self._names(company, role)
         row |= {"role": role} if company == was["company"] else names
+        if company != was["company"] and not (was["employer_id"] and row["employer_id"]):
+            row["former"] = [{name: was[name] for name in ("company", "employer_id")}, *was["former"]][:_FORMER]
         if self._twin(row):
             raise Refusal("duplicate")
         for due in self.board.dues(row):

@@ -14,6 +14,8 @@ applications = sa.Table(
     # Both are empty unless the name means exactly one listed employer.
     sa.Column("employer_id", sa.String(256), nullable=False),
     sa.Column("legal_name", sa.Text, nullable=False),
+    # The {company, employer_id} that it was renamed from, by which its drafts still find it.
+    sa.Column("former", sa.JSON, nullable=False, server_default="[]"),
     sa.Column("role", sa.Text, nullable=False),
     sa.Column("stage", sa.String(32), nullable=False),
     sa.Column("status", sa.String(16), nullable=False),

@@ -29,7 +29,11 @@ class View:
         return History(**dict(self.draft(row | rows[-1])), versions=kept)
 
     def applications(self, company: str) -> list[str]:
-        return [row["id"] for row in self._name(company).among(self._board)] if company and self._board else []
+        if not (company and self._board):
+            return []
+        name = self._name(company)
+        rows = name.among(self._board) or [row for row in self._board if any(map(name.is_of, row["former"]))]
+        return [row["id"] for row in rows]
 
     def same_company(self, one: str, other: str) -> bool:
         if not one or not other:

@@ -125,3 +125,13 @@ def test_all_edits_or_none_and_a_removal_comes_back_whole(hunt):
     assert (hunt.listed(), hunt.deadlines()) == ([], [])
     hunt.undo(removal)
     assert (hunt.listed(), hunt.deadlines()) == before
+
+
+def test_an_old_undo_loses_nothing_that_was_recorded_since(hunt):
+    added = hunt.set("楽天", "first_interview", date="2027-01-08")
+    moved = hunt.set("楽天", "first_interview", "passed")
+    hunt.set("楽天", "final_interview", date="2027-01-27", note="逆質問を3つ")
+    before = hunt.listed(), hunt.deadlines()
+    for change in (moved, added):
+        assert hunt.undo(change).effects == []
+        assert (hunt.listed(), hunt.deadlines()) == before

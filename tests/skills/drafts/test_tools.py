@@ -76,3 +76,10 @@ def test_refusals_change_nothing(assistant, call, user):
             attempt()
         assert refused.value.refusal == code
     assert texts(call, id) == ["一"] and not stranger("draft_list")["drafts"]
+
+
+def test_a_draft_stays_with_a_renamed_application_unless_that_is_another_employer(call):
+    for old, new, stays in (("ひかり商会", "ひかり商事", True), ("任天堂", "ソニー", False)):
+        save(call, old, company=old)
+        call("application_change", edits=[{"company": old}, {"company": old, "new_company": new}])
+        assert [each["text"] for each in call("draft_list", company=new)["drafts"]] == [old] * stays
