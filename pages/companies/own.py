@@ -6,8 +6,11 @@ import streamlit as st
 
 from agent.errors import ToolError
 from agent.phrase import Phrase
-from agent.skills.companies import tools
+from agent.skill import Undo
+from agent.skills.companies import removal, tools
 from agent.skills.companies.names import handle
+from agent.skills.companies.own import Token
+from agent.skills.companies.request import RATING
 from agent.skills.companies.wording import METRICS, amount
 
 from ..widgets import safe
@@ -15,6 +18,7 @@ from ..widgets.session import assistant, t, tr, user_id
 
 _SHOWN = 20
 _REMOVED = "_companies_removed"
+_CHANGED = Phrase("{name}の{metric}を変更", "Changed {name}: {metric}", "修改了{name}的{metric}")
 _IMPLAUSIBLE = Phrase(
     "値が不自然なため保存していません。単位を確かめてください。",
     "Not saved: the value is implausible. Check its unit.",
@@ -54,32 +58,38 @@ def _row(own: tools.OwnFigure) -> None:
             label = t(METRICS[figure.metric]) + tr("（円）", " (yen)", "（日元）") * figure.unit.startswith("yen")
             value = st.number_input(label, value=float(figure.value), step=1.0, format="%.0f" if whole else "%g")
             if st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
-                _change(tools.Own(company=company, metric=figure.metric, value=value))
+                _change(own, value)
         if st.button(tr("削除", "Remove", "删除"), icon=":material/delete:", key=f"{key}-remove"):
-            removal = uuid.uuid4().hex
-            assistant().call_tool(
-                user_id(), tools.REMOVE_OWN_FIGURES, key=removal, name=company, metrics=[figure.metric]
-            )
-            st.session_state[_REMOVED] = removal, own
-            st.rerun()
+            _remove(own)
 
 
-def _change(new: tools.Own) -> None:
+def _remove(own: tools.OwnFigure) -> None:
+    key, name = uuid.uuid4().hex, handle(own.company)
+    assistant().call_tool(user_id(), tools.REMOVE_OWN_FIGURES, key=key, name=name, metrics=[own.figure.metric])
+    assistant().note_write(user_id(), RATING, Undo(removal.WHAT.format(what=_label(own)), removal.token_of(key, own)))
+    st.session_state[_REMOVED] = key, own
+    st.rerun()
+
+
+def _change(own: tools.OwnFigure, value: float) -> None:
+    key, new = uuid.uuid4().hex, tools.Own(company=handle(own.company), metric=own.figure.metric, value=value)
     try:
-        assistant().call_tool(user_id(), tools.KEEP_COMPANY_FIGURES, key=uuid.uuid4().hex, figures=[new.model_dump()])
+        assistant().call_tool(user_id(), tools.KEEP_COMPANY_FIGURES, key=key, figures=[new.model_dump()])
     except ToolError as error:
         safe.alert(_IMPLAUSIBLE if error.refusal == "implausible" else error.phrase)
     else:
+        what = _CHANGED.format(name=own.company.short_name, metric=METRICS[new.metric])
+        assistant().note_write(user_id(), RATING, Undo(what, Token(key=key, figures=[new])))
         st.rerun()
 
 
 def _undo() -> None:
     if _REMOVED not in st.session_state:
         return
-    removal, own = st.session_state[_REMOVED]
+    key, own = st.session_state[_REMOVED]
     with st.container(horizontal=True, vertical_alignment="center"):
         safe.caption(tr("削除しました：", "Removed: ", "已删除：") + _label(own))
         if st.button(tr("元に戻す", "Undo", "撤销"), icon=":material/undo:", key="own-undo"):
-            assistant().call_tool(user_id(), tools.RESTORE_OWN_FIGURES, key=removal)
+            assistant().call_tool(user_id(), tools.RESTORE_OWN_FIGURES, key=key)
             del st.session_state[_REMOVED]
             st.rerun()

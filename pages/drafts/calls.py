@@ -8,6 +8,7 @@ import streamlit as st
 
 from agent.errors import ToolError
 from agent.phrase import Phrase
+from agent.skill import Undo
 from agent.skills.drafts import wording
 from agent.skills.drafts.tools import Change
 from agent.tools.contract import Result, Tool
@@ -26,6 +27,8 @@ def write(what: Phrase, tool: Tool[Change], **arguments: Any) -> NoReturn:
     """Shows the draft that was written, and offers Undo."""
     change = call(tool, **arguments)
     if change.id:
+        # Or "undo" in the chat would take back an earlier write in its place.
+        assistant().note_write(user_id(), wording.INTENT, Undo(what, {"change": change.id}))
         st.session_state[UNDO] = {"change": change.id, "what": what.to_json()}
     if change.drafts:
         st.session_state[OPEN] = change.drafts[0].id

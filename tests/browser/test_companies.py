@@ -73,4 +73,6 @@ def test_download_upload_filter_and_compare(start_app, services, page):
     row.get_by_role("button", name="Remove").click()
     expect(row).to_have_count(0)
     expect(page.get_by_text("Starting pay ¥260,000")).to_be_visible()
+    for hours in (18, 15):
+        assert f"{hours}時間" in app.chat("元に戻して", "undoing")["data"]["text"]
     assert "Traceback" not in app.log

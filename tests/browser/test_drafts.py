@@ -40,3 +40,7 @@ def test_a_draft_is_copied_edited_restored_and_deleted(start_app, page):
     expect(page.get_by_text("No drafts yet")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(paper).to_have_text(fixed)
+    settle(page)
+    page.locator(".st-key-drafts").get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("No drafts yet")).to_be_visible()
+    assert app.chat("undo", "another")["data"]["draft"]["version"] == 4

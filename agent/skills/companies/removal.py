@@ -30,6 +30,7 @@ WHICH = Phrase(
     "Nothing is removed yet. Which of your figures shall I remove? {what}",
     "还没有删除任何内容。要删除哪个数字？{what}",
 )
+WHAT = Phrase("{what}を削除", "Removed {what}", "删除了{what}")
 _COMMAND = Phrase("{name}の{metric}を削除して", "Remove {name}: {metric}", "删除{name}的{metric}")
 
 
@@ -82,11 +83,13 @@ async def remove(turn: Turn, intent: str, task: Task) -> Reply:
             for own in meant
         ]
         return Reply(WHICH.format(what=_listed(meant[:8])), no_card(intent), choices=choices[:8])
-    name, metrics = handle(meant[0].company), [meant[0].figure.metric]
-    await turn.call(REMOVE_OWN_FIGURES, key=turn.key, name=name, metrics=metrics)
-    what = Phrase("{what}を削除", "Removed {what}", "删除了{what}").format(what=_listed(meant))
-    token = {"removal": turn.key, "company": name, "metrics": metrics}
-    return await _now(turn, intent, REMOVED.format(what=_listed(meant)), token, Undo(what, token))
+    await turn.call(REMOVE_OWN_FIGURES, key=turn.key, name=handle(meant[0].company), metrics=[meant[0].figure.metric])
+    token, what = token_of(turn.key, meant[0]), _listed(meant)
+    return await _now(turn, intent, REMOVED.format(what=what), token, Undo(WHAT.format(what=what), token))
+
+
+def token_of(key: str, own: OwnFigure) -> dict[str, Any]:
+    return {"removal": key, "company": handle(own.company), "metrics": [own.figure.metric]}
 
 
 async def undo(turn: Turn, token: Mapping[str, Any], intent: str) -> Reply:
