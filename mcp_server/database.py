@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -39,6 +40,14 @@ metadata = sa.MetaData()
 def database() -> sa.Engine:
     """Opened and migrated on first use. Its storage faults are raised as ToolError."""
     return _open(settings.database_url())
+
+
+def lock(connection: sa.Connection, name: str) -> None:
+    """Begins a transaction, during which no other process writes under this name."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(zlib.crc32(name.encode()), sa.BigInteger))))
 
 
 @cache

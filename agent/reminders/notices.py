@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ..phrase import Language, Phrase
+from ..phrase import Language, Phrase, moment
 from ..text.folding import single_spaced
 from ..tools.contract import Tool
 
@@ -20,10 +20,6 @@ _STAGES = {
     "soon": Phrase("締め切りが近い", "Due soon", "临近截止"),
     "overdue": Phrase("期限切れ", "Overdue", "已逾期"),
 }
-_WEEKDAYS = {"ja": "月火水木金土日", "en": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), "zh": "一二三四五六日"}
-_DAY = Phrase(
-    "{day.month}月{day.day}日({weekday})", "{weekday} {day:%Y-%m-%d}", "{day.month}月{day.day}日(周{weekday})"
-)
 TITLE = Phrase("締め切りのお知らせ", "Deadline reminder", "截止提醒")
 TEST = Phrase(
     "Madoguchi からのテストです。締め切りのお知らせはここに届きます。",
@@ -58,13 +54,13 @@ class Notice(NamedTuple):
 
 def notice(deadline: Deadline, now: dt.datetime) -> Notice:
     """`now` is in the user's zone, as the deadline is. Only the present stage counts, never a missed one."""
-    moment = dt.datetime.combine(deadline.date, deadline.time or dt.time.max, now.tzinfo).astimezone(dt.UTC)
-    left = moment - now
+    due = dt.datetime.combine(deadline.date, deadline.time or dt.time.max, now.tzinfo).astimezone(dt.UTC)
+    left = due - now
     if left < dt.timedelta():
         stage = "overdue" if -left <= _STALE else None
     else:
         stage = "imminent" if left <= _IMMINENT else "soon" if (deadline.date - now.date()).days <= 1 else None
-    return Notice(deadline, f"{moment:%Y-%m-%dT%H:%MZ}" if deadline.time else str(deadline.date), stage)
+    return Notice(deadline, f"{due:%Y-%m-%dT%H:%MZ}" if deadline.time else str(deadline.date), stage)
 
 
 def body(notices: Sequence[Notice], language: Language, markup: bool) -> str:
@@ -72,8 +68,7 @@ def body(notices: Sequence[Notice], language: Language, markup: bool) -> str:
     lines = []
     for each in sorted(notices, key=lambda each: list(_STAGES).index(str(each.stage)))[:_LINES]:
         deadline = each.deadline
-        day = _DAY[language].format(day=deadline.date, weekday=_WEEKDAYS[language][deadline.date.weekday()])
-        when = f"{day} {deadline.time:%H:%M}" if deadline.time else day
+        when = moment(deadline.date, deadline.time)[language]
         named = " / ".join(filter(None, [deadline.title, deadline.company or deadline.course]))
         named = single_spaced("".join(" " if unicodedata.category(c) in ("Cc", "Cf") else c for c in named))
         named = named if len(named) <= 80 else f"{named[:79]}…"

@@ -1,6 +1,5 @@
 """One user's deadlines. Every write is journalled: that gives undo, and makes a repeated request harmless."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import SequenceMatcher
@@ -8,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ..database import database
+from ..database import database, lock
 from .book import Book
 from .models import Change, Edit, Standing, comparable
 from .owner import YEARS, Owner, Row
@@ -28,11 +27,7 @@ def reading(owner: Owner, only_open: bool = False) -> Iterator[Book]:
 def writing(owner: Owner, only_open: bool = False) -> Iterator[Book]:
     """One transaction, during which no other process writes for this user."""
     with database().begin() as connection:
-        if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            lock = zlib.crc32(f"deadlines {owner.user_id}".encode())
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(lock, sa.BigInteger))))
+        lock(connection, f"deadlines {owner.user_id}")
         yield Book(connection, owner, only_open)
 
 

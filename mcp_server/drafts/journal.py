@@ -3,13 +3,12 @@
 import hashlib
 import time
 import uuid
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from ..database import database
+from ..database import database, lock
 from ..refusal import Refusal
 from .schema import changes
 from .store import Folder, Row, Step
@@ -21,11 +20,7 @@ _UNDO_DEPTH = 50
 def writing(user_id: str) -> Iterator[Folder]:
     """One transaction, during which no other process writes this user's drafts."""
     with database().connect() as connection:
-        if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            lock = zlib.crc32(f"drafts {user_id}".encode())
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(lock, sa.BigInteger))))
+        lock(connection, f"drafts {user_id}")
         yield Folder(connection, user_id)
         connection.commit()
 
