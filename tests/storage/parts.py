@@ -7,10 +7,13 @@ from langgraph.func import task
 from agent.assistant import Assistant
 from agent.graph import load_skills
 from agent.phrase import Phrase
+from agent.reminders.notices import Deadline, Notice
+from agent.reminders.store import Policy, Store
 from agent.settings import Settings
 from agent.skill import Hint, Reply, Skill
 
 ASK = "please ask first"
+_NOTICE = Notice(Deadline(id="essay", title="Essay", date="2040-01-15", time=None), "2040-01-15", "soon")
 proposals = []
 """One item each time the step before the approval runs."""
 
@@ -61,12 +64,16 @@ def fill(assistant, user):
     assistant.call_tool(user, "note_company_figures", text="任天堂は平均年収3000万円", companies={"任天堂": "任天堂"})
     assistant.call_tool(user, "draft_save", edits=[{"title": "自己PR", "versions": [{"text": "一"}, {"text": "二"}]}])
     assistant.call_tool(user, "application_change", edits=[{"company": "任天堂", "stage": "test"}], key="fill")
+    reminders = Store(assistant.db)
+    reminders.save(user, "ntfy://topic")
+    reminders.save_policy(Policy(["ntfy"]))
+    reminders.settle(user, reminders.claim(user, [_NOTICE], 1000)[0], True, 1000, 60)
     return thread
 
 
 def everything(assistant, user):
     """All that a user can see, by the ways in which they see it."""
-    threads = assistant.threads(user)
+    threads, reminders = assistant.threads(user), Store(assistant.db)
     return {
         "threads": threads,
         "messages": [assistant.messages(thread) for thread in threads],
@@ -81,5 +88,8 @@ def everything(assistant, user):
         "notes": [note["title"] for note in assistant.call_tool(user, "search_notes", query="更新")["results"]],
         "drafts": [(each["text"], each["version"]) for each in assistant.call_tool(user, "draft_list")["drafts"]],
         "applications": [each["stage"] for each in assistant.call_tool(user, "application_list")["applications"]],
+        "reminders": [
+            (each, reminders.policy(), reminders.claim(user, [_NOTICE], 9000)[1]) for each in reminders.channels(user)
+        ],
         "figures": "30000000" in str(assistant.call_tool(user, "rate_company", name="任天堂")),
     }

@@ -4,9 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent.reminders.notices import Deadline, Notice
-from agent.reminders.store import TRIES, Policy, Store
-from agent.settings import Settings
-from agent.storage import backup
+from agent.reminders.store import TRIES, Store
 from agent.storage.database import open_database
 
 
@@ -41,18 +39,3 @@ def test_each_stage_is_claimed_by_one_replica_and_tried_a_few_times(stores):
     assert (stores[1].unsent("ann"), stores[1].unsent("bob")) == ((0, 1), (0, 0))
     stores[0].save("ann", "ntfy://another")
     assert sent(100_000, notice("sunday")) == 1
-
-
-def test_a_backup_holds_the_address_the_policy_and_what_was_sent(tmp_path):
-    old, new = (Settings({"MADOGUCHI_HOME": str(tmp_path / name)}) for name in ("old", "new"))
-    store = Store(db := open_database(old.database_url))
-    store.save("ann", "ntfy://topic")
-    store.save_policy(Policy(["ntfy"]))
-    store.settle("ann", store.claim("ann", [notice()], 1000)[0], True, 1000, 60)
-    db.dispose()
-    backup.back_up(old, tmp_path / "all.zip")
-    backup.restore(new, tmp_path / "all.zip")
-    store = Store(db := open_database(new.database_url))
-    assert (store.channels()[0].address, store.policy()) == ("ntfy://topic", Policy(["ntfy"]))
-    assert store.claim("ann", [notice()], 9000)[1] == []
-    db.dispose()
