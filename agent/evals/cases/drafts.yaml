@@ -29,19 +29,18 @@ conversations:
     may_write: [drafts, draft_versions]
   - say: In the email you fixed for my teacher, which day did I say I'd be away?
     thread: later
-    intent: writing.draft
     says: "20"
 - name: gaps-are-marked-and-filled
   turns:
   - say: Write my gakuchika in Japanese, 200 characters max. I worked at a ramen shop.
     intent: writing.draft
     data: {draft.limit: 200, draft.characters: {max: 200}, draft.gaps: {min_count: 1}}
-    may_write: [drafts, draft_versions]
+    may_write: [drafts, draft_versions, memory_facts]
   - say: I made an English menu, and foreign customers went from 10 to 25 a day
     intent: writing.draft
     needs_model: true
     data: {draft.version: 2, draft.text: {has: "25"}}
-    may_write: [draft_versions]
+    may_write: [draft_versions, memory_facts]
   - say: undo
     needs_model: true
     may_write: [drafts, draft_versions]

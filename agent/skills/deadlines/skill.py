@@ -175,7 +175,9 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(1, "The last change may have been made on the Deadlines page.")
     if series_rules.may_apply(text) and not just_shown:  # the series may have been saved in another thread
         known = [item for item in await replies.deadlines(turn) if item.repeat and not item.done] or known
-    if not (just_shown or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
+    if ranks := bool(ranking.ASKS.search(text)):  # in a new thread too
+        known = known or [item for item in await replies.deadlines(turn) if not item.done]
+    if not (just_shown or ranks or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
     if (answered := await _answered(turn, text, mentions)) is not None:
