@@ -14,8 +14,11 @@ conversations:
   - say: hmm I could live with a bit less money, say 6 million
     data: {companies: {count: 3}}
   - say: my girlfriend is in Kyoto so let's stick to there
+    needs_model: true
+    may_write: memory_facts
     data: {companies: {count: 2, lacks: キヤノン}}
   - say: compare the top two
+    needs_model: true
     intent: company.comparison
     data: {companies_to_compare: {has: [京セラ, オムロン]}}
 

@@ -55,7 +55,7 @@ def of_all(board: Sequence[Application], today: dt.date) -> Phrase:
     ended = sum(each.stage in ENDED for each in board)
     offers = sum(each.stage in ("offer", "accepted") for each in board)
     counts = _COUNTS.format(all=len(board), running=len(board) - ended - offers, offers=offers, ended=ended)
-    return wording.joined([counts, *_next(board, today)])
+    return wording.joined([counts, *_still_open(board), *_next(board, today)])
 
 
 def of_some(applications: Sequence[Application], today: dt.date) -> Phrase:
@@ -73,12 +73,17 @@ def _next(applications: Sequence[Application], today: dt.date) -> list[Phrase]:
     return said + [_NEXT.format(due=wording.due(due, today)) for due in coming[:1]]
 
 
-def way_on(board: Sequence[Application], today: dt.date) -> Phrase:
-    """After a rejection."""
+def _still_open(board: Sequence[Application]) -> list[Phrase]:
     running = furthest_first(each for each in board if each.stage not in ENDED)[:_NAMED]
     one = Phrase("{name}「{stage}」", "{name} – {stage}", "{name}“{stage}”")
     names = wording.listed(one.format(name=each.name, stage=wording.stage_of(each)) for each in running)
-    return wording.joined([_RUNNING.format(names=names), *_next(running, today)]) if running else _LOOK
+    return [_RUNNING.format(names=names)] if running else []
+
+
+def way_on(board: Sequence[Application], today: dt.date) -> Phrase:
+    """After a rejection."""
+    running = [each for each in board if each.stage not in ENDED]
+    return wording.joined([*_still_open(running), *_next(running, today)]) if running else _LOOK
 
 
 def _moved(effects: Sequence[Effect]) -> list[tuple[Application | None, Application]]:

@@ -8,7 +8,7 @@ from ...text.sentences import sentences
 from .bank import bank, literal, say
 from .progress import FEW_QUESTIONS, USUAL_QUESTIONS, Exchange, Interview, excerpt, in_japanese
 
-_INVITES = re.compile("(?:か|ください|お願い(?:いた)?します)[。！]?$")
+_INVITES = re.compile("(?:か|ください|(?<!よろしく)お願い(?:いた)?します)[。！]?$")
 
 
 def first_question(interview: Interview, text: str, translation: str) -> Exchange:

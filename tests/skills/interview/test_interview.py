@@ -147,12 +147,12 @@ def test_the_longest_interview_repeats_no_question_and_stays_bounded(assistant, 
 def test_a_model_words_the_questions_but_cannot_invent_a_quote(model_assistant, endpoint, user):
     real = {"quote": "「経済学を勉強」", "about": "content", "comment": "専攻が分かります。", "translation": "Clear."}
     endpoint.queue(
-        {"question": "経済学ですね。なぜ当社を選びましたか。"},
+        {"question": "よろしくお願いします。なぜ当社を選びましたか。"},
         {"question": "強みは何ですか。弱みは何ですか。"},
         {"points": [real, real | {"quote": "医学を勉強", "comment": "作り話です。"}]},
     )
     _, worded, two_at_once, report = hold(model_assistant, user, "模擬面接を3問", INTRODUCTION, MOTIVE, EXAMPLE)
-    assert worded.data["text"] == "経済学ですね。なぜ当社を選びましたか。"
+    assert worded.data["text"] == "よろしくお願いします。なぜ当社を選びましたか。"
     assert "弱み" not in two_at_once.data["text"] and "経験" in two_at_once.data["text"]
     assert "「経済学を勉強」\n  専攻が分かります。" in report.data["text"]
     assert "医学" not in str(report.data) and "作り話" not in str(report.data)
