@@ -45,6 +45,11 @@ LIMITED = Phrase(
     "The provider reports a rate or quota limit (429). Wait a little, or check the account's credit.",
     "已达到服务商的频率或额度上限（429）。请稍候，或检查账户余额。",
 )
+BLANK = Phrase(
+    "モデルの返事が空でした。モデル名を確認するか、別のモデルを選んでください。",
+    "The model's answer was empty. Check the model's name, or choose another model.",
+    "模型的回答是空的。请检查模型名称，或换一个模型。",
+)
 NOT_OPENAI = Phrase(
     "{url} の応答は OpenAI 互換ではありません。ベース URL（多くは /v1 で終わります）を確認してください。",
     "{url} does not answer like an OpenAI-compatible server. Check the base URL (most end in /v1).",
@@ -107,7 +112,10 @@ def follows_schema(endpoint: Endpoint, timeout: float = 60) -> bool:
         except Refusal as refusal:
             if refusal.status not in (200, 400, 422, 500, 501):
                 raise
-            _chat(endpoint, timeout)
+            content = ""
+        if not content.strip():
+            if not (_chat(endpoint, timeout).strip() or endpoint.embedded):  # whose few tokens may all be reasoning
+                raise ModelError(BLANK)
             return False
     try:
         return bool(json.loads(content) == {"verdict": "ready"})

@@ -212,6 +212,7 @@ def test_the_connection_test_reads_a_stream_with_reasoning(server):
         (error(PAGE, 502), "502 Bad & Gateway"),
         (Raw(PAGE), "OpenAI-compatible"),
         (Raw({"ok": True}), "OpenAI-compatible"),
+        (stream(" "), "empty"),
     ],
 )
 def test_the_connection_test_fails_in_plain_words(server, answer, words):
