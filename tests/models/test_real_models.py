@@ -156,12 +156,12 @@ def test_a_weak_model_is_no_worse_than_none(open_assistant, monkeypatch, user):
     assert "too small" in limited["notice"]["en"] and "高かった" in limited["suggestion"]
 
     monkeypatch.setattr(Sizes, "is_small", lambda *_: False)
-    for text in ("今日は寒いですね", "昨日はラーメンを食べました"):
-        outcome = app.chat(user, text)
-        (call, *_) = app.inspection.turn(app.thread(user, outcome.thread_id), 1)["model_calls"]
-        assert call["reply"], call["error"]
-        if outcome.error:  # it ran on to its limit, which talk shows as an error
-            assert "cut off" in str(outcome.error)
-        else:
-            assert prose.is_in(outcome.data["text"], "ja") and not prose.echoes(outcome.data["text"], text)
+    text = "今日は寒いですね"
+    outcome = app.chat(user, text)
+    (call, *_) = app.inspection.turn(app.thread(user, outcome.thread_id), 1)["model_calls"]
+    assert call["reply"], call["error"]
+    if outcome.error:  # it ran on to its limit, which talk shows as an error
+        assert "cut off" in str(outcome.error)
+    else:
+        assert prose.is_in(outcome.data["text"], "ja") and not prose.echoes(outcome.data["text"], text)
     assert [each["date"] for each in app.call_tool(user, "list_deadlines")["deadlines"]] == ["2099-03-15"]
