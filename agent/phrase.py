@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -50,8 +51,16 @@ class Phrase:
         return cls(text, text, text)
 
 
+COMMA = Phrase("、", ", ", "、")
+
+
+def joined(phrases: Iterable[Phrase], between: Phrase = COMMA) -> Phrase:
+    parts = list(phrases)
+    return Phrase(*(between[language].join(part[language] for part in parts) for language in LANGUAGE_NAMES))
+
+
 def paragraphs(*texts: Phrase, between: str = "\n\n") -> Phrase:
-    return Phrase(*(between.join(text[language] for text in texts) for language in LANGUAGE_NAMES))
+    return joined(texts, Phrase.same(between))
 
 
 def moment(date: dt.date, time: dt.time | None = None, today: dt.date | None = None) -> Phrase:

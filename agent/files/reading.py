@@ -31,9 +31,8 @@ def read(upload: Upload, seconds: float = SECONDS) -> Attachment:
             done = subprocess.run(command, input=request, capture_output=True, timeout=seconds, env=env)
         except subprocess.TimeoutExpired:
             raise Unreadable("too_complex", name) from None
-    if done.returncode < 0:  # the system ended it, as it does one that takes too much memory
+    if done.returncode:  # the system ends one that takes too much memory; on Windows, with a positive code
         raise Unreadable("too_complex", name)
-    done.check_returncode()
     answer = json.loads(done.stdout)
     if "cause" in answer:
         raise Unreadable(answer["cause"], name)

@@ -1,10 +1,11 @@
 """What the model is told, and the shape of its reading."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
+from ...reading.lenient import BlanksAreDefaults
 from .card import in_a_line
 from .request import Pending, Request
 from .seen import Seen
@@ -31,7 +32,7 @@ Give no step for a wish, a supposition, someone else's news, or a question about
 _LISTED = 40
 
 
-class Step(BaseModel):
+class Step(BlanksAreDefaults):
     action: Literal["show", "set", "correct", "revert", "clear_date", "rename", "remove"]
     number: int = Field(default=0, description="of the application in the list; 0 if it is new or you cannot tell")
     company: str = Field(default="", description="copied from the message, or from what they point at")
@@ -42,12 +43,6 @@ class Step(BaseModel):
     time: str = Field(default="", description="copied words of the time, if they stand apart from the day")
     note: str = Field(default="", description="copied")
     new_name: str = Field(default="", description="copied")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: Any) -> Any:
-        """A null or an empty value is the default, whatever the field's type."""
-        return {name: value for name, value in given.items() if value} if isinstance(given, dict) else given
 
 
 class News(BaseModel):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...phrase import Phrase, moment
+from ...phrase import Phrase, joined, moment
 from ...text.answers import is_no, is_yes
 from ...text.folding import lowered, title_key
 from ...tools.employers import FIND_COMPANIES
@@ -39,7 +39,7 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
     found, today = Plan(), turn.now.date()
     tasks = [await _with_a_step(turn, task, board) for task in tasks]
     if any(task.doubt for task in tasks) and all(task.edit.company for task in tasks):
-        what = wording.joined((wording.proposal(task, today) for task in tasks), Phrase("／", "; ", "；"))
+        what = joined((wording.proposal(task, today) for task in tasks), Phrase("／", "; ", "；"))
         choices = [_YES[turn.language], _NO[turn.language]]
         return Plan([], Pending(asked="confirm", waiting=list(tasks)), _CONFIRM.format(what=what), choices)
     for task in tasks:

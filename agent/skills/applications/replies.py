@@ -150,7 +150,7 @@ def say(
     shown: Sequence[Application] = (),
     pending: Pending | None = None,
 ) -> Reply:
-    pending, text = pending or Pending(), wording.joined(said)
+    pending, text = pending or Pending(), wording.in_a_row(said)
     pending.focus = list(dict.fromkeys(each.id for each in shown))[:MOST_KEPT]
     kept = [each for at, each in enumerate(board) if at >= len(board) - MOST_KEPT or each.id in pending.focus]
     listed = [each if pending.focus == [each.id] else brief(each) for each in kept]

@@ -57,7 +57,7 @@ def _nth(digits: str, english: str) -> str:
 # Where two begin at the same place, the earlier one here wins.
 STAGE_WORDS: dict[Stage, str] = {
     "withdrawn": words(
-        "(?:内々?定|選考)?を?辞退|取り下げ|(?:主动|已)?(?:放弃|退出)|(?<![被给])(?:我拒绝?|婉拒)",
+        "(?:内々?定|選考)?を?辞退|取り下げ|(?:主动|已)?(?:放弃|退出)|(?<![被给把将])(?:我拒绝?|婉拒)",
         "withdr[ae]wn?|(?:(?<=i )|^)(?:declined|rejected(?= (?:the|their|[a-z]+.s) offer)|turned down(?! by))"
         "|dropped out|pulled out",
     ),
@@ -96,7 +96,7 @@ STAGE_WORDS: dict[Stage, str] = {
 STATUS_WORDS: dict[Status, str] = {
     "failed": words(
         "落ち|落選|落とされ|不(?:合格|採用|通過)|お祈り(?:メール|され)?|祈られ|見送り|(?:だめ|ダメ)(?=だった|でした)"
-        "|通らなかっ|受からなかっ|挂|(?<!还)没通?过|[未不]通过|被拒绝?|被刷|凉了|拒信|落选|[未不]录[用取]|淘汰",
+        "|通らなかっ|受からなかっ|挂|(?<!还)没通?过|[未不]通过|被拒绝?|[把给将]我给?(?:拒绝?|刷)|被刷|凉了|拒信|落选|[未不]录[用取]|淘汰",
         "reject(?:ed|ion)|failed|unsuccessful|not passed|turned (?:me down|down by)"
         "|did(?:n't| not) (?:pass|make it|get (?:through|past))",
     ),

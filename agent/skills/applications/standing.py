@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from . import wording
 from .card import furthest_first
 from .stages import ENDED, ORDER, STEPS
@@ -55,13 +55,13 @@ def of_all(board: Sequence[Application], today: dt.date) -> Phrase:
     ended = sum(each.stage in ENDED for each in board)
     offers = sum(each.stage in ("offer", "accepted") for each in board)
     counts = _COUNTS.format(all=len(board), running=len(board) - ended - offers, offers=offers, ended=ended)
-    return wording.joined([counts, *_still_open(board), *_next(board, today)])
+    return wording.in_a_row([counts, *_still_open(board), *_next(board, today)])
 
 
 def of_some(applications: Sequence[Application], today: dt.date) -> Phrase:
     said = [_ONE.format(name=each.name, stage=wording.stage_of(each)) for each in applications[:_NAMED]]
     running = any(each.stage not in ENDED for each in applications)
-    return wording.joined([*said, *(_next(applications, today) or [_NO_DATE] * running)])
+    return wording.in_a_row([*said, *(_next(applications, today) or [_NO_DATE] * running)])
 
 
 def _next(applications: Sequence[Application], today: dt.date) -> list[Phrase]:
@@ -76,14 +76,14 @@ def _next(applications: Sequence[Application], today: dt.date) -> list[Phrase]:
 def _still_open(board: Sequence[Application]) -> list[Phrase]:
     running = furthest_first(each for each in board if each.stage not in ENDED)[:_NAMED]
     one = Phrase("{name}「{stage}」", "{name} – {stage}", "{name}“{stage}”")
-    names = wording.listed(one.format(name=each.name, stage=wording.stage_of(each)) for each in running)
+    names = joined(one.format(name=each.name, stage=wording.stage_of(each)) for each in running)
     return [_RUNNING.format(names=names)] if running else []
 
 
 def way_on(board: Sequence[Application], today: dt.date) -> Phrase:
     """After a rejection."""
     running = [each for each in board if each.stage not in ENDED]
-    return wording.joined([*_still_open(running), *_next(running, today)]) if running else _LOOK
+    return wording.in_a_row([*_still_open(running), *_next(running, today)]) if running else _LOOK
 
 
 def _moved(effects: Sequence[Effect]) -> list[tuple[Application | None, Application]]:

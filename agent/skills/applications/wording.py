@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Sequence
 
-from ...phrase import Phrase, moment
+from ...phrase import Phrase, joined, moment
 from .request import Task
 from .stages import ENDED, STATUSES, label
 from .tools import Application, Change, Due, Effect
@@ -74,14 +74,8 @@ def refusal(message: str, code: str | None) -> Phrase:
     return Phrase(ja, message, zh)
 
 
-def joined(phrases: Iterable[Phrase], between: Phrase | None = None) -> Phrase:
-    """As sentences, unless `between` is given."""
-    said, gap = list(phrases), between or Phrase("", " ", "")
-    return Phrase(gap.ja.join(p.ja for p in said), gap.en.join(p.en for p in said), gap.zh.join(p.zh for p in said))
-
-
-def listed(phrases: Iterable[Phrase]) -> Phrase:
-    return joined(phrases, Phrase("、", ", ", "、"))
+def in_a_row(sentences: Iterable[Phrase]) -> Phrase:
+    return joined(sentences, Phrase("", " ", ""))
 
 
 def stage_of(application: Application) -> Phrase:
@@ -114,12 +108,12 @@ def effect(found: Effect, today: dt.date | None = None) -> Phrase:
     said += [_DEADLINES[each.outcome].format(due=due(each.deadline, today)) for each in found.deadlines]
     if now.stage in ENDED and was.stage not in ENDED and found.outcome == "updated":
         said += [_LEFT.format(due=due(each, today)) for each in now.deadlines] or [_NONE_OPEN] * (not found.deadlines)
-    return joined(said)
+    return in_a_row(said)
 
 
 def summary(change: Change) -> Phrase:
     """For Undo."""
-    return joined(effect(each) for each in [each for each in change.effects if each.outcome != "same"][:3])
+    return in_a_row(effect(each) for each in [each for each in change.effects if each.outcome != "same"][:3])
 
 
 def proposal(task: Task, today: dt.date) -> Phrase:
@@ -140,4 +134,4 @@ def proposal(task: Task, today: dt.date) -> Phrase:
     said += [Phrase("日付を削除", "no date", "删除日期")] * edit.no_date
     said += [Phrase.same(text) for text in (edit.new_company and f"→ {edit.new_company}", edit.note) if text]
     name = f"{edit.company} ({edit.role})" if edit.role else edit.company
-    return Phrase("{name}：{what}", "{name}: {what}", "{name}：{what}").format(name=name, what=listed(said))
+    return Phrase("{name}：{what}", "{name}: {what}", "{name}：{what}").format(name=name, what=joined(said))

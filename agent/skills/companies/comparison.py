@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...skill import Reply
 from .replies import cautions_on, unanswered
 from .tools import Comparison, Point, Profile, Status, Verdict
 from .vocabulary import COMPARING, topics
-from .wording import DOUBTFUL, METRICS, amount, cautions, joined, lines, named, overall, standing
+from .wording import DOUBTFUL, METRICS, amount, cautions, lines, named, overall, standing
 
 HEADLINE = (("offered_salary",), ("average_salary",), ("starting_salary",), ("overtime_hours",))
 _INCOME = Phrase("収入を重視する人", "those who put income first", "看重收入的人")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...skill import Reply, Undo
 from ...storage.undo import KEPT as WRITES_KEPT
 from ...storage.undo import Write
@@ -18,7 +18,7 @@ from .replies import figure_line, no_card
 from .request import COMPARISON, RATING, Focus, Task
 from .tools import KEEP_COMPANY_FIGURES, RATE_COMPANY, RESOLVE_COMPANY, Own, Problem
 from .vocabulary import asks
-from .wording import METRICS, NONE_LEFT, NOW, amount, joined, lines
+from .wording import METRICS, NONE_LEFT, NOW, amount, lines
 
 _PROBLEMS: dict[Problem, Phrase] = {
     "implausible": Phrase(

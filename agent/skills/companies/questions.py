@@ -2,7 +2,7 @@
 
 import re
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...skill import Reply
 from ...turn import Turn
 from . import rules
@@ -11,7 +11,7 @@ from .replies import no_card
 from .request import COMPARISON, RATING, Slot, Task
 from .tools import RESOLVE_COMPANY
 from .vocabulary import COMPARING, MEETING, WORK, asks, is_plain_question
-from .wording import METRICS, amount, joined
+from .wording import METRICS, amount
 
 NONE_OF_THESE = "どれでもない"
 YES, NO = Phrase("はい", "Yes", "是"), Phrase("いいえ", "No", "不是")

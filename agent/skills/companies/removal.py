@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...skill import Reply, Undo
 from ...text.folding import lowered
 from ...text.questions import is_question
@@ -14,7 +14,7 @@ from .replies import figure_line, no_card
 from .request import Focus, Task
 from .tools import LIST_OWN_FIGURES, RATE_COMPANY, REMOVE_OWN_FIGURES, RESTORE_OWN_FIGURES, OwnFigure
 from .vocabulary import DATA, REMOVES, is_plain_removal, topics
-from .wording import METRICS, NONE_LEFT, NOW, amount, joined, lines
+from .wording import METRICS, NONE_LEFT, NOW, amount, lines
 
 REMOVED = Phrase(
     "自分で入力した数字を削除しました：{what}。", "Removed your own figure: {what}.", "已删除你自己提供的数字：{what}。"

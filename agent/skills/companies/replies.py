@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import ToolError
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...turn import Turn
 from .request import RATING
 from .terms import term
 from .tools import FETCH_COMPANY_PAY, Figure, Profile, Status
 from .vocabulary import DATA, topics
-from .wording import DOUBTFUL, METRICS, SOURCES, amount, cautions, joined, provenance
+from .wording import DOUBTFUL, METRICS, SOURCES, amount, cautions, provenance
 
 _NOT_FETCHED = Phrase(
     "最新の年収は取得できませんでした：{why}", "The latest pay was not fetched: {why}", "未能获取最新年薪：{why}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...tools.employers import Company
 from .terms import term
 from .tools import DimensionName, Figure, Match, Profile, Rank, Rating, Said
@@ -96,16 +96,6 @@ ONE_GROUP = Phrase(
 NOW = Phrase("{name}の{line}", "{name}, {line}", "{name}的{line}")
 NONE_LEFT = Phrase("{metric}：数字はありません。", "{metric}: no figure.", "{metric}：没有数字。")
 _UNDATED = Phrase("日付なし", "undated", "无日期")
-_COMMA = Phrase("、", ", ", "、")
-
-
-def joined(phrases: Iterable[Phrase], separator: Phrase = _COMMA) -> Phrase:
-    parts = list(phrases)
-    return Phrase(
-        separator.ja.join(p.ja for p in parts),
-        separator.en.join(p.en for p in parts),
-        separator.zh.join(p.zh for p in parts),
-    )
 
 
 def lines(phrases: Iterable[Phrase]) -> Phrase:

@@ -1,11 +1,12 @@
 """What the model is told, and the shape of its reading."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, field_validator
 
 from ...reading.checks import Says, Translates
+from ...reading.lenient import BlanksAreDefaults
 from . import targets
 from .card import Item, in_a_line
 from .questions import Pending
@@ -41,7 +42,7 @@ numbers that stand in the list or the conversation, and count no days."""
 _OPEN, _DONE = 30, 5
 
 
-class Step(BaseModel):
+class Step(BlanksAreDefaults):
     action: Literal[
         "show", "show_overdue", "show_done", "rank", "add", "update", "complete", "reopen", "delete", "skip", "end"
     ]
@@ -64,12 +65,6 @@ class Step(BaseModel):
     @classmethod
     def _scope(cls, given: object) -> object:
         return "series" if given == "all" else given if given in ("one", "series", "missed") else ""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: Any) -> Any:
-        """A null or an empty value is the default, whatever the field's type."""
-        return {name: value for name, value in given.items() if value} if isinstance(given, dict) else given
 
 
 class Steps(BaseModel):

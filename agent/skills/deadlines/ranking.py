@@ -4,11 +4,10 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from . import occurrences, wording
 from .card import Item
 from .cues import any_of
-from .days import joined
 from .tools import Moment
 
 ASKS = any_of(

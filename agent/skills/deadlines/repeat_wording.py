@@ -3,8 +3,8 @@
 import datetime as dt
 from collections.abc import Iterable
 
-from ...phrase import Phrase
-from .days import WEEKDAYS_EN, joined, when
+from ...phrase import Phrase, joined
+from .days import WEEKDAYS_EN, when
 from .repeat import LAST, Repeat
 from .tools import DaysOff, Moment, Repeating
 

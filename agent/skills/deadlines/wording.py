@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Protocol
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...text import markdown
 from . import repeat_wording
-from .days import Dated, joined
+from .days import Dated
 from .days import when as when
 from .repeat import Repeat
 from .tools import Deadline, Effect, Moment

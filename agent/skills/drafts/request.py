@@ -1,10 +1,11 @@
 """What a message asks about a draft, and what a model is told."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field
 
 from ...reading.checks import Says, Translates
+from ...reading.lenient import Lenient
 from .tools import Kind
 
 _WRITING = """\
@@ -36,28 +37,17 @@ mended. Keep its language, register, facts and 【marks】, end every sentence, 
 Action = Literal["answer", "critique", "revise", "write", "reply", "show", "restore", "label", "delete", "list"]
 
 
-class _Lenient(BaseModel):
-    @field_validator("*", mode="wrap")
-    @classmethod
-    def _optional(cls, value: Any, read: Any, info: Any) -> Any:
-        """An odd value in one field is no reason to lose a draft."""
-        try:
-            return read(value)
-        except ValueError:
-            return cls.model_fields[info.field_name].get_default()
-
-
-class Edited(_Lenient):
+class Edited(Lenient):
     before: str = Field(default="", description="a few words of the old text, copied")
     after: str = Field(default="", description="the words in their place, copied")
     why: str = Field(default="", description="one short sentence")
 
 
-class Mended(_Lenient):
+class Mended(Lenient):
     text: Annotated[str, Says("any", fresh=False)] = ""
 
 
-class Written(_Lenient):
+class Written(Lenient):
     text: Annotated[str, Says("any", needed=True, fresh=False)] = Field(default="", exclude=True)
     changes: list[Edited] = Field(default=[], exclude=True, description="of a revision: the main ones, up to eight")
     comment: Annotated[str, Says("any", fresh=False)] = Field(default="", exclude=True)
@@ -66,7 +56,7 @@ class Written(_Lenient):
     )
 
 
-class Asked(_Lenient):
+class Asked(Lenient):
     action: Action = "answer"
     draft: int = Field(default=0, description="its number in the list; 0 for a new or pasted text")
     version: int = Field(default=0, description="an earlier version that they name, else 0")

@@ -1,10 +1,11 @@
 """What a message asks of the interview, before one and during one, and how a model reads it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field
 
 from ...reading.checks import Says, Translates
+from ...reading.lenient import Lenient
 from ...turn import Turn
 from .bank import bank
 from .progress import Interview
@@ -32,20 +33,7 @@ takes up something specific that they said. Do not correct or assess it, and sta
 Kind = Literal["answer", "hint", "repeat", "skip", "stop", "switch", "other"]
 
 
-class _Request(BaseModel):
-    @field_validator("*", mode="wrap")
-    @classmethod
-    def _optional(cls, value: Any, read: Any, info: Any) -> Any:
-        """An odd value in a minor field is no reason to lose the reading."""
-        try:
-            return read(value)
-        except ValueError:
-            if (field := cls.model_fields[info.field_name]).is_required():
-                raise
-            return field.get_default()
-
-
-class Start(_Request):
+class Start(Lenient):
     kind: Literal["start", "unsure"]
     company: str = Field(default="", description="the employer, as they wrote it, if any")
     count: str = Field(default="", description="their words for how many questions in all, copied, if any")
@@ -62,7 +50,7 @@ class Start(_Request):
     translation: Annotated[str, Translates("question")] = Field(default="", exclude=True, description="of the question")
 
 
-class Move(_Request):
+class Move(Lenient):
     kind: Kind
     question: Annotated[str, Says()] = Field(
         default="", exclude=True, description="a few words of acknowledgement, then the question"

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ....phrase import Phrase
+from ....phrase import Phrase, joined
 from ..replies import figure_line
 from ..terms import term
 from ..tools import Criteria, Figure, Match, Matches
-from ..wording import ALL_STAFF, METRICS, SOURCES, amount, joined, named
+from ..wording import ALL_STAFF, METRICS, SOURCES, amount, named
 from .measures import MEASURES
 from .places import PREFECTURES
 from .query import Limit, Query

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from pydantic import BaseModel, model_validator
 
 from ....context.tokens import estimate
 from ....files import Attachment
+from ....reading.lenient import BlanksAreDefaults
 from ....text.folding import fold, letters, single_spaced
 from ....turn import Turn
 from ..titles import MAX_TITLE
@@ -31,20 +29,13 @@ _HEAD, _ABOVE, _BELOW = 6, 3, 1
 _PIECE = re.compile(r"[a-z]{2,}|(?=([^\W\x00-\x7f]{2}))")
 
 
-class _Lenient(BaseModel):
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: Any) -> Any:
-        return {name: value for name, value in given.items() if value} if isinstance(given, dict) else given
-
-
-class Due(_Lenient):
+class Due(BlanksAreDefaults):
     mark: int = 0
     title: str = ""
     optional: bool = False
 
 
-class Dues(_Lenient):
+class Dues(BlanksAreDefaults):
     course: str = ""
     company: str = ""
     due: list[Due] = []
