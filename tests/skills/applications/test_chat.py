@@ -126,3 +126,9 @@ def test_a_models_guess_is_never_written(talk, endpoint, step):
     endpoint.queue(news(step), news(step))
     talk.say("選考状況を教えて", None)
     assert endpoint.asking_for("news") and talk.board() == [("日立", "test", None)]
+
+
+def test_who_turned_whom_down(chat):
+    chat.say("日立把我拒了")
+    chat.say("我拒绝了佳能的offer")
+    assert chat.board("stage") == [("rejected",), ("withdrawn",)]

@@ -167,3 +167,12 @@ def test_what_is_struck_from_a_preview_is_accounted_for(chat):
     said = chat.read("keep the quiz, but drop the exam and the holiday", steps[0], *struck)["translation"]["en"]
     assert "“exam” was only in the preview" in said and "“holiday” is neither" in said
     assert chat.open() == ["quiz"]
+
+
+def test_a_yes_after_a_failed_message_does_not_save_the_preview_before_it(chat, endpoint):
+    text = "Syllabus, Statistics II\nQuiz: 1 March 2099\nMidterm: 2 March 2099\nNo class on 9 March 2099"
+    assert chat.read(text, add("Quiz", "1 March 2099"), add("Midterm", "2 March 2099"))["ticks"]
+    endpoint.script = lambda request: Answer(status=400)
+    assert chat.assistant.chat(chat.user, "haha, I mixed up my classes", chat.thread_id).status == "failed"
+    chat.assistant.chat(chat.user, "ok", chat.thread_id)
+    assert chat.open() == []

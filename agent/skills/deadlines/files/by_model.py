@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pydantic import Field
+
 from ....context.tokens import estimate
 from ....files import Attachment
 from ....reading.lenient import BlanksAreDefaults
@@ -38,7 +40,7 @@ class Due(BlanksAreDefaults):
 class Dues(BlanksAreDefaults):
     course: str = ""
     company: str = ""
-    due: list[Due] = []
+    due: list[Due] = Field(default=[])
 
 
 def portions(lines: Sequence[Line]) -> Iterator[list[int]]:
