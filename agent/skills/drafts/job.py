@@ -26,6 +26,8 @@ class Scene:
     file: Attachment | None
     named: list[Mentioned]
     shelf: shelf.Shelf
+    unsaved: bool = False
+    """The model, or the earlier message that held the text, says that it is not to be stored."""
 
     @classmethod
     async def of(cls, turn: Turn) -> "Scene":
@@ -44,6 +46,14 @@ class Scene:
     def language(self) -> Language:
         """That of the request, whatever was pasted with it."""
         return self.turn.language if self.turn.file_alone else detect_language(self.request)
+
+    def may_store(self, jobs: "list[Job]") -> bool:
+        """A draft feeds later drafts and interviews, so someone else's text becomes one only on request."""
+        heading = self.pasted.partition("\n")[0] if "\n" in self.pasted else ""
+        words = f"{self.request}\n{heading if len(heading) <= _TITLE else ''}"
+        if self.unsaved or cues.has("no_keeping", words):
+            return False
+        return not (any(job.own for job in jobs) and cues.has("not_theirs", words)) or cues.has("keep", self.request)
 
 
 @dataclass

@@ -84,6 +84,7 @@ async def _plan(scene: Scene, request: Request) -> Plan:
     draft = shelf.drafts[request.draft - 1] if 0 < request.draft <= len(shelf.drafts) else None
     if action in ("list", "show", "restore", "delete"):
         return Plan(request, draft or shelf.current)
+    scene.unsaved = request.do_not_save and action != "label"
     text = _pasted(scene, request, draft)
     from_file = (
         scene.file is not None and not text and (not draft or action == "reply" or scene.turn.attachment is not None)
@@ -138,8 +139,13 @@ def _pasted(scene: Scene, request: Request, draft: Draft | None) -> str:
         return found
     if found or draft:
         return found if len(found) >= _SHORTEST else ""
-    earlier = (pasted.between(each.text, *marks) for each in reversed(turn.state["messages"]) if each.type == "human")
-    return next((text for text in earlier if len(text) >= _SHORTEST), "")
+    for each in reversed(turn.state["messages"]):
+        if each.type == "human" and len(text := pasted.between(each.text, *marks)) >= _SHORTEST:
+            around = each.text.replace(text, " ")
+            barred = cues.has("no_keeping", around) or cues.has("not_theirs", around)
+            scene.unsaved |= barred and request.action not in ("write", "reply") and not cues.has("keep", scene.request)
+            return text
+    return ""
 
 
 def _said(scene: Scene, *more: str) -> str:

@@ -64,6 +64,8 @@ def explained(turn: Turn, language: Language, phrase: Phrase) -> str:
 
 async def save(scene: Scene, results: Sequence[Result], *remarks: Phrase, notice: Phrase = NOTHING) -> Reply:
     turn = scene.turn
+    if not scene.may_store([each.job for each in results]):
+        return _unsaved(scene, results, remarks, notice)
     change = await turn.call(
         tools.SAVE, edits=[each.job.edit(each.new) for each in results], key=turn.key, request=turn.message
     )
@@ -87,6 +89,21 @@ async def save(scene: Scene, results: Sequence[Result], *remarks: Phrase, notice
     titles = ", ".join(each.title for each in drafts)[:80]
     undo = undoing(change, wording.CHANGED.format(title=titles))
     return replace(reply, notice=notice if notice.ja else None, choices=choices, undo=undo)
+
+
+def _unsaved(scene: Scene, results: Sequence[Result], remarks: Sequence[Phrase], notice: Phrase) -> Reply:
+    """With no card, since there is no draft to open."""
+    language, comments = commented(scene, [each.comment for each in results])
+    lines = []
+    for result, comment in zip(results, comments, strict=True):
+        job, new = result.job, result.new
+        text = new.text if new else job.base
+        lines += [Phrase.same(literal(f"{r.before} → {r.after}: {r.why}")) for r in (new.reasons if new else ())]
+        size = wording.SIZE.format(size=wording.size(text, job.length)) + wording.missed(text, job.length)
+        lines += [comment, sum(result.remarks, size)]
+    reply = say(scene.turn, language, [*lines, *remarks, wording.NOT_SAVED])
+    text = "\n\n".join([*(literal(each.new.text) for each in results if each.new), str(reply.text)])
+    return replace(reply, text=text, notice=notice if notice.ja else None)
 
 
 def undoing(change: Change, what: Phrase) -> Undo | None:

@@ -69,6 +69,9 @@ class Asked(Lenient):
     company: str = Field(default="", description="the employer that they say it is for, as they wrote it, if any")
     limit: str = Field(default="", description='their words for its length, copied, if any; "none" if they lift it')
     shorter: bool = Field(default=False, description="they want it shorter")
+    do_not_save: bool = Field(
+        default=False, description="the text to judge or revise is someone else's, or they ask that it not be kept"
+    )
 
 
 class Request(Written, Asked):

@@ -29,6 +29,10 @@ WAS = Phrase("{version}は{size}でした。", "It was {size} in {version}.", "{
 RESTORED = Phrase("{version}の文面に戻しました。", "It has the text of {version} again.", "已恢复为{version}的内容。")
 UNCHANGED = Phrase("文面は変えていません。", "The text is unchanged.", "内容没有改动。")
 PASTED_SIZE = Phrase("貼られた文章は{size}です。", "The pasted text has {size}.", "粘贴的文字共{size}。")
+SIZE = Phrase("{size}です。", "It has {size}.", "共{size}。")
+NOT_SAVED = Phrase(
+    "この文章は下書きに保存していません。", "This text was not saved to your drafts.", "这段文字没有保存到你的草稿。"
+)
 BELONGS = Phrase("応募先：{company}。", "It is filed under {company}.", "已归入：{company}。")
 OVER = Phrase(
     "**制限を{size}超えています。** このままでは提出できません。",

@@ -154,3 +154,22 @@ def test_junk_or_an_outage_ends_in_the_rules(chat, endpoint):
     endpoint.script = lambda request: Answer("down", status=400)
     data = chat(f"メールを添削して\n{MAIL}")
     assert data["retry"] and "お世話になっております" in data["draft"]["text"]
+
+
+def test_without_a_model_a_text_of_another_or_not_to_be_kept_is_not_stored(plain):
+    for request in ("先輩のガクチカを添削して", "帮我改一下室友写的ES", "Proofread my friend's essay"):
+        said = plain(f"{request}\n{ESSAY}", new=True)
+        assert "貴社" in said["text"] and "draft" not in said
+    plain(f"ESを添削して。保存はなしで\n{ESSAY}", new=True)
+    assert not plain.stored()
+    plain(f"友達の意見も聞いたESです。添削して\n{ESSAY}", new=True)
+    assert len(plain.stored()) == 1
+
+
+def test_a_model_or_the_words_keep_a_text_out_of_the_drafts(chat, endpoint):
+    endpoint.queue(read("critique", comment="結論が明確です。", translation="It is clear.", do_not_save=True))
+    assert "保存していません" in chat(f"隣の席の人から預かったESを講評して\n{ESSAY}")["text"]
+    endpoint.queue(read("revise", text=BETTER, do_not_save=False))
+    assert chat(f"李さんのESを添削して\n{ESSAY}", new=True)["text"].startswith(BETTER[:10])
+    endpoint.queue(read("revise", text=SHORT, pasted_begins=ESSAY[:8], pasted_ends=ESSAY[-8:], do_not_save=False))
+    assert "保存していません" in chat("そのESをもっと短く書き直して")["text"] and not chat.stored()
