@@ -12,6 +12,7 @@ from ...text.markdown import literal
 from ...turn import Turn
 from . import replies, tools, wording
 from .job import Job, Scene
+from .length import count
 from .shelf import in_thread
 from .shown import Shown
 from .tools import Draft, History, Wording
@@ -41,7 +42,22 @@ async def show(scene: Scene, draft: Draft, version: int = 0, *lead: Phrase) -> R
     if version and not (version := _numbered(stored, version)):
         return _no_version(scene, stored)
     shown = Shown.of(stored, version, with_changes=False)
-    return replies.say(scene.turn, scene.language, [*lead, replies.stands(shown), replies.to_fill(shown)], [shown])
+    line = replies.stands(shown) + _against_current(shown, stored)
+    return replies.say(scene.turn, scene.language, [*lead, line, replies.to_fill(shown)], [shown])
+
+
+def _against_current(shown: Shown, stored: History) -> Phrase:
+    current, unit = stored.versions[-1], shown.length.unit if shown.length else "characters"
+    if current.version == shown.version:
+        return wording.NOTHING
+    size = count(current.text, unit)
+    gained = size - count(shown.text, unit)
+    form = wording.NOW_LONGER if gained > 0 else wording.NOW_SHORTER if gained else wording.NOW_AS_LONG
+    return form.format(
+        version=wording.VERSION.format(n=current.version),
+        size=wording.amount(size, shown.length),
+        by=wording.amount(abs(gained), shown.length),
+    )
 
 
 async def tell(scene: Scene, draft: Draft, comment: Phrase = wording.NOTHING) -> Reply:

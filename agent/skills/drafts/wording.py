@@ -26,6 +26,19 @@ SAVED = Phrase(
     "已将《{title}》保存为{version}：{size}。",
 )
 WAS = Phrase("{version}は{size}でした。", "It was {size} in {version}.", "{version}为{size}。")
+NOW_LONGER = Phrase(
+    "今の{version}は{size}で、これより{by}多いです。",
+    "The current one, {version}, has {size}: {by} more.",
+    "当前的{version}为{size}，比它多{by}。",
+)
+NOW_SHORTER = Phrase(
+    "今の{version}は{size}で、これより{by}少ないです。",
+    "The current one, {version}, has {size}: {by} fewer.",
+    "当前的{version}为{size}，比它少{by}。",
+)
+NOW_AS_LONG = Phrase(
+    "今の{version}も{size}です。", "The current one, {version}, has {size} too.", "当前的{version}也是{size}。"
+)
 RESTORED = Phrase("{version}の文面に戻しました。", "It has the text of {version} again.", "已恢复为{version}的内容。")
 UNCHANGED = Phrase("文面は変えていません。", "The text is unchanged.", "内容没有改动。")
 PASTED_SIZE = Phrase("貼られた文章は{size}です。", "The pasted text has {size}.", "粘贴的文字共{size}。")

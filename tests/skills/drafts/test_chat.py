@@ -55,6 +55,7 @@ def test_without_a_model_a_text_is_counted_corrected_kept_and_restored(plain):
     assert "takes a model" in plain("make it shorter")["text"]
     assert plain("もう一度送って")["text"].startswith(fixed)
     assert "no such version" in plain("go back to version 7")["text"] and plain.stored() == [[ESSAY, fixed]]
+    assert f"version 2, has {len(fixed)} characters too" in plain("show version 1")["text"]
     assert plain("第1版に戻して")["draft"]["version"] == 3 and plain.stored() == [[ESSAY, fixed, ESSAY]]
     assert plain("undo")["draft"]["text"] == fixed
     assert plain("この前直してもらったガクチカを見せて", new=True)["draft"]["version"] == 2
