@@ -96,7 +96,7 @@ def _tests(row: _Row, criteria: Criteria) -> Iterator[tuple[str, bool | None]]:
         yield "no_holdings", not row.holding
     for bound in criteria.bounds:
         yield bound.metric, None if (value := row.value(bound.metric)) is None else bound.admits(value)
-    if criteria.sort and not criteria.bounds:  # a ranking of nothing else needs its figure
+    if criteria.sort and not (criteria.bounds or criteria.among):  # a ranking of nothing else needs its figure
         yield criteria.sort, None if row.value(criteria.sort) is None else True
 
 
@@ -105,6 +105,8 @@ def screen(user: str, criteria: Criteria, offset: int, limit: int) -> Matches:
     lacking: Counter[str] = Counter()
     near: Counter[str] = Counter()
     for row in _everyone(user):
+        if criteria.among and row.employer.id not in criteria.among and row.employer.name not in criteria.among:
+            continue
         tests = list(_tests(row, criteria))
         failed = {name for name, met in tests if met is False}
         unknown = {name for name, met in tests if met is None}

@@ -126,6 +126,7 @@ class Criteria(BaseModel):
     not_prefectures: list[str] = Field(default=[], description="Where it is not.")
     listed: bool = Field(default=False, description="Only listed companies.")
     no_holdings: bool = Field(default=False, description="No holding companies.")
+    among: list[str] = Field(default=[], max_length=100, description="Only these employers, by id or exact name.")
     bounds: Sequence[Bound] = Field(default=[], max_length=40, description="Limits on figures.")
     sort: str = Field(default="", description="A metric. By default pay, or else the first that has a limit.")
     descending: bool = Field(default=True, description="The order of `sort`.")

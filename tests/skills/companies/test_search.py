@@ -96,3 +96,14 @@ def test_the_model_reads_a_search_and_junk_falls_to_the_rules(model_assistant, e
     assert (tickers(found), found["not_applied"]) == (["7294", "7261", "7269"], ["visas"])
     endpoint.queue(*[{"limits": [{"metric": "average_salary", "side": "min", "words": "9 million"}]}] * 2)
     assert tickers(say("hmm honestly I'd need pay over 7M too", SEARCH)) == ["7269"]
+
+
+def test_which_of_those_stays_among_the_listed(assistant, user):
+    say = conversation(assistant, user, support.employees(), support.positivedb())
+    say("top 2 carmakers with pay over 7M yen", SEARCH)
+    found = say("which of those has the lowest overtime", SEARCH)
+    assert tickers(found) == ["7267", "7203"] and "残業の少ない順" in found["text"]
+    assert tickers(say("この中で年収が一番高いのは", SEARCH)) == ["7203", "7267"]
+    assert len(tickers(say("sort by overtime", SEARCH))) == 4
+    assert "残業が最も少ないのは" in say("top 1", SEARCH)["text"]
+    assert "1社が該当します：" in say("only in Aichi", SEARCH)["text"]

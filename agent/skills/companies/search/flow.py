@@ -32,7 +32,9 @@ async def run(turn: Turn) -> Reply:
     asks = change.has_criteria or bool(change.count) or (change.action == "more" and bool(query))
     if turn.has_model and not (ruled.plain and asks and not names and (query or ruled.plural)):
         with suppress(ModelError):
-            return await answer(turn, await reading.read(turn, query))
+            read = await reading.read(turn, query)
+            read.of_listed |= change.of_listed
+            return await answer(turn, read)
     if names and not (ruled.plural and change.has_criteria):
         several = len(names) > 1 or COMPARING.search(turn.text.lower())
         turn.hand_on("It is about particular employers.", COMPARISON if several else RATING)
@@ -72,7 +74,7 @@ async def answer(turn: Turn, change: Change) -> Reply:
     data = {
         "companies": [_row(company, offset + place) for place, company in enumerate(found.companies, 1)],
         **found.model_dump(include={"total", "left_out", "lacking", "doubtful"}),
-        "criteria": query.model_dump(exclude={"shown", "offset", "not_applied"}),
+        "criteria": query.model_dump(exclude={"shown", "offset", "picked", "not_applied"}),
         "not_applied": query.not_applied,
         "columns": asked.shown,
         "needs_data": missing,

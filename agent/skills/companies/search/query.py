@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from ....phrase import Phrase
 from ....skill import StateKey
 from ....turn import Turn
+from ..names import as_written
 from ..tools import LOWER_IS_BETTER, Bound, Criteria
 from .measures import MEASURES, Side
 from .sectors import SECTORS
@@ -41,6 +42,8 @@ class Change(BaseModel):
     not_prefectures: list[str] = []
     also: bool = False
     """The industries and prefectures join those that stand."""
+    of_listed: bool = False
+    """It speaks of the employers that were listed: "which of those"."""
     only: list[str] = []
     wishes: list[Wish] = []
     drop: list[str] = []
@@ -52,7 +55,9 @@ class Change(BaseModel):
 
     @property
     def has_criteria(self) -> bool:
-        return bool(self.model_dump(exclude={"action", "also", "count", "not_applied"}, exclude_defaults=True))
+        return bool(
+            self.model_dump(exclude={"action", "also", "of_listed", "count", "not_applied"}, exclude_defaults=True)
+        )
 
 
 class Shown(BaseModel):
@@ -73,10 +78,14 @@ class Query(BaseModel):
     offset: int = 0
     """How many matches come before `shown`."""
     shown: list[Shown] = []
+    picked: bool = False
+    """The user asked for that many, so `shown` is a set of its own and no first page."""
+    among: list[str] = []
+    """The employers to which the last question was confined."""
 
     def criteria(self) -> Criteria:
         return Criteria(
-            **self.model_dump(include={"prefectures", "not_prefectures", "sort", "descending"}),
+            **self.model_dump(include={"prefectures", "not_prefectures", "sort", "descending", "among"}),
             industries=[name for key in self.industries for name in SECTORS[key].official],
             not_industries=[name for key in self.not_industries for name in SECTORS[key].official],
             listed="listed" in self.only,
@@ -86,6 +95,8 @@ class Query(BaseModel):
 
     def changed(self, change: Change) -> "Query":
         new = Query() if change.action == "new" else self.model_copy(update={"offset": 0, "shown": []}, deep=True)
+        new.among = self._among(change)
+        new.picked = bool(change.count or new.among)
         for field, name in (("industries", "industry"), ("prefectures", "place")):
             wanted, unwanted = getattr(change, field), getattr(change, f"not_{field}")
             old, old_not = ([], []) if name in change.drop else (getattr(new, field), getattr(new, f"not_{field}"))
@@ -105,6 +116,13 @@ class Query(BaseModel):
             new.sort, new.descending = change.sort, change.descending
         new.not_applied = list(dict.fromkeys([*new.not_applied, *change.not_applied]))[-6:]
         return new
+
+    def _among(self, change: Change) -> list[str]:
+        """ "Of those, the ones in Osaka" narrows the whole search if only its first page was shown."""
+        if not change.of_listed or change.action == "new" or not (change.sort or self.picked):
+            return []
+        listed = [each.name if each.id == as_written(each.name) else each.id for each in self.shown]
+        return self.among if self.among and len(listed) < 2 else listed
 
 
 def better_side(metric: str) -> Side:

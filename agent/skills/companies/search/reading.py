@@ -27,6 +27,7 @@ If they ask again for something that was not listed, take the criteria from thei
 words ("little overtime"). Never supply a number. `side` is min for at least or much, max for at most or little. \
 A vague wish about a current limit tightens it. Work-life balance is max overtime_hours; big is min employees.
 `drop`: current criteria that no longer matter. `loosen`: those to ease a little, if they give no number.
+`of_listed`: they ask only about the employers just listed ("which of those"); the action is then refine.
 `sort`, `order`: only if they ask for an order, a ranking, or the most or least. `count`: how many they ask for, else 0.
 `not_searchable`: each wish that fits no field (visas, English, remote work, a job type, an industry that is narrower \
 than ours), in a few words copied exactly. For a narrower industry also give the one that contains it, if one does.
@@ -61,6 +62,7 @@ class Request(BaseModel):
     sort: Text = Field(default="none", json_schema_extra={"enum": ["none", *MEASURES]})
     order: Text = Field(default="best_first", json_schema_extra={"enum": ["best_first", "highest", "lowest"]})
     count: Annotated[int, BeforeValidator(lambda value: value if type(value) is int else 0)] = 0
+    of_listed: Annotated[bool, BeforeValidator(lambda value: value is True)] = False
     not_searchable: Texts = []
 
 
@@ -92,6 +94,7 @@ def checked(request: Request, said: list[str]) -> Change:
         drop=[each for each in request.drop if each in (*MEASURES, *OTHER_CRITERIA)],
         loosen=[each for each in request.loosen if each in MEASURES],
         count=max(0, request.count),
+        of_listed=request.of_listed,
     )
     if request.sort in MEASURES:
         best = better_side(request.sort) == "min"

@@ -239,6 +239,7 @@ def read(text: str, names: Sequence[str] = ()) -> Ruled:
     reading.qualities()
     if change.sort and (rising or falling):
         change.descending = falling
+    change.of_listed = bool(words.LISTED.search(reading.text))
     more, within, change.also = (bool(reading.all(each)) for each in (words.MORE, words.WITHIN, words.ALSO))
     reading.all(words.EMPLOYERS)
     left_over = reading.left_over()
@@ -246,7 +247,7 @@ def read(text: str, names: Sequence[str] = ()) -> Ruled:
     plain = not (left_over or words.YES_OR_NO.search(reading.text))
     if (more or (count and "next" in count[0])) and not change.has_criteria:
         change.action = "more"
-    elif anew or (plural and _stands_alone(change) and not (within or change.also)):
+    elif anew or (plural and _stands_alone(change) and not (within or change.also or change.of_listed)):
         change.action = "new"
     return Ruled(change, plural, plain, within, any(amount.side for amount in found))
 

@@ -45,6 +45,15 @@ EXAMPLE = Phrase(
     "年薪700万以上、加班少的IT公司",
 )
 NO_MORE = Phrase("これで全部です（{total:,}社）。", "That is all of them ({total:,}).", "已全部列出（{total:,}家）。")
+_TOTAL = Phrase("{total:,}社が該当します。", "Matches: {total:,}.", "共{total:,}家符合。")
+_AMONG = Phrase("先ほどの{count}社の中で", "Among the {count} just listed", "在刚才的{count}家中")
+_UNRANKED = Phrase(
+    "うち{count}社は{metric}の確かな数字がないため、比べられず最後に置いています。",
+    "Placed last, with no reliable figure to compare ({metric}): {count}.",
+    "其中{count}家没有可靠的{metric}数字，无法比较，排在最后。",
+)
+_WAYS = dict.fromkeys(("hours/month", "people", "days"), ("少ない", "多い", "少", "多"))
+"""By unit: little and much, in Japanese and then in Chinese."""
 _NOT_APPLIED = Phrase(
     "検索に使えず、適用していない条件：{words}。",
     "Not applied, as I cannot search on it: {words}.",
@@ -85,7 +94,8 @@ def criteria(query: Query) -> list[Phrase]:
         Phrase("本社：{names}", "Head office: {names}", "总部：{names}"): [*map(place, query.prefectures)],
     }
     said = [label.format(names=joined(names)) for label, names in lists.items() if names]
-    return [*said, *(NAMES[each] for each in query.only), *map(_limit, query.limits)]
+    among = [_AMONG.format(count=len(query.among))] * bool(query.among)
+    return [*among, *said, *(NAMES[each] for each in query.only), *map(_limit, query.limits)]
 
 
 def understood(query: Query) -> list[Phrase]:
@@ -112,23 +122,40 @@ def outcome(asked: Criteria, found: Matches, offset: int) -> list[Phrase]:
             *[Phrase("{hints}です。", "There are {hints}.", "{hints}。").format(hints=joined(hints))] * bool(hints),
         ]
     metric, descending = asked.order
-    order = Phrase("{metric}の高い順", "{metric}, highest first", "按{metric}从高到低")
-    order = order if descending else Phrase("{metric}の低い順", "{metric}, lowest first", "按{metric}从低到高")
-    if found.unsorted == found.total:
+    way = _WAYS.get(MEASURES[metric].unit, ("低い", "高い", "低", "高"))
+    ja, zh, other, en = way[descending], way[2 + descending], way[3 - descending], ("lowest", "highest")[descending]
+    order = Phrase(f"{{metric}}の{ja}順", f"{{metric}}, {en} first", f"按{{metric}}从{zh}到{other}")
+    ranked = found.unsorted < found.total
+    if not ranked:
         order = Phrase("順不同", "in no order, for lack of figures", "缺少数字，未排序")
-    return [
-        Phrase(
-            "{total:,}社が該当します。{first}〜{last}番目（{order}）：{names}。",
-            "Matches: {total:,}. Nos. {first} to {last} ({order}): {names}",
-            "共{total:,}家符合。第{first}至{last}家（{order}）：{names}。",
-        ).format(
-            total=found.total,
-            first=offset + 1,
-            last=offset + len(found.companies),
-            order=order.format(metric=METRICS[metric]),
-            names=joined(map(named, found.companies[:3])) + _others(len(found.companies) - 3),
+    if found.total == 1:
+        text = Phrase("1社が該当します：{names}。", "One match: {names}", "只有1家符合：{names}。")
+    elif len(found.companies) > 1:
+        text = _TOTAL + Phrase(
+            "{first}〜{last}番目（{order}）：{names}。",
+            "Nos. {first} to {last} ({order}): {names}",
+            "第{first}至{last}家（{order}）：{names}。",
         )
-    ]
+    elif ranked and not offset:
+        text = _TOTAL + Phrase(
+            f"{{metric}}が最も{ja}のは{{names}}です。",
+            f"{{metric}} is {en} at {{names}}",
+            f"{{metric}}最{zh}的是{{names}}。",
+        )
+    else:
+        text = _TOTAL + Phrase(
+            "{first}番目（{order}）：{names}。", "No. {first} ({order}): {names}", "第{first}家（{order}）：{names}。"
+        )
+    said = text.format(
+        total=found.total,
+        first=offset + 1,
+        last=offset + len(found.companies),
+        metric=METRICS[metric],
+        order=order.format(metric=METRICS[metric]),
+        names=joined(map(named, found.companies[:3])) + _others(len(found.companies) - 3),
+    )
+    unranked = _UNRANKED.format(count=found.unsorted, metric=METRICS[metric])
+    return [said, *[unranked] * bool(asked.among and ranked and found.unsorted)]
 
 
 def _others(count: int) -> Phrase:

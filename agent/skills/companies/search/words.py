@@ -90,6 +90,10 @@ ANEW = whole("最初から|やり直[しす]|リセット|新しく|重新|start
 WITHIN = whole(
     "[そこ]の(?:中|うち)|絞[っり]|だけ|のみ|其中|这些|里面|只|only|just|these|those|them|narrow(?: down)?|ones"
 )
+LISTED = re.compile(
+    r"[そこ](?:の|れらの)(?:\d{1,2}[社つ]の?)?(?:中|なか|うち)|[そこ]の\d{1,2}[社つ]|其中|[这那](?:些|[几\d二两三四五六七八九十]{1,2}[家个])"
+    r"|\b(?:of|among|from|between) (?:these|those|them)\b|\b(?:these|those) (?:\d\d?|two|three|four|five|ten)\b"
+)
 COUNT = re.compile(
     r"(?:トップ|ベスト|上位|前|\b(?:top|first|best|next) ?)(?P<top>{n})(?![\d万.%mk]) ?[社件家个名位]?"
     r"|(?<![\d.,])(?P<many>{n}) ?(?:[社件家](?![員电])|(?=(?:more|companies|firms|employers)\b))".replace(
