@@ -36,6 +36,20 @@ def series_of(item: Item) -> str:
     return item.repeat.series if item.repeat else item.id
 
 
+def next_of(item: Item, items: Iterable[Item]) -> Item | None:
+    ahead = (each for each in in_order(items) if not (each.done or each.overdue))
+    return next((each for each in ahead if series_of(each) == series_of(item)), None)
+
+
+def after_end(item: Item, last: dt.date | None, items: Sequence[Item]) -> list[Item]:
+    """Those that ending its series removes. An id ends with the day that the rule gave, even if it has moved."""
+    following = next_of(item, items)
+    end = f"{last:%Y%m%d}" if last else following.id[-8:] if following else None
+    return [
+        each for each in items if end and series_of(each) == series_of(item) and not each.done and each.id[-8:] > end
+    ]
+
+
 def narrowed(task: Task, pool: Sequence[Item], focus: Collection[str]) -> list[Item]:
     """A name means the next of its series. Completing or skipping may also mean one that was missed."""
 

@@ -30,16 +30,21 @@ _ONLY_THIS = Phrase(
 
 def told(effects: Sequence[Effect]) -> list[Phrase]:
     said: list[Phrase] = []
-    for _, group in groupby(
-        effects, key=lambda e: (e.outcome, e.whole, e.deadline.repeat.series if e.deadline.repeat else e.deadline.id)
-    ):
+    skipped = {_series(effect) for effect in effects if effect.outcome == "skipped"}
+    for _, group in groupby(effects, key=lambda e: (e.outcome, e.whole, _series(e))):
         first, *others = group
         if len(others) >= _ONE_BY_ONE and first.outcome in _MANY:
             said.append(_MANY[first.outcome].format(title=first.deadline.title, n=len(others) + 1))
         else:
             said += map(wording.effect, [first, *others])
-        said += _afterwards(first)
+        # What is left of a series is said once, after the last change to it.
+        if not (first.outcome == "ended" and _series(first) in skipped):
+            said += _afterwards(first)
     return said
+
+
+def _series(effect: Effect) -> str:
+    return effect.deadline.repeat.series if effect.deadline.repeat else effect.deadline.id
 
 
 def in_one(effects: Sequence[Effect]) -> Phrase:

@@ -2,7 +2,7 @@
 
 from ...phrase import Phrase
 from ...tools.employers import FIND_COMPANIES, Mentions
-from . import cues, offsets, repeat_wording, series_plan, targets, wording
+from . import cues, occurrences, offsets, repeat_wording, series_plan, targets, wording
 from .card import Item
 from .finding import Finder
 from .questions import Option, ask_date, ask_move_or_add
@@ -48,9 +48,23 @@ class Plan(Finder):
         elif task.action == "add":  # also an update of one that is not there
             await self._add(task)
 
+    def drop_what_an_end_covers(self) -> None:
+        """One that falls after its series' end goes with it, and needs neither an edit nor a question."""
+        known, gone = [*self.items, *self.unlisted], set[str | None]()
+        for edit in self.edits:
+            if edit.action == "end" and (item := next((each for each in known if each.id == edit.id), None)):
+                gone |= {each.id for each in occurrences.after_end(item, edit.date, known)}
+
+        def is_covered(edit: Edit | None) -> bool:
+            return edit is not None and edit.action in ("skip", "delete") and not edit.scope and edit.id in gone
+
+        self.edits = [edit for edit in self.edits if not is_covered(edit)]
+        left = [option for option in self.proposed if not is_covered(option.edit)]
+        self.proposed = [option.model_copy(update={"number": number}) for number, option in enumerate(left, 1)]
+
     def _put(self, task: Task, edit: Edit) -> None:
         if not task.doubt:
-            self.edits.append(edit)
+            self.edits += [edit] * (edit.action != "skip" or edit not in self.edits)
         elif all(option.edit != edit for option in self.proposed):
             self.proposed.append(Option(number=len(self.proposed) + 1, edit=edit, ticked=task.ticked))
 
@@ -118,5 +132,7 @@ class Plan(Finder):
                 return
         if isinstance(scoped := series_plan.scoped(task, edit, item, self.turn.language), Edit):
             self._put(task, scoped)
+            if task.at_once and (following := occurrences.next_of(item, self.items)):
+                self._put(task, Edit(action="skip", id=following.id))
         else:
             self.asked.append(scoped)

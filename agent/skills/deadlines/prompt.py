@@ -23,7 +23,8 @@ or "cancel" may be part of a title. If no date was given, leave `date` empty.
 - update: a listed deadline gets another `date` ("X, not Y" means X), a `new_title`, a `course` or a `company`.
 - complete: only if the user says it is already done, not that it will be. reopen: it is not done after all.
 - delete: only if the user wants it off the list. Give a step for each such thing, with `number` 0 if it is not listed.
-- skip: one of a repeating deadline is off. end: it stops repeating, or gets another last day, in `until`.
+- skip: one of a repeating deadline is off. end: it stops repeating, or gets another last day, in `until`. \
+With no last day the next one is still due, unless `at_once`.
 - show: a question about deadlines, or a remark that changes nothing. Give the `number` of each one asked about, or \
 the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first. \
 What is overdue comes first, then the soonest, even if that is after this week.
@@ -58,6 +59,7 @@ class Step(BlanksAreDefaults):
     repeats: bool = False
     every: str = Field(default="", description="copied")
     until: str = Field(default="", description="copied")
+    at_once: bool = Field(default=False, description="with end: no more are due, not even the next")
     on: str = Field(default="", description="copied words for which one of a repeating deadline")
     scope: Literal["", "one", "series", "missed"] = Field(default="", description="missed: all its overdue ones")
 

@@ -108,6 +108,7 @@ class _Checker:
         if task.action == "end":
             words = step.until.strip() or step.date.strip()
             task.endless = bool(series_rules.ENDLESS.search(self.text))
+            task.at_once = step.at_once and not (words or task.endless)
             task.doubt |= bool(series_rules.EXTENDS.search(self.text))
             if words and not task.endless:
                 self._found(words)

@@ -75,6 +75,7 @@ async def carry_out(
     undoing = any(task.action == "undo" for task in writes)
     for task in writes:
         await plan.take(task)
+    plan.drop_what_an_end_covers()
     if change := standing.change:
         if change.undone and not undoing:
             names = wording.names(numbered([effect.deadline for effect in change.effects]), plan.today)

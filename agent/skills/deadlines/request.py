@@ -48,6 +48,8 @@ class Task(BaseModel):
     times: int = 0
     endless: bool = False
     """With `end`, in place of a last day."""
+    at_once: bool = False
+    """With `end` and no last day: the next one is off too."""
     edit: Edit | None = None
     """What the user agreed to in a preview."""
 

@@ -103,3 +103,18 @@ def test_a_model_quotes_the_words_of_a_rule(model_assistant, user, endpoint):
     asked = chat.read("ゼミ、もういらないかな", {"action": "delete", "number": 1, "scope": "series"})
     listed = chat.assistant.call_tool(user, "list_deadlines", end="2099-12-31")["deadlines"]
     assert ([each["date"][5:] for each in listed], len(asked["choices"])) == (["01-02", "01-30", "02-13"], 3)
+
+
+@pytest.mark.parametrize(("at_once", "left"), [(False, ["2099-01-01"]), (True, [])])
+def test_an_end_takes_a_moved_one_with_it_unasked(model_assistant, user, endpoint, at_once, left):
+    chat = Reading(model_assistant, user, endpoint)
+    chat.read("たしか日誌は2099年1月1日から毎週だったと思う", add("日誌", "2099年1月1日", repeats=True, every="毎週"))
+    move = {"action": "update", "number": 1, "on": "2099年1月8日", "date": "2099年1月9日"}
+    chat.read("2099年1月8日は先生が出張で、2099年1月9日に出すことになった", move)
+    end, drop = (
+        {"action": "end", "number": 1, "at_once": at_once},
+        {"action": "delete", "number": 1, "on": "2099年1月9日"},
+    )
+    said = chat.read("あれはおしまいだそうで、2099年1月9日のも消えたよ", end, drop)
+    assert (chat.open("date"), said.get("choices", [])) == (left, []), said["text"]
+    assert said["text"].count("この先") == 1
