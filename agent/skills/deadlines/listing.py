@@ -1,6 +1,7 @@
 """Answers a question about the deadlines: first in a sentence, and then with the lines for the card."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from functools import reduce
 from operator import add
@@ -17,6 +18,7 @@ _KINDS = {
     "overdue": Phrase("期限切れの締め切り", "Overdue deadlines", "已过期的事项"),
     "done": Phrase("完了した締め切り", "Finished deadlines", "已完成的事项"),
 }
+_IN_ORDER = Phrase("一覧は締め切りの近い順です。", "The list has the soonest first.", "列表按截止时间从近到远排列。")
 _DUE = Phrase(
     "「{title}」の締め切りは{when}です（{left}）。",
     "“{title}” is due {when} ({left}).",
@@ -24,7 +26,10 @@ _DUE = Phrase(
 )
 
 
-def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, list[Item]]:
+def answer(
+    task: Task, items: Sequence[Item], today: dt.date, opening: Phrase | None = None
+) -> tuple[Phrase, list[Item]]:
+    """What a model's `opening` has said is not said again."""
     found = [item for item in items if item.done == (task.show == "done") and (item.overdue or task.show != "overdue")]
     kind, lead = _KINDS.get(task.show, _OPEN), []
     if task.when and task.show != "ranked":
@@ -36,6 +41,8 @@ def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, l
     if task.show == "ranked" and found:
         among = [item for item in named if not item.done]
         found = among if len({*map(occurrences.series_of, among)}) > 1 else found
+        if opening and not found[0].overdue and (found[0].title in opening.ja or _is_dated(found[0], opening)):
+            return _IN_ORDER, found
         return reduce(add, ranking.ranked(found, today)), found
     if task.when and any(item.repeat for item in named):  # "is there a quiz on the 14th?"
         series = {*map(occurrences.series_of, named)}
@@ -46,9 +53,9 @@ def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, l
         named = [item for item in named if not (item.repeat and item.done)]
     found = named or found
     if 0 < len(named) <= _IN_SENTENCES:
-        said = [_due(item, today) for item in named]
+        said = [_due(item, today) for item in named if item.overdue or not (opening and _is_dated(item, opening))]
         for item in {occurrences.series_of(item): item for item in named}.values():
-            said += [series_plan.repeats(item), repeat_wording.coming(item.repeat)] if item.repeat else []
+            said += [series_plan.repeats(item)] if item.repeat else []
     elif found:
         text = Phrase("{kind}は{count}件です：{names}。", "{kind} ({count}): {names}.", "{kind}共{count}项：{names}。")
         kind = Phrase("当てはまる締め切り", "Matching deadlines", "符合的截止事项") if named else kind
@@ -60,7 +67,13 @@ def answer(task: Task, items: Sequence[Item], today: dt.date) -> tuple[Phrase, l
     for item in {occurrences.series_of(item): item for item in items if item.overdue}.values():
         listed = sum(each.overdue and occurrences.series_of(each) == occurrences.series_of(item) for each in items)
         said += [repeat_wording.missed(item.title, item.repeat)] if item.repeat and item.repeat.missed > listed else []
-    return reduce(add, [*lead, *said]), found
+    return reduce(add, [*lead, *said], Phrase.same("")), found
+
+
+def _is_dated(item: Item, opening: Phrase) -> bool:
+    """Whether it gives the deadline's day, and its time if it has one."""
+    day = re.search(rf"(?<!\d){item.date.month}月{item.date.day}日", opening.ja)
+    return bool(day) and (not item.time or f"{item.time.hour}:{item.time:%M}" in opening.ja)
 
 
 def _due(item: Item, today: dt.date) -> Phrase:

@@ -99,7 +99,7 @@ async def carry_out(
         others = await occurrences.unlisted(
             turn, items, occurrences.days_of(task.when, today) * (task.show in ("open", "overdue"))
         )
-        text, found = listing.answer(task, occurrences.in_order([*items, *others]), today)
+        text, found = listing.answer(task, occurrences.in_order([*items, *others]), today, request.answer)
         said, shown = [*said, text], [*(shown or ()), *(item for item in found if item not in (shown or ()))]
     if shown and len(shown) == 1 and not effects:
         pending.focus = [shown[0].id]

@@ -4,9 +4,11 @@ import datetime as dt
 
 import pytest
 
-from agent.skills.deadlines import pasted, ranking, series_rules
+from agent.phrase import Phrase
+from agent.skills.deadlines import listing, pasted, ranking, series_rules
 from agent.skills.deadlines.card import Item
 from agent.skills.deadlines.repeat import Repeat
+from agent.skills.deadlines.request import Task
 from agent.skills.deadlines.tools import Repeating
 from mcp_server.deadlines.dates import find_mentions
 from tests.skills.deadlines.chat import Chat
@@ -118,3 +120,15 @@ def test_an_end_takes_a_moved_one_with_it_unasked(model_assistant, user, endpoin
     said = chat.read("あれはおしまいだそうで、2099年1月9日のも消えたよ", end, drop)
     assert (chat.open("date"), said.get("choices", [])) == (left, []), said["text"]
     assert said["text"].count("この先") == 1
+
+
+def test_what_an_opening_has_said_is_not_said_again():
+    items = [item("作文", dt.date(2099, 1, 5)), item("会費", dt.date(2099, 1, 20), repeat=SERIES)]
+    rank, look = Task(action="list", show="ranked"), Task(action="list", ids=["会費"])
+
+    def said(opening):
+        return "".join(listing.answer(task, items, NOW.date(), Phrase.same(opening))[0].ja for task in (rank, look))
+
+    assert "1月" not in said("まず作文です。会費は1月20日です。")
+    assert "まず「作文」" in (whole := said("どちらも間に合います。")) and "「会費」の締め切りは" in whole
+    assert "この先" not in whole
