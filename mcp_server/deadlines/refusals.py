@@ -7,6 +7,7 @@ _MESSAGES = {
     "no_date": "A deadline needs a date between the years 1970 and 2199.",
     "bad_now": "`now` must be an ISO date and time, such as 2026-04-01T09:30:00.",
     "long_text": "The text is over 20,000 characters. Send only the part with the date.",
+    "long_count": "The days are over ten years apart. Give a shorter period.",
     "missing": "That deadline no longer exists. List the deadlines again.",
     "duplicate": "Another deadline already has that title and date. Choose another title or date.",
     "no_occurrence": "That leaves no day for it to fall on. Choose a later end, or delete the series.",

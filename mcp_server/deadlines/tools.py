@@ -9,6 +9,7 @@ from typing import Any
 from fastmcp import FastMCP
 
 from agent.skills.deadlines.tools import (
+    LONGEST_COUNT,
     Change,
     Clock,
     Deadlines,
@@ -22,11 +23,12 @@ from agent.skills.deadlines.tools import (
     Problem,
     Reminders,
     Standing,
+    WorkingDays,
 )
 
 from .. import config
 from . import feeds, ics_export, importing, reminders, store
-from .dates import find_mentions, the_deadline
+from .dates import find_mentions, the_deadline, working
 from .fetch import fetch
 from .models import Repeat, comparable
 from .refusals import Refusal
@@ -64,6 +66,18 @@ def find_dates(text: str, now: str | None = None) -> Mentions:
         raise Refusal("long_text")
     owner = _owner(now)
     return Mentions(mentions=find_mentions(text, owner.now, owner.zone))
+
+
+def count_working_days(start: dt.date, end: dt.date) -> WorkingDays:
+    """The working days and Japan's national holidays between two days, in either order.
+
+    Args:
+        start: One day, as YYYY-MM-DD.
+        end: The other, at most ten years from it.
+    """
+    if abs((end - start).days) > LONGEST_COUNT:
+        raise Refusal("long_count")
+    return working.count_days(min(start, end), max(start, end))
 
 
 def parse_deadline(text: str, now: str | None = None) -> ParsedDeadline:
@@ -235,6 +249,7 @@ def register(server: FastMCP) -> None:
     reading = [
         parse_deadline,
         find_dates,
+        count_working_days,
         list_deadlines,
         review_deadlines,
         preview_deadline_import,

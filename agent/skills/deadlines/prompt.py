@@ -28,6 +28,8 @@ With no last day the next one is still due, unless `at_once`.
 - show: a question about deadlines, or a remark that changes nothing. Give the `number` of each one asked about, or \
 the `date` of the day or period, or neither for all. show_overdue, show_done: those. rank: what to do first. \
 What is overdue comes first, then the soonest, even if that is after this week.
+- count_days: how many days or working days lie from `date` (empty for today) to deadline `number`, or else to \
+`until`. Code counts and answers.
 `offset` is a length of time counted from `date`, or else from the date of deadline `number`: "a week later" is offset \
 "a week" with no date; "2 days before the trip on May 3" is date "May 3", offset "2 days", earlier true.
 From a pasted e-mail or syllabus, add each thing that the user must do or attend; leave out past events, holidays, \
@@ -45,7 +47,18 @@ _OPEN, _DONE = 30, 5
 
 class Step(BlanksAreDefaults):
     action: Literal[
-        "show", "show_overdue", "show_done", "rank", "add", "update", "complete", "reopen", "delete", "skip", "end"
+        "show",
+        "show_overdue",
+        "show_done",
+        "rank",
+        "add",
+        "update",
+        "complete",
+        "reopen",
+        "delete",
+        "skip",
+        "end",
+        "count_days",
     ]
     number: int = Field(default=0, description="of the deadline in the list; 0 if it is new or you cannot tell")
     name: str = Field(default="", description="the title to add, or the user's words for a deadline with no number")

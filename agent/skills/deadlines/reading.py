@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ...phrase import Phrase
 from ...reading.envelope import Misread
 from ...text.folding import fold, single_spaced, title_key
 from ...text.quotes import span
@@ -21,13 +22,14 @@ from . import (
     rules,
     series_rules,
     targets,
+    workdays,
 )
 from .card import Item
 from .prompt import Step, Steps
 from .request import MAX_TASKS, Request, Show, Task
 from .seen import Seen, pending_of
 from .titles import MAX_TITLE
-from .tools import FIND_DATES, Mention, Moment
+from .tools import FIND_DATES, LONGEST_COUNT, Mention, Moment
 
 WINDOW = 8
 _MOST_AT_ONCE = 3
@@ -49,8 +51,12 @@ async def read(turn: Turn, text: str, mentions: Sequence[Mention], items: list[I
     ]
     listed = prompt.offered(text, [*items, *wanted[:_MOST_UNLISTED]], seen)
     checker = _Checker(turn, text, mentions, listed, seen, [said.content for said in reversed(await turn.history())])
-    facts = prompt.facts(listed, seen, pending_of(turn))
-    return await turn.read(Steps, prompt.INSTRUCTIONS, check=checker.request, facts=facts, window=WINDOW)
+    holidays, of_days = await workdays.holidays(turn, text, mentions, listed.values())
+    facts = prompt.facts(listed, seen, pending_of(turn)) + holidays
+    request = await turn.read(Steps, prompt.INSTRUCTIONS, check=checker.request, facts=facts, window=WINDOW)
+    if request.tasks and not (request.answer or request.pasted or request.worked_out):
+        request.worked_out = of_days
+    return request
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,12 @@ class _Checker:
     """The conversation with its cards, newest first."""
 
     async def request(self, reading: Steps) -> Request:
-        tasks = [await self._task(step) for step in reading.steps[: MAX_TASKS + 1]]
+        steps = reading.steps[: MAX_TASKS + 1]
+        counts = [await self._count(step) for step in steps if step.action == "count_days"]
+        tasks = [await self._task(step) for step in steps if step.action != "count_days"]
+        if counts and not tasks:
+            ids = [self.listed[step.number].id for step in steps if step.number in self.listed]
+            return Request(tasks=[Task(action="list", ids=ids)] * bool(ids), worked_out=counts)
         writes = [task for task in tasks if task.action != "list"]
         from_paste = pasted.is_pasted(self.text, self.mentions) and any(task.action == "add" for task in writes)
         unsettled = objections.unsettled(self.turn, self.text, writes, self.mentions)
@@ -72,8 +83,22 @@ class _Checker:
             task.doubt |= from_paste or len(writes) > _MOST_AT_ONCE or (unsettled and task.action == "add")
             task.doubt |= self.turn.doubts_model
         if tasks and not writes:
-            return Request(tasks=tasks, answer=await advice.checked(self.turn, reading, self.listed.values(), WINDOW))
-        return Request(tasks=tasks, pasted=from_paste, left_out=from_paste * pasted.left_out(self.mentions, tasks))
+            answer = await advice.checked(self.turn, reading, self.listed.values(), WINDOW)
+            return Request(tasks=tasks, worked_out=counts, answer=answer)
+        left_out = from_paste * pasted.left_out(self.mentions, tasks)
+        return Request(tasks=tasks, worked_out=counts, pasted=from_paste, left_out=left_out)
+
+    async def _count(self, step: Step) -> Phrase:
+        quoted = [await self._mention(words, self.turn.now, alone=False) for words in (step.date, step.until) if words]
+        days = [each.date for each in quoted if each.date and each.problem in (None, "past")]
+        if len(days) < len(quoted):
+            raise Misread("`date` and `until` must each be the words of one day.")
+        if len(days) < 2 and (item := self.listed.get(step.number)) and item.date not in days:
+            days.append(item.date)
+        first, last = sorted([*days, self.turn.now.date(), self.turn.now.date()][:2])
+        if not days or (last - first).days > LONGEST_COUNT:
+            raise Misread("count_days needs a `number` or `until`, at most ten years from `date`.")
+        return await workdays.counted(self.turn, first, last)
 
     async def _task(self, step: Step) -> Task:
         item = self.listed.get(step.number)

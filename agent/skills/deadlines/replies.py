@@ -91,7 +91,7 @@ async def carry_out(
     if change and not change.effects and any(leg["intent"] == "undo" for leg in turn.state["path"]):
         turn.hand_on("The Deadlines page has no change to undo either.", "undo")
     items, effects = await deadlines(turn), change.effects if change else []
-    said = [*filter(None, [request.answer]), *outcomes.told(effects)]
+    said = [*filter(None, [request.answer]), *request.worked_out, *outcomes.told(effects)]
     if change and change.taken_back:
         said += [EDITED, *map(wording.effect, change.taken_back)]
     pending, shown = Pending(focus=_focus(effects, items)), None

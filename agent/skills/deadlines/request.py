@@ -60,5 +60,7 @@ class Request(BaseModel):
     """The tasks come from a pasted text, so the user ticks those to keep."""
     left_out: int = 0
     """How many of its dates have no task."""
+    worked_out: list[Phrase] = Field(default=[], exclude=True)
+    """What code found out about holidays and working days."""
     answer: Phrase | None = Field(default=None, exclude=True)
     """The model's own words on a question, once they have passed their check."""

@@ -79,11 +79,11 @@ async def run(turn: Turn) -> Reply:
         if turn.has_model and not (explained and plain.needs_no_model(text, ruled.tasks, items, seen.focus)):
             with suppress(ModelError):
                 request = await reading.read(turn, text, mentions, items, seen)
-        if not (request and request.tasks):
+        if not (request and (request.tasks or request.worked_out)):
             await _leave_to_others(turn, text, mentions, ruled, explained)
             turn.understood(prompt.as_steps(request := ruled))
         request.tasks += objections.shown_again(turn, request.tasks, items)
-        if not request.tasks and not standing.change:
+        if not (request.tasks or request.worked_out or standing.change):
             return await replies.say(turn, NO_DATES, shown=[], standing=standing)
     else:
         declined = not answered and pending.question and pending.question.kind == "preview"

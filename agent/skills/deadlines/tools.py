@@ -22,6 +22,10 @@ Problem = Literal["ambiguous", "impossible", "vague", "weekday", "past", "lunar"
 Role = Literal["deadline", "plain", "modifier"]
 
 
+LONGEST_COUNT = 3653
+"""In days."""
+
+
 class Moment(BaseModel, frozen=True):
     date: dt.date
     time: Clock | None = None
@@ -40,6 +44,13 @@ class Holiday(BaseModel):
 class DaysOff(BaseModel):
     holidays: list[Holiday] = Field(description="Japan's national holidays that a count of working days skipped")
     if_closed: dt.date | None = Field(description="The day, if 29 December to 3 January do not count either")
+
+
+class WorkingDays(BaseModel):
+    between: int = Field(description="Mondays to Fridays that are no national holiday, counting neither end")
+    inclusive: int = Field(description="The same, counting both ends")
+    year_end: int = Field(description="How many of `inclusive` fall from 29 December to 3 January")
+    holidays: list[Holiday] = Field(description="Japan's national holidays from the first day to the last")
 
 
 class Mention(BaseModel):
@@ -227,6 +238,7 @@ class Export(BaseModel):
     count: int
 
 
+COUNT_WORKING_DAYS = Tool("count_working_days", WorkingDays)
 FIND_DATES = Tool("find_dates", Mentions)
 PARSE_DEADLINE = Tool("parse_deadline", ParsedDeadline)
 LIST_DEADLINES = Tool("list_deadlines", Deadlines)

@@ -3,6 +3,8 @@
 import datetime as dt
 from functools import cache
 
+from agent.skills.deadlines.tools import WorkingDays
+
 from .mention import DaysOff, Holiday
 
 _DAY = dt.timedelta(days=1)
@@ -32,14 +34,26 @@ def _walk(day: dt.date, count: int, closing: bool) -> tuple[dt.date, list[dt.dat
     return day, passed
 
 
+def _named(day: dt.date) -> Holiday:
+    return Holiday(date=day, name=_national(day.year)[day], english=_national(day.year, "en_US")[day])
+
+
+def count_days(first: dt.date, last: dt.date) -> WorkingDays:
+    days = [first + _DAY * n for n in range((last - first).days + 1)]
+    working = [day for day in days if day.weekday() < 5 and day not in _national(day.year)]
+    return WorkingDays(
+        between=sum(first < day < last for day in working),
+        inclusive=len(working),
+        year_end=sum(map(_is_year_end, working)),
+        holidays=[_named(day) for day in days if day in _national(day.year)],
+    )
+
+
 def after(start: dt.date, count: int) -> tuple[dt.date, DaysOff | None]:
     """The day, and what a reader should know about the counting."""
     day, passed = _walk(start, count, closing=False)
     if_closed = _walk(start, count, closing=True)[0]
-    named = [
-        Holiday(date=each, name=_national(each.year)[each], english=_national(each.year, "en_US")[each])
-        for each in sorted(passed)[:_MOST_NAMED]
-    ]
+    named = [_named(each) for each in sorted(passed)[:_MOST_NAMED]]
     return day, DaysOff(
         holidays=named, if_closed=if_closed if if_closed != day else None
     ) if named or if_closed != day else None

@@ -132,3 +132,18 @@ def test_what_an_opening_has_said_is_not_said_again():
     assert "1月" not in said("まず作文です。会費は1月20日です。")
     assert "まず「作文」" in (whole := said("どちらも間に合います。")) and "「会費」の締め切りは" in whole
     assert "この先" not in whole
+
+
+def test_code_counts_working_days_and_names_holidays(model_assistant, user, endpoint):
+    chat = Reading(model_assistant, user, endpoint)
+    chat.assistant.call_tool(user, "add_deadline", title="Viva", date="2030-01-18")
+    count = {"action": "count_days", "date": "Jan 9, 2030"}
+    for text, step in (("the viva", {"number": 1}), ("Jan 18, 2030", {"until": "Jan 18, 2030"})):
+        said = chat.read(f"how many working days lie between Jan 9, 2030 and {text}?", count | step)["translation"][
+            "en"
+        ]
+        assert "5 counting neither end, 7 counting both" in said and "Coming of Age Day" in said
+    move = {"action": "update", "number": 1, "date": "Jan 15, 2030"}
+    said = chat.read("is Jan 14, 2030 a holiday? then the viva is on Jan 15, 2030", move)["text"]
+    assert said.startswith("2030年1月14日(月)は祝日（成人の日）です。") and chat.open("date") == ["2030-01-15"]
+    assert "2030-01-14 成人の日" in str(chat.calls[-1])
