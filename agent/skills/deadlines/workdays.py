@@ -4,11 +4,11 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 
-from ...phrase import Phrase
+from ...phrase import Phrase, joined
 from ...turn import Turn
 from .card import Item
 from .cues import any_of
-from .days import joined, when
+from .days import when
 from .tools import COUNT_WORKING_DAYS, LONGEST_COUNT, Holiday, Mention, Moment
 
 _ASKS = any_of("祝日|祭日|休日|[連连]休|休み", "假期|假日|放假|节日|红日", r"\b(?:holidays?|days? off|closed)\b")
