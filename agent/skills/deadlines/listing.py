@@ -18,6 +18,7 @@ _KINDS = {
     "overdue": Phrase("期限切れの締め切り", "Overdue deadlines", "已过期的事项"),
     "done": Phrase("完了した締め切り", "Finished deadlines", "已完成的事项"),
 }
+_NOT_SAVED = Phrase("「{words}」は一覧には入っていません。", "“{words}” is not on your list.", "“{words}”不在列表里。")
 _IN_ORDER = Phrase("一覧は締め切りの近い順です。", "The list has the soonest first.", "列表按截止时间从近到远排列。")
 _DUE = Phrase(
     "「{title}」の締め切りは{when}です（{left}）。",
@@ -38,6 +39,8 @@ def answer(
     if not named and not targets.is_general(task.words):
         named = targets.asked_about(task.words, found) or ([] if task.when else targets.named(task.words, items))
         lead = [wording.NOT_FOUND.format(words=task.words)] if not named and plain.is_name(task.words) else []
+        if lead and opening:  # which may have answered from the conversation
+            return _NOT_SAVED.format(words=task.words), []
     if task.show == "ranked" and found:
         among = [item for item in named if not item.done]
         found = among if len({*map(occurrences.series_of, among)}) > 1 else found
