@@ -72,7 +72,7 @@ def _finish(dates: Dates, stage: Stage, edit: Edit) -> None:
 
 
 def _reach(dates: Dates, stage: Stage, edit: Edit) -> None:
-    row, dated = dates.row, bool(edit.date or edit.time or edit.no_date)
+    row, dated = dates.row, bool(edit.date or edit.time or edit.no_date or edit.date_to_follow)
     if _goes_back(row, stage, edit) and (dated or stage == "interested"):
         return
     # The date of a later step, while the current one is still to come, only fills the calendar.
@@ -80,11 +80,25 @@ def _reach(dates: Dates, stage: Stage, edit: Edit) -> None:
     same_step = stage == row["stage"] or (row["stage"] == "interview" and stage in INTERVIEWS)
     if dated and waiting and stage in STEPS and not (same_step or edit.exactly or edit.correction):
         return
+    only_a_date = dated and not (edit.exactly or edit.correction) and stage in STEPS
+    earlier = [
+        due.stage
+        for due in dates.board.dues(row)
+        if due.stage
+        and due.stage in STEPS
+        and not due.overdue
+        and _rank(row["stage"]) < _rank(due.stage) < _rank(stage)
+        if due.stage != "interview"
+    ]
+    if only_a_date and earlier:
+        _record(dates, min(earlier, key=_rank), "ahead")
+        return
     if stage == row["stage"] and row["history"] and (row["status"] == "ahead" or not (edit.status or dated)):
         return
     if (due := dates.of(stage)) and due.stage != stage and not due.overdue:
         dates.link(due, stage)
-    dates.leave_behind(stage)
+    if not only_a_date:
+        dates.leave_behind(stage)
     _record(dates, stage, "ahead")
 
 

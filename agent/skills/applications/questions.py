@@ -60,6 +60,7 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
             due = next((due for due in dues if due.stage == (edit.stage or (known and known.stage))), None)
             when = await settled(turn, task.when, due or next(iter(dues[: not edit.stage]), None))
             if when.problem or not (when.date or when.time):
+                edit.date_to_follow = True
                 later = Edit(id=edit.id, company=edit.company, role=edit.role, stage=edit.stage, status=edit.status)
                 found.pending.waiting.append(Task(edit=later, when=when))
                 if not found.question:

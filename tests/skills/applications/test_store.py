@@ -135,3 +135,12 @@ def test_an_old_undo_loses_nothing_that_was_recorded_since(hunt):
     for change in (moved, added):
         assert hunt.undo(change).effects == []
         assert (hunt.listed(), hunt.deadlines()) == before
+
+
+@pytest.mark.parametrize("when", [{"date": "2027-01-20"}, {"date_to_follow": True}])
+@pytest.mark.parametrize("day, stage", [("2027-01-10", "entry_sheet"), ("2027-01-04", "first_interview")])
+def test_a_date_alone_completes_no_deadline(hunt, when, day, stage):
+    hunt.deadline("add", title="日立 ES締切", date=day)
+    hunt.set("日立", "first_interview", **when)
+    assert hunt.board() == [("日立", stage, "ahead", day)]
+    assert not any(done for _, _, done in hunt.deadlines())
