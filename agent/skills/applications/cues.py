@@ -53,6 +53,9 @@ TOKENS = {
     "role": r"(?<![一-鿿])[一-鿿]{1,4}(?:職|岗位?)|(?:[ァ-ヶー]{2,12}|[a-z]{2,10})(?:職|コース|岗位?)",
 }
 PLACES = ("1|一|最初|first|top", "2|二|second", "3|三|third", "4|四|fourth", "5|五|fifth", "6", "7", "8", "9")
+MOVED = re.compile(
+    words("変更|変わ[っり]|延期|ずれ|前倒し|[改换][到成为期]|推迟|提前到", "moved|rescheduled?|postponed|changed")
+)
 YET = re.compile(words("まだ|还在?", "yet|still"))
 FILLER = re.compile(
     words(

@@ -12,10 +12,15 @@ from ...turn import Turn
 from . import cues, wording
 from .dates import Moment, dates_in, settled
 from .request import Pending, Task
-from .stages import ENDED, INTERVIEWS, STEPS
+from .stages import ENDED, INTERVIEWS, NAMES, STEPS
 from .tools import APPLICATION_LIST, Application, Edit
 
 _CONFIRM = Phrase("{what}。これで記録しますか？", "{what}. Shall I record that?", "{what}。要这样记录吗？")
+_NOTHING_TO_MOVE = Phrase(
+    "{step}の日程は登録されておらず、あるのは{due}です。",
+    "{step} has no date to move. What is saved is {due}.",
+    "{step}还没有登记日程，已登记的是{due}。",
+)
 _WHICH = Phrase("{company}のどの応募ですか？", "Which application at {company}?", "是{company}的哪个申请？")
 _COMPANY = Phrase("どの企業のことですか？", "Which company is that?", "是哪家公司？")
 _DATE = Phrase(
@@ -38,10 +43,12 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
     """What can be written, and one question about the rest. If any task is in doubt, all are shown first."""
     found, today = Plan(), turn.now.date()
     tasks = [await _with_a_step(turn, task, board) for task in tasks]
-    if any(task.doubt for task in tasks) and all(task.edit.company for task in tasks):
+    odd = await _nothing_to_move(turn, tasks, board)
+    if (odd or any(task.doubt for task in tasks)) and all(task.edit.company for task in tasks):
         what = joined((wording.proposal(task, today) for task in tasks), Phrase("／", "; ", "；"))
         choices = [_YES[turn.language], _NO[turn.language]]
-        return Plan([], Pending(asked="confirm", waiting=list(tasks)), _CONFIRM.format(what=what), choices)
+        question = wording.in_a_row([*odd, _CONFIRM.format(what=what)])
+        return Plan([], Pending(asked="confirm", waiting=list(tasks)), question, choices)
     for task in tasks:
         edit, options = task.edit.model_copy(), await _meant(turn, task.edit, board)
         if len(options) > 1 or not edit.company or task.doubt or _follows(task, found.pending.waiting):
@@ -70,6 +77,23 @@ async def plan(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) 
                 edit.date, edit.time = when.date if when.dated else None, when.time
         found.edits.append(edit)
     return found
+
+
+async def _nothing_to_move(turn: Turn, tasks: Sequence[Task], board: Sequence[Application]) -> list[Phrase]:
+    """A step with no date is said to move while another has one to come. The user may have misnamed it."""
+    if not cues.MOVED.search(lowered(turn.text)) or any(
+        task.edit.status or task.edit.correction for task in tasks if not task.when
+    ):
+        return []
+    said = []
+    for edit in (task.edit for task in tasks if task.when and not task.edit.correction):
+        dues = [due for each in await _meant(turn, edit, board) for due in each.deadlines if not due.overdue]
+        steps = {due.stage for due in dues}
+        both = {edit.stage, *steps.intersection(INTERVIEWS)}
+        unnamed = None in steps or (edit.stage in INTERVIEWS and "interview" in both and len(both) > 1)
+        if dues and edit.stage and edit.stage not in steps and not unnamed:
+            said.append(_NOTHING_TO_MOVE.format(step=NAMES[edit.stage], due=wording.due(dues[0], turn.now.date())))
+    return said
 
 
 async def _with_a_step(turn: Turn, task: Task, board: Sequence[Application]) -> Task:

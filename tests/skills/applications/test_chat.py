@@ -132,3 +132,12 @@ def test_who_turned_whom_down(chat):
     chat.say("日立把我拒了")
     chat.say("我拒绝了佳能的offer")
     assert chat.board("stage") == [("rejected",), ("withdrawn",)]
+
+
+def test_moving_a_step_that_has_no_date_is_asked_about(chat):
+    chat.add("楽天", "first_interview", date="2099-01-12")
+    data = chat.say("楽天の二次面接、22日に変更")
+    assert "楽天 一次面接" in data["text"] and "undo" not in data
+    chat.say("はい")
+    assert chat.board("stage") == [("first_interview",)]
+    assert "2099-01-12" in [due["date"] for due in chat.board("deadlines")[0][0]]
