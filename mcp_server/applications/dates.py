@@ -1,5 +1,7 @@
 """What a change to an application does to its deadlines."""
 
+import re
+
 from agent.phrase import Language, Phrase
 from agent.skills.applications.stages import INTERVIEWS, NAMES, ORDER
 from agent.skills.applications.tools import Due, Edit, Stage
@@ -51,7 +53,12 @@ class Dates:
             return None if named else self.link(due, stage)
         if not edit.date:
             raise Refusal("no_day")
-        name, company = title(self.row, stage, self.language), self.row["legal_name"] or self.row["company"]
+        # An imported row's title follows its own words, whatever the language of the page.
+        in_kanji = edit.only_date and not edit.id and re.search("[ぁ-ヿ一-鿿]", self.row["company"] + self.row["role"])
+        name, company = (
+            title(self.row, stage, "ja" if in_kanji else self.language),
+            self.row["legal_name"] or self.row["company"],
+        )
         book.apply(models.Edit(action="add", title=name, date=edit.date, time=edit.time, company=company))
         step = book.steps[-1]
         added = step["after"] or {}

@@ -40,6 +40,10 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
             raise Refusal("bad_file") from None
         if not rows:
             raise Refusal("no_table")
+        plain = (text_of(cells, "company") for _, cells in rows if not text_of(cells, "role"))
+        unclaimed = {id for id, row in board.rows.items() if not row["role"]}
+        if unclaimed:
+            unclaimed -= {row["id"] for company in plain if letters(company) for row in board.named(company)}
         for line, cells in rows:
             whole = " | ".join(cell for column, cell in cells if cell and column.kind != "password")[:300]
             before = dict(board.rows)
@@ -47,7 +51,7 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
                 if not letters(company := text_of(cells, "company")) or _TOTAL.fullmatch(company):
                     found.skipped.append(Skipped(reason="no_name", line=line, value=whole))
                 else:
-                    found.rows.append(_tried(Editor(board, language), line, cells))
+                    found.rows.append(_tried(Editor(board, language), line, cells, unclaimed))
             except refusal.Refusal as error:
                 board.rows = before
                 found.skipped.append(
@@ -75,15 +79,22 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
             yield line, cells_of(found, row)
 
 
-def _tried(editor: Editor, line: int, cells: Cells) -> Previewed:
+def _tried(editor: Editor, line: int, cells: Cells, unclaimed: set[str]) -> Previewed:
+    """`unclaimed` are the applications with no posting that the file has no such row for. A row may name theirs."""
     which = Edit(company=text_of(cells, "company"), role=text_of(cells, "role"), exactly=True)
     board, row = editor.board, editor.find(which)
     if not any(column.kind == "role" for column, _ in cells) and len(there := board.named(which.company)) == 1:
         row = there[0]
         which.company, which.role = row["company"], row["role"]
+    there = board.named(which.company) if unclaimed and which.role and not row else []
+    unnamed = next((each for each in there if each["id"] in unclaimed and not each["role"]), None)
+    if unnamed:
+        row, which.company = unnamed, unnamed["company"]
     entry = Entry(board.book.owner, board.dues(row) if row else [])
     entry.read(cells)
     first = Edit.model_validate(which.model_dump() | {"note": "\n".join(entry.notes), "history": entry.history[-200:]})
+    if unnamed:
+        first.role, first.new_role = "", which.role
     now = ("rejected", "ahead") if entry.status == "failed" else (entry.stage, entry.status)
     if (entry.stage or entry.status == "failed") and (not row or now != (row["stage"], row["status"])):
         first.stage, first.status = entry.stage, entry.status

@@ -164,3 +164,18 @@ def test_any_cell_is_read_or_kept(hunt):
 def test_a_file_that_is_no_such_table_gets_its_cause(hunt, data, cause):
     with pytest.raises(Refusal, match=cause):
         importing.preview(hunt.owner, data)
+
+
+def test_a_row_names_the_posting_of_an_application_that_has_none(hunt):
+    hunt.set("楽天", "entry_sheet")
+    hunt.set("日立", "entry_sheet")
+    take(hunt, "公司,岗位,进度\n乐天,PM,一面通过\n乐天,SE,笔试\n日立,SE,笔试\n日立,,笔试".encode())
+    assert [each.name for each in hunt.listed()] == ["楽天 (PM)", "日立", "乐天 (SE)", "日立 (SE)"]
+
+
+def test_an_imported_deadlines_title_is_in_one_language(hunt):
+    rows = importing.preview(
+        hunt.owner, "企業,職種,ES締切\nトヨタ,総合職,2027-02-01\nSony,,2027-02-02".encode(), "en"
+    ).rows
+    store.change(hunt.owner, [edit for row in rows for edit in row.edits], language="en")
+    assert [each[0] for each in hunt.deadlines()] == ["トヨタ 総合職 エントリーシート", "Sony Entry sheet"]
