@@ -1,5 +1,6 @@
 """Puts a scanned message's words together: whose news each clause is, and which result and date go with which step."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass, field
 
@@ -71,7 +72,7 @@ def without_denied(tokens: list[Token]) -> list[Token]:
     return [token for at, token in enumerate(tokens) if at not in denied]
 
 
-def clauses(scanned: Scanned) -> list[Clause]:
+def clauses(scanned: Scanned, today: dt.date) -> list[Clause]:
     """Each with its companies. One that names none has those before it."""
     found: list[Clause] = []
     for _, _, tokens in scanned.clauses():
@@ -81,16 +82,20 @@ def clauses(scanned: Scanned) -> list[Clause]:
             if token.kind in WHO and clause.who and clause.has(*_WHAT) and clause.tokens[0].start > clause.who[0].start:
                 found.append(clause := Clause())
             (clause.who if token.kind in WHO else clause.tokens).append(token)
-    return _joined([clause for clause in found if clause.who or clause.has(*_WHAT, "role")])
+    return _joined([clause for clause in found if clause.who or clause.has(*_WHAT, "role")], today)
 
 
-def _joined(found: list[Clause]) -> list[Clause]:
+def _joined(found: list[Clause], today: dt.date) -> list[Clause]:
     """A company alone shares the news that ends in a company ("applied to A and B"), or else the news to come."""
     joined: list[Clause] = []
     alone = Clause()
     for clause in found:
         last = joined[-1] if joined else None
-        if clause.has(*_WHAT):
+        # In "applied to A and B yesterday", the day is when it happened.
+        gone = all(each.when and each.when.date and each.when.date <= today for each in clause.has(*_WHAT))
+        over = last and any(fact.status in ("done", "passed", "failed") for fact in last.facts()[-1:])
+        shares = gone and over and last and last.who and clause.who and last.who[-1].start > last.has(*_WHAT)[-1].start
+        if clause.has(*_WHAT) and not shares:
             who = [*alone.who, *clause.who] or (list(last.who) if last else [])
             joined.append(Clause(who, [*alone.tokens, *clause.tokens]))
             alone = Clause()

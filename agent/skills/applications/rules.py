@@ -10,7 +10,7 @@ from . import clauses, cues, tokens
 from .clauses import Clause, Fact
 from .request import Request, Task
 from .seen import Seen
-from .stages import ENDED, STEPS
+from .stages import ENDED, INTERVIEWS, STEPS
 from .tokens import Scanned, Token
 from .tools import Edit
 
@@ -30,6 +30,12 @@ class Ruled:
     clear: bool = False
     """Any words left over stand apart from the news."""
 
+    @property
+    def of_an_interview(self) -> bool:
+        """It gives the result of a company's interview, which is about a job whatever else it says."""
+        edits = (task.edit for task in self.request.tasks)
+        return any(each.company and each.stage in INTERVIEWS and each.status in ("passed", "failed") for each in edits)
+
 
 async def read(turn: Turn, text: str, seen: Seen) -> Ruled:
     if len(text) > MAX_TEXT:
@@ -43,7 +49,11 @@ async def read(turn: Turn, text: str, seen: Seen) -> Ruled:
     if ((cues.SHOW_ALL.search(said) or about_us) and (asks or not orders)) or (told and cues.WHICH_ONES.search(said)):
         return _question(scanned)
     clauses.guess_names(scanned)
-    tasks = [task for clause in clauses.clauses(scanned) for task in _tasks(turn, scanned, clause, seen, note)]
+    tasks = [
+        task
+        for clause in clauses.clauses(scanned, turn.now.date())
+        for task in _tasks(turn, scanned, clause, seen, note)
+    ]
     explained, left = _explained(scanned), _left_beside_news(scanned)
     if asks and explained and tasks and scanned.of("company"):
         return _question(scanned)

@@ -46,7 +46,10 @@ async def run(turn: Turn) -> Reply:
     if not any(task.show or task.edit.company for task in tasks) and not (tasks and ruled.explained and seen.focus):
         turn.hand_on("It has no news of an application.")
         return replies.say(turn, [NOT_READ], seen.board)
-    if not (ruled.explained or (ruled.news and (ruled.clear or cues.JOB.search(lowered(turn.text))))):
+    if not (
+        ruled.explained
+        or (ruled.news and (ruled.clear or ruled.of_an_interview or cues.JOB.search(lowered(turn.text))))
+    ):
         turn.hand_on("It only mentions a step.")
     for task in tasks:
         task.doubt |= request is not None  # the model saw nothing to write
@@ -88,7 +91,7 @@ async def hint(turn: Turn) -> Hint | None:
             if known and not doubted and (seen.focus or about_us)
             else None
         )
-    ours = known or about_us or cues.JOB.search(text)
+    ours = known or about_us or ruled.of_an_interview or cues.JOB.search(text)
     failed = any(task.edit.status == "failed" for task in tasks)
     told = any(task.edit.status not in (None, "ahead") or task.edit.stage in rules.OUTCOMES for task in tasks)
     # With no result, a date for a company that is not on the board is a deadline like any other.
@@ -98,7 +101,7 @@ async def hint(turn: Turn) -> Hint | None:
         return None
     if ruled.explained:
         weight = 1.5 if not doubted else 0.8 if ours else 0
-    elif told and ruled.clear:
+    elif told and (ruled.clear or (ruled.of_an_interview and dated)):
         weight = 1 if failed else 0.8 if ours else 0
     else:
         weight = 0.5 if told and ours else 0

@@ -141,3 +141,11 @@ def test_moving_a_step_that_has_no_date_is_asked_about(chat):
     chat.say("はい")
     assert chat.board("stage") == [("first_interview",)]
     assert "2099-01-12" in [due["date"] for due in chat.board("deadlines")[0][0]]
+
+
+def test_news_with_a_word_more_is_kept(chat):
+    chat.say("楽天一次通った 次は2099/1/20 10:30 オンライン")
+    chat.say("はい")
+    assert chat.board("company", "next") == [("楽天", "2099-01-20 10:30")]
+    chat.say("I applied to Mercari and Honda yesterday")
+    assert chat.board("stage", "status")[1:] == [("entry_sheet", "done")] * 2
