@@ -36,10 +36,13 @@ async def run(turn: Turn) -> Reply:
         with suppress(ModelError):
             request = await reading.read(turn, seen)
     if request and request.tasks:
+        reply = await replies.carry_out(turn, request, seen, consoles=False)
         # Talk may have answered already, and left only the news to this skill.
         if request.moved and turn.text == turn.message and not turn.state["output"]:
+            if not (reply.undo or reply.awaiting or reply.notice) and await _is_old_news(turn, request):
+                turn.hand_on("The rejection is on record already.", "talk")
             turn.share("The user wants more than the record.")
-        return await replies.carry_out(turn, request, seen, consoles=False)
+        return reply
     if request and request.moved:
         turn.hand_on("It has no news of an application.", "talk")
     tasks = [] if ruled.supposed else ruled.request.tasks
@@ -55,6 +58,17 @@ async def run(turn: Turn) -> Reply:
         task.doubt |= request is not None  # the model saw nothing to write
     turn.understood(prompt.as_news(ruled.request))
     return await replies.carry_out(turn, ruled.request, seen, consoles=ruled.request.moved or not ruled.explained)
+
+
+async def _is_old_news(turn: Turn, request: Request) -> bool:
+    """It tells only of rejections, and the board holds them."""
+    for task in request.tasks:
+        if task.show or not task.edit.company or not (task.edit.status == "failed" or task.edit.stage == "rejected"):
+            return False
+        there = (await turn.call(APPLICATION_LIST, company=task.edit.company)).applications
+        if not any(each.stage == "rejected" for each in there):
+            return False
+    return True
 
 
 def _is_plain(turn: Turn, ruled: Ruled) -> bool:

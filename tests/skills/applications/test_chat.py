@@ -149,3 +149,12 @@ def test_news_with_a_word_more_is_kept(chat):
     assert chat.board("company", "next") == [("楽天", "2099-01-20 10:30")]
     chat.say("I applied to Mercari and Honda yesterday")
     assert chat.board("stage", "status")[1:] == [("entry_sheet", "done")] * 2
+
+
+def test_a_rejection_on_record_gets_only_comfort(talk, endpoint):
+    talk.add("東芝", "rejected")
+    endpoint.queue(
+        news({"company": "東芝", "status": "failed"}, moved=True), {"kind": "answer", "reply": "つらいですね。"}
+    )
+    text = talk.say("東芝落ちたけど、次に何をすればいい？", None)["text"]
+    assert endpoint.asking_for("news") and text.startswith("つらいですね") and "のまま" not in text
