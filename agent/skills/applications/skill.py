@@ -152,6 +152,7 @@ SKILL = Skill(
     run=run,
     state=[StateKey("applications", _TITLE, show=("company", "stage", "next"), reload=replies.reload)],
     hint=hint,
+    starter=Phrase("選考状況を教えて", "Where do my applications stand?", "我的求职进度怎么样？"),
     in_words=in_words,
     reads=True,
     undo=replies.undo,

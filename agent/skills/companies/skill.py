@@ -15,7 +15,7 @@ from .search import skill as search
 from .search.query import KEY
 
 
-def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: Phrase) -> Skill:
+def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: Phrase | None = None) -> Skill:
     return Skill(
         intent=intent,
         title=title,
@@ -60,7 +60,6 @@ SKILL = (
             "在佳能上班待遇好吗",
             "What is it like to work at Fujitsu?",
         ],
-        Phrase("トヨタの年収と働きやすさは？", "Is Toyota a good place to work?", "丰田的待遇和工作环境怎么样？"),
     ),
     search.SKILL,
 )

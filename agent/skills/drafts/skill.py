@@ -127,6 +127,7 @@ SKILL = Skill(
     run=run,
     state=[shelf.KEY],
     hint=hint,
+    starter=Phrase("教授へのメールを書いて", "Write an email to my professor", "帮我写一封给教授的邮件"),
     in_words=in_words,
     reads=True,
     knows=knows,

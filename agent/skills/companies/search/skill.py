@@ -16,6 +16,7 @@ SKILL = Skill(
     when="The user wants employers found, listed or ranked by criteria (industry, place, pay, overtime), or narrows, "
     "sorts or extends such a list.",
     examples=[EXAMPLE.ja, EXAMPLE.en, EXAMPLE.zh],
+    starter=Phrase("残業の少ないIT企業を探して", "Find IT companies with little overtime", "找加班少的IT公司"),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
     state=[KEY],
