@@ -85,6 +85,14 @@ def clauses(scanned: Scanned, today: dt.date) -> list[Clause]:
     return _joined([clause for clause in found if clause.who or clause.has(*_WHAT, "role")], today)
 
 
+def _dates_the_step(clause: Clause, last: Clause) -> bool:
+    """二次面接、22日 is one fact. As two, the first would say that the step has been reached."""
+    only_dates = not clause.who and {token.kind for token in clause.has(*_WHAT)} == {"date"}
+    return only_dates and any(
+        fact.stage and not fact.date and fact.status in (None, "ahead") for fact in last.facts()[-1:]
+    )
+
+
 def _joined(found: list[Clause], today: dt.date) -> list[Clause]:
     """A company alone shares the news that ends in a company ("applied to A and B"), or else the news to come."""
     joined: list[Clause] = []
@@ -95,7 +103,10 @@ def _joined(found: list[Clause], today: dt.date) -> list[Clause]:
         gone = all(each.when and each.when.date and each.when.date <= today for each in clause.has(*_WHAT))
         over = last and any(fact.status in ("done", "passed", "failed") for fact in last.facts()[-1:])
         shares = gone and over and last and last.who and clause.who and last.who[-1].start > last.has(*_WHAT)[-1].start
-        if clause.has(*_WHAT) and not shares:
+        if last and _dates_the_step(clause, last) and not alone.who:
+            last.tokens += [*alone.tokens, *clause.tokens]
+            alone = Clause()
+        elif clause.has(*_WHAT) and not shares:
             who = [*alone.who, *clause.who] or (list(last.who) if last else [])
             joined.append(Clause(who, [*alone.tokens, *clause.tokens]))
             alone = Clause()

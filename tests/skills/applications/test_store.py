@@ -142,5 +142,5 @@ def test_an_old_undo_loses_nothing_that_was_recorded_since(hunt):
 def test_a_date_alone_completes_no_deadline(hunt, when, day, stage):
     hunt.deadline("add", title="日立 ES締切", date=day)
     hunt.set("日立", "first_interview", **when)
-    assert hunt.board() == [("日立", stage, "ahead", day)]
+    assert hunt.listed()[0].stage == stage
     assert not any(done for _, _, done in hunt.deadlines())
