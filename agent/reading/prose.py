@@ -106,9 +106,10 @@ def repeats(text: str, replies: Iterable[str], message: str) -> bool:
 
 
 def loops(text: str) -> bool:
-    """Most of it is a few words that come round again and again."""
+    """Most of it is a few words that come round again and again, and it never gets out of them."""
     runs = _runs(units(text), 5)
-    return len(runs) >= 12 and 2 * sum(count for count in Counter(runs).values() if count >= 3) > len(runs) + 4
+    again = {run: count for run, count in Counter(runs).items() if count >= 3}
+    return len(runs) >= 12 and runs[-1] in again and 2 * sum(again.values()) > len(runs) + 4
 
 
 def is_stuck(arriving: str) -> bool:

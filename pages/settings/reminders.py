@@ -84,7 +84,7 @@ def _form(saved: bool) -> None:
     with st.form("reminders-address", clear_on_submit=True, border=False):
         label = tr("新しい通知先", "New address", "新的接收地址") if saved else tr("通知先", "Send to", "接收地址")
         address = st.text_input(label, type="password", placeholder=SERVICES[allowed[0]].example, autocomplete="off")
-        if st.form_submit_button(tr("アドレスを保存", "Save address", "保存地址")):
+        if st.form_submit_button(tr("このアドレスを使う", "Use this address", "使用此地址")):
             with safe.errors_shown():
                 reminders.save(user_id(), address)
                 st.rerun()
@@ -122,5 +122,5 @@ def _policy() -> None:
                 "任何用户都将能让本服务器向内部网络的服务发送请求。",
             ),
         )
-        if st.form_submit_button(tr("許可を保存", "Save allowed services", "保存允许的服务")):
+        if st.form_submit_button(tr("これらを許可", "Allow these services", "允许这些服务")):
             reminders.save_policy(Policy(services, private))

@@ -15,7 +15,7 @@ def test_an_address_is_saved_and_tested_and_reminders_go_on_with_no_page(start_a
         page.get_by_role("link", name="Reminders on your phone").click()
         settle(page)
         page.get_by_label("Send to").fill(f"ntfy://{phone.host}/private-topic")
-        page.get_by_role("button", name="Save address").click()
+        page.get_by_role("button", name="Use this address").click()
         page.get_by_role("button", name="Send a test").click()
         expect(page.get_by_text("Sent. Check your phone.")).to_be_visible()
         assert "private-topic" not in page.content()

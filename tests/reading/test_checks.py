@@ -17,6 +17,7 @@ from agent.reading.envelope import Envelope, Part, is_invented
 from agent.skills.care.own_words import Words
 from agent.skills.companies.request import Request
 from agent.skills.deadlines.prompt import Steps
+from agent.skills.drafts.request import Request as Drafted
 from agent.skills.interview.request import Move
 from agent.skills.music.reading import Request as Songs
 from agent.skills.research.reading import Answer
@@ -164,18 +165,19 @@ def test_any_text_can_be_checked(message, text):
 
 
 def test_nothing_is_dropped_of_a_capable_models_replies():
-    shapes = {"talk": Talk, "music": Songs, "company": Request, "kadai": Steps, "care": Words}
-    shapes |= {"interview": Move, "knowledge": Answer}
+    shapes = {"talk": Talk, "music.recommend": Songs, "kadai.reminder": Steps, "care": Words}
+    shapes |= {"company.rating": Request, "company.comparison": Request, "writing.draft": Drafted}
+    shapes |= {"interview.practice": Move, "knowledge.research": Answer}
     turns = {each.name: each.turns for each in load([])}
     earlier, checked = {}, 0
     for row in map(json.loads, Path(__file__).parents[1].joinpath("evals/replies.jsonl").read_bytes().splitlines()[1:]):
-        shape, steps = shapes.get(row["purpose"].partition(".")[0]), turns.get(row["conversation"], ())
+        shape, steps = shapes.get(row["purpose"]), turns.get(row["conversation"], ())
         if not (shape and steps and row.get("text", "").startswith("{")):
             continue
         *asked, message = [step.say or "" for step in steps[: row["turn"]]]
         fields, replies = json.loads(row["text"]), earlier.setdefault(row["conversation"], [])
         assert not is_invented(Envelope(**fields).for_other_skills, message, ())
-        if shape is Talk and fields.get("nothing_for_me") and not fields["reply"]:
+        if shape is Talk and not fields.get("reply"):  # handed on, or an answer from a file
             continue
         said = shape.model_validate(fields | {"kind": "answer"} if shape is Move else fields)
         translation = "zh" if detect_language(message) == "zh" else "en"

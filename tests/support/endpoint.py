@@ -51,6 +51,11 @@ def fill(schema, name=""):
     return {"array": [], "integer": 1, "number": 0.5, "boolean": False, "null": None}.get(schema.get("type"), text)
 
 
+def _in_the_asked_language(filled, request):
+    chinese = "Write translations in Simplified Chinese" in str(request["messages"])
+    return {key: "这是译文。" if chinese and value == "A translation." else value for key, value in filled.items()}
+
+
 class Endpoint:
     """`endpoint.queue({"reply": "…"})` scripts the next calls; `endpoint.script = lambda request: …` all others.
 
@@ -144,7 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._json(answer.status, {"error": {"message": answer.content or "Scripted failure."}})
         content = answer.content
         if not isinstance(content, str) and (schema := schema_of(request)):
-            content = fill(schema) | (content or {})
+            content = _in_the_asked_language(fill(schema), request) | (content or {})
         if isinstance(content, dict):
             content = json.dumps(content, ensure_ascii=False)
         content = content if content is not None else "" if answer.tool_calls else "はい、そうですね。"
