@@ -34,7 +34,10 @@ def render() -> Entered | None:
         reading.word_card()
         above = st.container(key="dictations")
     # Streamlit follows the newest message only when it has placed the box at the bottom itself.
-    entered = st.chat_input(placeholder, key=_KEY, accept_audio=True, accept_file=True, max_upload_size=_UPLOAD_MB)
+    st.chat_input(
+        placeholder, key=_KEY, accept_audio=True, accept_file=True, max_upload_size=_UPLOAD_MB, on_submit=_hold
+    )
+    entered = st.session_state.pop("_entered", None)
     file = Upload(entered.files[0].name, entered.files[0].getvalue()) if entered and entered.files else None
     with above:
         if entered and entered.audio:
@@ -53,6 +56,11 @@ def render() -> Entered | None:
     return Entered(entered.text, file) if entered and not entered.audio and (entered.text or file) else None
 
 
+def _hold() -> None:
+    """The box gives its value to one run, and a click in the sidebar can end that run before the chat is drawn."""
+    st.session_state["_entered"] = st.session_state[_KEY]
+
+
 def restore(text: str) -> None:
     """Puts a message that could not be sent back in the box, on the next run."""
     st.session_state["_restored"] = text
@@ -60,7 +68,8 @@ def restore(text: str) -> None:
 
 def rescue() -> str:
     """What was sent in a run that failed before the chat could take it. It goes back in the box."""
-    text = getattr(st.session_state.get(_KEY), "text", "") or st.session_state.get("_restored", "")
+    text = getattr(st.session_state.pop("_entered", None) or st.session_state.get(_KEY), "text", "")
+    text = text or st.session_state.get("_restored", "")
     if text:
         restore(text)
     return str(text)
