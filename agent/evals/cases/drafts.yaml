@@ -29,6 +29,7 @@ conversations:
     may_write: [drafts, draft_versions]
   - say: In the email you fixed for my teacher, which day did I say I'd be away?
     thread: later
+    needs_model: true
     says: "20"
 - name: gaps-are-marked-and-filled
   turns:

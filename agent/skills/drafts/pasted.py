@@ -12,6 +12,7 @@ _SHORTEST, _LONGEST_REQUEST = 15, 200
 _QUOTED = re.compile(
     r"「((?:[^「」]|「[^「」]*」){15,}+)」|『([^『』]{15,}+)』|“([^“”]{15,}+)”|\"([^\"]{15,}+)\"|```([^`]{15,}+)```"
 )
+_SHORT_LAST = re.compile(r"[「『“]([^「『“」』”]{1,14})[」』”]\Z")
 _MARKS = (("「", "」"), ("『", "』"), ("“", "”"), ('"', '"'), ("`", "`"))
 _COLON = re.compile(r"：|:(?![\d/])")
 _RULE = re.compile(r"\A(?:\s*[-=_*─ー]{3,}\s*\n)|\n[-=_*─ー]{3,80}\Z")
@@ -31,6 +32,8 @@ def split(text: str) -> Message:
         apart = not text[quote.end() :].strip() or "\n" in quote[0] or len(quote[0]) > len(around)
         if apart and len(around) <= min(_LONGEST_REQUEST, 3 * len(quote[0])) and _asks(around):
             return Message(around, next(filter(None, quote.groups())).strip())
+    if (short := _SHORT_LAST.search(text)) and cues.has("count", text[: short.start()]):
+        return Message(text[: short.start()].strip(), short[1])
     first, _, rest = text.partition("\n")
     if _asks(first):
         colon = next((each for each in _COLON.finditer(first) if _asks(first[: each.start()])), None)
@@ -87,4 +90,5 @@ def _message(request: str, pasted: str, whole: str) -> Message:
     for opening, closing in _MARKS:
         if pasted.startswith(opening) and pasted.endswith(closing) and closing not in pasted.strip(closing + opening):
             pasted = pasted.strip(opening + closing).strip()
-    return Message(request.strip(), pasted) if len(pasted) >= _SHORTEST else Message(whole)
+    shortest = 1 if cues.has("count", request) and not _is_limit(pasted) else _SHORTEST  # any text can be counted
+    return Message(request.strip(), pasted) if len(pasted) >= shortest else Message(whole)

@@ -86,6 +86,8 @@ async def hint(turn: Turn) -> Hint | None:
         return None
     if message.pasted and cues.has("keep", request) and cues.has("document", request):
         return Hint(0.9, "A text is pasted, to be kept as a draft.")
+    if message.pasted and cues.has("count", request) and not cues.has("revise", request):
+        return Hint(0.9, "A text is given to be counted.")
     if message.pasted and works and (cues.has("document", request) or len(sentences(message.pasted)) > 2):
         return Hint(0.5 if cues.has("look", request) else 0.9, "A text is pasted with a request to work on it.")
     ours, follows = bool(shelf.in_thread(turn)), turn.state["intent"] == wording.INTENT or "draft" in await _last(turn)

@@ -174,3 +174,9 @@ def test_a_model_or_the_words_keep_a_text_out_of_the_drafts(chat, endpoint):
     assert chat(f"李さんのESを添削して\n{ESSAY}", new=True)["text"].startswith(BETTER[:10])
     endpoint.queue(read("revise", text=SHORT, pasted_begins=ESSAY[:8], pasted_ends=ESSAY[-8:], do_not_save=False))
     assert "保存していません" in chat("そのESをもっと短く書き直して")["text"] and not chat.stored()
+
+
+@pytest.mark.parametrize("asked", ["これ何文字？「私は粘り強いです。」", "帮我数一下字数：私は粘り強いです。"])
+def test_a_short_text_is_counted_in_the_place_of_the_current_draft(plain, asked):
+    plain("内定辞退のメールを書いて")
+    assert "9字" in plain(asked)["text"] and len(plain.stored()) == 1
