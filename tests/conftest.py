@@ -29,7 +29,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The long files go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "runtime", "plugins"))
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "runtime", "plugins", "storage", "tools"))
 
 
 def pytest_sessionfinish(session):

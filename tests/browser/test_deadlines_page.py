@@ -100,7 +100,7 @@ def test_a_pasted_text_is_saved_from_the_card_and_a_series_from_the_page(start_a
     page.goto(f"{app.url}/deadlines")
     rows = page.locator('[class*="st-key-deadline-row-"]').filter(has_text="Diary")
     settle(page)
-    click(page, "Add")
+    click(page.get_by_test_id("stMain"), "Add")  # the thread's title begins with that word too
     page.get_by_label("Title").fill("Diary")
     page.get_by_role("combobox", name="Repeat").click()
     page.get_by_role("option", name="Every day").click()

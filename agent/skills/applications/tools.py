@@ -98,8 +98,7 @@ class Edit(BaseModel):
     time: Clock | None = Field(default=None, description="HH:MM, local time")
     all_day: bool = Field(default=False, description="Remove the time of the step's deadline")
     no_date: bool = Field(default=False, description="Remove the step's deadline")
-    date_to_follow: bool = False
-    """The news is a date that is not settled yet. Like any date, it completes no deadline."""
+    date_to_follow: bool = Field(default=False, description="The news is a date to be settled; it completes nothing")
     only_date: bool = Field(default=False, description="Set or remove the step's date, and leave the stage as it is")
     deadline: str | None = Field(default=None, description="With `only_date`: the id of the deadline that is meant")
     note: Text = Field(default="", description="A line to add to the notes")
