@@ -1,0 +1,55 @@
+"""What messages and replies share: starting a turn, and the small buttons."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from agent.phrase import Phrase
+from agent.runtime.live import Live
+from agent.storage.threads import Message, Thread
+
+from .. import safe, session
+from ..session import assistant, t, tr, user_id
+
+RETRY = Phrase("もう一度", "Retry", "重试")
+
+
+def start(begin: Callable[[], Live]) -> None:
+    """Starts a turn and shows its thread."""
+    with safe.errors_shown():
+        assistant().rate_limit.spend(user_id())
+        live = st.session_state["_watched"] = begin()
+        session.open_thread(live.thread_id)
+
+
+def intent_title(intent: str | None) -> str:
+    return next((t(skill.title) for skill in assistant().skills if skill.intent == intent), intent or "")
+
+
+def action(label: str, icon: str, key: str) -> bool:
+    return st.button(label, icon=f":material/{icon}:", type="tertiary", key=f"{icon}-{key}")
+
+
+def pin(thread: Thread, message: Message, key: str) -> None:
+    if message.pinned:
+        clicked = action(tr("固定を外す", "Unpin", "取消置顶"), "keep_off", key)
+    else:
+        clicked = action(tr("固定", "Pin", "置顶"), "keep", key)
+    if clicked:
+        assistant().pin(thread, message.id, not message.pinned)
+        st.rerun()
+
+
+def inspect(thread: Thread, turn: int) -> None:
+    place = {"thread": thread.id, "turn": str(turn)}
+    label = tr("中を見る", "Inspect", "查看过程")
+    st.page_link(session.page("inspector"), label=label, icon=":material/frame_inspect:", query_params=place)
+
+
+def undo_button(thread: Thread, write_id: str, key: str) -> None:
+    if not (write := assistant().write(user_id(), write_id)):
+        return
+    if write.undone_by:
+        st.html(safe.chip(tr("元に戻しました", "Undone", "已撤销")))
+    elif st.button(tr("元に戻す", "Undo", "撤销"), icon=":material/undo:", key=f"undo-{key}"):
+        start(lambda: assistant().undo_button(thread, write.id, session.language()))

@@ -1,0 +1,43 @@
+"""A tool call that waits for the user."""
+
+import json
+
+import streamlit as st
+
+from agent.storage.record_types import Approval
+from agent.storage.threads import Thread
+
+from .. import safe, session
+from ..session import assistant, preferences, tr
+from .actions import start
+
+
+def render(thread: Thread, request: Approval) -> None:
+    key = request["id"]
+    question = tr("このツールを実行してもいいですか？", "May this tool run?", "可以运行这个工具吗？")
+    st.html(f'<div class="mg-alert warn">{question} {safe.chip(request["server"])} {safe.chip(request["tool"])}</div>')
+    shown = safe.pretty(request["arguments"])
+    edited = st.text_area(tr("引数", "Arguments", "参数"), shown, height="content", key=f"arguments-{key}")
+    known = (
+        tool for tool in assistant().toolbox.tools() if (tool.server, tool.tool) == (request["server"], request["tool"])
+    )
+    name = next((tool.name for tool in known), None)
+    always = name and st.checkbox(
+        tr("今後は確認しない", "Always allow this tool", "始终允许此工具"), key=f"always-{key}"
+    )
+    row = st.container(horizontal=True)
+    if row.button(tr("許可", "Approve", "批准"), type="primary", icon=":material/check:", key=f"approve-{key}"):
+        try:
+            arguments = json.loads(edited)
+        except ValueError as error:
+            safe.alert(tr("引数がJSONではありません：", "The arguments are not JSON: ", "参数不是 JSON：") + str(error))
+            return
+        if always:
+            session.save_preferences(allowed_tools=sorted({*preferences().allowed_tools, str(name)}))
+        start(
+            lambda: assistant().answer(
+                thread, "approve" if arguments == request["arguments"] else "edit", arguments, key
+            )
+        )
+    if row.button(tr("拒否", "Reject", "拒绝"), icon=":material/close:", key=f"reject-{key}"):
+        start(lambda: assistant().answer(thread, "reject", None, key))

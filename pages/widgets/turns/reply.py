@@ -1,0 +1,70 @@
+"""A stored reply, with its translation, cards, choices and buttons."""
+
+from typing import Any
+
+import streamlit as st
+
+from agent.files import NO_WORDS
+from agent.phrase import Language, detect_language
+from agent.reading.parts import parts_of
+from agent.runtime.live import Live
+from agent.storage.threads import Message, Thread
+
+from .. import cards, reading, remembered, safe, session
+from ..options import Option, pick
+from ..session import assistant, preferences, t, tr
+from .actions import RETRY, action, inspect, intent_title, pin, start, undo_button
+
+
+def render(thread: Thread, message: Message, asked: Message, key: str, last: bool) -> None:
+    data = message.data or {}
+    session.drawing_last_reply(last)
+    for index, (intent, part) in enumerate(parts_of(message.intent, data)):
+        text = part["text"] if part.get("text") != data.get("text") else message.content
+        title = message.name or intent_title(intent) or "Madoguchi"
+        st.html(f'<div class="mg-kind{" mg-next-part" if index else ""}">{safe.text(title)}</div>')
+        _answer(thread, intent, text, part, asked, f"{key}-{index}" if index else key)
+    if last and data.get("retry") and st.button(t(RETRY), icon=":material/refresh:", key="retry"):
+        start(lambda: assistant().retry(thread))
+    remembered.render(thread, message.turn, key)
+    offered = [Option(choice, choice) for choice in data.get("choices") or ()]
+    if last and offered and (picked := pick(offered, f"choices-{key}")):
+        session.send_to_chat(picked[0])
+    with st.container(horizontal=True, gap="small", vertical_alignment="center", key=f"actions-{key}"):
+        watched: Live | None = st.session_state.get("_watched")
+        fresh = watched is not None and (watched.thread_id, watched.turn) == (thread.id, message.turn)
+        reading.listen(message.content, key, fresh)
+        inspect(thread, message.turn)
+        pin(thread, message, key)
+        again = asked.role == "user" and action(tr("作り直す", "Regenerate", "重新生成"), "refresh", key)
+    if again:
+        start(lambda: assistant().travel.replay(thread, message.turn))
+
+
+def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any], asked: Message, key: str) -> None:
+    text = cards.beside(intent, text, data)
+    if data.get("language") in ("en", "zh"):
+        st.html(safe.markdown(text, "mg-reply", data["language"]))
+    else:
+        reading.japanese(text, key)
+        _translation(
+            data.get("translation") or {},
+            preferences().language if asked.content == NO_WORDS else detect_language(asked.content),
+        )
+    if data:
+        cards.render(intent, data, key)
+    if data.get("notice"):
+        st.html(f'<div class="mg-notice">{safe.text(t(data["notice"]))}</div>')
+    if isinstance(undo := data.get("undo"), dict):
+        undo_button(thread, str(undo.get("id")), key)
+
+
+def _translation(translations: dict[str, str], written_in: Language) -> None:
+    wanted = preferences().translate_to(written_in)
+    language = wanted if translations.get(wanted) else next((code for code in translations if translations[code]), None)
+    if language is None:
+        return
+    shown = safe.markdown(translations[language], "mg-translation", language)
+    if not preferences().show_translations:
+        shown = f'<details class="mg-fold"><summary>{tr("翻訳", "Translation", "翻译")}</summary>{shown}</details>'
+    st.html(shown)
