@@ -52,4 +52,4 @@ def undo_button(thread: Thread, write_id: str, key: str) -> None:
     if write.undone_by:
         st.html(safe.chip(tr("元に戻しました", "Undone", "已撤销")))
     elif st.button(tr("元に戻す", "Undo", "撤销"), icon=":material/undo:", key=f"undo-{key}"):
-        start(lambda: assistant().undo_button(thread, write.id, session.language()))
+        start(lambda: assistant().undo(thread, write.id, session.language()))
