@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict  # pydantic, which describes these for REST, refuses typing's before 3.12
 
 from ..errors import Failure
+from .given_types import Given
 
 
 class Step(TypedDict):
@@ -106,6 +107,11 @@ class ToolStart(TypedDict):
 class ToolCall(ToolStart, Span):
     """One call of a tool, with its result or its error."""
 
+    text: NotRequired[str]
+    """The words beside a structured result, if they are not just its JSON."""
+    refusal: NotRequired[str]
+    """The code of the error, if one of our tools refused."""
+
 
 class Progress(TypedDict):
     """What the turn said that it was doing."""
@@ -155,3 +161,4 @@ class Record(Observed):
     before: dict[str, Any]
     steps: list[Step]
     decisions: NotRequired[list[DecidedApproval]]
+    given: NotRequired[Given]

@@ -103,9 +103,10 @@ class Threads:
         select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.turn >= first_turn)
         return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
 
-    def replies(self, thread_id: str, first_turn: int) -> list[Message]:
+    def replies(self, thread_id: str, first_turn: int, last_turn: int | None = None) -> list[Message]:
         ours = (messages.c.thread_id == thread_id, messages.c.turn >= first_turn, messages.c.role == "assistant")
-        return self._messages(_MESSAGE.where(*ours))
+        select = _MESSAGE.where(*ours)
+        return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
 
     def asked_with_data(self, thread: Thread, first_turn: int) -> list[Message]:
         """The user's messages that hold more than words."""

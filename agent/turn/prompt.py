@@ -22,6 +22,9 @@ from ..reading.envelope import Peer
 from ..reading.parts import parts_of
 from ..services import Services
 from ..state import window_of
+from ..storage.given_types import GivenMemory
+from ..storage.threads import Message
+from .given import as_fact, as_given, as_recalled, given_to
 from .run import Run
 
 _LABEL_TOKENS = 25  # a recalled message's date and speaker
@@ -60,12 +63,15 @@ class Material:
     async def recall(self) -> Recalled:
         run = self.run
         if run.recalled is None:
-            known = [*window_of(self.state), self.request]
-            lead = "\n".join(said.content for said in known[-3:-1])
-            run.recalled = await asyncio.to_thread(
-                self.services.memory.recall, run.user_id, self.request.content, known, run.forked_from, lead
-            )
+            given = given_to(run, self.services)
+            if "recalled" not in given:
+                given["recalled"] = await asyncio.to_thread(self._recall)
+            run.recalled = as_recalled(given["recalled"])
         return run.recalled
+
+    def replies(self, first_turn: int) -> list[Message]:
+        """Blocks. Those before this turn: in a dry replay the thread has gone on since."""
+        return self.services.threads.replies(self.run.thread_id, first_turn, self.run.number - 1)
 
     async def window(self) -> Sequence[Said]:
         if self.run.window is None:
@@ -135,14 +141,25 @@ class Material:
         """Even a prompt that recalls nothing else has these."""
         run = self.run
         if run.recalled:
-            facts = run.recalled.facts
-        else:
-            facts = (await asyncio.to_thread(self.services.memory.facts, run.user_id, run.forked_from))[::-1]
-        return Recalled([fact for fact in facts if fact.kind == WISH])
+            return Recalled([fact for fact in run.recalled.facts if fact.kind == WISH])
+        given = given_to(run, self.services)
+        if "wishes" not in given:
+            facts = await asyncio.to_thread(self.services.memory.facts, run.user_id, run.forked_from)
+            wishes = Recalled([fact for fact in reversed(facts) if fact.kind == WISH])
+            given["wishes"] = as_given(run, wishes, "")["facts"]
+        return Recalled(list(map(as_fact, given["wishes"])))
+
+    def _recall(self) -> GivenMemory:
+        run, text = self.run, self.request.content
+        known = [*window_of(self.state), self.request]
+        lead = "\n".join(said.content for said in known[-3:-1])
+        if run.dry:
+            run.dry.lacks("memory")
+        return as_given(run, self.services.memory.recall(run.user_id, text, known, run.forked_from, lead), text)
 
     def _as_seen(self, window: Sequence[Said]) -> list[Said]:
         """The cards come from the transcript, so that the state stays small."""
-        replies = self.services.threads.replies(self.run.thread_id, min(said.turn for said in window))
+        replies = self.replies(min(said.turn for said in window))
         cards = {reply.id: cards_in_words(self.skills, reply.intent, reply.data or {}) for reply in replies}
         return [
             replace(said, content=said.content + _SHOWN + clip(card, _CARD_TOKENS))

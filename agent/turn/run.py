@@ -9,6 +9,7 @@ from ..context.window import Said
 from ..files import Attachment
 from ..preferences import Preferences
 from ..storage.record import Recorder
+from .dry import Dry
 from .failures import Failures
 
 
@@ -38,6 +39,8 @@ class Run:
     """With what the replies' cards showed."""
     streamed: str = ""
     failures: Failures = field(default_factory=Failures)
+    dry: Dry | None = None
+    """Set in a dry replay."""
 
     def stream(self, text: str) -> None:
         if text:

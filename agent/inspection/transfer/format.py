@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...runtime.validation import Failure, Wording
+from ...storage.given_types import Given
 
 FORMAT = "madoguchi-thread"
 VERSION = 1
@@ -108,6 +109,8 @@ class ToolCall(Span):
     tool: str
     arguments: dict[str, Any]
     result: Any
+    text: str = ""
+    refusal: str = ""
 
 
 class Step(Shape):
@@ -131,6 +134,7 @@ class TurnRecord(Shape):
     model_calls: list[ModelCall]
     tool_calls: list[ToolCall]
     progress: list[Progress]
+    given: Given | None = None
 
 
 class ExportedTurn(Shape):

@@ -147,5 +147,4 @@ def _answer(note: Note) -> str:
 
 
 async def _notes(turn: Turn, quiz: Quiz | None = None) -> list[Note]:
-    notes = {note.id: note for note in await asyncio.to_thread(turn.notebook.notes, turn.user_id)}
-    return [notes[each] for each in (quiz.notes if quiz else notes) if each in notes]
+    return await asyncio.to_thread(turn.notebook.some, turn.user_id, quiz.notes if quiz else None)

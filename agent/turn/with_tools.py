@@ -1,0 +1,61 @@
+"""A skill's tool calls."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, overload
+
+from langgraph.types import interrupt
+
+from ..state import plain
+from ..storage.record_types import ApprovalRequest, Verdict
+from ..tools import ToolInfo, ToolResult
+from ..tools.contract import Result, Tool
+from .base import TurnBase
+from .given import given_to, note_result, note_tools
+
+
+class WithTools(TurnBase):
+    @property
+    def used_other_server(self) -> bool:
+        """A tool that is not ours has run. It takes no `key`, so running the turn again would repeat its work."""
+        own = {tool.server for tool in self.tools() if tool.own}
+        return any(call["server"] and call["server"] not in own for call in self._run.recorder.record["tool_calls"])
+
+    @overload
+    async def call(self, tool: Tool[Result], /, **arguments: Any) -> Result: ...
+    @overload
+    async def call(self, tool: str, /, **arguments: Any) -> Any: ...
+    async def call(self, tool: Tool[Any] | str, /, **arguments: Any) -> Any:
+        """A tool's structured result: the Tool's model, or JSON for a bare name. Raises ToolError with the cause."""
+        if isinstance(tool, str):
+            return (await self.run_tool(tool, plain(arguments))).checked()
+        return tool.result.model_validate(await self.call(tool.name, **arguments))
+
+    async def run_tool(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        """Like `call`, but a failure is a result."""
+        redact = self._services.redact
+        with self._run.recorder.span(
+            "tool_calls", server=None, tool=name, arguments=redact(dict(arguments)), result=None
+        ) as entry:
+            result = await self._services.toolbox.call(
+                name, dict(arguments), user_id=self.user_id, timezone=str(self.now.tzinfo)
+            )
+            result = replace(result, data=redact(result.data), text=redact(result.text))
+            note_result(entry, result)
+        return result
+
+    def tools(self) -> list[ToolInfo]:
+        tools = self._services.toolbox.tools()
+        note_tools(given_to(self._run, self._services), tools)
+        return tools
+
+    async def tools_ready(self, timeout: float) -> None:
+        """Just after a start, `tools` lacks the servers that are still connecting."""
+        await self._services.toolbox.ready(timeout)
+
+    def approve(self, server: str, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Pauses the graph until the user decides. The skill then runs again from its start, and this returns
+        `{"action": "approve" | "edit" | "reject", "arguments": the ones to use}`."""
+        decision: Verdict = interrupt(ApprovalRequest(server=server, tool=tool, arguments=dict(arguments)))
+        edited = decision["action"] == "edit"
+        return {"action": decision["action"], "arguments": decision["arguments"] if edited else dict(arguments)}
