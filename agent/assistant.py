@@ -15,6 +15,7 @@ from .errors import BadInput, NotFound
 from .files import NO_WORDS, Attachment, Upload
 from .files import read as read_file
 from .graph import initial_state, load_skills
+from .inspection.finding import Finder
 from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
 from .inspection.transfer.reading import decode, read
@@ -88,6 +89,7 @@ class Assistant:
         self._runner = Runner(self.engine, self._observe)
         self.reminders = Reminders(services, clock)
         self.inspection = Inspection(self.engine)
+        self.turns = Finder(self.engine)
         self.travel = Travel(self.engine, self._runner, self.inspection)
         self._asleep, self._waking = True, threading.Lock()
 

@@ -38,9 +38,13 @@ def states(record: Record) -> list[dict[str, Any]]:
     return result
 
 
+def route_of(record: Record | None) -> dict[str, Any] | None:
+    return states(record)[-1].get("route") if record and record["steps"] else None
+
+
 def chosen_intent(record: Record | None) -> str | None:
     """The intent that the user chose for a turn, which running it again keeps."""
-    route = states(record)[-1].get("route") if record and record["steps"] else None
+    route = route_of(record)
     return route["intent"] if route and route["decided_by"] == "user" else None
 
 

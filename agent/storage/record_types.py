@@ -155,10 +155,21 @@ class Observed(TypedDict):
     progress: list[Progress]
 
 
+class Attempt(Observed):
+    """An earlier run of the turn, which gave no reply."""
+
+    status: str
+    """failed, stopped, waiting or interrupted."""
+    route: dict[str, Any] | None
+    decisions: list[DecidedApproval]
+
+
 class Record(Observed):
-    """The state before a turn, and what happened in it."""
+    """The state before a turn, and what happened in its latest attempt."""
 
     before: dict[str, Any]
     steps: list[Step]
     decisions: NotRequired[list[DecidedApproval]]
     given: NotRequired[Given]
+    attempts: NotRequired[list[Attempt]]
+    """Oldest first."""

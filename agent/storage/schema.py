@@ -1,8 +1,17 @@
 """The conversation's tables. Times are seconds since the epoch."""
 
+import uuid
+from collections.abc import Callable
+from typing import Any
+
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
+
+
+def _same_as(column: str) -> Callable[[Any], Any]:
+    return lambda context: context.get_current_parameters()[column]
+
 
 threads = sa.Table(
     "threads",
@@ -60,6 +69,24 @@ turns = sa.Table(
     sa.Column("output_tokens", sa.Integer, nullable=False, default=0),
     sa.Column("ms", sa.Double, nullable=False, default=0),
     sa.Column("record", sa.LargeBinary),  # zlib-compressed JSON
+    # A fork's copies keep `uid` and `ran_in`, the thread that ran the turn. A replay has its own.
+    sa.Column("uid", sa.String(32), default=lambda: uuid.uuid4().hex),
+    sa.Column("ran_in", sa.String(128), default=_same_as("thread_id")),
+    sa.Column("ran_at", sa.Double, nullable=False, default=_same_as("asked_at")),
+    sa.Column("decided_by", sa.Text),
+    sa.Column("models", sa.Text, nullable=False, default=""),  # one a line
+    sa.Column("cost", sa.Double),
+    sa.Column("retries", sa.Integer, nullable=False, default=0),
+    sa.Column("thumb", sa.String(8)),
+    # Apart from the record, which its user can read and export.
+    sa.Column("tracebacks", sa.JSON(none_as_null=True)),
+    sa.Index("turns_by_uid", "uid", "thread_id", "ran_in"),
+    # All that a search reads: in the table, SQLite would have to walk through every record to reach these.
+    sa.Index(
+        "turns_found_by",
+        *("thread_id", "number", "uid", "ran_in", "ran_at", "asked_at", "status", "intent", "decided_by", "models"),
+        *("thumb", "retries", "ms", "input_tokens", "output_tokens", "cost"),
+    ),
 )
 
 preferences = sa.Table(

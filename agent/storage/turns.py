@@ -7,15 +7,18 @@ import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from ..errors import Conflict
 from .locks import BUSY
+from .record import route_of
 from .record_types import Record
 from .schema import messages, threads, turns
 from .threads import Thread, new_thread, title_from
+
+Thumb = Literal["up", "down"]
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,23 @@ class TurnRow:
 _ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
 
 
-def record_columns(record: Record) -> dict[str, Any]:
-    usage = [call["usage"] for call in record["model_calls"] if call["usage"]]
+def record_columns(record: Record | None) -> dict[str, Any]:
+    """The record, and what its turn is found by. What earlier attempts used was paid for, so it counts."""
+    attempts = [*record.get("attempts", []), record] if record else []
+    calls = [call for attempt in attempts for call in attempt["model_calls"]]
+    usage = [call["usage"] for call in calls if call["usage"]]
+    costs = [call["cost"] for call in calls if call["cost"] is not None]
+    models = dict.fromkeys(" ".join(call["model"].split())[:100] for call in calls)  # an index entry has a limit
+    route = route_of(record)
     return {
-        "record": zlib.compress(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace")),
+        "record": zlib.compress(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace")) if record else None,
         "input_tokens": sum(each["input_tokens"] for each in usage),
         "output_tokens": sum(each["output_tokens"] for each in usage),
-        "ms": record["ms"],
+        "ms": record["ms"] if record else 0,
+        "decided_by": route["decided_by"][:32] if route else None,
+        "models": "\n".join(list(models)[:4]),
+        "cost": sum(costs) if costs else None,
+        "retries": len(attempts[:-1]),
     }
 
 
@@ -60,14 +73,17 @@ class Turns:
         row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or self._clock(), None, 0, 0, 0)
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number - 1).where(turns.c.status == "waiting").values(status="stopped"))
-            connection.execute(turns.insert().values(thread_id=thread.id, **vars(row)))
+            connection.execute(turns.insert().values(thread_id=thread.id, ran_at=self._clock(), **vars(row)))
             said = {"id": message_id, "role": "user", "content": text, "data": data}
             connection.execute(_message(thread, number, self._clock(), **said))
             connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
         return row, message_id
 
     def reopen(self, thread: Thread, number: int) -> None:
+        """A fork's copy that is run again becomes a turn of its own."""
+        copied = _turn(thread, number).where(turns.c.ran_in != thread.id)
         with self._db.begin() as connection:
+            connection.execute(copied.values(uid=uuid.uuid4().hex, ran_in=thread.id, ran_at=self._clock()))
             connection.execute(_turn(thread, number).values(status="running"))
 
     def finish(

@@ -142,7 +142,7 @@ class ExportedTurn(Shape):
     status: Literal["running", "done", "failed", "stopped", "waiting"]
     key: str = Field(min_length=1, max_length=64)
     asked_at: float = _TIME
-    intent: str | None
+    intent: str | None = Field(max_length=200)
     record: TurnRecord | None
 
 

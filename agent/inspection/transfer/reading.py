@@ -21,7 +21,6 @@ from ...storage.turns import record_columns
 from .format import FORMAT, MAX_CONTENT, MAX_MESSAGES, VERSION, ExportedMessage, ExportedThread, PlainThread
 
 Row = dict[str, Any]
-_NO_RECORD = {"record": None, "input_tokens": 0, "output_tokens": 0, "ms": 0}
 
 
 @dataclass(frozen=True)
@@ -117,6 +116,6 @@ def _exported(document: Row, skills: Sequence[Skill]) -> Imported:
             raise BadInput(f"The record of turn {turn.number} is damaged: it has no state.")
         status = "stopped" if turn.status in ("running", "waiting") else turn.status
         row = turn.model_dump(include={"number", "key", "asked_at", "intent"})
-        turns.append({**row, "status": status, **(record_columns(record) if record else _NO_RECORD)})
+        turns.append({**row, "status": status, **record_columns(record)})
     messages = [message.model_dump(include=set(ExportedMessage.model_fields)) for message in thread.messages]
     return Imported(" ".join(thread.title.split())[:200], messages, turns)
