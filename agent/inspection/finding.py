@@ -25,17 +25,19 @@ class TurnFilter(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     status: Status | None = None
-    intent: str | None = Field(None, description="The skill that answered, such as music.recommend.")
-    decided_by: str | None = Field(None, description="Who chose it: classifier, context, model, user or lesson.")
-    model: str | None = Field(None, description="A model that the turn called.")
-    min_ms: float | None = Field(None, ge=0, description="It took at least this many milliseconds.")
-    max_ms: float | None = Field(None, ge=0, description="It took at most this many milliseconds.")
-    since: date | None = Field(None, description="The first day, as 2026-04-01, in the user's time zone.")
-    until: date | None = Field(None, description="The last day.")
-    q: str = Field("", max_length=1000, description="Words that each stand in the message or in its reply.")
+    intent: str | None = Field(default=None, description="The skill that answered, such as music.recommend.")
+    decided_by: str | None = Field(
+        default=None, description="Who chose it: classifier, context, model, user or lesson."
+    )
+    model: str | None = Field(default=None, description="A model that the turn called.")
+    min_ms: float | None = Field(default=None, ge=0, description="It took at least this many milliseconds.")
+    max_ms: float | None = Field(default=None, ge=0, description="It took at most this many milliseconds.")
+    since: date | None = Field(default=None, description="The first day, as 2026-04-01, in the user's time zone.")
+    until: date | None = Field(default=None, description="The last day.")
+    q: str = Field(default="", max_length=1000, description="Words that each stand in the message or in its reply.")
     thumb: Literal["up", "down", "none"] | None = None
-    retried: bool | None = Field(None, description="It has an earlier attempt, which failed or was cut short.")
-    thread_id: str | None = Field(None, description="Only this thread, with the turns that it was forked with.")
+    retried: bool | None = Field(default=None, description="It has an earlier attempt, which failed or was cut short.")
+    thread_id: str | None = Field(default=None, description="Only this thread, with the turns that it was forked with.")
 
     @classmethod
     def of(cls, **given: Any) -> "TurnFilter":

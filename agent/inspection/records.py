@@ -71,6 +71,7 @@ class Inspection:
         """Everything known about one turn, as JSON."""
         row = self.row(thread, number)
         record = self._services.turns.record(thread, number)
+        attempts = record.get("attempts", []) if record else []
         recorded = bool(record and record["before"])
         if not (record and recorded):
             record = new_record(self._engine.recorded_state(thread, number - 1))
@@ -91,6 +92,7 @@ class Inspection:
             "diff": diff(record["before"], state),
             "steps": steps,
             "decisions": record.get("decisions", []),
+            "attempts": attempts,
             "ms": record["ms"],
             "error": record["error"],
             "approval": record["approval"],

@@ -5,7 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ..models.chat import Exchange
-from ..storage.record_types import DecidedApproval, Observed
+from ..storage.record_types import Attempt, DecidedApproval, Observed
 
 Diff = dict[str, dict[str, Any]]
 """State key → its `old` and `new` value."""
@@ -43,6 +43,8 @@ class TurnReport(Observed):
     diff: Diff
     steps: list[StepReport]
     decisions: list[DecidedApproval]
+    attempts: list[Attempt]
+    """The runs before this one, oldest first."""
 
 
 class Resent(Exchange):

@@ -10,7 +10,18 @@ from langgraph.errors import GraphBubbleUp
 
 from ..errors import MadoguchiError
 from ..phrase import Phrase
-from .record_types import ModelCall, ModelStart, NodeSpan, NodeStart, Progress, Record, Span, ToolCall, ToolStart
+from .record_types import (
+    Attempt,
+    ModelCall,
+    ModelStart,
+    NodeSpan,
+    NodeStart,
+    Progress,
+    Record,
+    Span,
+    ToolCall,
+    ToolStart,
+)
 
 Listener = Callable[[str, dict[str, Any]], None]
 
@@ -30,6 +41,26 @@ def new_record(before: Mapping[str, Any]) -> Record:
     )
 
 
+def next_attempt(earlier: Record | None, status: str) -> Record:
+    """A new record for a turn that is run again. `status` is how it stood; one still `running` was interrupted."""
+    last = earlier or new_record({})
+    attempt = Attempt(
+        status="interrupted" if status == "running" else status,
+        route=route_of(last),
+        ms=last["ms"],
+        error=last["error"],
+        approval=last["approval"],
+        decisions=last.get("decisions", []),
+        nodes=last["nodes"],
+        model_calls=last["model_calls"],
+        tool_calls=last["tool_calls"],
+        progress=last["progress"],
+    )
+    record = new_record({})
+    record["attempts"] = [*last.get("attempts", []), attempt]
+    return record
+
+
 def states(record: Record) -> list[dict[str, Any]]:
     """The state before the turn, then after each step."""
     result = [record["before"]]
@@ -44,7 +75,8 @@ def route_of(record: Record | None) -> dict[str, Any] | None:
 
 def chosen_intent(record: Record | None) -> str | None:
     """The intent that the user chose for a turn, which running it again keeps."""
-    route = route_of(record)
+    earlier = [attempt["route"] for attempt in record.get("attempts", [])] if record else []
+    route = next(filter(None, [route_of(record), *reversed(earlier)]), None)
     return route["intent"] if route and route["decided_by"] == "user" else None
 
 

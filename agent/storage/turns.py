@@ -79,12 +79,13 @@ class Turns:
             connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
         return row, message_id
 
-    def reopen(self, thread: Thread, number: int) -> None:
+    def reopen(self, thread: Thread, number: int, record: Record | None = None) -> None:
         """A fork's copy that is run again becomes a turn of its own."""
         copied = _turn(thread, number).where(turns.c.ran_in != thread.id)
+        columns = record_columns(record) if record else {}
         with self._db.begin() as connection:
             connection.execute(copied.values(uid=uuid.uuid4().hex, ran_in=thread.id, ran_at=self._clock()))
-            connection.execute(_turn(thread, number).values(status="running"))
+            connection.execute(_turn(thread, number).values(status="running", **columns))
 
     def finish(
         self,

@@ -1,0 +1,43 @@
+"""Reads from a turn's record how it ended, and stores that."""
+
+from ..errors import MadoguchiError
+from ..phrase import Phrase
+from ..services import Services
+from ..storage.record import route_of, states
+from ..storage.record_types import Record
+from .job import Job
+from .live import Outcome
+
+_APPROVAL = Phrase(
+    "{server} のツール「{tool}」を使ってもいいですか。",
+    "May I use the tool “{tool}” of {server}?",
+    "可以使用 {server} 的工具“{tool}”吗？",
+)
+
+
+def store_outcome(services: Services, job: Job, error: MadoguchiError | None) -> Outcome:
+    record = job.run.recorder.record
+    record["ms"] = job.run.recorder.elapsed_ms
+    state = states(record)[-1] if record["steps"] else {}
+    intent = (route_of(record) or {}).get("intent")
+    record["error"] = error.to_json() if error else state.get("error")
+    status, data, reply = "stopped", {}, None
+    if record["error"]:
+        status, error = "failed", MadoguchiError.from_json(record["error"])
+    elif record["steps"] and record["steps"][-1]["node"] == "remember":
+        status, data = "done", state["output"]
+        reply = {"id": state["messages"][-1]["id"], "content": data["text"], "data": data}
+    elif record["approval"] and not job.stopped:
+        question = _APPROVAL.format(server=record["approval"]["server"], tool=record["approval"]["tool"])
+        translation = {"en": question.en, "zh": question.zh}
+        status = "waiting"
+        data = {"text": question.ja, "translation": translation, "approval": record["approval"]}
+    services.turns.finish(job.thread, job.run.number, job.lease, status, intent, _masked(services, record), reply)
+    return Outcome(job.thread.id, job.run.number, status, intent, data, error)
+
+
+def _masked(services: Services, record: Record) -> Record:
+    redact, stored = services.redact, record.copy()
+    stored["model_calls"], stored["progress"] = redact(record["model_calls"]), redact(record["progress"])
+    stored["error"] = redact(record["error"])
+    return stored
