@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from pydantic import ValidationError
 
+from . import grants
 from .context.memory import in_role
 from .errors import BadInput, NotFound
 from .files import NO_WORDS, Attachment, Upload
@@ -321,6 +322,7 @@ class Assistant:
             chosen = Preferences.model_validate(self.preferences(user_id).model_dump() | changes)
         except ValidationError as error:
             raise BadInput(f"That setting cannot be used ({first_problem(error)}).") from None
+        chosen = grants.stamped(chosen, self.toolbox.listing)
         self._services.threads.save_preferences(user_id, chosen)
         return chosen
 

@@ -26,6 +26,8 @@ class Preferences(BaseModel, frozen=True):
     """Empty follows MADOGUCHI_TIMEZONE."""
     allowed_tools: tuple[str, ...] = ()
     """Tools of other servers, as `server__tool`, that run without asking."""
+    allowed_on: dict[str, str] = {}
+    """The identity of the server on which each of those was allowed."""
 
     @field_validator("timezone")
     @classmethod

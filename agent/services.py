@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from langchain_core.messages import AIMessage
 
+from . import grants
 from .context.assemble import Sources, assemble, budget_for, reply_room
 from .context.memory import Memory
 from .context.tokens import clip, estimate
@@ -82,7 +83,7 @@ class Services:
             client or ChatClient(settings),
             embedder,
             Memory(db, embedder),
-            Toolbox(settings, clock),
+            Toolbox(settings, clock, partial(grants.review, db)),
             Notebook(db),
             Writes(db),
             hiders,

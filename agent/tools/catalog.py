@@ -34,6 +34,8 @@ _NOTHING = Phrase(
 @dataclass
 class Listing(Config):
     added: set[str] = field(default_factory=set)
+    removed: set[str] = field(default_factory=set)
+    """Those that the listing before this one had."""
     unreadable: list[str] = field(default_factory=list)
     """Why a whole file could not be read."""
 

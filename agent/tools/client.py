@@ -20,6 +20,8 @@ from langchain_mcp_adapters.tools import load_mcp_tools
 from langsmith import tracing_context
 from mcp import ClientSession, StdioServerParameters, stdio_client, types
 
+from ..phrase import Phrase
+from .listing import Listed, list_tools
 from .names import qualified
 from .results import ToolInfo
 from .server_config import ServerConfig
@@ -69,12 +71,14 @@ class _Sender:
 
     An interceptor can change a call's name, arguments and headers, but not its `_meta`. And the SDK's `call_tool`
     compiles the tool's output schema on each call, which takes longer than the call, then drops a result that strays
-    from it although the tool has run.
+    from it although the tool has run. The list of tools is read beforehand, so that one faulty entry costs no other.
     """
 
-    def __init__(self, session: ClientSession) -> None:
-        self._session = session
-        self.list_tools = session.list_tools
+    def __init__(self, session: ClientSession, listed: Listed) -> None:
+        self._session, self._listed = session, listed
+
+    async def list_tools(self, cursor: str | None = None) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(self._listed.tools.values()))
 
     async def call_tool(self, name: str, arguments: dict[str, Any], **options: Any) -> types.CallToolResult:
         params = {"name": name, "arguments": arguments, "_meta": _CALL.get().meta}
@@ -100,6 +104,8 @@ class Session:
     def __init__(self, config: ServerConfig, client: MultiServerMCPClient, session: ClientSession) -> None:
         self._config, self._client, self._session = config, client, session
         self._tools: dict[str, BaseTool] = {}
+        self.faults: list[Phrase] = []
+        """What was wrong with its list of tools."""
 
     async def initialize(self) -> None:
         await self._session.initialize()
@@ -111,8 +117,10 @@ class Session:
         config, capabilities = self._config, self._session.get_server_capabilities()
         if capabilities and capabilities.tools is None:
             return []
+        listed = await list_tools(self._session)
+        self.faults = list(dict.fromkeys(listed.faults))
         loaded = await load_mcp_tools(
-            cast(ClientSession, _Sender(self._session)),
+            cast(ClientSession, _Sender(self._session, listed)),
             server_name=config.name,
             tool_interceptors=self._client.tool_interceptors,
         )

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar
 import anyio
 from mcp import McpError, types
 
+from ..phrase import Phrase
 from .causes import explain, is_lost
 from .client import Session, open_session
 from .results import ToolInfo
@@ -50,6 +51,10 @@ class Connection:
         self._owner: asyncio.Task[None] | None = None
         self._opened: asyncio.Future[_Held | None] | None = None
         self._closed = False
+
+    @property
+    def faults(self) -> list[Phrase]:
+        return held.session.faults if (held := self._held()) else []
 
     def open(self) -> None:
         """Starts connecting, unless a session is held or on its way."""

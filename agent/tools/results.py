@@ -50,17 +50,28 @@ class ToolResult:
 
 def read_result(server: str, tool: str, result: types.CallToolResult) -> ToolResult:
     text = "\n".join(_readable(block) for block in result.content)
-    if result.isError:
-        code = (result.meta or {}).get(REFUSAL_META)
-        cause = text or "The tool failed and gave no reason."
-        return ToolResult(server, tool, False, None, cause, code if isinstance(code, str) else None)
     data: Any = result.structuredContent
     # A structured result must be an object, so servers wrap lists and plain values.
     if data is not None and data.keys() == {"result"}:
         data = data["result"]
-    if not text and result.structuredContent is not None:
-        text = json.dumps(data, ensure_ascii=False)
+    if result.structuredContent is not None and not _says(text, data):
+        text = f"{text}\n{json.dumps(data, ensure_ascii=False)}".lstrip("\n")
+    if result.isError:
+        code = (result.meta or {}).get(REFUSAL_META)
+        cause = text or "The tool failed and gave no reason."
+        return ToolResult(server, tool, False, None, cause, code if isinstance(code, str) else None)
     return ToolResult(server, tool, True, data, text)
+
+
+def _says(text: str, data: Any) -> bool:
+    """Whether the text is the data once more, as the protocol advises, and no mere summary of it."""
+    only = next(iter(data.values())) if isinstance(data, dict) and len(data) == 1 else data
+    if only == text or (isinstance(only, list) and only and "\n".join(map(str, only)) == text):
+        return True
+    try:
+        return json.loads(text) in (data, only, {"result": data})
+    except (ValueError, RecursionError):
+        return False
 
 
 def _readable(block: types.ContentBlock) -> str:

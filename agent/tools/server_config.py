@@ -1,11 +1,17 @@
 """How to reach one server, and which parts of that are secret."""
 
+import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import unquote
 
+from .credentials import is_credential, is_uuid, names_a_credential
+
+Named = tuple[str, str]
+"""A value, after the name that it stands under."""
 Transport = Literal["stdio", "http", "sse"]
 MASK = "***"
 
@@ -46,22 +52,22 @@ class ServerConfig:
     def offers(self, tool: str) -> bool:
         return tool not in self.disabled_tools and (self.only_tools is None or tool in self.only_tools)
 
-    def secrets(self) -> list[str]:
-        """Values to keep out of state, logs and exports, longest first.
+    @cached_property
+    def identity(self) -> str:
+        """Changes with the command or the address, but not with a key in them."""
+        keys = {value for name, value in self._inline_values() if names_a_credential(name)}
+        parts = [self.command, *self.args, self.url, self.cwd]
+        for key in _longest_first(keys):
+            parts = [part.replace(key, MASK) for part in parts]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
-        Short values, folders and plain addresses under harmless names are left out: hiding
-        `production` or `/home/me` everywhere would only garble results.
-        """
-        found = set(self._inline_secrets())
-        for name, value in (*self.env.items(), *self.headers.items(), *self.substituted.items()):
-            if _SECRET_NAME.search(name) or not (self.own or len(value) < 12 or _PLACE.fullmatch(value)):
-                found |= {value, re.sub(r"^(Bearer|Basic|Token) +", "", value, flags=re.I)}
-            if not self.own:
-                found.update(_secrets_in_urls(value))
-        return sorted((value for value in found if len(value) >= 6), key=lambda value: (-len(value), value))
+    def secrets(self) -> list[str]:
+        """Values to keep out of state, logs and exports, longest first. They are masked in a user's message too."""
+        return list(self._secrets)
 
     def mask(self, text: str) -> str:
-        for secret in self.secrets():
+        """For a server's errors and its address, where hiding too much costs nothing."""
+        for secret in _longest_first(value for _, value in self._suspects):
             text = text.replace(secret, MASK)
         return text
 
@@ -83,38 +89,58 @@ class ServerConfig:
 
     def _hide(self, text: str) -> str:
         text = self.mask(text)
-        for short in sorted(set(self._inline_secrets()) - {""}, key=len, reverse=True):
+        for short in sorted({value for _, value in self._inline_values() if value}, key=len, reverse=True):
             text = re.sub(rf"(?<![^\s=:\"'/]){re.escape(short)}(?![^\s@&;\"'#])", MASK, text)
         return text
 
-    def _inline_secrets(self) -> Iterator[str]:
-        """Keys written straight into the arguments or the address."""
-        yield from _secrets_in_urls(self.url)
-        yield from (value for name, value in self.substituted.items() if _SECRET_NAME.search(name))
+    @cached_property
+    def _secrets(self) -> list[str]:
+        return _longest_first(value for name, value in self._suspects if is_credential(name, value))
+
+    @cached_property
+    def _suspects(self) -> list[Named]:
+        """Whatever could be secret. Short values, folders and plain addresses under harmless names are not."""
+        found = list(self._inline_values())
+        for name, value in (*self.env.items(), *self.headers.items(), *self.substituted.items()):
+            if _SECRET_NAME.search(name) or not (self.own or len(value) < 12 or _PLACE.fullmatch(value)):
+                found += [(name, value), (name, re.sub(r"^(Bearer|Basic|Token) +", "", value, flags=re.I))]
+            if not self.own:
+                found += _values_within(value)
+        return found
+
+    def _inline_values(self) -> Iterator[Named]:
+        """What may be a key written straight into the arguments or the address."""
+        yield from _values_in_urls(self.url)
+        yield from ((name, value) for name, value in self.substituted.items() if _SECRET_NAME.search(name))
         words = [word for arg in (self.command, *self.args) for word in (arg.split() if " -" in arg else [arg])]
         for before, word in zip(["", *words], words, strict=False):
             if before.startswith("-") and "=" not in before and not word.startswith("-"):
                 if _SECRET_NAME.search(before):
-                    yield word
+                    yield before, word
                 elif before in {"-H", "--header", "--headers"}:
-                    yield word.partition(":")[2].strip()
+                    header, _, value = word.partition(":")
+                    yield header, value.strip()
             if _KEY_LIKE.fullmatch(word):
-                yield word.partition("=")[2] if word.startswith("-") else word
+                yield "", word.partition("=")[2] if word.startswith("-") else word
         for arg in (self.command, *self.args):
-            yield from _secrets_in_urls(arg)
-            yield from re.findall(r"\bBearer +([^\s\"']+)", arg)
-            yield from ("".join(value) for name, *value in _PAIR.findall(arg) if _SECRET_NAME.search(name))
+            yield from _values_within(arg)
 
 
-def _secrets_in_urls(text: str) -> Iterator[str]:
+def _longest_first(values: Iterable[str]) -> list[str]:
+    return sorted({value for value in values if len(value) >= 6}, key=lambda value: (-len(value), value))
+
+
+def _values_within(text: str) -> Iterator[Named]:
+    yield from _values_in_urls(text)
+    yield from (("bearer", token) for token in re.findall(r"\bBearer +([^\s\"']+)", text))
+    yield from ((name, "".join(value)) for name, *value in _PAIR.findall(text) if _SECRET_NAME.search(name))
+
+
+def _values_in_urls(text: str) -> Iterator[Named]:
     for user, path, query in _URL.findall(text):
         password = user.partition(":")[2] or (user if text.startswith("http") or len(user) >= 16 else "")
-        yield from (password, unquote(password))
-        yield from (part for part in path.split("/") if _KEY_LIKE.fullmatch(part) or _is_uuid(part))
+        yield from (("password", password), ("password", unquote(password)))
+        yield from (("", part) for part in path.split("/") if _KEY_LIKE.fullmatch(part) or is_uuid(part))
         for name, value in re.findall(r"[?&#]([^=&#]*)=([^&#]*)", query):
             if _SECRET_NAME.search(name) or name in {"sig", "code", "config"} or len(value) >= 16:
-                yield from (value, unquote(value))
-
-
-def _is_uuid(text: str) -> bool:
-    return bool(re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", text, re.I))
+                yield from ((name, value), (name, unquote(value)))

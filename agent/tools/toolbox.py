@@ -8,6 +8,7 @@ from typing import Any
 
 from mcp import McpError
 
+from ..phrase import Phrase
 from ..settings import Settings
 from .catalog import Catalog, Listing
 from .causes import explain
@@ -27,8 +28,14 @@ class Toolbox:
     For that, `_connections` is replaced and never changed in place.
     """
 
-    def __init__(self, settings: Settings, clock: Callable[[], float] | None = None) -> None:
-        self._clock = clock
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Callable[[], float] | None = None,
+        on_listing: Callable[[Listing], None] = lambda _: None,
+    ) -> None:
+        """`on_listing` sees each new list of servers before any of them starts."""
+        self._clock, self._on_listing = clock, on_listing
         self.catalog = Catalog(settings)
         self.listing = Listing()
         self._inherited = system_variables(settings)
@@ -88,6 +95,8 @@ class Toolbox:
             listing.servers = kept | listing.servers
         for problem in (*listing.unreadable, *(f"MCP server {n!r}: {p}" for n, p in listing.problems.items())):
             logger.warning("%s", problem)
+        listing.removed = old.keys() - listing.servers.keys() - listing.problems.keys()
+        await asyncio.to_thread(self._on_listing, listing)
         new = {
             name: old[name]
             if name in old and name != restart and old[name].config == config
@@ -113,6 +122,10 @@ class Toolbox:
         }
         return health | {n: unread | {"error": cause} for n, cause in self.listing.problems.items() if n not in health}
 
+    def faults(self, server: str) -> list[Phrase]:
+        """Why tools of a connected server are missing."""
+        return connection.faults if (connection := self._connections.get(server)) else []
+
     def secrets(self) -> list[str]:
         """The servers' keys and tokens, for redaction."""
         return [secret for connection in self._connections.values() for secret in connection.config.secrets()]
@@ -130,6 +143,7 @@ class Toolbox:
         meta = {USER_META: user_id, TIMEZONE_META: str(timezone or "")} if config.own else None
         if meta and self._clock:
             meta[NOW_META] = str(self._clock())
+        late = False
         try:
             connection.open()
             await connection.settled.wait()
@@ -137,14 +151,19 @@ class Toolbox:
                 return await _call(connection, name, dict(arguments), meta)
         except TimeoutError:
             connection.doubt()
-            cause = f"The server {config.name} gave no answer within {timeout:g} seconds. Try again."
+            cause, late = f"The server {config.name} gave no answer within {timeout:g} seconds.", True
         except Unavailable as error:
             cause = f"The server {config.name} is not available. {error}"
         except McpError as error:
             cause = f"The server {config.name} refused the call: {error}"
         except Exception as error:
             cause = f"The call to the server {config.name} failed. {explain(error, config)}"
-        tool = next((t.tool for t in connection.tools if t.name == name), name.removeprefix(prefix(config.name)))
+        known = next((each for each in connection.tools if each.name == name), None)
+        tool = known.tool if known else name.removeprefix(prefix(config.name))
+        if late and known and not known.read_only:
+            cause += f" {tool} may have taken effect all the same: check before you try again."
+        elif late:
+            cause += " Try again."
         return ToolResult(config.name, tool, False, None, config.mask(cause))
 
 

@@ -70,6 +70,8 @@ def _server(name: str, state: dict[str, Any], tools: list[ToolInfo]) -> None:
             st.html(safe.text(config.address(), "mg-address"))
         if state["status"] == "failed":
             safe.alert(state["error"])
+        for fault in toolbox.faults(name)[:10]:
+            safe.alert(fault, "warn")
         if tools:
             count = tr(f"ツール {len(tools)} 件", f"Tools ({len(tools)})", f"{len(tools)} 个工具")
             st.html(f'<details class="mg-fold"><summary>{count}</summary>{"".join(map(_listed, tools))}</details>')

@@ -84,7 +84,7 @@ async def test_a_slow_call_keeps_the_server_and_a_frozen_server_is_replaced(tool
     toolbox = await toolbox_with({"p": probe})
     first = (await call(toolbox, "p__pid")).data
     slow = await call(toolbox, "p__write", timeout=0.3, log=str(tmp_path / "log"), wait=600)
-    assert not slow.ok and "no answer within 0.3 seconds" in slow.text
+    assert not slow.ok and "no answer within 0.3 seconds. write may have taken effect" in slow.text
     stopped = asyncio.create_task(call(toolbox, "p__write", log=str(tmp_path / "other"), wait=600))
     await until((tmp_path / "other").exists)
     stopped.cancel()

@@ -1,0 +1,48 @@
+"""Tells a credential in a server's settings from an ordinary value, which a user may well type in a message."""
+
+import re
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_NAMING = re.compile(
+    r".*(?:token|secret|passw(?:or)?d|passphrase|pwd|credential|cookie|signature|bearer)s?"
+    r"|(?:api|access|secret|private|app|auth|license)?keys?|pat|pass|passcode|auth|authorization|sig"
+)
+_ABOUT = re.compile("dir|domain|endpoint|file|host|limit|method|mode|name|path|provider|scopes?|type|url|user(?:name)?")
+"""As its last word, these make `AUTH_MODE` or `TOKEN_FILE` a setting about a credential."""
+_OTHER_KEYS = {"cache", "foreign", "max", "partition", "primary", "project", "sort", "space"}
+_PREFIXED = re.compile(r"(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|sbp|hf)[-_][\w-]{8,}", re.ASCII)
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
+_HEX = re.compile(r"[0-9a-f]{16,}", re.I)
+_RUN = re.compile(r"[A-Za-z0-9]{12,}")
+_SHORTEST_WORDS = 3.3
+"""Letters a word on average. Random letters and digits change their class about every second character."""
+_LONGER_THAN_A_WORD = 28
+
+
+def is_credential(name: str, value: str) -> bool:
+    return names_a_credential(name) or looks_generated(value)
+
+
+def names_a_credential(name: str) -> bool:
+    """By whole words: `AUTHOR` and `KEYWORDS` name none."""
+    words = [word.lower() for word in _WORD.findall(name)]
+    if not words or _ABOUT.fullmatch(words[-1]):
+        return False
+    pairs = zip(["", *words], words, strict=False)
+    return any(
+        _NAMING.fullmatch(word) and not (before in _OTHER_KEYS and word in ("key", "tokens")) for before, word in pairs
+    )
+
+
+def looks_generated(value: str) -> bool:
+    if _PREFIXED.fullmatch(value) or _UUID.search(value) or _HEX.search(value):
+        return True
+    for run in _RUN.findall(value):
+        lengths = [len(word) for word in _WORD.findall(run)]
+        if len(run) / len(lengths) < _SHORTEST_WORDS or max(lengths) >= _LONGER_THAN_A_WORD:
+            return True
+    return False
+
+
+def is_uuid(text: str) -> bool:
+    return bool(_UUID.fullmatch(text))
