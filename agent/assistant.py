@@ -39,6 +39,7 @@ from .services import Services
 from .settings import LOCAL_USER, Settings
 from .skill import Stored, Undo
 from .state import State, plain
+from .storage.conversations import Conversations
 from .storage.record_types import Verdict
 from .storage.threads import Message, Thread
 from .storage.undo import KEY, Write
@@ -92,6 +93,7 @@ class Assistant:
         self.inspection = Inspection(self.engine)
         self.turns = Finder(self.engine)
         self.travel = Travel(self.engine, self._runner, self.inspection)
+        self.conversations = Conversations(self.db, self.redact, self.rename, self.delete)
         self._asleep, self._waking = True, threading.Lock()
 
     def start(self, *, download: bool = True, wake_after: float = 0) -> Self:

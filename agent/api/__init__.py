@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..assistant import Assistant
-from . import chat, threads
+from . import chat, conversations, threads
 from .errors import RESPONSES, handle_errors
 from .guard import Guard
 
@@ -35,6 +35,7 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     api.state.assistant = assistant
     api.include_router(chat.router)
     api.include_router(threads.router)
+    api.include_router(conversations.router)
     handle_errors(api)
     api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
     return api

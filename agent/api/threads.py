@@ -54,13 +54,13 @@ class Pin(Body):
 @router.get("/threads")
 def list_threads(
     caller: From,
-    q: Annotated[str, Query(max_length=500, description="Words in the title or in a message")] = "",
+    q: Annotated[str, Query(max_length=500, description="Words in the title, a message or a translation")] = "",
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> ThreadPage:
     found = caller.assistant.threads(caller.user(), q, limit + 1, offset)
     more = offset + limit if len(found) > limit else None
-    return {"threads": [_describe(thread) for thread in found[:limit]], "next_offset": more}
+    return {"threads": [describe(thread) for thread in found[:limit]], "next_offset": more}
 
 
 @router.post("/threads/import", openapi_extra={"requestBody": _IMPORT_BODY})
@@ -79,7 +79,7 @@ def read_thread(thread_id: str, caller: From) -> Response:
     assistant, thread = caller.assistant, caller.thread(thread_id)
     last = _last_turn(assistant.inspection.turn(thread, thread.turn_count)) if thread.turn_count else None
     whole: WholeThread = {
-        **_describe(thread),
+        **describe(thread),
         "status": "restored",
         "state": assistant.state(thread),
         "messages": assistant.messages(thread),
@@ -92,7 +92,7 @@ def read_thread(thread_id: str, caller: From) -> Response:
 def rename_thread(thread_id: str, body: Title, caller: From) -> ThreadInfo:
     thread = caller.thread(thread_id, body)
     caller.assistant.rename(thread, body.title)
-    return _describe(caller.assistant.thread(thread.user_id, thread.id))
+    return describe(caller.assistant.thread(thread.user_id, thread.id))
 
 
 @router.delete("/threads/{thread_id}")
@@ -135,7 +135,7 @@ def search_memory(
     return {"results": caller.assistant.memory.search(caller.user(), storable(q), k)}
 
 
-def _describe(thread: Thread) -> ThreadInfo:
+def describe(thread: Thread) -> ThreadInfo:
     return {
         "thread_id": thread.id,
         "title": thread.title,

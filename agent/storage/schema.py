@@ -6,11 +6,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from . import searchable
+
 metadata = sa.MetaData()
 
 
 def _same_as(column: str) -> Callable[[Any], Any]:
     return lambda context: context.get_current_parameters()[column]
+
+
+def _made_by(make: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda context: make(context.get_current_parameters())
 
 
 threads = sa.Table(
@@ -29,6 +35,12 @@ threads = sa.Table(
     sa.Column("summary_through", sa.Integer, nullable=False, default=0),
     sa.Column("lock_owner", sa.Text),
     sa.Column("lock_until", sa.Double),
+    # A thread and its branches are the versions of one conversation: see lineage.py.
+    sa.Column("conversation_id", sa.String(32), nullable=False, default=lambda: uuid.uuid4().hex),
+    sa.Column("lineage", sa.JSON(none_as_null=True)),
+    sa.Column("opened_at", sa.Double, nullable=False, default=0),
+    sa.Column("searchable", sa.Text, nullable=False, default=_made_by(searchable.of_thread)),
+    sa.Index("threads_by_conversation", "conversation_id", "updated_at", "id"),
     sa.Index("threads_by_user", "user_id", "updated_at"),
     sa.Index("threads_by_parent", "parent_id"),
 )
@@ -49,6 +61,7 @@ messages = sa.Table(
     sa.Column("data", sa.JSON(none_as_null=True)),
     sa.Column("pinned", sa.Boolean, nullable=False, default=False),
     sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("searchable", sa.Text, nullable=False, default=_made_by(searchable.of_message)),
     sa.Index("messages_by_turn", "thread_id", "turn"),
     sa.Index("messages_pinned", "thread_id", "pinned"),
     sa.Index("messages_by_user", "user_id", "seq"),

@@ -10,6 +10,9 @@ import sqlalchemy as sa
 from ..errors import NotFound
 from ..phrase import Phrase
 from ..preferences import Preferences
+from ..text.folding import fold
+from . import lineage
+from .lineage import Split, Version
 from .schema import messages, preferences, threads, turns
 
 TITLE_LENGTH = 40
@@ -32,6 +35,8 @@ class Thread:
     parent_turn: int | None
     summary: str
     summary_through: int
+    conversation_id: str = ""
+    """The same for a thread and all its branches."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Message:
     created_at: float
 
 
-_THREAD = sa.select(*(threads.c[field.name] for field in fields(Thread)))
+THREAD_FIELDS = [threads.c[field.name] for field in fields(Thread)]
+_THREAD = sa.select(*THREAD_FIELDS)
 _MESSAGE = sa.select(*(messages.c[field.name] for field in fields(Message))).order_by(messages.c.turn, messages.c.seq)
 
 
@@ -61,6 +67,15 @@ def new_thread(user_id: str, thread_id: str, title: str, **columns: Any) -> sa.I
     return threads.insert().values(
         id=thread_id, user_id=user_id, title=title, created_at=now, updated_at=now, **columns
     )
+
+
+def matching(table: sa.FromClause, query: str) -> list[sa.ColumnElement[bool]]:
+    """Each word of `query` must stand in the thread's title, a message or a translation, in any width and case."""
+    return [
+        table.c.searchable.contains(word, autoescape=True)
+        | sa.exists().where(messages.c.thread_id == table.c.id, messages.c.searchable.contains(word, autoescape=True))
+        for word in fold(query).split()[:10]
+    ]
 
 
 class Threads:
@@ -77,18 +92,22 @@ class Threads:
         raise NotFound(NO_THREAD)
 
     def page(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:
-        """Newest first. Each word of `query` must stand in the title or in a message."""
-        select = _THREAD.where(threads.c.user_id == user_id)
-        for word in query.split()[:10]:
-            said = sa.exists().where(
-                messages.c.thread_id == threads.c.id, messages.c.content.icontains(word, autoescape=True)
-            )
-            select = select.where(threads.c.title.icontains(word, autoescape=True) | said)
+        """Newest first, branches among them."""
+        select = _THREAD.where(threads.c.user_id == user_id, *matching(threads, query))
         return self._threads(select.order_by(threads.c.updated_at.desc()).limit(limit).offset(offset))
 
     def branches(self, thread: Thread) -> list[Thread]:
         select = _THREAD.where(threads.c.parent_id == thread.id, threads.c.user_id == thread.user_id)
         return self._threads(select.order_by(threads.c.created_at))
+
+    def versions(self, thread: Thread) -> list[Version]:
+        select = sa.select(*threads.c["id", "turn_count", "created_at", "updated_at", "opened_at", "lineage"])
+        with self._db.connect() as connection:
+            rows = connection.execute(select.where(threads.c.conversation_id == thread.conversation_id)).all()
+        return [
+            Version(thread_id, count, created_at, max(updated_at, opened_at), lineage.read(splits))
+            for thread_id, count, created_at, updated_at, opened_at, splits in rows
+        ]
 
     def ancestors(self, thread: Thread) -> dict[str, int]:
         """Each thread that this one branched from, and the last turn they share."""
@@ -97,6 +116,11 @@ class Threads:
         while link and link.parent_id and link.parent_id not in found:
             found[link.parent_id] = min([link.parent_turn or 0, *found.values()])
             link = self.find(thread.user_id, link.parent_id)
+        if link is None:  # one was deleted, so any older version may have been its parent
+            versions = {version.thread_id: version for version in self.versions(thread)}
+            if own := versions.get(thread.id):
+                older = (version for version in versions.values() if version.created_at < own.created_at)
+                found = {version.thread_id: lineage.shared_turns(own, version) for version in older} | found
         return found
 
     def messages(self, thread: Thread, first_turn: int = 0, last_turn: int | None = None) -> list[Message]:
@@ -139,7 +163,7 @@ class Threads:
             raise NotFound("This thread has no message with that id.")
 
     def rename(self, thread: Thread, title: str) -> None:
-        self._write(threads.update().where(threads.c.id == thread.id).values(title=title))
+        self._write(threads.update().where(threads.c.id == thread.id).values(title=title, searchable=fold(title)))
 
     def set_summary(self, thread: Thread, summary: str, through: int) -> None:
         # A client may delete a thread and reuse its id while the summary is being written.
@@ -155,9 +179,15 @@ class Threads:
         self._write(threads.delete().where(threads.c.id == thread.id))
 
     def copy(self, thread: Thread, new_id: str, through_turn: int) -> None:
-        lineage = {"parent_id": thread.id, "parent_turn": through_turn, "turn_count": through_turn}
+        place: dict[str, Any] = {"parent_id": thread.id, "parent_turn": through_turn, "turn_count": through_turn}
         with self._db.begin() as connection:
-            connection.execute(new_thread(thread.user_id, new_id, thread.title, **lineage))
+            original = sa.select(*threads.c["title", "conversation_id", "lineage"]).where(threads.c.id == thread.id)
+            if not (parent := connection.execute(original).first()):
+                raise NotFound(NO_THREAD)
+            inherited = lineage.through(lineage.read(parent.lineage), through_turn)
+            place["conversation_id"] = parent.conversation_id
+            place["lineage"] = [list(split) for split in (*inherited, Split(through_turn + 1, time.time(), new_id))]
+            connection.execute(new_thread(thread.user_id, new_id, parent.title, **place))
             for table, turn, order in ((messages, messages.c.turn, "seq"), (turns, turns.c.number, "number")):
                 kept = [column for column in table.c if column.name not in ("seq", "thread_id")]
                 rows = sa.select(sa.literal(new_id), *kept).where(table.c.thread_id == thread.id, turn <= through_turn)

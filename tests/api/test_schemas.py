@@ -95,6 +95,10 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     assert ask("GET /threads", params={"limit": 2})["next_offset"] == 2
     ask("GET /threads/{thread_id}/export", params={"format": "markdown"})
     ask("PATCH /threads/{thread_id}", title="日記")
+    assert len(ask("GET /conversations", params={"q": "こんにちは"})["threads"]) == 1
+    assert [fork["turn"] for fork in ask("GET /threads/{thread_id}/versions")["forks"]] == [2]
+    assert {each["title"] for each in ask("PATCH /threads/{thread_id}/versions", title="記")["threads"]} == {"記"}
+    ask("DELETE /threads/{thread_id}/versions", thread=plain["thread_id"])
     ask("POST /threads/{thread_id}/stop")
     ask("DELETE /threads/{thread_id}")
     ask("GET /threads/{thread_id}", 404)
