@@ -25,7 +25,9 @@ from .router import Route, Router
 from .services import Services
 from .skill import Reply, Skill
 from .state import CoreState, State, core_defaults, plain, replace_window, window_of
+from .tool_loop import LOOP
 from .turn import Run, Turn, notices
+from .turn.journal import CURRENT
 
 Step = Callable[[Run, State], Awaitable[State]]
 
@@ -55,7 +57,10 @@ def build_graph(
         if not any(skill.intent == run.intent for skill in skills):
             run.intent = None  # it was chosen before that skill was uninstalled
         await services.sizes.learn(services.models.current())
-        chosen = await _choose(router, run, Turn(services, run, state, skills))
+        turn = Turn(services, run, state, skills)
+        chosen = turn.journal.recall("route")  # a retry goes where the tools' results are
+        if run.intent or not chosen or not any(skill.intent == chosen["intent"] for skill in skills):
+            turn.journal.note("route", chosen := await _choose(router, run, turn))
         if not run.failures.outage:
             run.failures.report()  # the classifier has stood in for an answer that could not be read, as `route` says
         first = new_leg(chosen["intent"], chosen["reason"], chosen["decided_by"])
@@ -65,6 +70,7 @@ def build_graph(
         async def step(run: Run, state: State) -> State:
             path = Path.of(state, skill.intent)
             turn = Turn(services, run, state, skills, path)
+            CURRENT.set(turn.journal)
             try:
                 reply, data = await _reply(services, skill, turn, path.leg["undo"])
                 data |= notices.under_answer(run, turn, reply.notice, urgent=skill.urgent)
@@ -84,7 +90,10 @@ def build_graph(
                 state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
             context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}
             kept = {**await _reloaded(skills, skill, turn, reply, undid=bool(path.leg["undo"])), **reply.state}
-            return services.redact(plain({**kept, **with_answer(state, path, data, plain(context))}))
+            update = plain({**kept, **with_answer(state, path, data, plain(context))})
+            if turn.used_other_server:
+                update["output"].pop("retry", None)  # an earlier part offered it, and it would run this one again
+            return services.redact(update)
 
         return step
 
@@ -174,8 +183,10 @@ async def _reloaded(skills: Sequence[Skill], writer: Skill, turn: Turn, reply: R
 
 def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[State], Run] | None) -> Any:
     """Times the step, and turns its failure into the `error` channel."""
+    subgraph = LOOP if any(skill.loops and skill.intent == name for skill in skills) else None
 
     async def node(state: Any, runtime: Runtime[Any]) -> State:
+        _ = subgraph  # LangGraph finds a node's subgraph in its closure
         run: Run = run_for(state) if run_for else runtime.context
         run.recorder.emit("node", {"node": name})
         try:

@@ -142,6 +142,8 @@ class Skill:
     """False leaves it out of the classifier: only its hint, its screen or another skill sends it a message."""
     knows: Callable[[Turn], Awaitable[str]] | None = None
     """What it has stored that bears on the message, or "". Others give it to their model with `turn.known`."""
+    loops: bool = False
+    """It runs a ToolLoop. Pictures of the graph then draw that subgraph even in a turn that did not reach it."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

@@ -11,6 +11,7 @@ from ..storage.record import new_record, states
 from ..storage.record_types import ModelCall
 from ..storage.threads import Message, Thread
 from ..storage.turns import TurnRow
+from .loops import loop_steps
 from .report import StepReport, TurnReport
 
 _NO_TURN = Phrase(
@@ -91,6 +92,7 @@ class Inspection:
             "state": state,
             "diff": diff(record["before"], state),
             "steps": steps,
+            "loop_steps": loop_steps(record),
             "decisions": record.get("decisions", []),
             "attempts": attempts,
             "ms": record["ms"],

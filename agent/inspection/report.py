@@ -5,7 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ..models.chat import Exchange
-from ..storage.record_types import Attempt, DecidedApproval, Observed
+from ..storage.record_types import Attempt, DecidedApproval, Observed, Span
 
 Diff = dict[str, dict[str, Any]]
 """State key → its `old` and `new` value."""
@@ -28,6 +28,20 @@ class StepReport(TypedDict):
     diff: Diff
 
 
+class LoopStepReport(StepReport, Span):
+    """The tool loop's own state after `model` or `tools`. Results are cut short here, and whole in `tool_calls`."""
+
+    parent: str
+    """The node that the subgraph ran in."""
+    after: int
+    """How many of `steps` came before."""
+    step: int
+    finished: bool
+    """False if it failed, or waits for an approval."""
+    reused: bool
+    """The model said this in an earlier attempt."""
+
+
 class TurnReport(Observed):
     """Everything known about one turn."""
 
@@ -42,6 +56,7 @@ class TurnReport(Observed):
     state: dict[str, Any]
     diff: Diff
     steps: list[StepReport]
+    loop_steps: list[LoopStepReport]
     decisions: list[DecidedApproval]
     attempts: list[Attempt]
     """The runs before this one, oldest first."""

@@ -8,8 +8,9 @@ from langgraph.types import Command
 
 from ..graph import initial_state
 from ..state import State, to_json, to_update
-from ..storage.record import Recorder, add_step, states
-from ..storage.record_types import ApprovalRequest
+from ..storage.record import Recorder, add_step, kept_in, states
+from ..storage.record_types import ApprovalRequest, DecidedApproval
+from .ending import saver
 from .engine import Engine, config_for
 from .job import Job
 from .summariser import with_written_summary
@@ -18,6 +19,9 @@ from .tracing import Tracing
 
 async def drive(engine: Engine, tracing: Tracing, job: Job) -> None:
     graph_input = await _prepare(engine, job)
+    job.run.save = saver(engine.services, job)
+    if job.decision:
+        await job.run.save()
     record, node = job.run.recorder.record, "input"
     config = config_for(job.thread.id) | tracing.config(job.thread.user_id, job.thread.id)
     modes: Any = ["checkpoints", "updates"]
@@ -47,6 +51,11 @@ async def _prepare(engine: Engine, job: Job) -> Any:
         job.run.recorder = Recorder(record | {"approval": None}, job.live.emit)
         job.live.before, job.live.state = record["before"], states(record)[-1]
         return Command(resume=job.decision)
+    if job.decision and (asked := job.run.recorder.record["attempts"][-1])["approval"]:
+        # The checkpoint is gone. The turn retraces its steps, and finds the question answered.
+        decided = DecidedApproval(**asked["approval"], decision=job.decision)
+        asked["decisions"].append(decided)
+        kept_in(job.run.recorder.record)["decisions"].append(decided)
     before = initial_state(engine.skills) | to_json(snapshot.values)
     current = job.fresh and not snapshot.next and not before["error"] and _ends_at(before, number - 1)
     if not (current and await asyncio.to_thread(turns.last_done, thread, number) == number - 1):

@@ -1,5 +1,9 @@
 """Reads from a turn's record how it ended, and stores that."""
 
+import asyncio
+import copy
+from collections.abc import Awaitable, Callable
+
 from ..errors import MadoguchiError
 from ..phrase import Phrase
 from ..services import Services
@@ -26,6 +30,7 @@ def store_outcome(services: Services, job: Job, error: MadoguchiError | None) ->
         status, error = "failed", MadoguchiError.from_json(record["error"])
     elif record["steps"] and record["steps"][-1]["node"] == "remember":
         status, data = "done", state["output"]
+        record.pop("kept", None)
         reply = {"id": state["messages"][-1]["id"], "content": data["text"], "data": data}
     elif record["approval"] and not job.stopped:
         question = _APPROVAL.format(server=record["approval"]["server"], tool=record["approval"]["tool"])
@@ -34,6 +39,19 @@ def store_outcome(services: Services, job: Job, error: MadoguchiError | None) ->
         data = {"text": question.ja, "translation": translation, "approval": record["approval"]}
     services.turns.finish(job.thread, job.run.number, job.lease, status, intent, _masked(services, record), reply)
     return Outcome(job.thread.id, job.run.number, status, intent, data, error)
+
+
+def saver(services: Services, job: Job) -> Callable[[], Awaitable[None]]:
+    """Stores the record of a turn that is under way. Parallel tool calls take turns, so the newest lands last."""
+    lock = asyncio.Lock()
+
+    async def save() -> None:
+        async with lock:
+            recorder = job.run.recorder
+            record = copy.deepcopy(_masked(services, recorder.record | {"ms": recorder.elapsed_ms}))
+            await asyncio.to_thread(services.turns.save_running, job.thread, job.run.number, job.lease, record)
+
+    return save
 
 
 def _masked(services: Services, record: Record) -> Record:

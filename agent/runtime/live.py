@@ -29,6 +29,8 @@ class Live:
     def __init__(self, user_id: str, thread_id: str, turn: int) -> None:
         self.user_id, self.thread_id, self.turn = user_id, thread_id, turn
         self.node: str | None = None
+        self.loop: dict[str, Any] | None = None
+        """Within a tool loop: its `node` that is running, and the `step`."""
         self.text = ""
         self.progress: list[Progress] = []
         self.before: dict[str, Any] | None = None
@@ -51,7 +53,7 @@ class Live:
             elif kind == "reset":
                 self.text = event["text"]
             elif kind == "node":
-                self.node = event["node"]
+                self.node, self.loop = event["node"], event.get("loop")
             elif kind == "state":
                 self.state = event["state"]
             elif kind == "progress":

@@ -12,6 +12,9 @@ from ..errors import MadoguchiError
 from ..phrase import Phrase
 from .record_types import (
     Attempt,
+    Kept,
+    LoopStart,
+    LoopStep,
     ModelCall,
     ModelStart,
     NodeSpan,
@@ -58,7 +61,20 @@ def next_attempt(earlier: Record | None, status: str) -> Record:
     )
     record = new_record({})
     record["attempts"] = [*last.get("attempts", []), attempt]
+    kept = last.get("kept") or _nothing_kept(bare=True)
+    record["kept"] = kept | {
+        "steps": dict(list(kept["steps"].items())[: kept["firm"]]),
+        "decisions": [*kept["decisions"], *(attempt["decisions"] if "kept" in last else ())],
+    }
     return record
+
+
+def kept_in(record: Record) -> Kept:
+    return record.setdefault("kept", _nothing_kept(bare=False))
+
+
+def _nothing_kept(bare: bool) -> Kept:
+    return Kept(steps={}, firm=0, decisions=[], bare=bare)
 
 
 def states(record: Record) -> list[dict[str, Any]]:
@@ -104,9 +120,13 @@ class Recorder:
     def span(self, kind: Literal["model_calls"], **fields: Unpack[ModelStart]) -> AbstractContextManager[ModelCall]: ...
     @overload
     def span(self, kind: Literal["tool_calls"], **fields: Unpack[ToolStart]) -> AbstractContextManager[ToolCall]: ...
-    def span(self, kind: Literal["nodes", "model_calls", "tool_calls"], **fields: Any) -> AbstractContextManager[Span]:
+    @overload
+    def span(self, kind: Literal["loop_steps"], **fields: Unpack[LoopStart]) -> AbstractContextManager[LoopStep]: ...
+    def span(
+        self, kind: Literal["nodes", "model_calls", "tool_calls", "loop_steps"], **fields: Any
+    ) -> AbstractContextManager[Span]:
         entry: Any = {**fields, **Span(start_ms=self.elapsed_ms, ms=0.0, error=None)}
-        self.record[kind].append(entry)
+        self.record.setdefault(kind, []).append(entry)
         return self._timed(entry)
 
     @contextmanager

@@ -31,6 +31,27 @@ class NodeSpan(NodeStart, Span):
     """One run of a graph node."""
 
 
+class LoopStart(TypedDict):
+    loop: str
+    """Tells the loops of one turn apart."""
+    parent: str
+    """The node that the subgraph ran in."""
+    after: int
+    """How many of the turn's `steps` came before."""
+    node: str
+    step: int
+    checkpoint_id: str | None
+    writes: dict[str, Any]
+    """Empty if it failed or waits. Results are cut short here, and whole in `tool_calls`."""
+
+
+class LoopStep(LoopStart, Span):
+    """One run of `model` or `tools` in the tool loop's subgraph."""
+
+    reused: NotRequired[bool]
+    """The model said this in an earlier attempt."""
+
+
 class Usage(TypedDict):
     """Tokens, as the provider counted them. An imported record may have the first two alone."""
 
@@ -111,6 +132,8 @@ class ToolCall(ToolStart, Span):
     """The words beside a structured result, if they are not just its JSON."""
     refusal: NotRequired[str]
     """The code of the error, if one of our tools refused."""
+    reused: NotRequired[bool]
+    """It ran in an earlier attempt, which gave this result."""
 
 
 class Progress(TypedDict):
@@ -143,6 +166,19 @@ class DecidedApproval(Approval):
     decision: Verdict
 
 
+class Kept(TypedDict):
+    """What Retry goes on from. It can let a tool run, so it is neither exported nor imported."""
+
+    steps: dict[str, Any]
+    """The route, `once` results and the loop's proposals, in order."""
+    firm: int
+    """So many of them led to a tool call or a question."""
+    decisions: list[DecidedApproval]
+    """Of earlier attempts."""
+    bare: bool
+    """An earlier attempt kept nothing but its tool calls."""
+
+
 class Observed(TypedDict):
     """What a record and the report of its turn have in common."""
 
@@ -171,5 +207,8 @@ class Record(Observed):
     steps: list[Step]
     decisions: NotRequired[list[DecidedApproval]]
     given: NotRequired[Given]
+    loop_steps: NotRequired[list[LoopStep]]
+    kept: NotRequired[Kept]
+    """Until the turn has its reply."""
     attempts: NotRequired[list[Attempt]]
     """Oldest first."""

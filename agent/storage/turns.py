@@ -134,6 +134,14 @@ class Turns:
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number).values(**record_columns(record)))
 
+    def save_running(self, thread: Thread, number: int, lease: str, record: Record) -> None:
+        """A stopped turn may have been stored meanwhile, and that record stands."""
+        ours = sa.exists().where(threads.c.id == thread.id, threads.c.lock_owner == lease)
+        running = _turn(thread, number).where(turns.c.status == "running", ours)
+        with self._db.begin() as connection:
+            if not connection.execute(running.values(**record_columns(record))).rowcount:
+                raise Conflict(BUSY)
+
     def stored_bytes(self, thread: Thread) -> dict[str, int]:
         def size(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
             if self._db.dialect.name == "sqlite":

@@ -12,6 +12,7 @@ from ..reading.path import Path
 from ..services import Services
 from ..tools.contract import Result
 from .given import given_to
+from .journal import Journal
 from .prompt import Material
 from .reader import Reader
 from .reads import NotedNotebook, NotedWrites, Reads
@@ -57,6 +58,7 @@ class TurnBase:
         self.awaited: str | None = state["context"].get("awaiting")
         """The intent that the last reply expected an answer for."""
         self.pending: Mapping[str, Any] = state["context"].get("pending") or {}
+        self.journal = Journal(run, services.redact, path.leg["intent"], path.legs.index(path.leg))
         self._reads = Reads(services, run)
         self.notebook, self.writes = NotedNotebook(self._reads), NotedWrites(self._reads)
         self._material = Material(services, run, state, skills, self.language, self.translation)

@@ -1,6 +1,6 @@
 """What a turn knows beside the state."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -39,6 +39,8 @@ class Run:
     """With what the replies' cards showed."""
     streamed: str = ""
     failures: Failures = field(default_factory=Failures)
+    save: Callable[[], Awaitable[None]] | None = None
+    """Stores the record as it stands, in a turn that has one."""
     dry: Dry | None = None
     """Set in a dry replay."""
 

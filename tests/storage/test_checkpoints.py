@@ -22,7 +22,19 @@ def graph_on(checkpoints):
     def step(state):
         return {"count": 1, "text": interrupt("may I?") if state["text"] == "ask" else state["text"]}
 
-    return StateGraph(State).add_node(step).set_entry_point("step").compile(checkpointer=checkpoints.saver)
+    inner = StateGraph(State).add_node(step).set_entry_point("step").compile()
+
+    async def outer(state):
+        return {"count": 1, "text": (await inner.ainvoke(state))["text"]}
+
+    return StateGraph(State).add_node(outer).set_entry_point("outer").compile(checkpointer=checkpoints.saver)
+
+
+async def top_level(checkpoints, config):
+    return [
+        each
+        async for each in checkpoints.saver.alist({"configurable": {**config["configurable"], "checkpoint_ns": ""}})
+    ]
 
 
 def thread(name=None):
@@ -49,13 +61,13 @@ async def test_pruning_bounds_the_size_and_keeps_state_and_a_pending_question(ch
             await graph.ainvoke({"text": uuid.uuid4().hex * 20}, mine)
         await checkpoints.prune(name(mine), 4)
         sizes.append(await checkpoints.size(name(mine)))
-    assert len([each async for each in checkpoints.saver.alist(mine)]) == 4
+    assert len(await top_level(checkpoints, mine)) == 4
     assert 0 < sizes[2] < sizes[0] * 1.1
 
     await graph.ainvoke({"text": "ask"}, mine)
     await checkpoints.prune(name(mine), 1)
     assert await graph.ainvoke(Command(resume="yes"), mine) == {"text": "yes", "constant": ["set once"], "count": 17}
-    assert len([each async for each in checkpoints.saver.alist(other)]) == 3
+    assert len(await top_level(checkpoints, other)) == 3
 
 
 async def test_deleting_takes_one_thread_whatever_its_name(checkpoints):

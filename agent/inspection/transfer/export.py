@@ -37,6 +37,9 @@ def as_json(services: Services, thread: Thread) -> str:
     turns = [
         TurnExport(**vars(row), record=services.turns.record(thread, row.number)) for row in services.turns.rows(thread)
     ]
+    for turn in turns:
+        if turn.record:
+            turn.record.pop("kept", None)
     messages = services.threads.messages(thread, last_turn=len(turns))
     export = ThreadExport(FORMAT, VERSION, thread.title, messages, turns)
     # `asdict` would copy every record once more.

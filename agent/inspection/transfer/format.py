@@ -119,6 +119,20 @@ class Step(Shape):
     changes: dict[str, Any]
 
 
+class LoopWrites(Shape):
+    rounds: list[Any] = []
+
+
+class LoopStep(Span):
+    loop: str
+    parent: str
+    after: int
+    node: str
+    step: int
+    checkpoint_id: str | None
+    writes: LoopWrites
+
+
 class Progress(Shape):
     text: Wording
     start_ms: float
@@ -135,6 +149,8 @@ class TurnRecord(Shape):
     tool_calls: list[ToolCall]
     progress: list[Progress]
     given: Given | None = None
+    loop_steps: list[LoopStep] = Field([], max_length=1000)
+    kept: Any = Field(None, exclude=True)
 
 
 class ExportedTurn(Shape):

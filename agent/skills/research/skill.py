@@ -135,6 +135,7 @@ SKILL = Skill(
     run=run,
     hint=hint,
     reads=True,
+    loops=True,
     undo=saving.undo,
     in_words=replies.in_words,
     starter=Phrase(

@@ -28,7 +28,7 @@ class Checkpoints(ABC):
 
     @abstractmethod
     async def prune(self, thread_id: str, keep: int) -> None:
-        """Keep the thread's newest `keep` checkpoints, with their pending writes."""
+        """Keep the thread's newest `keep` checkpoints, with their pending writes and their subgraphs' checkpoints."""
 
     @abstractmethod
     async def size(self, thread_id: str) -> int | None:

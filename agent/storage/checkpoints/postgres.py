@@ -15,14 +15,20 @@ from ..database import POSTGRES_OPTIONS, describe
 from .base import Checkpoints, strict_serializer
 
 _SETUP_LOCK = 0x63686B70
-_NEWEST_TO_GO = """
-SELECT checkpoint_id FROM checkpoints WHERE thread_id = %(thread)s ORDER BY 1 DESC LIMIT 1 OFFSET %(keep)s
+_OLDEST_TO_STAY = """
+SELECT checkpoint_id FROM checkpoints WHERE thread_id = %(thread)s AND checkpoint_ns = ''
+ORDER BY 1 DESC LIMIT 1 OFFSET %(keep)s - 1
 """
 # A value is stored once for all the checkpoints that share it. One newer than all of them belongs to a
 # checkpoint that is being written.
 _PRUNE = (
-    f"DELETE FROM checkpoint_writes WHERE thread_id = %(thread)s AND checkpoint_id <= ({_NEWEST_TO_GO})",
-    f"DELETE FROM checkpoints WHERE thread_id = %(thread)s AND checkpoint_id <= ({_NEWEST_TO_GO})",
+    f"""
+    DELETE FROM checkpoint_blobs WHERE thread_id = %(thread)s AND checkpoint_ns IN (
+        SELECT checkpoint_ns FROM checkpoints WHERE thread_id = %(thread)s
+        GROUP BY 1 HAVING max(checkpoint_id) < ({_OLDEST_TO_STAY}))
+    """,
+    f"DELETE FROM checkpoint_writes WHERE thread_id = %(thread)s AND checkpoint_id < ({_OLDEST_TO_STAY})",
+    f"DELETE FROM checkpoints WHERE thread_id = %(thread)s AND checkpoint_id < ({_OLDEST_TO_STAY})",
     """
     DELETE FROM checkpoint_blobs b WHERE thread_id = %(thread)s AND version COLLATE "C" < (
         SELECT min((checkpoint -> 'channel_versions' ->> b.channel) COLLATE "C")

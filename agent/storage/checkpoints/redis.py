@@ -25,6 +25,18 @@ class _Saver(AsyncValkeySaver):
             await self.client.ping()
         return found
 
+    async def aput(self, config: RunnableConfig, *rest: Any, **named: Any) -> RunnableConfig:
+        """Notes a subgraph's namespace, which only a scan of all keys could find otherwise."""
+        if namespace := config["configurable"].get("checkpoint_ns"):
+            key = _namespaces_key(config["configurable"]["thread_id"])
+            pipeline = self.client.pipeline().sadd(key, namespace)
+            await (pipeline.expire(key, int(self.ttl)) if self.ttl else pipeline).execute()
+        return await super().aput(config, *rest, **named)
+
+
+def _namespaces_key(thread_id: str) -> str:
+    return f"subgraphs:{{{thread_id}}}"
+
 
 class RedisCheckpoints(Checkpoints):
     """Deleting goes by exact keys: the stock saver reads a thread id as a pattern, so `*` would match all."""
@@ -37,19 +49,33 @@ class RedisCheckpoints(Checkpoints):
             if old := await self.saver.client.lrange(listing, keep, -1):
                 # Counted from the old end, because a running turn may be adding at the other.
                 pipeline = self.saver.client.pipeline().ltrim(listing, 0, -len(old) - 1)
-                await pipeline.delete(*self._keys(thread_id, old)).execute()
+                await pipeline.delete(*self._keys(thread_id, "", old)).execute()
+            oldest = await self.saver.client.lindex(listing, -1)
+            for namespace, ids in (await self._subgraphs(thread_id)).items():
+                if not oldest or (ids and ids[0] < oldest):
+                    keys = [self.saver._make_thread_key(thread_id, namespace), *self._keys(thread_id, namespace, ids)]
+                    await (
+                        self.saver.client.pipeline().delete(*keys).srem(_namespaces_key(thread_id), namespace).execute()
+                    )
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained():
             ids = await self.saver.client.lrange(self.saver._make_thread_key(thread_id, ""), 0, -1)
             pipeline = self.saver.client.pipeline()
-            for key in self._keys(thread_id, ids):
-                pipeline.strlen(key)
+            for namespace, each in ({"": ids} | await self._subgraphs(thread_id)).items():
+                for key in self._keys(thread_id, namespace, each):
+                    pipeline.strlen(key)
             return int(sum(await pipeline.execute()))
 
-    def _keys(self, thread_id: str, ids: list[bytes]) -> list[str]:
+    async def _subgraphs(self, thread_id: str) -> dict[str, list[bytes]]:
+        """Namespace → its checkpoints' ids, newest first."""
+        client = self.saver.client
+        names = [name.decode() for name in await client.smembers(_namespaces_key(thread_id))]
+        return {name: await client.lrange(self.saver._make_thread_key(thread_id, name), 0, -1) for name in names}
+
+    def _keys(self, thread_id: str, namespace: str, ids: list[bytes]) -> list[str]:
         makers = (self.saver._make_checkpoint_key, self.saver._make_writes_key)
-        return [make(thread_id, "", checkpoint.decode()) for checkpoint in ids for make in makers]
+        return [make(thread_id, namespace, checkpoint.decode()) for checkpoint in ids for make in makers]
 
 
 @asynccontextmanager

@@ -12,7 +12,9 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from ..database import SQLITE_PRAGMAS, SQLITE_WAIT, prepare_file
 from .base import Checkpoints, strict_serializer
 
-_NEWEST_TO_GO = "SELECT checkpoint_id FROM checkpoints WHERE thread_id = ? ORDER BY 1 DESC LIMIT 1 OFFSET ?"
+_OLDEST_TO_STAY = """
+SELECT checkpoint_id FROM checkpoints WHERE thread_id = ? AND checkpoint_ns = '' ORDER BY 1 DESC LIMIT 1 OFFSET ? - 1
+"""
 _SIZE = """
 SELECT (SELECT total(length(checkpoint) + length(metadata)) FROM checkpoints WHERE thread_id = :thread)
      + (SELECT total(length(value)) FROM writes WHERE thread_id = :thread)
@@ -26,12 +28,12 @@ class SqliteCheckpoints(Checkpoints):
         connection = self.saver.conn
         async with self.explained(), self.saver.lock:
             # "~" sorts after every id. Writes can be stored before their checkpoint, so they go by id as well.
-            found = list(await connection.execute_fetchall(_NEWEST_TO_GO, (thread_id, keep))) if keep else [("~",)]
+            found = list(await connection.execute_fetchall(_OLDEST_TO_STAY, (thread_id, keep))) if keep else [("~",)]
             if not found:
                 return
             for table in ("checkpoints", "writes"):
                 await connection.execute(
-                    f"DELETE FROM {table} WHERE thread_id = ? AND checkpoint_id <= ?", (thread_id, found[0][0])
+                    f"DELETE FROM {table} WHERE thread_id = ? AND checkpoint_id < ?", (thread_id, found[0][0])
                 )
             # A script commits first, and runs the pragma to its end where `execute` would free one page.
             await connection.executescript("PRAGMA incremental_vacuum")

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import anyio
 from mcp.server.fastmcp import FastMCP
 
 server = FastMCP("diary", log_level="ERROR")
@@ -10,10 +11,12 @@ diary = Path(sys.argv[1])
 
 
 @server.tool()
-def write_entry(text: str) -> str:
+async def write_entry(text: str) -> str:
     """Write an entry in the diary."""
     with diary.open("a", encoding="utf-8") as file:
         print(text, file=file)
+    if text == "hang":
+        await anyio.sleep(60)
     return f"Written: {text}"
 
 

@@ -69,7 +69,7 @@ def test_decisions_come_one_at_a_time_and_a_restart_repeats_nothing(open_assista
     assert assistant.chat("ken", ASK, "k").data["report"] == "何を書きますか？"
     assert diary.read_text("utf-8") == "一\n弐\n四\n"
 
-    monkeypatch.setattr(tool_loop, "MAX_OTHER_TOOLS", 1)
+    monkeypatch.setattr(tool_loop.proposing, "MAX_OTHER_TOOLS", 1)
     assistant.chat("ken", "read_all を実行して")
     offered = [tool["function"]["name"] for tool in loop_requests(endpoint)[-1]["tools"]]
     assert [name for name in offered if name.startswith("diary")] == ["diary__read_all"]
