@@ -71,6 +71,8 @@ class Engine:
         self.loop.call_soon_threadsafe(begin)
 
     async def checkpointed_state(self, thread_id: str) -> State | None:
+        if await self.checkpoints.is_foreign(thread_id):
+            return None
         values = (await self.graph.aget_state(config_for(thread_id))).values
         return initial_state(self.skills) | to_json(values) if values else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..errors import Conflict, MadoguchiError, NotFound, explain
+from ..errors import Conflict, MadoguchiError, NotFound, StorageError, explain
 from ..files import NO_WORDS, Attachment
 from ..phrase import Phrase
 from ..storage.locks import LEASE_SECONDS
@@ -58,6 +58,8 @@ class Runner:
         file: Attachment | None = None,
     ) -> Live:
         if not self._services.threads.find(user_id, thread_id):
+            with suppress(StorageError):  # the turn reports it, once the message is stored
+                self._engine.run(self._engine.checkpoints.check_ours(thread_id))
             self._services.turns.ensure_thread(
                 user_id, thread_id, f"{file.name} {text.removeprefix(NO_WORDS)}" if file else text
             )

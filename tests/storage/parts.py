@@ -1,8 +1,10 @@
 """An Assistant with one more skill, which asks for an approval, and some data of every kind."""
 
+import copy
 from unittest.mock import patch
 
 from langgraph.func import task
+from langgraph.graph import MessagesState, StateGraph
 
 from agent.assistant import Assistant
 from agent.graph import load_skills
@@ -39,6 +41,16 @@ ASKING = Skill("asking", Phrase.same("Asking"), "Never.", [ASK, "zzz qqq"], _run
 def start(env):
     with patch("agent.assistant.load_skills", lambda: [*load_skills(), ASKING]):
         return Assistant(Settings(env)).start()
+
+
+async def as_another_app(checkpoints, thread_id):
+    """Writes a thread through the stock saver's own calls."""
+    saver = copy.copy(checkpoints.saver)
+    for name in ("aget_tuple", "aput", "aput_writes"):
+        delattr(saver, name)
+    graph = StateGraph(MessagesState).add_node("bot", lambda _: {"messages": [("ai", "theirs")]})
+    config = {"configurable": {"thread_id": thread_id}}
+    await graph.set_entry_point("bot").compile(checkpointer=saver).ainvoke({"messages": ["hello"]}, config)
 
 
 def talk(assistant, user, *texts, thread=None):

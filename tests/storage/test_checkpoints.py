@@ -1,5 +1,6 @@
 import operator
 import uuid
+import zipfile
 from pathlib import Path
 from typing import Annotated, TypedDict
 
@@ -7,9 +8,12 @@ import pytest
 from langgraph.graph import StateGraph
 from langgraph.types import Command, interrupt
 
-from agent.errors import ConfigError, StorageError
+from agent.errors import ConfigError, Conflict, StorageError
 from agent.settings import Settings
 from agent.storage.checkpoints import open_checkpoints
+from agent.storage.checkpoints.ownership import is_ours
+
+from .parts import as_another_app
 
 
 class State(TypedDict):
@@ -79,6 +83,34 @@ async def test_deleting_takes_one_thread_whatever_its_name(checkpoints):
     assert await checkpoints.size("*") == 0
     assert not (await graph.aget_state(star)).values
     assert (await graph.aget_state(other)).values["text"] == "面接"
+
+
+@pytest.mark.parametrize("ours_first", [False, True])
+async def test_another_apps_thread_is_never_continued_pruned_or_deleted(checkpoints, ours_first):
+    graph, config = graph_on(checkpoints), thread()
+    if ours_first:
+        await graph.ainvoke({"text": "ours"}, config)
+    await as_another_app(checkpoints, name(config))
+    before = [each async for each in checkpoints.saver.alist(config)]
+    with pytest.raises(Conflict, match=r"Another app wrote .*madoguchi inspect"):
+        await graph.ainvoke({"text": "x"}, config)
+    with pytest.raises(Conflict):
+        await graph.aupdate_state(config, {"text": "x"})
+    await checkpoints.prune(name(config), 1)
+    await checkpoints.delete(name(config))
+    await checkpoints.reclaim()
+    assert [each async for each in checkpoints.saver.alist(config)] == before
+
+
+async def test_each_unmarked_checkpoint_of_the_first_release_is_ours(variables_for):
+    settings = Settings(variables_for("sqlite"))
+    with zipfile.ZipFile(Path(__file__).parents[1] / "released" / "home-1.zip") as home:
+        home.extract("checkpoints.db", settings.home)
+    async with open_checkpoints(settings) as checkpoints:
+        saved = [each async for each in checkpoints.saver.alist(None)]
+        assert len(saved) > 10
+        assert all(map(is_ours, saved))
+        assert not any([await checkpoints.is_foreign(name(each.config)) for each in saved])
 
 
 async def test_the_file_shrinks(variables_for):

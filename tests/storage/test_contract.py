@@ -12,7 +12,7 @@ from agent.settings import ROOT
 from agent.storage.schema import messages, metadata, threads
 from tests.support.app import eventually
 
-from .parts import ASK, everything, fill, proposals, said, start, talk
+from .parts import ASK, as_another_app, everything, fill, proposals, said, start, talk
 
 HOLD_THE_LOCK = """
 import sys
@@ -113,6 +113,21 @@ def test_checkpoints_stop_growing_and_deleting_frees_every_row(app, user, monkey
         for table in metadata.sorted_tables:
             mine = table.c.user_id == user if "user_id" in table.c else table.c.thread_id == thread.id
             assert connection.execute(table.select().where(mine)).all() == []
+
+
+@databases
+def test_a_message_to_another_apps_thread_is_refused_and_leaves_it_whole(app, user):
+    theirs, shared = f"theirs-{user}"[-60:], talk(app, user, "I study economics")
+    for thread_id in (theirs, shared.id):
+        app.run(as_another_app(app.engine.checkpoints, thread_id))
+    sizes = [app.run(app.engine.checkpoints.size(each)) for each in (theirs, shared.id)]
+    with pytest.raises(Conflict, match="Another app wrote"):
+        app.chat(user, "hello", theirs)
+    assert [each.id for each in app.threads(user)] == [shared.id]
+    assert "Another app wrote" in str(app.chat(user, "hello", shared.id).error)
+    assert said(app, shared) == ["I study economics"]
+    app.delete(shared)
+    assert [app.run(app.engine.checkpoints.size(each)) for each in (theirs, shared.id)] == sizes
 
 
 def test_a_thread_goes_on_after_its_checkpoint_has_expired(on, redis, user):

@@ -202,6 +202,9 @@ async def _copy_heads(source: Checkpoints, target: Checkpoints, thread_ids: list
     """Copies each thread's newest checkpoint with its pending writes. Returns how many have none."""
     missing = 0
     for thread_id in thread_ids:
+        if await source.is_foreign(thread_id) or await target.is_foreign(thread_id):
+            missing += 1
+            continue
         head = await source.saver.aget_tuple({"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}})
         if head is None:
             missing += 1

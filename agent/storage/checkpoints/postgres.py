@@ -13,6 +13,7 @@ from psycopg_pool import AsyncConnectionPool
 
 from ..database import POSTGRES_OPTIONS, describe
 from .base import Checkpoints, strict_serializer
+from .ownership import MARK
 
 _SETUP_LOCK = 0x63686B70
 _OLDEST_TO_STAY = """
@@ -39,6 +40,12 @@ _DELETE = tuple(
     f"DELETE FROM {table} WHERE thread_id = %(thread)s"
     for table in ("checkpoint_writes", "checkpoints", "checkpoint_blobs")
 )
+_OF_THREAD = "SELECT checkpoint_ns, checkpoint_id, metadata FROM checkpoints WHERE thread_id = %(thread)s"
+_UNMARKED_ENDS = f"""
+SELECT checkpoint_ns, checkpoint_id FROM (
+    ({_OF_THREAD} ORDER BY 1, 2 LIMIT 1) UNION ({_OF_THREAD} AND checkpoint_ns = '' ORDER BY 2 DESC LIMIT 1)
+) ends WHERE NOT metadata @> '{{"{MARK}": true}}'
+"""
 _SIZE = """
 SELECT (SELECT coalesce(sum(pg_column_size(checkpoint) + pg_column_size(metadata)), 0)
         FROM checkpoints WHERE thread_id = %(thread)s)
@@ -99,10 +106,15 @@ class PostgresCheckpoints(Checkpoints):
             await self.saver.setup()
             await connection.execute(f"SELECT pg_advisory_unlock({_SETUP_LOCK})")
 
-    async def prune(self, thread_id: str, keep: int) -> None:
+    async def _prune(self, thread_id: str, keep: int) -> None:
         async with self.explained(), self.saver.lock, self._pool.connection() as connection, connection.transaction():
             for statement in _PRUNE if keep else _DELETE:
                 await connection.execute(statement, {"thread": thread_id, "keep": keep})
+
+    async def _unmarked_ends(self, thread_id: str) -> list[tuple[str, str]]:
+        async with self.explained(), self.saver.lock, self._pool.connection() as connection:
+            rows = await (await connection.execute(_UNMARKED_ENDS, {"thread": thread_id})).fetchall()
+        return [(row["checkpoint_ns"], row["checkpoint_id"]) for row in rows]
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained(), self.saver.lock, self._pool.connection() as connection:

@@ -43,7 +43,7 @@ class RedisCheckpoints(Checkpoints):
 
     saver: _Saver
 
-    async def prune(self, thread_id: str, keep: int) -> None:
+    async def _prune(self, thread_id: str, keep: int) -> None:
         listing = self.saver._make_thread_key(thread_id, "")
         async with self.explained():
             if old := await self.saver.client.lrange(listing, keep, -1):
@@ -57,6 +57,12 @@ class RedisCheckpoints(Checkpoints):
                     await (
                         self.saver.client.pipeline().delete(*keys).srem(_namespaces_key(thread_id), namespace).execute()
                     )
+
+    async def _unmarked_ends(self, thread_id: str) -> list[tuple[str, str]]:
+        listing = self.saver._make_thread_key(thread_id, "")
+        async with self.explained():
+            ends = await self.saver.client.pipeline().lindex(listing, 0).lindex(listing, -1).execute()
+        return [("", end.decode()) for end in set(ends) if end]
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained():

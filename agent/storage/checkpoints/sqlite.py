@@ -11,9 +11,17 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from ..database import SQLITE_PRAGMAS, SQLITE_WAIT, prepare_file
 from .base import Checkpoints, strict_serializer
+from .ownership import MARK
 
 _OLDEST_TO_STAY = """
 SELECT checkpoint_id FROM checkpoints WHERE thread_id = ? AND checkpoint_ns = '' ORDER BY 1 DESC LIMIT 1 OFFSET ? - 1
+"""
+_OF_THREAD = "SELECT checkpoint_ns, checkpoint_id, metadata FROM checkpoints WHERE thread_id = :thread"
+_UNMARKED_ENDS = f"""
+SELECT checkpoint_ns, checkpoint_id FROM (
+    SELECT * FROM ({_OF_THREAD} ORDER BY 1, 2 LIMIT 1)
+    UNION SELECT * FROM ({_OF_THREAD} AND checkpoint_ns = '' ORDER BY 2 DESC LIMIT 1)
+) WHERE NOT instr(coalesce(CAST(metadata AS TEXT), ''), '"{MARK}": true')
 """
 _SIZE = """
 SELECT (SELECT total(length(checkpoint) + length(metadata)) FROM checkpoints WHERE thread_id = :thread)
@@ -24,7 +32,7 @@ SELECT (SELECT total(length(checkpoint) + length(metadata)) FROM checkpoints WHE
 class SqliteCheckpoints(Checkpoints):
     saver: AsyncSqliteSaver
 
-    async def prune(self, thread_id: str, keep: int) -> None:
+    async def _prune(self, thread_id: str, keep: int) -> None:
         connection = self.saver.conn
         async with self.explained(), self.saver.lock:
             # "~" sorts after every id. Writes can be stored before their checkpoint, so they go by id as well.
@@ -37,6 +45,11 @@ class SqliteCheckpoints(Checkpoints):
                 )
             # A script commits first, and runs the pragma to its end where `execute` would free one page.
             await connection.executescript("PRAGMA incremental_vacuum")
+
+    async def _unmarked_ends(self, thread_id: str) -> list[tuple[str, str]]:
+        async with self.explained(), self.saver.lock:
+            rows = await self.saver.conn.execute_fetchall(_UNMARKED_ENDS, {"thread": thread_id})
+        return [(row[0], row[1]) for row in rows]
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained(), self.saver.lock:
