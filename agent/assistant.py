@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 from pydantic import ValidationError
 
 from . import grants
-from .context.memory import in_role
 from .errors import BadInput, NotFound
 from .files import NO_WORDS, Attachment, Upload
 from .files import read as read_file
@@ -19,7 +18,7 @@ from .graph import initial_state, load_skills
 from .inspection.finding import Finder
 from .inspection.records import Inspection
 from .inspection.transfer.export import as_json, as_markdown
-from .inspection.transfer.reading import decode, read
+from .inspection.transfer.importing import Importer
 from .inspection.travel import Travel
 from .models.chat import ChatClient
 from .models.embeddings import gist
@@ -94,6 +93,7 @@ class Assistant:
         self.turns = Finder(self.engine)
         self.travel = Travel(self.engine, self._runner, self.inspection)
         self.conversations = Conversations(self.db, self.redact, self.rename, self.delete)
+        self.imports = Importer(self.engine, self.travel)
         self._asleep, self._waking = True, threading.Lock()
 
     def start(self, *, download: bool = True, wake_after: float = 0) -> Self:
@@ -295,24 +295,7 @@ class Assistant:
 
     def import_thread(self, user_id: str, file: Any) -> tuple[Thread, int]:
         """From a file's bytes or its parsed JSON. Gives the thread, searchable by now, and the messages skipped."""
-        check_user_id(user_id)
-        document = decode(file, self.settings.max_import_bytes) if isinstance(file, bytes) else file
-        try:
-            imported = read(self.redact(document), self.skills)
-        except RecursionError:
-            raise BadInput("The file is nested too deeply to be a thread.") from None
-        thread_id = uuid.uuid4().hex
-        self._services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns)
-        thread = self.thread(user_id, thread_id)
-        self.travel.adopt(thread)
-        urgent = {skill.intent for skill in self.skills if skill.urgent}
-        for at, message in enumerate(imported.messages):
-            around = (each.get("data") for each in imported.messages[max(at - 1, 0) : at + 2])
-            in_distress = any(each.get("intent") in urgent for each in imported.messages[at + 1 : at + 2])
-            if message["role"] == "user" and not in_role(*around) and not in_distress:
-                self.memory.observe(user_id, thread.id, message["id"], message["content"])
-        self.memory.index(user_id, True)
-        return thread, imported.skipped
+        return self.imports.take(user_id, file)[0]
 
     # The user's own things
 

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..assistant import Assistant
-from . import chat, conversations, threads
+from . import chat, conversations, imports, threads
 from .errors import RESPONSES, handle_errors
 from .guard import Guard
 
@@ -34,6 +34,7 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     )
     api.state.assistant = assistant
     api.include_router(chat.router)
+    api.include_router(imports.router)
     api.include_router(threads.router)
     api.include_router(conversations.router)
     handle_errors(api)

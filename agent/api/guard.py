@@ -52,7 +52,7 @@ class Guard:
             self._check_site(headers)
             if path not in _PUBLIC:
                 _check_token(headers, settings)
-            limit = settings.max_import_bytes if path == "/threads/import" else MAX_BODY
+            limit = settings.max_import_bytes if path in ("/threads/import", "/threads/import/list") else MAX_BODY
             limit = _WITH_A_FILE if path in ("/chat", "/chat/stream") else limit
             await self._app(scope, await _read_within(limit, headers, receive), sending)
         except Exception as error:

@@ -2,20 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from ..inspection.report import TurnReport
 from ..inspection.transfer.export import ThreadExport
-from ..inspection.transfer.reading import decode
 from ..storage.threads import Thread
 from ..text.characters import storable
 from .caller import Body, From
 from .replies import (
     DeletedThread,
     ForkedThread,
-    ImportedThread,
     LastTurn,
     MemoryHits,
     PinnedMessage,
@@ -26,15 +23,6 @@ from .replies import (
 )
 
 router = APIRouter(tags=["threads"])
-_IMPORT_BODY = {
-    "required": True,
-    "content": {
-        "application/json": {
-            "schema": {"type": "object", "required": ["messages"], "properties": {"messages": {"type": "array"}}},
-            "example": {"messages": [{"role": "user", "content": "経済学を勉強しています"}]},
-        }
-    },
-}
 
 
 class Fork(Body):
@@ -61,16 +49,6 @@ def list_threads(
     found = caller.assistant.threads(caller.user(), q, limit + 1, offset)
     more = offset + limit if len(found) > limit else None
     return {"threads": [describe(thread) for thread in found[:limit]], "next_offset": more}
-
-
-@router.post("/threads/import", openapi_extra={"requestBody": _IMPORT_BODY})
-async def import_thread(request: Request, caller: From) -> ImportedThread:
-    """Takes an export of ours, or `{messages: [{role, content, name?, id?}]}`. Returns once it is searchable."""
-    document = await run_in_threadpool(decode, await request.body(), caller.assistant.settings.max_import_bytes)
-    named = document.get("user_id") if isinstance(document, dict) else None
-    user_id = caller.user(Body(user_id=None if named is None else str(named)))
-    thread, skipped = await run_in_threadpool(caller.assistant.import_thread, user_id, document)
-    return {"thread_id": thread.id, "turns": thread.turn_count, "skipped": skipped}
 
 
 @router.get("/threads/{thread_id}", response_model=WholeThread)

@@ -204,10 +204,12 @@ class Threads:
         title: str,
         message_rows: Sequence[Mapping[str, Any]],
         turn_rows: Sequence[Mapping[str, Any]],
+        dates: tuple[float, float] | None = None,
     ) -> None:
         """A whole thread, or nothing."""
         with self._db.begin() as connection:
-            connection.execute(new_thread(user_id, thread_id, title, turn_count=len(turn_rows)))
+            thread = new_thread(user_id, thread_id, title, turn_count=len(turn_rows))
+            connection.execute(thread.values(created_at=dates[0], updated_at=dates[1]) if dates else thread)
             owner = {"thread_id": thread_id, "user_id": user_id}
             connection.execute(messages.insert(), [{**row, **owner} for row in message_rows])
             connection.execute(turns.insert(), [{**row, "thread_id": thread_id} for row in turn_rows])

@@ -7,6 +7,7 @@ from agent.phrase import Phrase
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session
+from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
@@ -36,7 +37,7 @@ def render() -> None:
                 "请在侧栏选择会话，或导入一个。",
             )
         )
-        files.importer()
+        importer()
         return
     number = _turn_number(thread)
     with st.container(key="inspector"):

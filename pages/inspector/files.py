@@ -7,8 +7,8 @@ import streamlit as st
 
 from agent.storage.threads import Thread
 
-from ..widgets import safe, session
-from ..widgets.session import assistant, tr, user_id
+from ..widgets.importer import importer
+from ..widgets.session import assistant, tr
 
 
 def render(thread: Thread) -> None:
@@ -20,23 +20,3 @@ def render(thread: Thread) -> None:
         st.download_button("Markdown", partial(export, "markdown"), f"{name}.md", "text/markdown", on_click="ignore")
     if st.button(tr("読み込み", "Import", "导入"), icon=":material/upload:", width="stretch"):
         st.dialog(tr("会話を読み込む", "Import a thread", "导入会话"))(importer)()
-
-
-def importer() -> None:
-    label = tr(
-        "Madoguchi の JSON、または OpenAI 形式のメッセージ一覧",
-        "A Madoguchi JSON export, or an OpenAI-style list of messages",
-        "Madoguchi 导出的 JSON，或 OpenAI 格式的消息列表",
-    )
-    limit = max(1, assistant().settings.max_import_bytes // 10**6)
-    file = st.file_uploader(label, max_upload_size=limit)
-    if file and st.button(tr("読み込む", "Import thread", "导入会话"), type="primary"):
-        with safe.errors_shown(), st.spinner(""):
-            thread, skipped = assistant().import_thread(user_id(), file.getvalue())
-            if skipped:
-                st.session_state["_toast"] = tr(
-                    f"システム・ツール・空のメッセージ {skipped} 件は読み込んでいません。",
-                    f"{skipped} system, tool or empty messages were left out.",
-                    f"已略过 {skipped} 条系统、工具或空消息。",
-                )
-            session.open_thread(thread.id)

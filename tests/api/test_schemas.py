@@ -87,6 +87,7 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     ask("POST /threads/{thread_id}/turns/{number}/replay", number=2)
 
     plain = ask("POST /threads/import", messages=[{"role": "user", "content": "経済学を勉強しています", "id": "m"}])
+    assert ask("POST /threads/import/list", messages=[{"role": "user", "content": "やあ"}])["conversations"]
     assert not read(plain["thread_id"])["recorded"]
     ask("POST /threads/{thread_id}/pins", thread=plain["thread_id"], message_id="m")
     assert ask("GET /memory/search", params={"q": "経済学"})["results"]

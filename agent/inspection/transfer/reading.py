@@ -1,6 +1,5 @@
 """Reads an import into rows, checking all of it before anything is stored."""
 
-import json
 import time
 import uuid
 from collections import Counter
@@ -18,7 +17,11 @@ from ...storage.record import states
 from ...storage.record_types import Record
 from ...storage.threads import title_from
 from ...storage.turns import record_columns
+from . import wording
+from .apps import NAMES
+from .decoding import decode as decode
 from .format import FORMAT, MAX_CONTENT, MAX_MESSAGES, VERSION, ExportedMessage, ExportedThread, PlainThread
+from .loose import moment
 
 Row = dict[str, Any]
 
@@ -30,48 +33,33 @@ class Imported:
     turns: list[Row]
     skipped: int = 0
     """System and tool messages, and empty ones: a transcript holds only what user and assistant said."""
-
-
-def decode(file: bytes, max_bytes: int) -> Any:
-    if len(file) > max_bytes:
-        raise TooLarge(f"The file is over {max_bytes // 10**6} MB. Split it, or raise MADOGUCHI_MAX_IMPORT_MB.")
-    if not file.strip():
-        raise BadInput("The file is empty. Choose a thread that was exported as JSON.")
-    try:
-        try:
-            text = file.decode(json.detect_encoding(file))
-        except UnicodeDecodeError:
-            raise BadInput("The file is not UTF-8 text. Save it as UTF-8 JSON.") from None
-        return json.loads(text, parse_constant=lambda _: None)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise BadInput(
-            f"The file is not valid JSON, or is cut short ({place}: {error.msg}). Export it again."
-        ) from None
-    except (RecursionError, ValueError):
-        raise BadInput("The file is nested too deeply, or holds a number too long, to be a thread.") from None
+    dates: tuple[float, float] | None = None
+    """When a conversation from elsewhere began, and when it was last used."""
 
 
 def read(document: Any, skills: Sequence[Skill]) -> Imported:
     document = {"messages": document} if isinstance(document, list) else document
     if not isinstance(document, dict) or not isinstance(document.get("messages"), list):
-        raise BadInput('The file has no "messages" list. Import a Madoguchi export or a list of {role, content}.')
+        raise BadInput(wording.UNKNOWN.format(apps=NAMES))
     if len(document["messages"]) > MAX_MESSAGES:
-        raise TooLarge(f"The file has over {MAX_MESSAGES:,} messages. Split it into several threads.")
+        raise TooLarge(wording.TOO_MANY.format(most=f"{MAX_MESSAGES:,}"))
     try:
         imported = _exported(document, skills) if document.get("format") == FORMAT else _plain(document)
     except ValidationError as error:
-        raise BadInput(f"The file is damaged at {first_problem(error)}. Nothing was imported.") from None
+        raise BadInput(wording.DAMAGED.format(where=first_problem(error))) from None
     if not imported.messages:
-        raise BadInput("The file holds no user or assistant message.")
+        raise BadInput(wording.NO_MESSAGE)
     if repeated := [name for name, count in Counter(row["id"] for row in imported.messages).items() if count > 1]:
         raise BadInput(f"Several messages have the id {repeated[0]!r}. Give each its own, or leave the ids out.")
     return imported
 
 
 def _plain(document: Row) -> Imported:
-    """A turn begins at each user message."""
-    thread, now = PlainThread.model_validate(document), time.time()
+    """A turn begins at each user message. A message with no date has that of the one before."""
+    thread = PlainThread.model_validate(document)
+    dates = [moment((message.model_extra or {}).get("created_at")) for message in thread.messages]
+    at = next(filter(None, [moment(document.get("created_at")), *dates]), time.time())
+    asked_at: dict[int, float] = {}
     messages: list[Row] = []
     turn = 0
     for index, message in enumerate(thread.messages):
@@ -80,17 +68,19 @@ def _plain(document: Row) -> Imported:
         if "content" not in message.model_fields_set and not (message.model_extra or {}).get("tool_calls"):
             raise BadInput(f'Message {index + 1} has no "content". Nothing was imported.')
         if len(message.text) > MAX_CONTENT or len(str(message.id)) > 256:
-            raise TooLarge(f"Message {index + 1} is over {MAX_CONTENT:,} characters, or its id over 256. Shorten it.")
+            raise TooLarge(wording.TOO_LONG.format(number=index + 1, most=f"{MAX_CONTENT:,}"))
         if message.text.strip():
             turn += message.role == "user" or turn == 0
             message_id = uuid.uuid4().hex if message.id in (None, "") else str(message.id)
             said = {"role": message.role, "name": message.name, "content": message.text}
-            messages.append({"id": message_id, "turn": turn, "created_at": now, **said})
+            asked_at.setdefault(turn, at := dates[index] or at)
+            messages.append({"id": message_id, "turn": turn, "created_at": at, **said})
     turns = [
-        {"number": number, "status": "done", "key": uuid.uuid4().hex, "asked_at": now} for number in range(1, turn + 1)
+        {"number": number, "status": "done", "key": uuid.uuid4().hex, "asked_at": when}
+        for number, when in asked_at.items()
     ]
     title = title_from(thread.title or (messages[0]["content"] if messages else ""))
-    return Imported(title, messages, turns, len(thread.messages) - len(messages))
+    return Imported(title, messages, turns, len(thread.messages) - len(messages), (asked_at.get(1, at), at))
 
 
 def _exported(document: Row, skills: Sequence[Skill]) -> Imported:

@@ -1,0 +1,70 @@
+"""Routes that make threads from a file."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from ..inspection.transfer.decoding import decode
+from ..inspection.transfer.importing import Offered
+from .caller import Body, From
+from .replies import ImportedThread
+
+router = APIRouter(tags=["threads"])
+_IMPORT_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": {"type": "object", "required": ["messages"], "properties": {"messages": {"type": "array"}}},
+            "example": {"messages": [{"role": "user", "content": "経済学を勉強しています"}]},
+        }
+    },
+}
+
+
+class ImportedThreads(ImportedThread):
+    """The first thread, and all of them."""
+
+    threads: Annotated[list[ImportedThread], Field(description="One for each conversation, in the order chosen")]
+
+
+class OfferedConversations(TypedDict):
+    conversations: list[Offered]
+
+
+@router.post("/threads/import", openapi_extra={"requestBody": _IMPORT_BODY})
+async def import_thread(
+    request: Request,
+    caller: From,
+    conversations: Annotated[
+        str | None, Query(pattern=r"^(all|[0-9]{1,9}(,[0-9]{1,9})*)$", description="Of several: `1,3` or `all`")
+    ] = None,
+) -> ImportedThreads:
+    """Takes an export of ours or of another app, or `{messages: [{role, content, name?, id?, created_at?}]}`."""
+    user_id, document = await _document(request, caller)
+    imports = caller.assistant.imports
+    numbers: list[int] | None
+    if conversations == "all":
+        numbers = [each.number for each in await run_in_threadpool(imports.offered, document)]
+    else:
+        numbers = list(map(int, conversations.split(","))) if conversations else None
+    taken = await run_in_threadpool(imports.take, user_id, document, numbers)
+    threads = [ImportedThread(thread_id=each.id, turns=each.turn_count, skipped=skipped) for each, skipped in taken]
+    return {**threads[0], "threads": threads}
+
+
+@router.post("/threads/import/list", openapi_extra={"requestBody": _IMPORT_BODY})
+async def list_conversations(request: Request, caller: From) -> OfferedConversations:
+    """The conversations in such a file. Nothing is stored."""
+    _, document = await _document(request, caller)
+    return {"conversations": await run_in_threadpool(caller.assistant.imports.offered, document)}
+
+
+async def _document(request: Request, caller: From) -> tuple[str, Any]:
+    document = await run_in_threadpool(decode, await request.body(), caller.assistant.settings.max_import_bytes)
+    # In another app's export, `user_id` is that app's name for the user.
+    plain = isinstance(document, dict) and not document.keys() & {"chat", "history", "mapping", "chat_messages"}
+    named = document.get("user_id") if plain else None
+    return caller.user(Body(user_id=None if named is None else str(named))), document
