@@ -17,6 +17,8 @@ class Preferences(BaseModel, frozen=True):
     """The language of the browser last used, which `auto` follows."""
     translation: Literal["auto", "en", "zh"] = "auto"
     show_translations: bool = True
+    show_state: bool = True
+    """The panel beside the chat."""
     level: Level = "N4"
     politeness: Register = "polite"
     furigana: Literal["off", "above_level", "all"] = "off"

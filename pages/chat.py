@@ -1,6 +1,7 @@
 """The conversation, with the live state beside it."""
 
 from contextlib import nullcontext
+from html import escape
 from itertools import groupby
 
 import streamlit as st
@@ -8,6 +9,7 @@ import streamlit as st
 from agent.errors import MadoguchiError
 from agent.files import Upload
 from agent.phrase import Phrase
+from agent.storage.conversations import Fork
 from agent.storage.threads import Thread
 
 from .widgets import composer, model_notice, safe, session, state_panel, turns
@@ -25,7 +27,7 @@ def render() -> None:
     if text := st.session_state.pop("_outbox", None):
         _send(text, thread)
     with st.container(key="chat-layout"):
-        show_state = st.session_state.setdefault("show_state", True)
+        show_state = session.preferences().show_state
         columns = st.columns([5, 3] if show_state else 1, gap="large")
     with columns[0], st.container(key="conversation"):
         _heading(thread)
@@ -43,6 +45,7 @@ def render() -> None:
                 safe.alert(refused)
     if show_state:
         with columns[1], st.container(key="state-panel"):
+            _strip()
             state_panel.render(thread)
 
 
@@ -62,11 +65,20 @@ def _send(text: str, thread: Thread | None, file: Upload | None = None) -> None:
 
 def _heading(thread: Thread | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(f'<h1 class="mg-title">{safe.text(thread.title if thread else "")}</h1>')
-        shown = st.session_state["show_state"]
-        if st.toggle(tr("状態", "State", "状态"), shown, key=f"show_state_{shown}") != shown:
-            st.session_state["show_state"] = not shown
-            st.rerun()
+        owner = escape(thread.conversation_id if thread else f"new-{user_id()}")  # see scripts/drafts.js
+        st.html(f'<h1 class="mg-title" data-draft="{owner}">{safe.text(thread.title if thread else "")}</h1>')
+        st.session_state["show_state"] = session.preferences().show_state
+        st.toggle(tr("状態", "State", "状态"), key="show_state", on_change=_save_toggle)
+
+
+def _save_toggle() -> None:
+    session.save_preferences(show_state=st.session_state["show_state"])
+
+
+def _strip() -> None:
+    """On a phone the panel is one line, which this opens and closes."""
+    words = f"<span>{tr('開く', 'Open', '展开')} ▾</span><span>{tr('閉じる', 'Close', '收起')} ▴</span>"
+    st.html(f'<details class="mg-strip"><summary>{words}</summary></details>')
 
 
 def _model_status() -> None:
@@ -107,30 +119,27 @@ def _welcome() -> None:
 
 
 def _conversation(thread: Thread) -> None:
-    shown = st.session_state.get(f"shown-{thread.id}", _TURNS_SHOWN)
+    shown = max(_TURNS_SHOWN, st.session_state.get(f"shown-{thread.id}", 0))
     first = max(1, thread.turn_count - shown + 1)
     if first > 1 and st.button(tr("前のメッセージ", "Show earlier messages", "显示更早的消息"), width="stretch"):
         st.session_state[f"shown-{thread.id}"] = shown + 2 * _TURNS_SHOWN
         st.rerun()
+    forks = assistant().conversations.open(thread)
+    if hidden := [number for number in forks if number < first]:
+        number = hidden[-1]
+        words = tr(f"ターン{number}のバージョン", f"Versions of turn {number}", f"第 {number} 轮的版本")
+        others = forks[number].replies if len(forks[number].messages) == 1 else forks[number].messages
+        turns.versions.apart(thread, number, others, words, "earlier")
     # Rows first: a turn that ends in between then shows as running, and its watcher reruns the page.
     rows = {row.number: row for row in assistant().inspection.rows(thread, first, thread.turn_count)}
     for number, group in groupby(assistant().messages(thread, first, thread.turn_count), lambda message: message.turn):
         row = rows[number]
         with st.container(key=f"turn-{number}"):
-            turns.render(thread, row, [message for message in group if row.status == "done" or message.role == "user"])
-    _branches(thread)
-
-
-def _branches(thread: Thread) -> None:
-    options = [
-        Option(branch.id, tr(f"ターン{turn}からの分岐", f"Branch from turn {turn}", f"从第 {turn} 轮的分支"))
-        for branch in assistant().branches(thread)
-        for turn in [(branch.parent_turn or 0) + 1]
-    ]
-    if thread.parent_id and assistant().parent(thread):
-        options.insert(0, Option(thread.parent_id, tr("← 元の会話", "← Original thread", "← 原会话")))
-    if options and (picked := pick(options, "branches")):
-        session.open_thread(picked[0])
+            messages = [message for message in group if row.status == "done" or message.role == "user"]
+            turns.render(thread, row, messages, forks.get(number, Fork()))
+    if ending := forks.get(thread.turn_count + 1):
+        words = tr("このバージョンはここまでです。", "This version ends here.", "此版本到此为止。")
+        turns.versions.apart(thread, thread.turn_count + 1, ending.messages, words, "end")
 
 
 PAGE = Page(Phrase("チャット", "Chat", "聊天"), ":material/forum:", "chat", 0, render)

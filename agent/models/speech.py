@@ -9,6 +9,7 @@ from typing import Literal
 import httpx
 
 from ..errors import BadInput, ConfigError, MadoguchiError, ModelError, RateLimited, TooLarge
+from ..files import Upload
 from ..phrase import Phrase, detect_language
 from ..settings import Settings
 from . import network, speech_voice
@@ -36,6 +37,24 @@ UNEXPECTED = Phrase(
 )
 
 
+@dataclass(frozen=True)
+class Beside:
+    """What the user typed before and after a recording's words, and attached."""
+
+    before: str = ""
+    after: str = ""
+    file: Upload | None = field(default=None, repr=False)
+
+    def around(self, heard: str) -> str:
+        return " ".join(filter(None, [self.before, heard, self.after]))
+
+    def as_edited(self, text: str, heard: str) -> "Beside":
+        """All of `text` but the words that were heard. Once corrected, those are the user's too."""
+        start = len(self.before) if text.startswith(self.before) else 0
+        before, _, after = text[start:].partition(heard)
+        return Beside((text[:start] + before).strip(), after.strip(), self.file)
+
+
 @dataclass(eq=False)
 class Dictation:
     """A recording on its way to becoming text. It outlives page reloads, until it is sent or discarded."""
@@ -50,6 +69,7 @@ class Dictation:
     by_provider: bool = False
     error: MadoguchiError | None = None
     finished: threading.Event = field(default_factory=threading.Event)
+    beside: Beside = field(default_factory=Beside)
 
     @property
     def worth_retrying(self) -> bool:
@@ -81,10 +101,10 @@ class Speech:
         self._hear(dictation)
         return dictation.text
 
-    def dictate(self, user_id: str, recording: bytes, language: str = "") -> Dictation:
+    def dictate(self, user_id: str, recording: bytes, language: str = "", beside: Beside | None = None) -> Dictation:
         """Start transcribing in the background."""
         _require_libraries()
-        dictation = Dictation(recording, Download(self._settings), language)
+        dictation = Dictation(recording, Download(self._settings), language, beside=beside or Beside())
         with self._lock:
             waiting = [other for other in self._waiting.get(user_id, []) if other.worth_retrying]
             if len(waiting) >= MAX_WAITING:
@@ -107,7 +127,7 @@ class Speech:
 
     def retry(self, user_id: str, dictation: Dictation, language: str = "") -> None:
         if self.discard(user_id, dictation):
-            self.dictate(user_id, dictation.recording, language)
+            self.dictate(user_id, dictation.recording, language, dictation.beside)
 
     def close(self) -> None:
         for user_id in list(self._waiting):

@@ -41,10 +41,10 @@ def render() -> Entered | None:
     file = Upload(entered.files[0].name, entered.files[0].getvalue()) if entered and entered.files else None
     with above:
         if entered and entered.audio:
+            from agent.models.speech import Beside
+
             try:
-                started = assistant().speech.dictate(user_id(), entered.audio.getvalue())
-                st.session_state[f"_typed-{started.id}"] = entered.text
-                st.session_state[f"_file-{started.id}"] = file
+                assistant().speech.dictate(user_id(), entered.audio.getvalue(), beside=Beside(entered.text, file=file))
             except MadoguchiError as error:
                 st.session_state["_refused"] = error.phrase
                 restore(entered.text)
@@ -52,7 +52,7 @@ def render() -> Entered | None:
         waiting = assistant().speech.dictations(user_id())
         spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
     if spoken:
-        return Entered(spoken, st.session_state.pop(f"_file-{waiting[0].id}", None))
+        return Entered(spoken, waiting[0].beside.file)
     return Entered(entered.text, file) if entered and not entered.audio and (entered.text or file) else None
 
 
@@ -77,7 +77,7 @@ def rescue() -> str:
 
 def _dictation(dictation: "Dictation", more: int) -> str | None:
     with st.container(key="dictation", gap="xsmall"):
-        if file := st.session_state.get(f"_file-{dictation.id}"):
+        if file := dictation.beside.file:
             st.html(safe.chip(file.name))
         if more:
             safe.caption(
@@ -119,7 +119,7 @@ def _progress(dictation: "Dictation") -> None:
 
 
 def _transcript(dictation: "Dictation") -> str | None:
-    heard = " ".join(filter(None, [st.session_state.get(f"_typed-{dictation.id}"), dictation.text]))
+    heard = dictation.beside.around(dictation.text)
     label = tr(
         "聞き取った文です。直してから送れます。",
         "This is what was heard. Correct it if need be.",
@@ -134,9 +134,13 @@ def _transcript(dictation: "Dictation") -> str | None:
             for code, name in _LANGUAGES.items():
                 if code != dictation.language:
                     again = tr(f"{name}で聞き直す", f"Hear as {name}", f"按{name}识别")
-                    arguments = user_id(), dictation, code
-                    st.form_submit_button(again, type="tertiary", on_click=assistant().speech.retry, args=arguments)
+                    st.form_submit_button(again, type="tertiary", on_click=_hear_as, args=(dictation, code))
     return text if send and text.strip() and assistant().speech.discard(user_id(), dictation) else None
+
+
+def _hear_as(dictation: "Dictation", language: str) -> None:
+    dictation.beside = dictation.beside.as_edited(st.session_state[f"heard-{dictation.id}"], dictation.text)
+    assistant().speech.retry(user_id(), dictation, language)
 
 
 def _discard_button(dictation: "Dictation", label: str) -> None:
@@ -145,6 +149,5 @@ def _discard_button(dictation: "Dictation", label: str) -> None:
 
 def _discard(dictation: "Dictation") -> None:
     assistant().speech.discard(user_id(), dictation)
-    st.session_state.pop(f"_file-{dictation.id}", None)
-    if typed := st.session_state.pop(f"_typed-{dictation.id}", None):
+    if typed := dictation.beside.around(""):
         restore(typed)

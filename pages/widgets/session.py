@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from agent.assistant import Assistant
 from agent.errors import BadInput, Forbidden, NotFound
@@ -20,12 +21,22 @@ _URL_LAG_SECONDS = 2  # a message sent right after a switch still comes with the
 def begin(opened: Assistant) -> None:
     """Called at the top of each run."""
     st.session_state["_assistant"] = opened
+    if by_history():
+        st.session_state["_thread"] = st.query_params.get("thread")
+        st.session_state["_url_lags_until"] = 0
+        st.query_params.from_dict(st.query_params.to_dict())  # a late message of the run before may have changed it
     user = access.current_user()
     st.session_state["_preferences"] = opened.preferences(user) if user else Preferences()
     if user and not st.session_state.get("_browser_noted"):
         st.session_state["_browser_noted"] = True
         if preferences().browser != _browser_language():
             save_preferences(browser=_browser_language())
+
+
+def by_history() -> bool:
+    """Whether Back or Forward began this run."""
+    run = get_script_run_ctx()
+    return bool(run and run.is_history_navigation)
 
 
 def assistant() -> Assistant:
@@ -78,7 +89,9 @@ def thread_id() -> str | None:
     if in_url and time.monotonic() >= st.session_state.get("_url_lags_until", 0):
         st.session_state["_thread"] = in_url
     current: str | None = st.session_state.get("_thread")
-    if current != in_url:
+    if current and not in_url:
+        st.query_params["thread"] = current
+    elif current != in_url:
         st.query_params.from_dict({"thread": current} if current else {})
     return current
 
@@ -96,6 +109,13 @@ def set_thread(thread: str | None) -> None:
     st.session_state["_thread"] = thread
     st.session_state["_url_lags_until"] = time.monotonic() + _URL_LAG_SECONDS
     st.query_params.from_dict({"thread": thread} if thread else {})
+
+
+def arrive(path: str) -> None:
+    """Notes the page being drawn. A link to another page means the thread that it names, however soon it comes."""
+    if st.session_state.get("_path") != path:
+        st.session_state["_url_lags_until"] = 0
+    st.session_state["_path"] = path
 
 
 def page(path: str) -> st.Page:

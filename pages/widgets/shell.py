@@ -9,7 +9,7 @@ from agent.assistant import Assistant
 from agent.errors import MadoguchiError, explain
 from agent.plugins.discovery import discover
 
-from . import access, composer, safe, session, sidebar
+from . import access, composer, dialog, safe, session, sidebar
 from .page import GROUPS, Page
 from .session import t, tr
 
@@ -29,7 +29,8 @@ def _styles() -> str:
 
 @cache
 def _script() -> str:
-    return (_HERE / "scripts" / "document.js").read_text("utf-8")
+    names = ("document", "navigation", "drafts")
+    return "".join((_HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in names)
 
 
 def render(assistant: Assistant) -> None:
@@ -60,7 +61,9 @@ def _render(assistant: Assistant) -> None:
         for group in (None, *GROUPS)
     }
     current = st.navigation(menus, position="top")
-    st.session_state["_pages"], st.session_state["_path"] = pages, current.url_path or "chat"
+    st.session_state["_pages"] = pages
+    session.arrive(current.url_path or "chat")
+    dialog.render()
     if st.session_state["_path"] != "chat" or st.session_state.get("_drawn"):
         assistant.wake()
     st.session_state["_drawn"] = True
@@ -72,6 +75,7 @@ def _render(assistant: Assistant) -> None:
     if message := st.session_state.pop("_toast", None):  # left by the run before a switch of page
         st.toast(message)
     current.run()
+    st.session_state.pop("_pressed", None)  # see turns.start
 
 
 def show_error(error: Exception) -> bool:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from agent.errors import BadInput, NotFound
 from agent.storage.threads import Thread
 
-from . import access, safe, session
+from . import access, dialog, safe, session
 from .options import Option, pick
 from .session import assistant, tr, user_id
 
@@ -15,7 +16,8 @@ _PAGE = 30
 
 def render() -> None:
     st.logo(Path(__file__).with_name("logo.svg"), size="large")
-    if st.button(tr("新しい会話", "New thread", "新会话"), icon=":material/add:", type="primary", width="stretch"):
+    new = tr("新しい会話", "New thread", "新会话")
+    if st.button(new, icon=":material/add:", type="primary", width="stretch", key="new-thread"):
         session.open_thread(None)
     search = tr("会話を検索", "Search threads", "搜索会话")
     query = st.text_input(
@@ -28,12 +30,16 @@ def render() -> None:
 
 def _threads(query: str) -> None:
     limit = st.session_state.setdefault("threads_shown", _PAGE)
-    threads = assistant().threads(user_id(), query, limit + 1)
+    threads = assistant().conversations.page(user_id(), query, limit + 1)
+    opened = _open_thread()
+    current = next((each for each in threads if opened and each.conversation_id == opened.conversation_id), None)
+    if opened and current and not query:  # the chat has yet to note that this is the version last used
+        threads, current = [opened if each is current else each for each in threads], opened
     picked = pick(
-        [Option(thread.id, thread.title, _note(thread)) for thread in threads[:limit]],
+        [Option(thread.id, thread.title) for thread in threads[:limit]],
         "threads",
         layout="list",
-        selected=session.thread_id(),
+        selected=current.id if current else None,
         actions=[
             ("rename", "edit", tr("名前を変更", "Rename", "重命名")),
             ("delete", "delete", tr("削除", "Delete", "删除")),
@@ -50,18 +56,18 @@ def _threads(query: str) -> None:
             _act(assistant().thread(user_id(), picked[0]), picked[1])
 
 
-def _note(thread: Thread) -> str:
-    if not thread.parent_id:
-        return ""
-    turn = (thread.parent_turn or 0) + 1
-    return tr(f"ターン{turn}からの分岐", f"branch from turn {turn}", f"从第 {turn} 轮分支")
+def _open_thread() -> Thread | None:
+    try:
+        return assistant().thread(user_id(), named) if (named := session.thread_id()) else None
+    except (NotFound, BadInput):  # the page says so
+        return None
 
 
 def _act(thread: Thread, action: str) -> None:
     if action == "rename":
-        st.dialog(tr("名前を変更", "Rename thread", "重命名会话"))(_rename)(thread)
+        dialog.show(tr("名前を変更", "Rename thread", "重命名会话"), _rename, thread)
     elif action == "delete":
-        st.dialog(tr("この会話を削除しますか？", "Delete this thread?", "删除该会话？"))(_delete)(thread)
+        dialog.show(tr("この会話を削除しますか？", "Delete this thread?", "删除该会话？"), _delete, thread)
     else:
         session.open_thread(thread.id, "inspector" if st.session_state["_path"] == "inspector" else "chat")
 
@@ -71,12 +77,19 @@ def _rename(thread: Thread) -> None:
         title = st.text_input(tr("タイトル", "Title", "标题"), thread.title, max_chars=200)
         if st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
             with safe.errors_shown():
-                assistant().rename(thread, title)
-                st.rerun()
+                assistant().conversations.rename(thread, title)
+                dialog.close()
 
 
 def _delete(thread: Thread) -> None:
     st.html(f"<strong>{safe.text(thread.title)}</strong>")
+    if (count := len(assistant().conversations.versions(thread))) > 1:
+        every = tr(
+            f"{count}個のバージョンがすべて削除されます。",
+            f"All {count} versions of it are deleted.",
+            f"它的全部 {count} 个版本都会被删除。",
+        )
+        safe.alert(every, "warn")
     st.write(
         tr(
             "メッセージと、この会話から覚えたことが消えます。締切とノートは残ります。元に戻せません。",
@@ -87,12 +100,11 @@ def _delete(thread: Thread) -> None:
     row = st.container(horizontal=True)
     if row.button(tr("削除する", "Delete thread", "删除会话"), type="primary", icon=":material/delete:"):
         with safe.errors_shown():
-            assistant().delete(thread)
-            if session.thread_id() == thread.id:
+            if session.thread_id() in assistant().conversations.delete(thread):
                 session.set_thread(None)
-            st.rerun()
+            dialog.close()
     if row.button(tr("キャンセル", "Cancel", "取消")):
-        st.rerun()
+        dialog.close()
 
 
 def _account() -> None:

@@ -70,7 +70,8 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     page.wait_for_url(lambda url: url != edited)
     expect(page.locator('.mg-state section[data-key="kadai_list"] li')).to_have_count(1)
     settle(page)
-    page.get_by_role("button", name="Original thread").click()
+    expect(turn(page, 2).locator(".mg-version")).to_have_text(["2/2", "2/2"])
+    replies(page).get_by_role("button", name="Previous version").click()
     page.wait_for_url(edited)
     after = app.api.get("/threads/main").json()["messages"]
     assert [message["content"] for message in after[:24]] == [message["content"] for message in original]

@@ -61,7 +61,8 @@ def _preview(listing: Listing, key: str) -> None:
             number = tick.number
             with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{key}-{number}"):
                 label = tr(f"{number}番を選ぶ", f"Take number {number}", f"选择第{number}项")
-                if st.checkbox(label, tick.ticked, key=f"tick-{key}-{number}", label_visibility="collapsed"):
+                name = f"tick-{key}-{number}"
+                if st.checkbox(label, tick.ticked, key=name, label_visibility="collapsed", persist_state="session"):
                     numbers.append(tr(f"{number}番", f"#{number}", f"第{number}项"))
                 st.html(line(tick))
     adding = all(tick.action == "add" for tick in listing.ticks)

@@ -1,6 +1,8 @@
 """What messages and replies share: starting a turn, and the small buttons."""
 
+import threading
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -8,18 +10,35 @@ from agent.phrase import Phrase
 from agent.runtime.live import Live
 from agent.storage.threads import Message, Thread
 
-from .. import safe, session
+from .. import dialog, safe, session
 from ..session import assistant, t, tr, user_id
 
 RETRY = Phrase("もう一度", "Retry", "重试")
 
 
+@dataclass
+class _Press:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    live: Live | None = None
+
+
 def start(begin: Callable[[], Live]) -> None:
-    """Starts a turn and shows its thread."""
+    """Starts a turn and shows its thread, once for a double click.
+
+    The second click runs the page again while the first run is still in `begin`, and that run can then no longer
+    write to the session. So both hold the same press, until one of them has opened the thread.
+    """
     with safe.errors_shown():
-        assistant().rate_limit.spend(user_id())
-        live = st.session_state["_watched"] = begin()
-        session.open_thread(live.thread_id)
+        press: _Press = st.session_state.setdefault("_pressed", _Press())
+        with press.lock:
+            if press.live is None:
+                assistant().rate_limit.spend(user_id())
+                press.live = begin()
+        st.session_state["_watched"] = press.live
+        session.set_thread(press.live.thread_id)
+        dialog.release()
+        st.session_state.pop("_pressed", None)
+        session.open_thread(press.live.thread_id)
 
 
 def intent_title(intent: str | None) -> str:

@@ -17,13 +17,14 @@ def render(thread: Thread, request: Approval) -> None:
     question = tr("このツールを実行してもいいですか？", "May this tool run?", "可以运行这个工具吗？")
     st.html(f'<div class="mg-alert warn">{question} {safe.chip(request["server"])} {safe.chip(request["tool"])}</div>')
     shown = safe.pretty(request["arguments"])
-    edited = st.text_area(tr("引数", "Arguments", "参数"), shown, height="content", key=f"arguments-{key}")
+    label = tr("引数", "Arguments", "参数")
+    edited = st.text_area(label, shown, height="content", key=f"arguments-{key}", persist_state="session")
     known = (
         tool for tool in assistant().toolbox.tools() if (tool.server, tool.tool) == (request["server"], request["tool"])
     )
     name = next((tool.name for tool in known), None)
     always = name and st.checkbox(
-        tr("今後は確認しない", "Always allow this tool", "始终允许此工具"), key=f"always-{key}"
+        tr("今後は確認しない", "Always allow this tool", "始终允许此工具"), key=f"always-{key}", persist_state="session"
     )
     row = st.container(horizontal=True)
     if row.button(tr("許可", "Approve", "批准"), type="primary", icon=":material/check:", key=f"approve-{key}"):

@@ -1,5 +1,6 @@
 """A stored reply, with its translation, cards, choices and buttons."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -13,10 +14,11 @@ from agent.storage.threads import Message, Thread
 from .. import cards, reading, remembered, safe, session
 from ..options import Option, pick
 from ..session import assistant, preferences, t, tr
+from . import versions
 from .actions import RETRY, action, inspect, intent_title, pin, start, undo_button
 
 
-def render(thread: Thread, message: Message, asked: Message, key: str, last: bool) -> None:
+def render(thread: Thread, message: Message, asked: Message, key: str, last: bool, replies: Sequence[str]) -> None:
     data = message.data or {}
     session.drawing_last_reply(last)
     for index, (intent, part) in enumerate(parts_of(message.intent, data)):
@@ -31,6 +33,7 @@ def render(thread: Thread, message: Message, asked: Message, key: str, last: boo
     if last and offered and (picked := pick(offered, f"choices-{key}")):
         session.send_to_chat(picked[0])
     with st.container(horizontal=True, gap="small", vertical_alignment="center", key=f"actions-{key}"):
+        versions.pager(thread, message.turn, replies, key)
         watched: Live | None = st.session_state.get("_watched")
         fresh = watched is not None and (watched.thread_id, watched.turn) == (thread.id, message.turn)
         reading.listen(message.content, key, fresh)
