@@ -86,7 +86,7 @@ def _delete(thread: Thread) -> None:
     if (count := len(assistant().conversations.versions(thread))) > 1:
         every = tr(
             f"{count}個のバージョンがすべて削除されます。",
-            f"All {count} versions of it are deleted.",
+            f"All {count} versions of it will be deleted.",
             f"它的全部 {count} 个版本都会被删除。",
         )
         safe.alert(every, "warn")

@@ -21,8 +21,8 @@ def pager(thread: Thread, turn: int, versions: Sequence[str], key: str) -> None:
         before = _icon(tr("前のバージョン", "Previous version", "上一个版本"), "chevron_left", key, at == 0)
         st.html(f'<span class="mg-version">{at + 1}/{len(versions)}</span>', width="content")
         after = _icon(tr("次のバージョン", "Next version", "下一个版本"), "chevron_right", key, at + 1 == len(versions))
-        if _icon(tr("このバージョンを削除", "Remove this version", "删除此版本"), "delete", key):
-            title = tr("このバージョンを削除しますか？", "Remove this version?", "删除此版本？")
+        if _icon(tr("このバージョンを削除", "Delete this version", "删除此版本"), "delete", key):
+            title = tr("このバージョンを削除しますか？", "Delete this version?", "删除此版本？")
             dialog.show(title, _delete, thread, turn, versions[at - 1 if at else 1])
     if before or after:
         _open(versions[(at + (1 if after else -1)) % len(versions)], turn)
