@@ -39,10 +39,11 @@ from .settings import LOCAL_USER, Settings
 from .skill import Stored, Undo
 from .state import State, plain
 from .storage.conversations import Conversations
-from .storage.record_types import Verdict
+from .storage.record_types import Approval, Verdict
 from .storage.threads import Message, Thread
 from .storage.undo import KEY, Write
 from .tools.contract import Result, Tool
+from .tools.names import qualified
 from .tools.problems import server_problems
 from .turn.prompt import cards_in_words
 
@@ -209,13 +210,25 @@ class Assistant:
         action: Literal["approve", "edit", "reject"],
         arguments: Mapping[str, Any] | None = None,
         approval_id: str | None = None,
+        *,
+        always: bool = False,
     ) -> Live:
-        """Decides on the tool call that the thread is waiting for; with `approval_id`, only if it is that one."""
+        """Decides on the tool call that the thread is waiting for; with `approval_id`, only if it is that one.
+
+        With `always`, a tool that is let run is not asked about again.
+        """
         if action not in ("approve", "edit", "reject") or (action == "edit" and not isinstance(arguments, Mapping)):
             raise BadInput("The action is approve, reject, or edit with the new arguments as a JSON object.")
         edited = dict(arguments) if isinstance(arguments, Mapping) else None
         decision = Verdict(action=action, arguments=self.redact(edited))
-        return self._runner.retry(thread.user_id, thread.id, decision, approval_id)
+
+        def allow(request: Approval) -> None:
+            if always and action != "reject":
+                allowed = self.preferences(thread.user_id).allowed_tools
+                tool = qualified(request["server"], request["tool"])
+                self.save_preferences(thread.user_id, allowed_tools=sorted({*allowed, tool}))
+
+        return self._runner.retry(thread.user_id, thread.id, decision, approval_id, allow)
 
     def undo(self, thread: Thread, write_id: str | None = None, language: Language = "en") -> Live:
         """Takes back the write that a reply's `data.undo.id` names, or else the latest, in a turn of its own."""

@@ -36,8 +36,20 @@ class PlainArgumentErrors(Middleware):
             raise Refusal("bad_arguments", f"Wrong arguments for {context.message.name}. {'; '.join(wrong)}.") from None
 
 
+class UncheckedResults(Middleware):
+    """The SDK checks a tool's whole output schema anew at each call, which takes many times as long as the call.
+
+    It passes on a result that has `meta` as it is. The agent checks each result against the type behind that schema.
+    """
+
+    async def on_call_tool(self, context: MiddlewareContext[Any], call_next: CallNext[Any, Any]) -> Any:
+        result = await call_next(context)
+        result.meta = result.meta or {}
+        return result
+
+
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    middleware = [RefusalCodes(), PlainArgumentErrors()]
+    middleware = [UncheckedResults(), RefusalCodes(), PlainArgumentErrors()]
     server = FastMCP("madoguchi", auth=auth, middleware=middleware, mask_error_details=True, on_duplicate="error")
     gather(server)
     return server

@@ -1,5 +1,6 @@
 """Real parts for every test: SQLite, the MCP server, ChatOpenAI against a loopback endpoint, Chromium."""
 
+import gc
 import os
 from contextlib import ExitStack
 
@@ -29,6 +30,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The long files go first, so that no worker is left alone with one at the end."""
+    gc.freeze()  # everything is imported by now, and no collection need walk it again
     items.sort(key=lambda item: item.path.parent.name not in ("browser", "runtime", "plugins", "storage", "tools"))
 
 

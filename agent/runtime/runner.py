@@ -10,7 +10,7 @@ from ..files import NO_WORDS, Attachment
 from ..phrase import Phrase
 from ..storage.locks import LEASE_SECONDS
 from ..storage.record import Recorder, chosen_intent, new_record, next_attempt, states
-from ..storage.record_types import Record, Verdict
+from ..storage.record_types import Approval, Record, Verdict
 from ..storage.threads import NO_THREAD, Thread
 from ..storage.turns import TurnRow
 from .driving import drive
@@ -68,9 +68,17 @@ class Runner:
             return self._launch(thread, lease, row, message_id, text, new_record({}), intent=intent, fresh=True)
 
     def retry(
-        self, user_id: str, thread_id: str, decision: Verdict | None = None, approval_id: str | None = None
+        self,
+        user_id: str,
+        thread_id: str,
+        decision: Verdict | None = None,
+        approval_id: str | None = None,
+        accepted: Callable[[Approval], None] = lambda _: None,
     ) -> Live:
-        """Answers the last message after a failure, a stop or a crash; or goes on with a decision on an approval."""
+        """Answers the last message after a failure, a stop or a crash; or goes on with a decision on an approval.
+
+        `accepted` is called once the decision is known to count, before the turn goes on.
+        """
         with self._locked(user_id, thread_id) as (thread, lease):
             row = self._services.turns.row(thread, thread.turn_count)
             if decision and (not row or row.status != "waiting"):
@@ -81,6 +89,8 @@ class Runner:
             earlier = self._services.turns.record(thread, row.number)
             if approval_id and earlier and (asked := earlier["approval"]) and asked["id"] != approval_id:
                 raise Conflict("That approval has been answered. Read the thread for the one that waits now.")
+            if decision and earlier and earlier["approval"]:
+                accepted(earlier["approval"])
             intent = chosen_intent(earlier)
             record = next_attempt(earlier, row.status)
             # A decision goes on with the stored record, unless its checkpoint turns out to be gone.

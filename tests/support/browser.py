@@ -5,7 +5,15 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    # A test's page lives for seconds: optimising its scripts and collecting its garbage would cost more than they save.
+    "--js-flags=--no-opt --no-maglev --min-semi-space-size=64 --initial-old-space-size=512",
+    "--disable-smooth-scrolling",
+]
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 

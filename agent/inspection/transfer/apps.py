@@ -44,7 +44,7 @@ def _chatgpt(chat: Json) -> Conversation | None:
     said = [
         (
             inside(each, "author").get("role"),
-            _uncited(words(inside(each, "content").get("parts"))),
+            _uncited(inside(each, "content").get("parts")),
             each.get("create_time"),
         )
         for each in messages
@@ -55,9 +55,9 @@ def _chatgpt(chat: Json) -> Conversation | None:
     return _conversation("ChatGPT", chat.get("title"), chat.get("create_time"), said, stored)
 
 
-def _uncited(text: str) -> str:
+def _uncited(parts: Any) -> str:
     """ChatGPT's page draws its marks as links and cards. A marked name keeps its words."""
-    return _CITATION.sub(lambda mark: name[1] if (name := _ENTITY.match(mark[1] or "")) else "", text)
+    return _CITATION.sub(lambda mark: name[1] if (name := _ENTITY.match(mark[1] or "")) else "", words(parts))
 
 
 def _claude(chat: Json) -> Conversation | None:

@@ -1,14 +1,15 @@
 """A tool call that waits for the user."""
 
 import json
+from typing import Literal
 
 import streamlit as st
 
 from agent.storage.record_types import Approval
 from agent.storage.threads import Thread
 
-from .. import safe, session
-from ..session import assistant, preferences, tr
+from .. import safe
+from ..session import assistant, tr
 from .actions import start
 
 
@@ -19,11 +20,7 @@ def render(thread: Thread, request: Approval) -> None:
     shown = safe.pretty(request["arguments"])
     label = tr("引数", "Arguments", "参数")
     edited = st.text_area(label, shown, height="content", key=f"arguments-{key}", persist_state="session")
-    known = (
-        tool for tool in assistant().toolbox.tools() if (tool.server, tool.tool) == (request["server"], request["tool"])
-    )
-    name = next((tool.name for tool in known), None)
-    always = name and st.checkbox(
+    always = st.checkbox(
         tr("今後は確認しない", "Always allow this tool", "始终允许此工具"), key=f"always-{key}", persist_state="session"
     )
     row = st.container(horizontal=True)
@@ -33,12 +30,7 @@ def render(thread: Thread, request: Approval) -> None:
         except ValueError as error:
             safe.alert(tr("引数がJSONではありません：", "The arguments are not JSON: ", "参数不是 JSON：") + str(error))
             return
-        if always:
-            session.save_preferences(allowed_tools=sorted({*preferences().allowed_tools, str(name)}))
-        start(
-            lambda: assistant().answer(
-                thread, "approve" if arguments == request["arguments"] else "edit", arguments, key
-            )
-        )
+        action: Literal["approve", "edit"] = "approve" if arguments == request["arguments"] else "edit"
+        start(lambda: assistant().answer(thread, action, arguments, key, always=always))
     if row.button(tr("拒否", "Reject", "拒绝"), icon=":material/close:", key=f"reject-{key}"):
         start(lambda: assistant().answer(thread, "reject", None, key))

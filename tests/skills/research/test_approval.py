@@ -37,7 +37,8 @@ def test_decisions_come_one_at_a_time_and_a_restart_repeats_nothing(open_assista
     assert diary.read_text("utf-8") == ""
     assert decide("approve", None, first).data["approval"]["arguments"] == {"text": "二"}
     with pytest.raises(Conflict, match="has been answered"):
-        decide("approve", None, first)
+        assistant.answer(assistant.thread("mei", "t"), "approve", None, first, always=True)
+    assert assistant.preferences("mei").allowed_tools == ()
 
     assistant.close()
     assistant, decide = start()

@@ -3,12 +3,13 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-COLD = {"PYTHON_NURSERY_PREFIX": ""}
+COLD = {"PYTHON_NURSERY_SITE": "none"}
 """In the environment of a test that looks at the process itself: its id, its limits, its start or its end."""
 
 
@@ -22,7 +23,7 @@ def warm_starts():
             env=os.environ | {"FASTMCP_CHECK_FOR_UPDATES": "off"},
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
         )
-        os.environ.update(PYTHON_NURSERY=address, PYTHON_NURSERY_PREFIX=sys.prefix)
+        os.environ.update(PYTHON_NURSERY=address, PYTHON_NURSERY_SITE=sysconfig.get_path("purelib"))
         os.environ["PYTHONPATH"] = python_path(os.environ.get("PYTHONPATH"))
         try:
             yield

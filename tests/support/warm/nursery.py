@@ -60,10 +60,12 @@ def become(order, streams):
     os.environ.clear()
     os.environ.update(order["env"])
     sys.argv, sys.path[:] = order["argv"], order["path"]
+    vars(sys).update(order["python"])
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 
 
 def main(address):
+    gc.set_threshold(50_000)
     for name in LIBRARIES.split():
         importlib.import_module(name)
     gc.freeze()

@@ -3,7 +3,7 @@
 import os
 import sys
 
-PROGRAMS = ("streamlit", "mcp_server", "agent")
+PROGRAMS = ("streamlit", "mcp_server", "agent", "agent.evals.checkup_worker")
 
 
 def stand_in(address, module, arguments):
@@ -18,6 +18,7 @@ def stand_in(address, module, arguments):
     path = sys.path if sys.flags.safe_path else [os.getcwd(), *sys.path]  # noqa: PTH109 pathlib is slow to import
     socket.send_fds(line, [b"\n"], [0, 1, 2])
     order = {"argv": [module, *arguments], "path": path, "cwd": os.getcwd(), "env": dict(os.environ)}  # noqa: PTH109
+    order["python"] = {name: getattr(sys, name) for name in ("executable", "prefix", "exec_prefix")}
     line.sendall(json.dumps(order).encode() + b"\n")
     answers = line.makefile()
     fork = int(answers.readline())
@@ -27,5 +28,6 @@ def stand_in(address, module, arguments):
 
 
 match [word for word in sys.orig_argv[1:] if word != "-P"]:
-    case ["-m", module, *arguments] if module in PROGRAMS and os.environ.get("PYTHON_NURSERY_PREFIX") == sys.prefix:
+    # A test's own environment may borrow the nursery's libraries.
+    case ["-m", module, *arguments] if module in PROGRAMS and os.getenv("PYTHON_NURSERY_SITE") in sys.path:
         stand_in(os.environ["PYTHON_NURSERY"], module, arguments)
