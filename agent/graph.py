@@ -28,6 +28,7 @@ from .state import CoreState, State, core_defaults, plain, replace_window, windo
 from .tool_loop import LOOP
 from .turn import Run, Turn, notices
 from .turn.journal import CURRENT
+from .turn.veiled import veiled
 
 Step = Callable[[Run, State], Awaitable[State]]
 
@@ -114,7 +115,8 @@ def build_graph(
     channels = get_type_hints(CoreState, include_extras=True)
     channels |= {key.name: Any for skill in skills for key in skill.state}
     graph: StateGraph[Any, Any] = StateGraph(TypedDict("State", channels, total=False))  # type: ignore[operator]
-    steps = {"route": route, **{skill.intent: answer(skill) for skill in skills}, "remember": remember}
+    steps = {"route": route, **{skill.intent: answer(skill) for skill in skills}}
+    steps = {name: _behind_the_veil(step, services, skills) for name, step in steps.items()} | {"remember": remember}
     for name, step in steps.items():
         graph.add_node(name, _node(name, step, skills, run_for))
     graph.add_edge(START, "route")
@@ -123,6 +125,15 @@ def build_graph(
         graph.add_conditional_edges(skill.intent, _after_skill, ["route", "remember"])
     graph.add_edge("remember", END)
     return graph
+
+
+def _behind_the_veil(step: Step, services: Services, skills: Sequence[Skill]) -> Step:
+    keys = [key.name for skill in skills for key in skill.state if not key.reload]  # those mirror the user's own data
+
+    async def seeing_less(run: Run, state: State) -> State:
+        return await step(run, await veiled(services, run, state, keys))
+
+    return seeing_less
 
 
 def _after_route(state: Any) -> str:

@@ -5,13 +5,14 @@ provider's prefix cache covers everything before it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import BadInput, ModelError
 from ..phrase import Phrase
 from .tokens import MESSAGE_OVERHEAD, clip, estimate, estimate_message
 from .window import WINDOW, Said, whole_turns
+from .withholding import Withheld, left_of, withheld_marks
 
 MAX_BUDGET = 128_000
 Message = dict[str, Any]
@@ -55,6 +56,8 @@ class Sources:
     """This turn's tool calls and results, as OpenAI messages."""
     file: str = ""
     """Fenced, and cut to `file_room`."""
+    withheld: Withheld = field(default_factory=dict)
+    """Of the request, the window and the pins."""
 
 
 @dataclass
@@ -103,7 +106,7 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
 
     `tool_tokens` is what the tool definitions take beside the messages.
     """
-    prompt = Prompt(budget)
+    prompt, sources = Prompt(budget), _as_allowed(sources)
     prompt.sections["instructions"] = MESSAGE_OVERHEAD + estimate(sources.instructions) + tool_tokens
     prompt.sections["request"] = MESSAGE_OVERHEAD + estimate(sources.request.content) + estimate(_CONTEXT)
     if prompt.room < 0:
@@ -136,8 +139,9 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
     window = _fit_window(sources, prompt)
     for said in window:
         if prompt.marks.get(said.id, ("",))[0] == "pinned":
-            blocks["pinned"].remove(_quote(said))
-            prompt.sections["pinned"] -= estimate(_quote(said)) + 1
+            quote = next(_quote(pin) for pin in pinned if pin.id == said.id)  # the window's has its cards too
+            blocks["pinned"].remove(quote)
+            prompt.sections["pinned"] -= estimate(quote) + 1
             prompt.marks[said.id] = ("pinned", "pinned_in_window")
         else:
             prompt.marks[said.id] = ("sent", "window")
@@ -158,7 +162,18 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
         {"role": "user", "content": (_CONTEXT.format(changing) if changing else "") + sources.request.content},
         *exchange,
     ]
+    prompt.marks |= withheld_marks(prompt.marks, sources.withheld)
     return prompt
+
+
+def _as_allowed(sources: Sources) -> Sources:
+    withheld = sources.withheld
+    return replace(
+        sources,
+        request=left_of(sources.request, withheld),
+        window=[left_of(said, withheld) for said in sources.window],
+        pinned=[left_of(said, withheld) for said in sources.pinned if withheld.get(said.id) != ""],
+    )
 
 
 def _quote(said: Said) -> str:

@@ -12,6 +12,7 @@ from ..context.memory import in_role, proposals
 from ..context.memory.proposals import Proposals
 from ..context.memory.rules import LONGEST_MESSAGE, Statement
 from ..context.window import Said
+from ..context.withholding import withheld_marks
 from ..errors import MadoguchiError
 from ..models.structured import describe, parse, strict_schema
 from ..reading.parts import parts_of
@@ -75,10 +76,16 @@ class Rememberer:
         run, services, before = unread.run, self._services, unread.reply_before
         # As they stood before this message: what the rules took from it is not known yet.
         past = {**run.forked_from, run.thread_id: run.number - 1}
-        known = (await asyncio.to_thread(services.memory.facts, run.user_id, past))[: proposals.MOST_KNOWN]
+        # Loaded afresh, as the user may have forgotten something since the reply.
+        veil = await asyncio.to_thread(services.memory.veil, run.user_id, but_for=run.message_id)
+        withheld = await asyncio.to_thread(veil.over, run.thread_id)
+        if not (text := withheld.get(run.message_id, unread.text)):
+            return
+        known = veil.facts(await asyncio.to_thread(services.memory.facts, run.user_id, past))[: proposals.MOST_KNOWN]
+        before = None if before and before.id in withheld else before
         sources = Sources(
             instructions=f"{proposals.INSTRUCTIONS}\n\n{describe(Proposals)}",
-            request=Said(run.message_id, "user", unread.text[:LONGEST_MESSAGE], run.number),
+            request=Said(run.message_id, "user", text[:LONGEST_MESSAGE], run.number),
             facts=proposals.context(known, before.content if before else "", unread.stored),
         )
         recorder = Recorder(new_record({}))
@@ -89,7 +96,8 @@ class Rememberer:
         finally:
             for call in recorder.record["model_calls"]:
                 call["marks"] |= {before.id: ("sent", "window")} if before else {}
+                call["marks"] |= withheld_marks(call["marks"], withheld)
             await asyncio.to_thread(self._engine.add_calls, unread.thread, run.number, recorder.record["model_calls"])
-        if (found := proposals.accepted(parse(Proposals, answer.text), unread.text, known)) is not None:
+        if (found := proposals.accepted(parse(Proposals, answer.text), text, known)) is not None:
             found = [Statement(each.topic, services.redact(each.text)) for each in found]
             await asyncio.to_thread(services.memory.revise, run.user_id, run.message_id, found)

@@ -2,12 +2,15 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
 from ..context.assemble import Sources, budget_for
+from ..context.memory import Veil
 from ..context.tokens import clip
 from ..context.window import Said
+from ..context.withholding import withheld_marks
 from ..errors import MadoguchiError
 from ..models.structured import MalformedReply, describe, parse, strict_schema
 from ..reading.prose import loops, recites
@@ -59,10 +62,14 @@ class Summariser:
     async def _step(self, thread: Thread) -> bool:
         """False when nothing is left to do."""
         thread, turn, state = await asyncio.to_thread(self._newest, thread)
+        veil = await asyncio.to_thread(self._services.memory.veil, thread.user_id)
+        if not await asyncio.to_thread(veil.trusts, thread.id, thread.summary, thread.summary_through):
+            await asyncio.to_thread(self._services.threads.clear_summary, thread)
+            thread = replace(thread, summary="", summary_through=0)
         if thread.summary_through >= state["summary_scope"]["through_turn"]:
             await self._apply(thread)
             return False
-        await self._write(thread, turn, state)
+        await self._write(thread, turn, state, veil)
         return True
 
     def _newest(self, thread: Thread) -> tuple[Thread, int, State]:
@@ -71,15 +78,18 @@ class Summariser:
         turn = self._services.turns.last_done(thread, thread.turn_count)
         return thread, turn, self._engine.recorded_state(thread, turn)
 
-    async def _write(self, thread: Thread, turn: int, state: State) -> None:
+    async def _write(self, thread: Thread, turn: int, state: State, veil: Veil) -> None:
         folded = state["summary_scope"]["through_turn"]
         so_far, first = thread.summary, thread.summary_through + 1
         if folded - first >= _LONGEST_BACKLOG:
-            so_far, first = state["history_summary"], folded - _TURNS_A_CALL + 1
+            so_far = await asyncio.to_thread(veil.summary, thread.id, state["history_summary"], state["summary_scope"])
+            first = folded - _TURNS_A_CALL + 1
         last = min(folded, first + _TURNS_A_CALL - 1)
         messages = await asyncio.to_thread(self._services.threads.messages, thread, first, last)
         share = min(2000, budget_for(self._services.endpoint().context_tokens) // 2 // max(1, len(messages)))
-        lines = "\n".join(clip(f"{message.name or message.role}: {message.content}", share) for message in messages)
+        withheld = await asyncio.to_thread(veil.over, thread.id)
+        read = [(each.name or each.role, withheld.get(each.id, each.content)) for each in messages]
+        lines = "\n".join(clip(f"{speaker}: {text}", share) for speaker, text in read if text)
         sources = Sources(
             instructions=f"{INSTRUCTIONS}\n\n{describe(Summary)}",
             request=Said("summary", "user", f"New messages:\n{lines}", turn),
@@ -93,6 +103,7 @@ class Summariser:
         finally:
             for call in recorder.record["model_calls"]:
                 call["marks"] = {message.id: ("sent", "being_summarised") for message in messages}
+                call["marks"] |= withheld_marks(call["marks"], withheld)
                 call["summary_through"] = first - 1
             await asyncio.to_thread(self._engine.add_calls, thread, turn, recorder.record["model_calls"])
         text = answer.text.strip()
@@ -101,6 +112,7 @@ class Summariser:
         if not text or text.startswith(("{", "`")) or loops(text) or recites(text, INSTRUCTIONS):
             raise MalformedReply
         text = self._services.redact(clip(text, _LONGEST_SUMMARY))
+        await asyncio.to_thread(veil.vouch, thread.id, text)
         await asyncio.to_thread(self._services.threads.set_summary, thread, text, last)
 
     async def _apply(self, thread: Thread) -> None:

@@ -174,6 +174,10 @@ class Threads:
         )
         self._write(threads.update().where(*older).values(summary=summary, summary_through=through))
 
+    def clear_summary(self, thread: Thread) -> None:
+        same = (threads.c.id == thread.id, threads.c.summary == thread.summary)
+        self._write(threads.update().where(*same).values(summary="", summary_through=0))
+
     def delete(self, thread: Thread) -> None:
         """Messages, turn records and what memory took from them go with it."""
         self._write(threads.delete().where(threads.c.id == thread.id))

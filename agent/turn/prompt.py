@@ -26,6 +26,7 @@ from ..storage.given_types import GivenMemory
 from ..storage.threads import Message
 from .given import as_fact, as_given, as_recalled, given_to
 from .run import Run
+from .veiled import veil_of, veiled_exchange
 
 _LABEL_TOKENS = 25  # a recalled message's date and speaker
 _CARD_TOKENS = 700
@@ -64,9 +65,11 @@ class Material:
         run = self.run
         if run.recalled is None:
             given = given_to(run, self.services)
-            if "recalled" not in given:
+            recorded = "recalled" in given
+            if not recorded:
                 given["recalled"] = await asyncio.to_thread(self._recall)
-            run.recalled = as_recalled(given["recalled"])
+            recalled, veil = as_recalled(given["recalled"]), await veil_of(self.services, run)
+            run.recalled = await asyncio.to_thread(veil.recalled, recalled) if recorded and veil else recalled
         return run.recalled
 
     def replies(self, first_turn: int) -> list[Message]:
@@ -88,7 +91,9 @@ class Material:
         exchange: Sequence[BaseMessage],
         files: Sequence[Attachment] = (),
     ) -> Sources:
-        run = self.run
+        run, veil = self.run, await veil_of(self.services, self.run)
+        if run.message_id in run.withheld:  # it is run again, and a skill may quote it
+            facts = veil.text(facts, 0)
         recalled = await self.recall() if recall else await self._wishes()
         budget = budget_for(self.services.endpoint().context_tokens)
         room = recalled_room(budget)
@@ -130,11 +135,12 @@ class Material:
             window_limit=window,
             summary=self.state["history_summary"],
             pinned=run.pinned,
-            memory=memory,
+            memory=list(dict.fromkeys(memory)),
             recalled=[quoted(hit) for hit in hits],
             facts=facts,
-            exchange=to_openai(exchange),
+            exchange=veiled_exchange(veil, run, to_openai(exchange)),
             file=file,
+            withheld=run.withheld,
         )
 
     async def _wishes(self) -> Recalled:
@@ -142,12 +148,12 @@ class Material:
         run = self.run
         if run.recalled:
             return Recalled([fact for fact in run.recalled.facts if fact.kind == WISH])
-        given = given_to(run, self.services)
+        given, veil = given_to(run, self.services), await veil_of(self.services, run)
         if "wishes" not in given:
             facts = await asyncio.to_thread(self.services.memory.facts, run.user_id, run.forked_from)
-            wishes = Recalled([fact for fact in reversed(facts) if fact.kind == WISH])
+            wishes = Recalled(veil.facts(fact for fact in reversed(facts) if fact.kind == WISH))
             given["wishes"] = as_given(run, wishes, "")["facts"]
-        return Recalled(list(map(as_fact, given["wishes"])))
+        return Recalled(veil.facts(map(as_fact, given["wishes"])))
 
     def _recall(self) -> GivenMemory:
         run, text = self.run, self.request.content
@@ -163,7 +169,7 @@ class Material:
         cards = {reply.id: cards_in_words(self.skills, reply.intent, reply.data or {}) for reply in replies}
         return [
             replace(said, content=said.content + _SHOWN + clip(card, _CARD_TOKENS))
-            if (card := cards.get(said.id))
+            if (card := cards.get(said.id)) and said.id not in self.run.withheld
             else said
             for said in window
         ]

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ..context.memory import Recalled
+from ..context.memory import Recalled, Veil
 from ..context.window import Said
 from ..files import Attachment
 from ..preferences import Preferences
@@ -34,6 +34,9 @@ class Run:
     """Turn → its file, for the thread's latest, newest first."""
     file_cut: bool = False
     """A prompt had no room for all of a file."""
+    veil: Veil | None = None
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """What the veil leaves of each message of the thread that it touches."""
     recalled: Recalled | None = None
     window: Sequence[Said] | None = None
     """With what the replies' cards showed."""

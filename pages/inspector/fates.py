@@ -46,6 +46,16 @@ _REASONS = {
     ),
     "being_summarised": Phrase("要約に加えるために送信", "Sent to be folded into the summary", "为并入摘要而发送"),
     "not_being_summarised": Phrase("今回の要約の対象外", "Not among the turns being summarised", "不在本次摘要范围内"),
+    "forgotten": Phrase(
+        "忘れた、または変更された事実を含むおそれがあるので、送信しない",
+        "Withheld: it may give away a fact that was forgotten or changed",
+        "可能含有已忘记或已更改的事实，因此未发送",
+    ),
+    "partly_forgotten": Phrase(
+        "忘れた、または変更された事実の部分を除いて送信",
+        "Sent without the words of a fact that was forgotten or changed",
+        "已去掉涉及已忘记或已更改事实的部分后发送",
+    ),
     "budget": Phrase("トークンの予算に入らなかった", "No room in the token budget", "超出 token 预算"),
     "caller_window": Phrase(
         "この呼び出しは直近{limit}件だけを読む",

@@ -1,6 +1,5 @@
 """Stores what users have said about themselves. The newest statement on a topic is the fact."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,10 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from ...storage.schema import messages, turns
-from .index import digest
-from .rules import Statement
-from .schema import facts, forgotten
+from ...storage.schema import messages
+from ...text.folding import fold, letters
+from .schema import facts
 
 WISH = "wish"
 """The kind of a standing wish about how to answer."""
@@ -80,32 +78,16 @@ def current(statements: list[Fact]) -> list[Fact]:
     return list(newest.values())
 
 
-def keep(connection: sa.Connection, user_id: str, thread_id: str, message_id: str, found: list[Statement]) -> None:
-    # A replay keeps the time of the original turn, so it cannot undo what was said since.
-    turn = (turns.c.thread_id == messages.c.thread_id) & (turns.c.number == messages.c.turn)
-    message = connection.execute(
-        sa.select(messages, turns.c.asked_at)
-        .outerjoin(turns, turn)
-        .where(messages.c.user_id == user_id, messages.c.thread_id == thread_id, messages.c.id == message_id)
-        .order_by(messages.c.seq.desc())
-    ).first()
-    if not message:
-        return
-    source = digest(message)
-    if connection.execute(sa.select(forgotten).filter_by(user_id=user_id, digest=source)).first():
-        return
-    rows = {
-        statement.topic: {
-            "seq": message.seq,
-            "topic": statement.topic,
-            "id": hashlib.blake2b(f"{source}{statement.topic}".encode(errors="replace"), digest_size=16).hexdigest(),
-            "user_id": user_id,
-            "text": statement.text,
-            "stated_at": message.asked_at or message.created_at,
-        }
-        for statement in found
-    }
-    connection.execute(insert_new(connection, facts), list(rows.values()))
+def sameness(text: str) -> str:
+    return letters(fold(text)) or text
+
+
+def once_each(found: list[Fact]) -> list[Fact]:
+    """A clause that names a subject and a school stands under both topics, and is one fact to the user."""
+    first: dict[str, Fact] = {}
+    for fact in found:
+        first.setdefault(sameness(fact.text), fact)
+    return list(first.values())
 
 
 def copy(connection: sa.Connection, user_id: str, copies: dict[int, list[int]]) -> None:

@@ -1,14 +1,16 @@
 """Search, recall and forgetting. Every method blocks and may be called from any thread."""
 
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+import math
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import sqlalchemy as sa
 
-from ...errors import BadInput, NotFound
+from ...errors import BadInput
 from ...models.embeddings import gist
 from ...phrase import Phrase
 from ...storage.schema import messages
@@ -16,55 +18,30 @@ from ..window import Said
 from . import facts, schema
 from .choosing import best_first, distinct, fitting
 from .facts import Fact
+from .forgetting import Forgetting
 from .further import further
 from .index import Entry, Index, Scores
 from .indexer import Embedder, Indexer
+from .keeping import keep
 from .ranking import Mask, Ranking, rank
+from .recalled import Hit, Recalled
 from .roles import acted
 from .rules import LONGEST_FACT, Statement, statements
 from .shelf import Shelf
-from .words import terms
+from .veil import Veil
+from .words import clear_caches, terms
+
+__all__ = ["Hit", "Memory", "Recalled", "Totals"]
 
 RECALLED_MESSAGES = 4
 RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
 
-_GONE = Phrase(
-    "その記憶はもうありません。すでに忘れたか、元の会話が削除されています。",
-    "That is no longer in memory. It was forgotten, or its thread was deleted.",
-    "这条记忆已不存在：它已被忘记，或所在的会话已被删除。",
-)
 _FACT_LENGTH = Phrase(
     "1〜{most}文字で書いてください。消すときは「忘れる」を使います。",
     "Write between 1 and {most} characters. To remove the fact, use Forget.",
     "请输入 1 到 {most} 个字符。如需删除，请使用“忘记”。",
 ).format(most=LONGEST_FACT)
-
-
-@dataclass(frozen=True)
-class Hit:
-    id: str
-    text: str
-    thread_id: str
-    score: float
-    role: str
-    name: str | None
-    turn: int
-    created_at: float
-    seq: int = 0
-    """Unique, as `id` need not be: what `forget_message` takes."""
-
-
-@dataclass(frozen=True)
-class Recalled:
-    facts: list[Fact] = field(default_factory=list)
-    hits: list[Hit] = field(default_factory=list)
-    more_facts: int = 0
-    """How many had no place."""
-    acted: frozenset[int] = frozenset()
-    """The `seq` of each hit that was said in a role."""
-    further: list[Hit] = field(default_factory=list)
-    """Looser matches, for a model with room."""
 
 
 @dataclass(frozen=True)
@@ -75,21 +52,28 @@ class Totals:
 
 
 class Memory:
-    def __init__(self, db: sa.Engine, embedder: Embedder) -> None:
-        self._db, self._embedder = db, embedder
+    def __init__(self, db: sa.Engine, embedder: Embedder, clock: Callable[[], float] | None = None) -> None:
+        self._db, self._embedder, self._clock = db, embedder, clock or time.time
         self._shelf = Shelf(db)
         self._indexer = Indexer(db, self._shelf, embedder)
 
+    def veil(self, user_id: str, until: float = math.inf, but_for: str = "") -> Veil:
+        """What to withhold from a prompt. No fact counts as replaced from `until` on, or by the message `but_for`."""
+        with self._db.connect() as connection:
+            history = [s for s in facts.history(connection, user_id) if s.stated_at < until and s.message_id != but_for]
+        return Veil.load(self._db, user_id, self._clock(), history, self._shelf.judged(user_id))
+
     def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
         """The best `k` messages. `relevant_only` leaves out those that merely stand near a match."""
-        vector = self._embed(query)
+        vector, veil = self._embed(query), self.veil(user_id, until=0)
         with self._shelf.open(user_id) as (index, connection):
             self._catch_up(user_id, index)
             if not index.documents or not query.strip():
                 return []
             ranking = rank(index, query, vector, _remembered(connection, user_id, index))
             allowed = ranking.relevant if relevant_only and ranking.relevant.any() else ranking.related
-            return _hits(connection, user_id, index, ranking, best_first(ranking, allowed)[: max(k, 0)])
+            best = islice(_unveiled(veil, index, best_first(ranking, allowed)), max(k, 0))
+            return list(veil.hits(_hits(connection, user_id, index, ranking, best)))
 
     def recall(
         self,
@@ -108,7 +92,7 @@ class Memory:
         def happened(said: Entry) -> bool:
             return said.turn <= (left or {}).get(said.thread_id, said.turn)
 
-        vector = self._embed(gist(text))
+        vector, veil = self._embed(gist(text)), self.veil(user_id)
         with self._shelf.open(user_id) as (index, connection):
             if not index.documents:
                 return Recalled()
@@ -126,29 +110,26 @@ class Memory:
                 if said.edited or said.text != current[said.topic].text:
                     allowed[index.turn_of(said.seq)] = False
             candidates = (at for at in best_first(ranking, allowed & ranking.relevant) if happened(index.documents[at]))
-            best = list(islice(distinct(index, candidates, text), RECALLED_MESSAGES))
+            best = list(islice(distinct(index, _unveiled(veil, index, candidates), text), RECALLED_MESSAGES))
             hits = _hits(connection, user_id, index, ranking, best)
             allowed[best] = False
             looser = (at for at in further(index, ranking, allowed, text, lead) if happened(index.documents[at]))
             more = _hits(connection, user_id, index, ranking, distinct(index, looser, text))
             chosen = fitting(list(current.values()), index, ranking, RECALLED_FACTS)
             lines = frozenset(hit.seq for hit in hits + more if acted(connection, hit.thread_id, hit.turn))
-            return Recalled(chosen, hits, len(current) - len(chosen), lines, more)
+            return veil.recalled(Recalled(chosen, hits, len(current) - len(chosen), lines, more))
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
         """Keeps what the rules find in a user's message, which must already be in the transcript."""
         if found := statements(text):
             with suppress(sa.exc.IntegrityError), self._db.begin() as connection:  # its thread was just deleted
-                facts.keep(connection, user_id, thread_id, message_id, found)
+                keep(connection, user_id, thread_id, message_id, found)
 
     def revise(self, user_id: str, message_id: str, found: list[Statement]) -> None:
         """Puts these in the place of what was kept from a message, in every fork. What the user has edited stays."""
         with suppress(sa.exc.IntegrityError), self._shelf.open(user_id) as (index, connection):
-            copies = [entry for entry in index.entries.values() if entry.id == message_id]
-            kept = schema.facts.c.seq.in_([entry.seq for entry in copies])
-            connection.execute(schema.facts.delete().where(kept, ~schema.facts.c.edited))
-            for entry in copies if found else ():
-                facts.keep(connection, user_id, entry.thread_id, message_id, found)
+            for entry in [entry for entry in index.entries.values() if entry.id == message_id][:1]:
+                keep(connection, user_id, entry.thread_id, message_id, found, afresh=True)
             connection.commit()
 
     def index(self, user_id: str, wait: bool = False) -> None:
@@ -161,12 +142,12 @@ class Memory:
     def facts(self, user_id: str, left: Mapping[str, int] | None = None) -> list[Fact]:
         """Newest first. `left` is as for `recall`."""
         with self._db.connect() as connection:
-            return facts.current(facts.history(connection, user_id, left))
+            return facts.once_each(facts.current(facts.history(connection, user_id, left)))
 
     def told_in(self, user_id: str, thread_id: str, turn: int) -> list[Fact]:
         """What was kept from one turn's message."""
         with self._db.connect() as connection:
-            return facts.told_in(connection, user_id, thread_id, turn)
+            return facts.once_each(facts.told_in(connection, user_id, thread_id, turn))
 
     def totals(self, user_id: str) -> Totals:
         with self._shelf.open(user_id) as (index, connection):
@@ -177,43 +158,37 @@ class Memory:
     def edit_fact(self, user_id: str, fact_id: str, text: str) -> None:
         if not 0 < len(text := " ".join(text.split())) <= LONGEST_FACT:
             raise BadInput(_FACT_LENGTH)
-        with self._db.begin() as connection:
-            edit = schema.facts.update().filter_by(user_id=user_id, id=fact_id).values(text=text, edited=True)
-            if not connection.execute(edit).rowcount:
-                raise NotFound(_GONE)
+        with self._forgetting(user_id) as forget:
+            forget.edit(fact_id, text)
 
     def forget_fact(self, user_id: str, fact_id: str) -> None:
         """Also forgets its earlier versions, and the turns that told them: recall would bring it back."""
-        with self._shelf.open(user_id) as (index, connection):
-            history = facts.history(connection, user_id)
-            topic = next((said.topic for said in history if said.id == fact_id), None)
-            if topic is None:
-                raise NotFound(_GONE)
-            told = [at for said in history if said.topic == topic for at in index.turn_of(said.seq)]
-            _forget(connection, user_id, {index.documents[at].digest for at in told})
-            connection.execute(schema.facts.delete().filter_by(user_id=user_id, topic=topic))
-            connection.commit()
+        with self._forgetting(user_id) as forget:
+            forget.fact(fact_id)
 
     def take_back(self, user_id: str, fact_id: str) -> None:
         """Forgets one statement and the turn that told it. The fact that it replaced is current again."""
-        with self._shelf.open(user_id) as (index, connection):
-            told = [said.seq for said in facts.history(connection, user_id) if said.id == fact_id]
-            _forget(connection, user_id, {index.documents[at].digest for seq in told for at in index.turn_of(seq)})
-            connection.execute(schema.facts.delete().filter_by(user_id=user_id, id=fact_id))
-            connection.commit()
+        with self._forgetting(user_id) as forget:
+            forget.statement(fact_id)
 
     def forget_message(self, user_id: str, seq: int) -> None:
-        """It stays in its thread, but is never found or recalled again, and its facts go."""
-        with self._shelf.open(user_id) as (index, connection):
-            if not (entry := index.entries.get(seq)):
-                raise NotFound(_GONE)
-            _forget(connection, user_id, {entry.digest})
-            copies = [each.seq for each in index.entries.values() if each.digest == entry.digest]
-            connection.execute(schema.facts.delete().where(schema.facts.c.seq.in_(copies)))
-            connection.commit()
+        """It stays in its thread, but is never found, recalled or sent again, and its facts go."""
+        with self._forgetting(user_id) as forget:
+            forget.message(seq)
+
+    def unload(self, user_id: str) -> None:
+        """Drops what this process holds of a user's messages. The next use reads them again."""
+        self._shelf.drop(user_id)
+        clear_caches()
 
     def close(self) -> None:
         self._indexer.close()
+
+    @contextmanager
+    def _forgetting(self, user_id: str) -> Iterator[Forgetting]:
+        with self._shelf.open(user_id) as (index, connection):
+            yield Forgetting(connection, index, user_id, self._clock(), self._embed)
+            connection.commit()
 
     def _catch_up(self, user_id: str, index: Index) -> None:
         if index.unembedded:
@@ -231,9 +206,12 @@ def _remembered(connection: sa.Connection, user_id: str, index: Index) -> Mask:
     return remembered
 
 
-def _forget(connection: sa.Connection, user_id: str, digests: set[str]) -> None:
-    if rows := [{"user_id": user_id, "digest": digest} for digest in digests]:
-        connection.execute(facts.insert_new(connection, schema.forgotten), rows)
+def _unveiled(veil: Veil, index: Index, documents: Iterable[int]) -> Iterator[int]:
+    """Those of which something is left, so that the others take no place."""
+    for at in documents:
+        said = index.documents[at]
+        if veil.left_of(said.thread_id, said.turn, said.id) != "":
+            yield at
 
 
 def _hits(connection: sa.Connection, user_id: str, index: Index, ranking: Ranking, best: Iterable[int]) -> list[Hit]:

@@ -25,7 +25,8 @@ Leave out: passing events and moods, deadlines, where a job application stands, 
 suppositions, jokes, other people's affairs, a request for this reply only, known facts, and all that is quoted, \
 pasted, acted in a role, or given to be translated or corrected.
 Give one entry a fact. Its statement is short, stands alone, adds nothing, and is in the first person and in the \
-language of its quote. If it changes or withdraws a known fact, give that one's number in `replaces`.
+language of its quote. If it changes or withdraws a known fact, give that one's number in `replaces`, \
+and state the whole fact as it now stands, with the parts that have not changed.
 `origin` is where they are from, `home` where they live, `study` their subject, `year` their year at school, \
 `language` their first language, and `detail` whatever fits nowhere else."""
 
@@ -100,7 +101,10 @@ def accepted(said: Proposals, message: str, known: Sequence[Fact]) -> list[State
     found: dict[str, list[str]] = {}
     for proposal in said.lasting_facts[:_MOST_NEW]:
         if _stands_in(own, proposal.quote):
-            found.setdefault(_topic(proposal, known), []).append(_text(proposal, own))
+            topic = _topic(proposal, known)
+            text = _text(proposal, own, next((fact for fact in known if fact.topic == topic), None))
+            if not any(_key(text) == _key(other) for texts in found.values() for other in texts):
+                found.setdefault(topic, []).append(text)
     if not found and (said.lasting_facts or said.tells_something == "yes"):
         return None
     return [Statement(topic, " / ".join(dict.fromkeys(texts))[:LONGEST_FACT]) for topic, texts in found.items()]
@@ -125,12 +129,25 @@ def _stands_in(own: str, quote: str) -> bool:
     return bool(wanted) and _key(own).count(wanted) > in_quotations
 
 
-def _text(proposal: Proposal, own: str) -> str:
+def _text(proposal: Proposal, own: str, replaced: Fact | None) -> str:
     """The user's words stand in for a statement that has a figure of its own, or nothing of theirs."""
-    statement = single_spaced(proposal.statement or "")
-    figures = set(re.findall(r"\d+", fold(statement))) <= set(re.findall(r"\d+", fold(own)))
-    shared = any(weight(term) >= CONTENT for term in set(terms(statement)) & set(terms(proposal.quote)))
-    return statement if figures and shared else single_spaced(proposal.quote)
+    statement, quote = single_spaced(proposal.statement or ""), single_spaced(proposal.quote)
+    before = replaced.text if replaced else ""
+    figures = set(re.findall(r"\d+", fold(statement))) <= set(re.findall(r"\d+", fold(f"{own} {before}")))
+    text = statement if figures and _share_a_word(statement, quote) else quote
+    if replaced and replaced.kind not in (*get_args(Single), WISH) and _is_a_part(text, quote, before):
+        return f"{before[: max(0, LONGEST_FACT - len(text) - 3)]} → {text}"
+    return text
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return any(weight(term) >= CONTENT for term in set(terms(one)) & set(terms(other)))
+
+
+def _is_a_part(text: str, quote: str, before: str) -> bool:
+    """Bare words such as "on Thursdays, actually" correct a part of a fact, and say nothing without the rest."""
+    old = {term for term in terms(before) if weight(term) >= CONTENT}
+    return _key(text) in _key(quote) and not statements(text) and 2 * len(old & set(terms(text))) < len(old)
 
 
 def _topic(proposal: Proposal, known: Sequence[Fact]) -> str:

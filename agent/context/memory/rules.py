@@ -161,7 +161,7 @@ def _noted(said: list[str], at: int) -> list[tuple[str, str]]:
     if _has(rf"(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE})$", body) and said[at + 1 :]:  # its value comes next
         return [(_topic("detail", _plain(body)), f"{body}: {said[at + 1]}")]
     stated = list(_stated(body))
-    if stated and len({text for _, text in stated}) == len(_clauses(body)):
+    if stated and len({text for _, text in stated}) == len(clauses(body)):
         return stated
     if named := _has(_NAMED_VALUE, _plain(body)):
         return [(_topic("detail", named["key"]), body)]
@@ -171,7 +171,7 @@ def _noted(said: list[str], at: int) -> list[tuple[str, str]]:
     ]
 
 
-def _clauses(sentence: str) -> list[str]:
+def clauses(sentence: str) -> list[str]:
     return [clause for clause in _compiled(_CLAUSE_END).split(sentence) if clause.strip()]
 
 
@@ -179,7 +179,7 @@ def _stated(sentence: str) -> Iterator[tuple[str, str]]:
     if _has(_NOT_MEANT, sentence) or _has(_FORGET, _plain(sentence)):
         return
     subject = ""  # carried into clauses that have none: "I live in Kobe and study law"
-    for clause in _clauses(sentence):
+    for clause in clauses(sentence):
         text, plain = _compiled(_OPENER).sub("", clause.strip()).strip(" .。!！"), _plain(clause)
         other = _has(_SOMEONE_ELSE, plain)
         if other:

@@ -34,3 +34,30 @@ forgotten = sa.Table(
     sa.Column("user_id", sa.String(256), primary_key=True),
     sa.Column("digest", sa.String(32), primary_key=True),
 )
+
+# A forgotten or edited fact, as digests of its words and of the messages that told it. It outlives their threads,
+# because an export of one can be imported again.
+retired = sa.Table(
+    "memory_retired",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("wording", sa.JSON, nullable=False),
+    sa.Column("sources", sa.JSON, nullable=False),
+    sa.Column("since", sa.Double, nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("kind", sa.String(128), nullable=False),
+    sa.Column("language", sa.String(8), nullable=False),
+    sa.Column("vector", sa.LargeBinary),
+)
+
+# When each of a model's summaries was written, and so which retired facts it was written without.
+summaries = sa.Table(
+    "memory_summaries",
+    metadata,
+    sa.Column("thread_id", sa.ForeignKey("threads.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("mark", sa.String(32), primary_key=True),
+    sa.Column("user_id", sa.String(256), nullable=False),
+    sa.Column("written_at", sa.Double, nullable=False),
+    sa.Index("memory_summaries_by_user", "user_id", "mark"),
+)

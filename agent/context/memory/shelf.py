@@ -12,6 +12,7 @@ from ...storage.schema import messages
 from . import facts
 from .index import Entry, Index
 from .schema import forgotten, vectors
+from .veil import Judged
 
 _MOST_MESSAGES = 30_000  # a few kilobytes each
 _MOST_USERS = 500
@@ -27,6 +28,7 @@ _TOTALS = sa.select(sa.func.count(), sa.func.sum(messages.c.seq)).where(_MINE, m
 @dataclass
 class _Slot:
     index: Index = field(default_factory=Index)
+    judged: Judged = field(default_factory=dict)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
@@ -41,8 +43,17 @@ class Shelf:
         """The user's index, up to date, for this thread alone."""
         slot = self._slot(user_id)
         with slot.lock, self._db.connect() as connection:
-            slot.index = _refresh(connection, user_id, slot.index)
+            known, slot.index = slot.index, _refresh(connection, user_id, slot.index)
+            if slot.index is not known:
+                slot.judged.clear()  # a thread may be gone
             yield slot.index, connection
+
+    def judged(self, user_id: str) -> Judged:
+        return self._slot(user_id).judged
+
+    def drop(self, user_id: str) -> None:
+        with self._lock:
+            self._slots.pop(user_id, None)
 
     def _slot(self, user_id: str) -> _Slot:
         with self._lock:

@@ -75,3 +75,9 @@ def matches(query: str, text: str) -> bool:
     """Whether the text has every word of the query, or the query as typed."""
     wanted = {term for term in terms(query) if weight(term) >= CONTENT}
     return query.casefold() in text.casefold() or (bool(wanted) and wanted <= set(terms(text)))
+
+
+def clear_caches() -> None:
+    """They hold words of every user."""
+    weight.cache_clear()
+    _stem.cache_clear()
