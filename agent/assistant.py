@@ -17,6 +17,7 @@ from .files import read as read_file
 from .graph import initial_state, load_skills
 from .inspection.finding import Finder
 from .inspection.records import Inspection
+from .inspection.teaching import Teaching
 from .inspection.transfer.export import as_json, as_markdown
 from .inspection.transfer.importing import Importer
 from .inspection.travel import Travel
@@ -91,7 +92,8 @@ class Assistant:
         self._runner = Runner(self.engine, self._observe)
         self.reminders = Reminders(services, clock)
         self.inspection = Inspection(self.engine)
-        self.turns = Finder(self.engine)
+        self.turns = Finder(services)
+        self.lessons = Teaching(self.engine, self.inspection)
         self.travel = Travel(self.engine, self._runner, self.inspection)
         self.conversations = Conversations(self.db, self.redact, self.rename, self.delete)
         self.imports = Importer(self.engine, self.travel)
@@ -197,9 +199,11 @@ class Assistant:
     ) -> Outcome:
         return self.send(user_id, text, thread_id, file=file).outcome.result()
 
-    def retry(self, thread: Thread) -> Live:
-        """Answers the last message. If its reply was made without a model that failed, that is done on a branch."""
+    def retry(self, thread: Thread, turn: int | None = None) -> Live:
+        """Answers the last message. An earlier `turn`, or a reply made without a model that failed, gets a branch."""
         thread = self.thread(thread.user_id, thread.id)
+        if turn is not None and turn != thread.turn_count:
+            return self.travel.retry(thread, turn)
         if any((message.data or {}).get("retry") for message in self.messages(thread, thread.turn_count)):
             return self.travel.replay(thread, thread.turn_count)
         return self._runner.retry(thread.user_id, thread.id)

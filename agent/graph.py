@@ -84,6 +84,7 @@ def build_graph(
             except Exception as error:
                 if not any(leg["status"] in ("waiting", "answered") for leg in path.others):
                     raise
+                run.recorder.raised.append((skill.intent, error))
                 # The other requests stand, and may have written: the reply must say so.
                 reply, path.leg["status"] = Reply(explain(error).phrase), "failed"
                 data = reply.output() | notices.under_error(run, turn)
@@ -103,7 +104,7 @@ def build_graph(
             return {}
         asked = Said(run.message_id, "user", state["user_input"], run.number)
         answered = Said(uuid.uuid4().hex, "assistant", state["output"]["text"], run.number)
-        window = [*window_of(state), asked, answered]
+        window = [*window_of(state), *run.unanswered, asked, answered]
         leaving = overflow(window)
         update: State = {"messages": replace_window(window[len(leaving) :])}
         if leaving:
@@ -206,6 +207,7 @@ def _node(name: str, step: Step, skills: Sequence[Skill], run_for: Callable[[Sta
         except GraphBubbleUp:
             raise
         except Exception as error:
+            run.recorder.raised.append((name, error))
             failure = explain(error).to_json()
             if name != "route" and (help_line := state["route"].get("help_line")):
                 failure["message"] = (Phrase(**failure["message"]) + Phrase(**help_line)).to_json()

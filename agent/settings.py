@@ -52,6 +52,10 @@ class Settings:
         return Path(self.text("MADOGUCHI_CACHE", platformdirs.user_cache_dir("madoguchi"))).expanduser().absolute()
 
     @property
+    def admins(self) -> set[str]:
+        return {name.strip() for name in self.text("MADOGUCHI_ADMINS").split(",")} - {""}
+
+    @property
     def web(self) -> bool:
         return self.flag("MADOGUCHI_WEB", True)
 

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..assistant import Assistant
-from . import chat, conversations, imports, threads
+from . import chat, conversations, imports, lessons, threads, turns
 from .errors import RESPONSES, handle_errors
 from .guard import Guard
 
@@ -37,6 +37,8 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     api.include_router(imports.router)
     api.include_router(threads.router)
     api.include_router(conversations.router)
+    api.include_router(turns.router)
+    api.include_router(lessons.router)
     handle_errors(api)
     api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
     return api

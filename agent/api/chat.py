@@ -44,6 +44,10 @@ class Again(Body):
     intent: str | None = Field(None, description="Run as this intent, without asking the router")
 
 
+class WhichTurn(Body):
+    turn: int | None = Field(None, description="By default the last")
+
+
 class TakeBack(Body):
     undo_id: str | None = Field(None, description="`data.undo.id` of a reply in any thread; by default the latest")
 
@@ -77,12 +81,12 @@ async def chat_stream(body: Said, caller: From) -> StreamingResponse:
 
 
 @router.post("/threads/{thread_id}/retry", response_model=Answer)
-async def retry(thread_id: str, caller: From, body: Body | None = None) -> JSONResponse:
+async def retry(thread_id: str, caller: From, body: WhichTurn | None = None) -> JSONResponse:
     """Answers the last message after it failed, was stopped or was interrupted.
 
-    After a reply with `data.retry` it asks the model again on a new branch, whose id is the answer's `session_id`.
+    For an earlier `turn`, or after a reply with `data.retry`, that is on a new branch: the answer's `session_id`.
     """
-    return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body)))
+    return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body), body.turn if body else None))
 
 
 @router.post("/threads/{thread_id}/undo", response_model=Answer)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..inspection.report import TurnReport
 from ..inspection.transfer.export import ThreadExport
+from ..settings import LOCAL_USER
 from ..storage.threads import Thread
 from ..text.characters import storable
 from .caller import Body, From
@@ -82,7 +83,11 @@ def delete_thread(thread_id: str, caller: From, body: Body | None = None) -> Del
 @router.get("/threads/{thread_id}/turns/{number}", response_model=TurnReport)
 def read_turn(thread_id: str, number: int, caller: From) -> Response:
     """The route, the state at each step, and every model and tool call of a turn, counted from 1."""
-    return unchecked(caller.assistant.inspection.turn(caller.thread(thread_id), number))
+    assistant, thread = caller.assistant, caller.thread(thread_id)
+    turn = assistant.inspection.turn(thread, number)
+    if thread.user_id in (LOCAL_USER, *assistant.settings.admins):
+        turn["tracebacks"] = assistant.inspection.tracebacks(thread, number)
+    return unchecked(turn)
 
 
 @router.post("/threads/{thread_id}/fork")

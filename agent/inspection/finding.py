@@ -2,25 +2,42 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from ..errors import BadInput
-from ..runtime.engine import Engine
+from ..errors import BadInput, Conflict, NotFound
+from ..phrase import Phrase
 from ..runtime.validation import check_user_id, first_problem
+from ..services import Services
+from ..storage.locks import Locks
 from ..storage.schema import messages, threads, turns
+from ..storage.threads import Thread
 from ..storage.turns import Thumb
+from ..text.folding import fold
 
 Status = Literal["done", "failed", "stopped", "waiting", "running", "interrupted"]
 MOST = 1000
 _EXCERPT = 200
 _TURNS = turns.join(threads)
+_DAYS = Phrase(
+    "開始日が終了日より後です。入れ替えてください。",
+    "The first day is after the last. Swap them.",
+    "开始日期晚于结束日期。请对调。",
+)
+_TIMES = Phrase(
+    "最短の時間が最長より長くなっています。入れ替えてください。",
+    "The least time taken is more than the most. Swap them.",
+    "最短用时大于最长用时。请对调。",
+)
+_NO_REPLY = Phrase(
+    "このターンには評価できる返事がありません。", "That turn has no reply to rate.", "该轮没有可评价的回复。"
+)
 
 
 class TurnFilter(BaseModel):
-    """A turn must meet every field that is given."""
+    """A turn must meet every field that is given, and an empty one is not."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -34,23 +51,31 @@ class TurnFilter(BaseModel):
     max_ms: float | None = Field(default=None, ge=0, description="It took at most this many milliseconds.")
     since: date | None = Field(default=None, description="The first day, as 2026-04-01, in the user's time zone.")
     until: date | None = Field(default=None, description="The last day.")
-    q: str = Field(default="", max_length=1000, description="Words that each stand in the message or in its reply.")
+    q: str = Field(
+        default="",
+        max_length=1000,
+        description="Words that each stand in the message or in its reply, in any width and case.",
+    )
     thumb: Literal["up", "down", "none"] | None = None
     retried: bool | None = Field(default=None, description="It has an earlier attempt, which failed or was cut short.")
     thread_id: str | None = Field(default=None, description="Only this thread, with the turns that it was forked with.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        return (
+            {name: value for name, value in given.items() if value not in (None, "")}
+            if isinstance(given, dict)
+            else given
+        )
+
     @classmethod
     def of(cls, **given: Any) -> "TurnFilter":
-        """From what a person typed: an empty value is no filter, and a wrong one is BadInput."""
+        """From what a person typed: a wrong value is BadInput."""
         try:
-            chosen = cls(**{name: value for name, value in given.items() if value not in (None, "")})
+            return cls(**given)
         except ValidationError as error:
             raise BadInput(f"That filter cannot be used ({first_problem(error)}).") from None
-        if chosen.since and chosen.until and chosen.since > chosen.until:
-            raise BadInput("The first day is after the last. Swap them.")
-        if chosen.max_ms is not None and (chosen.min_ms or 0) > chosen.max_ms:
-            raise BadInput("The least time taken is more than the most. Swap them.")
-        return chosen
 
 
 @dataclass(frozen=True)
@@ -97,8 +122,8 @@ class FoundTurns:
 
 
 class Finder:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._services = engine, engine.services
+    def __init__(self, services: Services) -> None:
+        self._services, self._locks = services, Locks(services.db)
 
     def find(self, user_id: str, filter: TurnFilter | None = None, limit: int = 50, offset: int = 0) -> FoundTurns:
         check_user_id(user_id)
@@ -129,17 +154,30 @@ class Finder:
             "model": sorted({model for row in rows for model in row.models.splitlines()}),
         }
 
+    def rate(self, thread: Thread, number: int, thumb: Thumb | None) -> None:
+        """None takes the thumb back."""
+        if thumb not in (*get_args(Thumb), None):
+            raise BadInput("A thumb is up or down.")
+        if not (0 < number < 2**31 and self._services.turns.row(thread, number)):
+            raise NotFound(f"This thread has no turn {number}. It has {thread.turn_count}, counted from 1.")
+        if not self._services.turns.rate(thread, number, thumb):
+            raise Conflict(_NO_REPLY)
+
     def _status(self, user_id: str) -> sa.ColumnElement[str]:
         """A turn left running by a process that died is `interrupted`."""
         locked = sa.select(threads.c.id).where(threads.c.user_id == user_id, threads.c.lock_owner.is_not(None))
         with self._services.db.connect() as connection:
-            held = [each for each in connection.scalars(locked).all() if self._engine.locks.is_held(each)]
+            held = [each for each in connection.scalars(locked).all() if self._locks.is_held(each)]
         alive = turns.c.thread_id.in_(held) & (turns.c.number == threads.c.turn_count)
         return sa.case(((turns.c.status == "running") & ~alive, "interrupted"), else_=turns.c.status).label("status")
 
     def _conditions(
         self, user_id: str, wanted: TurnFilter, status: sa.ColumnElement[str]
     ) -> list[sa.ColumnElement[bool]]:
+        if wanted.since and wanted.until and wanted.since > wanted.until:
+            raise BadInput(_DAYS)
+        if wanted.max_ms is not None and (wanted.min_ms or 0) > wanted.max_ms:
+            raise BadInput(_TIMES)
         c, services = turns.c, self._services
         found = [threads.c.user_id == user_id]
         equal = ((status, wanted.status), (c.intent, wanted.intent), (c.decided_by, wanted.decided_by))
@@ -161,8 +199,8 @@ class Finder:
             found.append(c.retries > 0 if wanted.retried else c.retries == 0)
         found.append(c.thread_id == wanted.thread_id if wanted.thread_id else _once())
         in_turn = (messages.c.thread_id == c.thread_id, messages.c.turn == c.number)
-        for word in services.redact(wanted.q).split()[:10]:
-            found.append(sa.exists().where(*in_turn, messages.c.content.icontains(word, autoescape=True)))
+        for word in fold(services.redact(wanted.q)).split()[:10]:
+            found.append(sa.exists().where(*in_turn, messages.c.searchable.contains(word, autoescape=True)))
         return found
 
 

@@ -8,7 +8,7 @@ from ..phrase import Phrase
 from ..runtime.engine import Engine
 from ..state import diff
 from ..storage.record import new_record, states
-from ..storage.record_types import ModelCall
+from ..storage.record_types import ModelCall, Traceback
 from ..storage.threads import Message, Thread
 from ..storage.turns import TurnRow
 from .loops import loop_steps
@@ -87,6 +87,7 @@ class Inspection:
             "turn": number,
             "status": row.status,
             "recorded": recorded,
+            "thumb": row.thumb,
             "asked_at": row.asked_at,
             "route": state["route"] if recorded else None,
             "state": state,
@@ -103,6 +104,10 @@ class Inspection:
             "tool_calls": record["tool_calls"],
             "progress": record["progress"],
         }
+
+    def tracebacks(self, thread: Thread, number: int) -> list[Traceback]:
+        """Of all the turn's attempts. They are for the local owner and admins, which the caller must check."""
+        return self._services.turns.tracebacks(thread, self.row(thread, number).number)
 
     def state_before(self, thread: Thread) -> dict[str, Any]:
         """The state before the newest turn."""

@@ -1,11 +1,11 @@
 """What the inspector and REST are told about one turn."""
 
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from ..models.chat import Exchange
-from ..storage.record_types import Attempt, DecidedApproval, Observed, Span
+from ..storage.record_types import Attempt, DecidedApproval, Observed, Span, Traceback
 
 Diff = dict[str, dict[str, Any]]
 """State key → its `old` and `new` value."""
@@ -16,7 +16,7 @@ class Routing(TypedDict):
     reason: str
     scores: dict[str, float]
     decided_by: str
-    """classifier, context, model or user."""
+    """classifier, context, model, user or lesson."""
 
 
 class StepReport(TypedDict):
@@ -51,6 +51,7 @@ class TurnReport(Observed):
     """running, done, failed, stopped, waiting or interrupted."""
     recorded: bool
     """False for a turn that was imported as plain messages, or has not ended."""
+    thumb: str | None
     asked_at: float
     route: Routing | None
     state: dict[str, Any]
@@ -60,6 +61,8 @@ class TurnReport(Observed):
     decisions: list[DecidedApproval]
     attempts: list[Attempt]
     """The runs before this one, oldest first."""
+    tracebacks: NotRequired[list[Traceback]]
+    """By REST, for the local owner and admins."""
 
 
 class Resent(Exchange):

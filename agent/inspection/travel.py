@@ -6,14 +6,14 @@ from typing import Any
 
 from ..context.assemble import budget_for
 from ..context.tokens import estimate_message
-from ..errors import BadInput, NotFound
+from ..errors import BadInput, Conflict, NotFound
 from ..files import NO_WORDS, Attachment
 from ..runtime.engine import Engine
 from ..runtime.live import Live
 from ..runtime.runner import Runner
 from ..runtime.validation import check_message, edited_state
 from ..state import State
-from ..storage.record import chosen_intent
+from ..storage.record import chosen_intent, mark_copied, next_attempt
 from ..storage.threads import Thread
 from ..storage.undo import KEY
 from .records import Inspection
@@ -81,6 +81,24 @@ class Travel:
         key = None if text != original.content and row.key.startswith(KEY) else row.key  # no press of Undo any more
         text = self._services.redact(text)
         return self._runner.send(thread.user_id, branch.id, text, intent=intent, key=key, asked_at=asked_at, file=file)
+
+    def retry(self, thread: Thread, turn: int) -> Live:
+        """Answers an earlier message that got no reply. On a branch, where "yes" or "it" means what it meant then."""
+        row, earlier = self._inspection.row(thread, turn), self._services.turns.record(thread, turn)
+        if row.status == "done":
+            raise Conflict(f"Turn {turn} has its reply, so there is nothing to retry. Replay it for another.")
+        asked = self._services.threads.messages(thread, turn, turn)[0]
+        mark_copied(record := next_attempt(earlier, row.status))
+        return self._runner.send(
+            thread.user_id,
+            self.fork(thread, turn - 1).id,
+            asked.content,
+            intent=chosen_intent(earlier),
+            key=row.key,
+            asked_at=row.asked_at,
+            file=Attachment.of(asked.data),
+            record=record,
+        )
 
     def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""

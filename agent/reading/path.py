@@ -84,8 +84,9 @@ class Path:
 
     @property
     def final(self) -> bool:
-        """The skill must answer: the user chose it, the message has come back to it, or it has gone far enough."""
-        return self.leg["decided_by"] == "user" or self.leg["intent"] in self.passed or len(self.legs) >= MOST_LEGS
+        """The skill must answer: the user chose or taught it, the message has come back, or has gone far enough."""
+        chosen = self.leg["decided_by"] in ("user", "lesson")
+        return chosen or self.leg["intent"] in self.passed or len(self.legs) >= MOST_LEGS
 
     @property
     def shared(self) -> bool:

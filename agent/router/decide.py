@@ -24,7 +24,7 @@ class Route:
     reason: str
     scores: dict[str, float]
     """For each intent, best first: the classifier's probability plus what the context added."""
-    decided_by: Literal["classifier", "context", "model", "user"]
+    decided_by: Literal["classifier", "context", "model", "user", "lesson"]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """How alike two texts are on the surface: the cosine of their character n-grams, weighted by rarity."""
 
+import math
 import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from ..text.folding import fold, lowered
 
 Floats = NDArray[np.float32]
 
+_STEM = 5  # letters
 _TOKEN = re.compile(r"[a-zà-ɏ]+(?:'[a-z]+)?|\S")
 _SPACE_IN_JAPANESE = re.compile(r"(?<=[^\x00-ɏ]) | (?=[^\x00-ɏ])")
 # Voice transcripts have no punctuation, so it must not be what tells skills apart.
@@ -34,12 +37,20 @@ def _features(text: str) -> dict[int, float]:
             word = f"<{token}>"
             pieces = [word[start : start + 4] for start in range(len(word) - 3)]
             found.update(dict.fromkeys((f"#{piece}" for piece in pieces), len(pieces) ** -0.5))
-        found[token] = 0.5 if "ぁ" <= token <= "ー" else 1.0  # one kana is a sound, one kanji a meaning
+        found[token] = _weight(token)
     found.update(dict.fromkeys(_runs(tokens, 2), 0.8) | dict.fromkeys(_runs(tokens, 3), 0.5))
     # The frame around a name holds for names that no example has: "Ω or Ω", "ΩとΩ".
     frame = _TOKEN.findall(normalise(_NAME.sub(" Ω ", text)))
     found.update((run, 0.5) for size in (2, 3) for run in _runs(frame, size) if "ω" in run)
-    return {zlib.crc32(feature.encode(errors="replace")): weight for feature, weight in found.items()}
+    return {_hashed(feature): weight for feature, weight in found.items()}
+
+
+def _weight(token: str) -> float:
+    return 0.5 if "ぁ" <= token <= "ー" else 1.0  # one kana is a sound, one kanji a meaning
+
+
+def _hashed(feature: str) -> int:
+    return zlib.crc32(feature.encode(errors="replace"))
 
 
 def _runs(tokens: list[str], size: int) -> list[str]:
@@ -81,6 +92,19 @@ class NgramIndex:
         entries = np.repeat(first - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
         products = self.weights[entries] * np.repeat(weights, counts)
         return np.bincount(self.rows[entries], products, self.size).astype(np.float32)
+
+    def vector(self, text: str) -> dict[int | str, float]:
+        """For the cosine of two texts that are not indexed. Half is by tokens alone, as a paraphrase reorders them."""
+        tokens = _TOKEN.findall(normalise(text))
+        stems = {token[:_STEM]: _weight(token) * self._rarity_of(_hashed(token)) for token in tokens}
+        runs = {feature: weight * self._rarity_of(feature) for feature, weight in _features(text).items()}
+        halves: tuple[dict[Any, float], ...] = (stems, runs)
+        lengths = [math.sqrt(2) * math.hypot(*half.values()) for half in halves]
+        return {key: half[key] / length for half, length in zip(halves, lengths, strict=True) for key in half}
+
+    def _rarity_of(self, feature: int) -> float:
+        first, end = (self.features.searchsorted(np.uint32(feature), side) for side in ("left", "right"))
+        return float(_rarity(np.array(end - first), self.size))
 
 
 def _rarity(counts: NDArray[np.intp], size: int) -> NDArray[np.float64]:

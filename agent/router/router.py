@@ -1,10 +1,11 @@
-"""Gathers the evidence for one message (classifier, hints, the open question) and asks the model if it is unclear."""
+"""Gathers a message's evidence (classifier, hints, the open question, lessons) and asks the model if it is unclear."""
 
 import asyncio
 import logging
 import math
 import threading
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -12,10 +13,13 @@ from pydantic import BaseModel
 from ..errors import ConfigError, ModelError
 from ..models.embeddings import Embedder, gist
 from ..skill import Concern, Hint, Skill
+from ..storage.lessons import Lessons
+from ..storage.undo import KEY
 from ..text.answers import read_answer
 from ..turn import Turn
 from .classifier import Classifier, Example, Verdict
 from .decide import Awaiting, Decision, Route, decide
+from .taught import Matcher
 from .training import Trainer
 from .wording import without_declined
 
@@ -41,7 +45,7 @@ class RouteChoice(BaseModel):
 
 
 class Router:
-    def __init__(self, skills: Sequence[Skill], embedder: Embedder) -> None:
+    def __init__(self, skills: Sequence[Skill], embedder: Embedder, lessons: Lessons | None = None) -> None:
         if not skills:
             raise ConfigError("No skill was found in agent/skills.")
         self._skills = {skill.intent: skill for skill in skills}
@@ -49,7 +53,7 @@ class Router:
         self._instructions = INSTRUCTIONS.format(
             fallback=self._fallback, skills="\n".join(f"- {skill.intent}: {skill.when}" for skill in skills)
         )
-        self._embedder = embedder
+        self._embedder, self._lessons = embedder, lessons
         self._trainer: Trainer | None = None
         self._by_wording: Classifier | None = None
         self._by_meaning: Classifier | None = None
@@ -58,6 +62,12 @@ class Router:
     @property
     def uses_embeddings(self) -> bool:
         return self._by_meaning is not None and self._embedder.status == "ready"
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        self._prepare()
+        assert self._trainer
+        return Matcher(self._trainer.index, self._embedder)
 
     def warm(self) -> None:
         """Train on wording, then wait for the embedder and train on meaning too. Turns wait only for the first."""
@@ -70,6 +80,8 @@ class Router:
 
     async def route(self, turn: Turn) -> Route:
         decision = await self.decide(turn)
+        if taught := await asyncio.to_thread(self._taught, turn, decision.route):
+            return taught
         reads = decision.proposed and self._skills[decision.route.intent].reads
         if decision.sure or reads or not turn.has_model:
             return decision.route
@@ -82,13 +94,23 @@ class Router:
 
     async def decide(self, turn: Turn) -> Decision:
         """The local part alone, with whether it would ask a chat model."""
-        text = turn.text if len(turn.text) <= 2 * ENDS else f"{turn.text[:ENDS]} {turn.text[-ENDS:]}"
+        text = ends_of(turn.text)
         awaiting = None
         if turn.awaited in self._skills:
             awaiting = Awaiting(turn.awaited, turn.awaited != turn.state.get("intent"), read_answer(text))
             text = awaiting.answer.rest if awaiting.answer.stance and awaiting.answer.rest else text
         verdict, hints = await asyncio.gather(asyncio.to_thread(self._classify, text), self._hints(turn))
         return decide(verdict, hints, awaiting, self._fallback)
+
+    def _taught(self, turn: Turn, local: Route) -> Route | None:
+        """No lesson cuts short a conversation about distress, or takes a press of Undo or a file sent alone."""
+        lessons = (
+            [each for each in self._lessons.of(turn.user_id) if each.intent in self._skills] if self._lessons else []
+        )
+        urgent = {intent for intent, skill in self._skills.items() if skill.urgent}
+        if not lessons or turn.awaited in urgent or turn.key.startswith(KEY) or turn.file_alone:
+            return None
+        return self.matcher.route(ends_of(turn.text), lessons, turn.awaited, local)
 
     def _prepare(self) -> Classifier:
         with self._preparing:
@@ -144,6 +166,10 @@ class Router:
                 local.intent, f"{local.reason} The model named no known skill.", local.scores, local.decided_by
             )
         return Route(intent, choice.reason.strip()[:200] or "The model chose it.", local.scores, "model")
+
+
+def ends_of(text: str) -> str:
+    return text if len(text) <= 2 * ENDS else f"{text[:ENDS]} {text[-ENDS:]}"
 
 
 async def _evidence(skill: Skill, look: Callable[[Turn], Awaitable[Found | None]] | None, turn: Turn) -> Found | None:

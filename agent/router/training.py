@@ -26,7 +26,7 @@ SAVE_EVERY = 256
 class Trainer:
     def __init__(self, examples: Sequence[Example], folder: Path) -> None:
         self._examples, self._folder = examples, folder
-        self._index = NgramIndex.build([example.text for example in examples])
+        self.index = NgramIndex.build([example.text for example in examples])
 
     def by_wording(self) -> Classifier:
         return self._classifier(None)
@@ -39,7 +39,7 @@ class Trainer:
     def _classifier(self, vectors: Floats | None, model: str = "") -> Classifier:
         # The method's source is part of the key, so that no release reads votes trained by another.
         method = [(Path(__file__).parent / name).read_bytes() for name in ("classifier.py", "ngrams.py")]
-        build = partial(Classifier, self._examples, self._index, vectors)
+        build = partial(Classifier, self._examples, self.index, vectors)
         return build(kept_votes((method, model, self._examples), lambda: build().votes, self._folder))
 
 

@@ -11,6 +11,7 @@ from ..storage.record import route_of, states
 from ..storage.record_types import Record
 from .job import Job
 from .live import Outcome
+from .tracebacks import tracebacks_of
 
 _APPROVAL = Phrase(
     "{server} のツール「{tool}」を使ってもいいですか。",
@@ -37,7 +38,8 @@ def store_outcome(services: Services, job: Job, error: MadoguchiError | None) ->
         translation = {"en": question.en, "zh": question.zh}
         status = "waiting"
         data = {"text": question.ja, "translation": translation, "approval": record["approval"]}
-    services.turns.finish(job.thread, job.run.number, job.lease, status, intent, _masked(services, record), reply)
+    stored, raised = _masked(services, record), tracebacks_of(services, job.run.recorder)
+    services.turns.finish(job.thread, job.run.number, job.lease, status, intent, stored, reply, raised)
     return Outcome(job.thread.id, job.run.number, status, intent, data, error)
 
 

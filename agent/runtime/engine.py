@@ -17,6 +17,7 @@ from ..services import Services
 from ..skill import Skill
 from ..state import State, to_json, to_update
 from ..storage.checkpoints import new_loop, open_checkpoints
+from ..storage.lessons import Lessons
 from ..storage.locks import Locks
 from ..storage.record import add_step, new_record, states
 from ..storage.record_types import ModelCall
@@ -38,7 +39,7 @@ class Engine:
     def __init__(self, services: Services, skills: Sequence[Skill]) -> None:
         self.services, self.skills = services, skills
         self.locks = Locks(services.db)
-        self.router = Router(skills, services.embedder)
+        self.router = Router(skills, services.embedder, Lessons(services.db))
         self.loop = new_loop(services.settings)
         self.loop.set_default_executor(ThreadPoolExecutor(16, "madoguchi-worker"))
         self._thread = threading.Thread(target=self.loop.run_forever, name="madoguchi-engine", daemon=True)

@@ -14,6 +14,7 @@ from ..turn import Run
 from .engine import said
 from .live import Live
 from .rememberer import Unread
+from .unanswered import unanswered_before
 
 _FILES_AT_HAND, _FILE_TURNS = 3, 50  # a turn has so many files, from so many turns back
 
@@ -51,6 +52,7 @@ def new_run(
         recorder=recorder,
         intent=intent,
         pinned=[said(message) for message in threads.pinned(thread)],
+        unanswered=unanswered_before(threads, services.turns, thread, row.number),
         forked_from=threads.ancestors(thread),
         files=dict(files[:_FILES_AT_HAND]),
     )

@@ -56,7 +56,9 @@ class Runner:
         key: str | None = None,
         asked_at: float | None = None,
         file: Attachment | None = None,
+        record: Record | None = None,
     ) -> Live:
+        """`record` holds the earlier attempts of a message that is retried on a branch."""
         if not self._services.threads.find(user_id, thread_id):
             with suppress(StorageError):  # the turn reports it, once the message is stored
                 self._engine.run(self._engine.checkpoints.check_ours(thread_id))
@@ -65,7 +67,9 @@ class Runner:
             )
         with self._locked(user_id, thread_id) as (thread, lease):
             row, message_id = self._services.turns.begin(thread, text, key, asked_at, file.as_data() if file else None)
-            return self._launch(thread, lease, row, message_id, text, new_record({}), intent=intent, fresh=True)
+            return self._launch(
+                thread, lease, row, message_id, text, record or new_record({}), intent=intent, fresh=True
+            )
 
     def retry(
         self,
@@ -164,6 +168,7 @@ class Runner:
                 await asyncio.to_thread(self._engine.locks.renew, job.thread.id, job.lease)
         if not job.graph_task.cancelled() and (raised := job.graph_task.exception()):
             error = explain(raised)
+            job.run.recorder.raised.append(("graph", raised))
         try:
             outcome = await asyncio.to_thread(self._finish, job, error)
         except Exception as raised:

@@ -16,6 +16,7 @@ from ..router import Router
 from ..services import Services
 from ..settings import LOCAL_USER, Settings
 from ..state import State, window_of
+from ..storage.lessons import Lessons
 from ..storage.record import Recorder, new_record
 from ..turn import Run
 
@@ -34,7 +35,9 @@ def _open() -> tuple[Services, Any]:
         key = uuid.uuid5(uuid.NAMESPACE_OID, f"{thread_id}/{number}").hex
         return Run(LOCAL_USER, thread_id, number, key, key, datetime.now(zone), preferences, Recorder(new_record({})))
 
-    return services, build_graph(skills, services, Router(skills, services.embedder), run_for).compile()
+    return services, build_graph(
+        skills, services, Router(skills, services.embedder, Lessons(services.db)), run_for
+    ).compile()
 
 
 _opening = asyncio.Lock()

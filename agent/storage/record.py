@@ -77,6 +77,11 @@ def _nothing_kept(bare: bool) -> Kept:
     return Kept(steps={}, firm=0, decisions=[], bare=bare)
 
 
+def mark_copied(record: Record) -> None:
+    for attempt in record.get("attempts", []):
+        attempt["copied"] = True
+
+
 def states(record: Record) -> list[dict[str, Any]]:
     """The state before the turn, then after each step."""
     result = [record["before"]]
@@ -108,6 +113,8 @@ class Recorder:
     def __init__(self, record: Record, listener: Listener = lambda _kind, _event: None) -> None:
         self.record = record
         self.emit = listener
+        self.raised: list[tuple[str, BaseException]] = []
+        """The exceptions that ended a node, each with its name."""
         self._origin = time.perf_counter() - record["ms"] / 1000
 
     @property

@@ -198,6 +198,18 @@ class Attempt(Observed):
     """failed, stopped, waiting or interrupted."""
     route: dict[str, Any] | None
     decisions: list[DecidedApproval]
+    copied: NotRequired[bool]
+    """It ran in the thread that this one branched from, and its tokens count there."""
+
+
+class Traceback(TypedDict):
+    """An exception that was not one of our own errors, with secrets masked. No record or export holds it."""
+
+    attempt: int
+    """Counted from 1."""
+    node: str
+    message: str
+    traceback: str
 
 
 class Record(Observed):

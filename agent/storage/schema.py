@@ -124,3 +124,15 @@ writes = sa.Table(
     sa.Column("asked_at", sa.Double, nullable=False),
     sa.Column("undone_by", sa.String(64)),
 )
+
+lessons = sa.Table(
+    "route_lessons",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("intent", sa.Text, nullable=False),
+    sa.Column("was", sa.Text),
+    sa.Column("awaited", sa.Text),
+    sa.Column("created_at", sa.Double, nullable=False),
+)

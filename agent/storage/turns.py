@@ -4,7 +4,7 @@ import json
 import time
 import uuid
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, Literal
@@ -13,8 +13,8 @@ import sqlalchemy as sa
 
 from ..errors import Conflict
 from .locks import BUSY
-from .record import route_of
-from .record_types import Record
+from .record import mark_copied, route_of
+from .record_types import Record, Traceback
 from .schema import messages, threads, turns
 from .threads import Thread, new_thread, title_from
 
@@ -32,6 +32,7 @@ class TurnRow:
     input_tokens: int
     output_tokens: int
     ms: float
+    thumb: Thumb | None = None
 
 
 _ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
@@ -40,7 +41,7 @@ _ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
 def record_columns(record: Record | None) -> dict[str, Any]:
     """The record, and what its turn is found by. What earlier attempts used was paid for, so it counts."""
     attempts = [*record.get("attempts", []), record] if record else []
-    calls = [call for attempt in attempts for call in attempt["model_calls"]]
+    calls = [call for attempt in attempts if not attempt.get("copied") for call in attempt["model_calls"]]
     usage = [call["usage"] for call in calls if call["usage"]]
     costs = [call["cost"] for call in calls if call["cost"] is not None]
     models = dict.fromkeys(" ".join(call["model"].split())[:100] for call in calls)  # an index entry has a limit
@@ -82,9 +83,11 @@ class Turns:
     def reopen(self, thread: Thread, number: int, record: Record | None = None) -> None:
         """A fork's copy that is run again becomes a turn of its own."""
         copied = _turn(thread, number).where(turns.c.ran_in != thread.id)
-        columns = record_columns(record) if record else {}
+        own = copied.values(uid=uuid.uuid4().hex, ran_in=thread.id, ran_at=self._clock())
         with self._db.begin() as connection:
-            connection.execute(copied.values(uid=uuid.uuid4().hex, ran_in=thread.id, ran_at=self._clock()))
+            if connection.execute(own).rowcount and record:
+                mark_copied(record)
+            columns = record_columns(record) if record else {}
             connection.execute(_turn(thread, number).values(status="running", **columns))
 
     def finish(
@@ -96,6 +99,7 @@ class Turns:
         intent: str | None,
         record: Record,
         reply: Mapping[str, Any] | None,
+        tracebacks: Sequence[Traceback] = (),
     ) -> None:
         """The reply and the record land together, and only while the lease is still ours."""
         with self._db.begin() as connection:
@@ -103,6 +107,9 @@ class Turns:
             if not connection.execute(ours).rowcount:
                 raise Conflict(BUSY)
             connection.execute(_turn(thread, number).values(status=status, intent=intent, **record_columns(record)))
+            if tracebacks:
+                earlier = connection.scalar(_tracebacks(thread, number)) or []
+                connection.execute(_turn(thread, number).values(tracebacks=[*earlier, *tracebacks]))
             if reply:
                 connection.execute(_message(thread, number, self._clock(), role="assistant", intent=intent, **reply))
 
@@ -130,6 +137,10 @@ class Turns:
             packed = connection.scalar(select)
         return json.loads(zlib.decompress(packed)) if packed else None
 
+    def tracebacks(self, thread: Thread, number: int) -> list[Traceback]:
+        with self._db.connect() as connection:
+            return connection.scalar(_tracebacks(thread, number)) or []
+
     def save_record(self, thread: Thread, number: int, record: Record) -> None:
         with self._db.begin() as connection:
             connection.execute(_turn(thread, number).values(**record_columns(record)))
@@ -141,6 +152,16 @@ class Turns:
         with self._db.begin() as connection:
             if not connection.execute(running.values(**record_columns(record))).rowcount:
                 raise Conflict(BUSY)
+
+    def rate(self, thread: Thread, number: int, thumb: Thumb | None) -> bool:
+        """The thumb is the reply's, in every fork that shows it. False if the turn has none."""
+        this = turns.alias()
+        uid = sa.select(this.c.uid).where(
+            this.c.thread_id == thread.id, this.c.number == number, this.c.status == "done"
+        )
+        answered = turns.update().where(turns.c.uid == uid.scalar_subquery(), turns.c.status == "done")
+        with self._db.begin() as connection:
+            return bool(connection.execute(answered.values(thumb=thumb)).rowcount)
 
     def stored_bytes(self, thread: Thread) -> dict[str, int]:
         def size(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
@@ -163,6 +184,10 @@ def _thread(thread: Thread) -> sa.Update:
 
 def _turn(thread: Thread, number: int) -> sa.Update:
     return turns.update().where(turns.c.thread_id == thread.id, turns.c.number == number)
+
+
+def _tracebacks(thread: Thread, number: int) -> sa.Select[Any]:
+    return sa.select(turns.c.tracebacks).where(turns.c.thread_id == thread.id, turns.c.number == number)
 
 
 def _message(thread: Thread, number: int, at: float, **columns: Any) -> sa.Insert:

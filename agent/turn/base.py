@@ -69,6 +69,11 @@ class TurnBase:
         """This message's file, or the thread's latest if the words speak of one ("this file", 添付)."""
         return self.attachment or (self.files[0] if self.files and points_at_a_file(self.text) else None)
 
+    @property
+    def follows_unanswered(self) -> bool:
+        """A message since the last reply failed or was stopped, so a "yes" may not be meant for that reply."""
+        return any(0 < last.additional_kwargs.get("turn", 0) < self.number - 1 for last in self.state["messages"][-1:])
+
     def pending_as(self, shape: type[Result], under: str = "") -> Result | None:
         """The last reply's `pending`, or the key `under` of it. None if there is none, or it has another shape."""
         kept = self.pending.get(under) if under else self.pending

@@ -78,7 +78,7 @@ class Material:
 
     async def window(self) -> Sequence[Said]:
         if self.run.window is None:
-            window = window_of(self.state)
+            window = [*window_of(self.state), *self.run.unanswered]
             self.run.window = await asyncio.to_thread(self._as_seen, window) if window else []
         return self.run.window
 
@@ -157,7 +157,7 @@ class Material:
 
     def _recall(self) -> GivenMemory:
         run, text = self.run, self.request.content
-        known = [*window_of(self.state), self.request]
+        known = [*window_of(self.state), *run.unanswered, self.request]
         lead = "\n".join(said.content for said in known[-3:-1])
         if run.dry:
             run.dry.lacks("memory")

@@ -28,6 +28,8 @@ class Run:
     intent: str | None = None
     """Set when the user chose the skill."""
     pinned: Sequence[Said] = ()
+    unanswered: Sequence[Said] = ()
+    """The messages between the last reply and this one."""
     forked_from: Mapping[str, int] = field(default_factory=dict)
     """Ancestor thread → the turn at which this branch left it."""
     files: Mapping[int, Attachment] = field(default_factory=dict)

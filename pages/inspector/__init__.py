@@ -11,7 +11,7 @@ from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
-from . import calls, files, flow, prompt, states, timeline, totals, travel
+from . import attempts, calls, files, flow, prompt, states, timeline, totals, travel
 
 _VIEWS = {
     "prompt": (Phrase("モデルが見たもの", "What the model saw", "模型看到的内容"), prompt.render),
@@ -48,6 +48,7 @@ def render() -> None:
     with right:
         turn = assistant().inspection.turn(thread, number)
         _heading(thread, turn)
+        attempts.render(thread, turn)
         flow.render(turn)
         _views(thread, turn)
 

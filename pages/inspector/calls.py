@@ -1,6 +1,6 @@
 """The router's decision, the tool calls, and a model call's reasoning and retries."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -8,18 +8,24 @@ import streamlit as st
 from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
 from agent.reading.checks import FAULTS
-from agent.storage.record_types import Dropped
+from agent.storage.record_types import DecidedApproval, Dropped, ToolCall
 from agent.storage.threads import Thread
 
 from ..widgets import requests, safe
 from ..widgets.session import t, tr
 from ..widgets.state_panel import decider
+from . import lessons
 from .figures import duration
 
 _LONGEST = 20_000
 
 
-def routing(_: Thread, turn: TurnReport) -> None:
+def routing(thread: Thread, turn: TurnReport) -> None:
+    _route(turn)
+    lessons.render(thread, turn)
+
+
+def _route(turn: TurnReport) -> None:
     if not (route := turn["route"]):
         st.caption(tr("このターンは振り分けられていません。", "This turn was not routed.", "该轮未经过路由。"))
         return
@@ -48,11 +54,15 @@ def routing(_: Thread, turn: TurnReport) -> None:
 
 
 def tools(_: Thread, turn: TurnReport) -> None:
-    for decided in turn["decisions"]:
+    tool_cards(turn["decisions"], turn["tool_calls"])
+
+
+def tool_cards(decisions: Sequence[DecidedApproval], calls: Sequence[ToolCall]) -> None:
+    for decided in decisions:
         st.html(f'<div class="mg-card">{safe.chip(tr("承認", "approval", "审批"), "warn")}{_json(decided)}</div>')
-    if not turn["tool_calls"]:
+    if not calls:
         st.caption(tr("ツールは使われていません。", "No tool was called in this turn.", "该轮没有调用工具。"))
-    for call in turn["tool_calls"]:
+    for call in calls:
         failed = call["error"] is not None
         outcome = tr("エラー", "Error", "错误") if failed else tr("結果", "Result", "结果")
         st.html(

@@ -49,7 +49,7 @@ def current_user() -> str | None:
 def is_admin(settings: Settings) -> bool:
     if not sign_in_is_on():
         return True
-    admins = {name.strip() for name in settings.text("MADOGUCHI_ADMINS").split(",")} - {""}
+    admins = settings.admins
     email = str(st.user.get("email")).lower() if st.user.get("email_verified") is True else None
     return current_user() in admins or email in {name.lower() for name in admins}
 

@@ -29,6 +29,7 @@ def decider(decided_by: str) -> str:
         "context": tr("文脈で判断", "decided by context", "由上下文决定"),
         "model": tr("モデルが判断", "decided by the model", "由模型决定"),
         "user": tr("ユーザーが指定", "chosen by the user", "由用户指定"),
+        "lesson": tr("ユーザーが教えた", "taught by the user", "由用户教过"),
     }.get(decided_by, decided_by)
 
 

@@ -47,7 +47,7 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     client, asked, events = client_for(assistant), set(), set()
 
     def ask(route, status=200, thread="t", number=1, params=None, **body):
-        verb, path = route.format(thread_id=thread, number=number).split()
+        verb, path = route.format(thread_id=thread, lesson_id=thread, number=number).split()
         response = client.request(verb, path, params=params, json=body or None)
         assert response.status_code == status, response.text
         media_type = response.headers["content-type"].partition(";")[0]
@@ -81,6 +81,12 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     assert read(number=2)["error"]
     endpoint.script = lambda request: {"reply": "やあ"}
     ask("POST /threads/{thread_id}/retry")
+    assert len(read(number=2)["attempts"]) == 2
+    ask("POST /threads/{thread_id}/turns/{number}/thumb", thumb="up")
+    assert ask("GET /turns", params={"limit": 1})["next_offset"] == 1
+    lesson = ask("POST /threads/{thread_id}/turns/{number}/teach", intent="talk")
+    assert ask("GET /lessons")["lessons"] == [lesson]
+    ask("DELETE /lessons/{lesson_id}", thread=lesson["id"])
     ask("POST /chat", user_input="こんばんは", session_id="t")
     ask("POST /threads/{thread_id}/undo", 404, undo_id="none")
     ask("POST /chat/stream", 422, user_input="")

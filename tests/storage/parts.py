@@ -69,6 +69,8 @@ def said(assistant, thread):
 def fill(assistant, user):
     thread = talk(assistant, user, "I study economics", "明日の面接対策")
     assistant.pin(thread, assistant.messages(thread)[0].id)
+    assistant.turns.rate(thread, 2, "up")
+    assistant.lessons.teach(thread, 1, "talk")
     assistant.save_preferences(user, level="N1")
     assistant.notebook.save_word(user, "窓口", "まどぐち", "counter")
     assistant.call_tool(user, "add_deadline", title="レポート", date="2040-01-15", repeat={"unit": "week"})
@@ -92,6 +94,7 @@ def everything(assistant, user):
         "turns": [assistant.inspection.turn(thread, thread.turn_count) for thread in threads],
         "facts": [fact.text for fact in assistant.memory.facts(user)],
         "found": [hit.text for hit in assistant.memory.search(user, "面接", 2) if hit.role == "user"],
+        "lessons": assistant.lessons.of(user),
         "level": assistant.preferences(user).level,
         "words": [note.front for note in assistant.notebook.notes(user, "word")],
         "deadlines": [

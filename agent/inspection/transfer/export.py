@@ -19,7 +19,7 @@ _literal = partial(literal, any_viewer=True)
 class TurnExport(TurnRow):
     """A turn with its record, which one that was imported as plain messages lacks."""
 
-    record: Record | None
+    record: Record | None = None
 
 
 @dataclass(frozen=True)

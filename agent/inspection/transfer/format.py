@@ -138,16 +138,32 @@ class Progress(Shape):
     start_ms: float
 
 
-class TurnRecord(Shape):
-    before: dict[str, Any]
+class Observed(Shape):
     ms: float = Field(ge=0)
     error: Failure | None
     approval: dict[str, Any] | None
-    steps: list[Step] = Field(max_length=100)
     nodes: list[NodeSpan]
     model_calls: list[ModelCall]
     tool_calls: list[ToolCall]
     progress: list[Progress]
+
+
+class Route(Shape):
+    intent: str
+    reason: str
+    decided_by: str
+
+
+class Attempt(Observed):
+    status: Literal["failed", "stopped", "waiting", "interrupted"]
+    route: Route | None
+    decisions: list[dict[str, Any]]
+
+
+class TurnRecord(Observed):
+    before: dict[str, Any]
+    steps: list[Step] = Field(max_length=100)
+    attempts: list[Attempt] = []
     given: Given | None = None
     loop_steps: list[LoopStep] = Field([], max_length=1000)
     kept: Any = Field(None, exclude=True)
@@ -160,6 +176,7 @@ class ExportedTurn(Shape):
     asked_at: float = _TIME
     intent: str | None = Field(max_length=200)
     record: TurnRecord | None
+    thumb: Literal["up", "down"] | None = None
 
 
 class ExportedThread(Shape):

@@ -105,7 +105,7 @@ def _exported(document: Row, skills: Sequence[Skill]) -> Imported:
         elif record and (record["steps"] or turn.status == "done"):
             raise BadInput(f"The record of turn {turn.number} is damaged: it has no state.")
         status = "stopped" if turn.status in ("running", "waiting") else turn.status
-        row = turn.model_dump(include={"number", "key", "asked_at", "intent"})
+        row = turn.model_dump(include={"number", "key", "asked_at", "intent", "thumb"})
         turns.append({**row, "status": status, **record_columns(record)})
     messages = [message.model_dump(include=set(ExportedMessage.model_fields)) for message in thread.messages]
     return Imported(" ".join(thread.title.split())[:200], messages, turns)

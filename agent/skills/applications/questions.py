@@ -151,7 +151,8 @@ async def answer(turn: Turn, pending: Pending, board: Sequence[Application]) -> 
     if is_no(text, "check"):
         return []
     if pending.asked == "confirm":
-        return [task.model_copy(update={"doubt": False}) for task in tasks] if is_yes(text, "check") else None
+        confirmed = is_yes(text, "check") and not turn.follows_unanswered
+        return [task.model_copy(update={"doubt": False}) for task in tasks] if confirmed else None
     if pending.asked == "date":
         return tasks if await _dated(turn, text, tasks[0]) else None
     chosen = _chosen(text, [each for id in pending.options for each in board if each.id == id])

@@ -101,14 +101,10 @@ async def _dates(turn: Turn, text: str) -> list[Mention]:
 async def _answered(turn: Turn, text: str, mentions: Sequence[Mention]) -> list[Task] | None:
     if turn.file_alone or not (question := pending_of(turn).question):
         return None
-    if question.kind == "preview" and is_yes(text, "check") and _after_an_unanswered_message(turn):
+    if question.kind == "preview" and is_yes(text, "check") and turn.follows_unanswered:
         return None  # which may have declined it
     tasks = answers.answer(question, text, mentions, await replies.deadlines(turn))
     return objections.by_number(question, text) if tasks is None and question.kind == "preview" else tasks
-
-
-def _after_an_unanswered_message(turn: Turn) -> bool:
-    return any(0 < last.additional_kwargs.get("turn", 0) < turn.number - 1 for last in turn.state["messages"][-1:])
 
 
 def _in_focus(turn: Turn) -> bool:

@@ -43,7 +43,7 @@ async def _or_refusal(reply: Awaitable[Reply]) -> Reply:
 
 
 async def _answer(turn: Turn) -> Reply:
-    if (asked := turn.pending_as(keeping.Deleting)) and is_yes(turn.text, "check"):
+    if (asked := turn.pending_as(keeping.Deleting)) and is_yes(turn.text, "check") and not turn.follows_unanswered:
         return await keeping.delete(turn, asked)
     scene = await Scene.of(turn)
     chosen = None

@@ -25,7 +25,8 @@ def render(thread: Thread, row: TurnRow, messages: Sequence[Message], fork: Fork
                 asked.render(thread, message, key, () if index else fork.messages)
         else:
             with st.container(key=f"reply-{key}", gap="xsmall"):
-                reply.render(thread, message, messages[0], key, last, fork.replies if message is messages[-1] else ())
+                replies = fork.replies if message is messages[-1] else ()
+                reply.render(thread, message, messages[0], key, last, replies, row.thumb)
     if row.status != "done":
         with st.container(key=f"reply-{place}-open", gap="xsmall"):
             unanswered.render(thread, row, last)

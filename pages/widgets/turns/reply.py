@@ -10,15 +10,18 @@ from agent.phrase import Language, detect_language
 from agent.reading.parts import parts_of
 from agent.runtime.live import Live
 from agent.storage.threads import Message, Thread
+from agent.storage.turns import Thumb
 
 from .. import cards, reading, remembered, safe, session
 from ..options import Option, pick
 from ..session import assistant, preferences, t, tr
-from . import versions
+from . import thumbs, versions
 from .actions import RETRY, action, inspect, intent_title, pin, start, undo_button
 
 
-def render(thread: Thread, message: Message, asked: Message, key: str, last: bool, replies: Sequence[str]) -> None:
+def render(
+    thread: Thread, message: Message, asked: Message, key: str, last: bool, replies: Sequence[str], thumb: Thumb | None
+) -> None:
     data = message.data or {}
     session.drawing_last_reply(last)
     for index, (intent, part) in enumerate(parts_of(message.intent, data)):
@@ -40,6 +43,7 @@ def render(thread: Thread, message: Message, asked: Message, key: str, last: boo
         inspect(thread, message.turn)
         pin(thread, message, key)
         again = asked.role == "user" and action(tr("作り直す", "Regenerate", "重新生成"), "refresh", key)
+        thumbs.render(thread, message.turn, thumb, key)
     if again:
         start(lambda: assistant().travel.replay(thread, message.turn))
 

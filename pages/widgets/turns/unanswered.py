@@ -50,10 +50,11 @@ def render(thread: Thread, row: TurnRow, last: bool) -> None:
         )
         safe.alert(cause, "warn")
     with st.container(horizontal=True, vertical_alignment="center"):
-        again = last and st.button(label, icon=":material/refresh:", type="primary", key="retry")
+        key = "retry" if last else f"retry-{thread.id[:32]}-{row.number}"
+        again = st.button(label, icon=":material/refresh:", type="primary" if last else "secondary", key=key)
         inspect(thread, row.number)
     if again:
-        start(lambda: assistant().retry(thread))
+        start(lambda: assistant().retry(thread, row.number))
 
 
 def _written(thread: Thread, output: dict[str, Any], key: str) -> None:
