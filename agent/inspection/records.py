@@ -11,6 +11,7 @@ from ..storage.record import new_record, states
 from ..storage.record_types import ModelCall, Traceback
 from ..storage.threads import Message, Thread
 from ..storage.turns import TurnRow
+from .labels import labelled
 from .loops import loop_steps
 from .report import StepReport, TurnReport
 
@@ -100,7 +101,7 @@ class Inspection:
             "error": record["error"],
             "approval": record["approval"],
             "nodes": record["nodes"],
-            "model_calls": record["model_calls"],
+            "model_calls": labelled(record["model_calls"], state if recorded else {}),
             "tool_calls": record["tool_calls"],
             "progress": record["progress"],
         }
@@ -142,6 +143,10 @@ class Inspection:
     def stored_bytes(self, thread: Thread) -> dict[str, int | None]:
         checkpoints = self._engine.run(self._engine.checkpoints.size(thread.id))
         return {**self._services.turns.stored_bytes(thread), "checkpoints": checkpoints}
+
+    def loop_nodes(self) -> list[str]:
+        """The nodes that are known to hold the tool loop."""
+        return [skill.intent for skill in self._engine.skills if skill.loops]
 
     def edges(self) -> list[tuple[str, str]]:
         return [(edge.source, edge.target) for edge in self._engine.graph.get_graph().edges]

@@ -85,6 +85,11 @@ class Dropped(TypedDict):
     """The whole reply went with it."""
 
 
+Job = Literal[
+    "routing", "reading", "choosing_tool", "drafting", "writing", "translating", "asking", "summary", "memory"
+]
+
+
 class ModelStart(TypedDict):
     purpose: str
     """An intent, or what else the call was for, such as `summary`."""
@@ -116,6 +121,11 @@ class ModelCall(ModelStart, Span):
     dropped: NotRequired[list[Dropped]]
     summary_through: NotRequired[int]
     """In a call that writes the summary: the last turn that the summary so far covered."""
+    job: NotRequired[Job]
+    """What it was for. This and the next two are in a turn's report, and not in its record."""
+    wrote_reply: NotRequired[bool]
+    again: NotRequired[str]
+    """Why the model was asked a second time, or empty."""
 
 
 class ToolStart(TypedDict):

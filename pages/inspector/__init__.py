@@ -11,14 +11,14 @@ from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
-from . import attempts, calls, files, flow, prompt, states, timeline, totals, travel
+from . import attempts, calls, compare, files, flow, prompt, states, timeline, totals, travel
 
 _VIEWS = {
     "prompt": (Phrase("モデルが見たもの", "What the model saw", "模型看到的内容"), prompt.render),
     "routing": (Phrase("ルーティング", "Routing", "路由"), calls.routing),
     "state": (Phrase("状態", "State", "状态"), states.render),
     "tools": (Phrase("ツール", "Tool calls", "工具调用"), calls.tools),
-    "compare": (Phrase("比較", "Compare", "比较"), states.compare),
+    "compare": (Phrase("比較", "Compare", "比较"), compare.render),
     "totals": (Phrase("合計", "Totals", "合计"), totals.render),
     "travel": (Phrase("タイムトラベル", "Time travel", "时间旅行"), travel.render),
 }

@@ -4,16 +4,19 @@ from typing import Any
 
 import streamlit as st
 
+from agent.inspection.labels import main_call
 from agent.inspection.report import Resent, TurnReport
 from agent.phrase import Phrase
 from agent.storage.record_types import ModelCall
 from agent.storage.threads import Thread
 
 from ..widgets import safe
+from ..widgets.options import Option, pick
 from ..widgets.session import assistant, t, tr, user_id
 from . import fates
 from .calls import around_reply, dropped
 from .figures import duration, tiles
+from .labels import detail, label
 
 _SECTIONS = {
     "instructions": Phrase("指示", "instructions", "指令"),
@@ -41,25 +44,20 @@ def render(thread: Thread, turn: TurnReport) -> None:
         )
         return
     key = f"{thread.id}-{turn['turn']}"
-    index = max((i for i, call in enumerate(calls) if call["purpose"] not in ("summary", "memory")), default=0)
-    if len(calls) > 1:
-        labels = [
-            f"{i + 1}. {''.join(c for c in call['purpose'] if c.isalnum() or c == '.')}" for i, call in enumerate(calls)
-        ]
-        index = st.segmented_control(
-            tr("モデルの呼び出し", "Model call", "模型调用"),
-            range(len(calls)),
-            default=index,
-            required=True,
-            format_func=lambda i: labels[i].replace(".", r"\."),
-            label_visibility="collapsed",
-            key=f"call-{key}",
-        )
+    index = min(st.session_state.get(f"call-{key}", main_call(calls)), len(calls) - 1)
+    options = [Option(str(place), f"{place + 1}. {label(call)}", detail(call)) for place, call in enumerate(calls)]
+    if picked := pick(options, "model-calls", selected=str(index)):
+        st.session_state[f"call-{key}"] = int(picked[0])
+        st.rerun()
     call, key = calls[index], f"{key}-{index}"
+    if call["again"]:
+        safe.alert(f"{tr('聞き直した理由', 'Asked again because', '再次询问的原因')}: {call['again']}", "warn")
     if call["error"]:
         safe.alert(call["error"])
     st.html("".join(map(dropped, call.get("dropped", ()))) + _usage(call) + _budget(call))
     fates.overview(thread, turn, call)
+    st.markdown(f"**{tr('生の返事', 'Raw reply', '原始回复')}**")
+    st.html(_reply(call))
     left, right = st.columns([2, 3])
     with left:
         st.markdown(f"**{tr('各メッセージの行方', 'What became of each message', '每条消息的去向')}**")
@@ -67,8 +65,6 @@ def render(thread: Thread, turn: TurnReport) -> None:
     with right:
         st.markdown(f"**{tr('送られたそのまま', 'Exactly as sent', '实际发送的内容')}**")
         st.html(f'<div class="mg-sent">{"".join(map(_message, call["messages"]))}</div>')
-        st.markdown(f"**{tr('生の返事', 'Raw reply', '原始回复')}**")
-        st.html(_reply(call))
         parameters = tr("パラメーター", "Parameters", "参数")
         shown = safe.code(safe.pretty(call["parameters"]))
         st.html(f'<details class="mg-fold"><summary>{parameters}</summary>{shown}</details>')
@@ -112,12 +108,14 @@ def _message(message: dict[str, Any]) -> str:
     body = (safe.code(message["content"]) if message.get("content") else "") + (
         safe.code(safe.pretty(rest)) if rest else ""
     )
-    return f"<div>{safe.text(message['role'], 'mg-muted')}<div>{body}</div></div>"
+    length = len(message.get("content") or "")
+    size = f" · {length:,} {tr('文字', 'characters', '字符')}" if length else ""
+    return f'<details class="mg-fold" open><summary>{safe.text(message["role"])}{size}</summary>{body}</details>'
 
 
 def _reply(call: ModelCall | Resent) -> str:
     requested = safe.code(safe.pretty(call["requested_tools"])) if call.get("requested_tools") else ""
-    return (safe.code(call["reply"]) if call["reply"] or not requested else "") + requested + around_reply(call)
+    return (safe.code(call["reply"] or "—") if call["reply"] or not requested else "") + requested + around_reply(call)
 
 
 def _resend(thread: Thread, number: int, index: int, call: ModelCall, key: str) -> None:

@@ -2,59 +2,63 @@
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from html import escape
 from itertools import zip_longest
+from os.path import commonprefix
 from typing import Any
 
 import streamlit as st
 
-from agent.inspection.report import TurnReport
-from agent.state import diff
+from agent.inspection.report import StepReport, TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets import safe
 from ..widgets.options import Option, pick
-from ..widgets.session import assistant, tr
+from ..widgets.session import tr
+from .timeline import status
 
 
 def render(thread: Thread, turn: TurnReport) -> None:
+    steps = _in_order(turn)
     whole = Option("", tr("ターン全体", "Whole turn", "整轮"), tr("前と後", "before and after", "前后对比"))
-    steps = [
-        Option(str(index), step["node"], f"checkpoint …{(step['checkpoint_id'] or '')[-6:]}")
-        for index, step in enumerate(turn["steps"])
-    ]
     key = f"step-{thread.id}-{turn['turn']}"
     chosen = st.session_state.get(key, "")
-    if picked := pick([whole, *steps], "steps", selected=chosen):
+    if picked := pick([whole, *(option for option, _ in steps)], "steps", selected=chosen):
         st.session_state[key] = picked[0]
         st.rerun()
-    step = turn["steps"][int(chosen)] if chosen and int(chosen) < len(steps) else turn
-    _differences(step["diff"], tr("前", "Old", "之前"), tr("後", "New", "之后"))
+    step = next((step for option, step in steps if option.id == chosen), turn)
+    if chosen.startswith("loop"):
+        st.caption(
+            tr(
+                "ツールループ（サブグラフ）の状態です。結果の全文は「ツール」にあります。",
+                "This is the state of the tool loop's subgraph. Tool calls has each result in full.",
+                "这是工具循环（子图）的状态。完整结果见“工具调用”。",
+            )
+        )
+    differences(step["diff"], tr("前", "Old", "之前"), tr("後", "New", "之后"))
     st.markdown(f"**{tr('この時点の状態', 'The state at this point', '此时的状态')}**")
     with st.container(key="whole-state"):
         st.html(safe.code(safe.pretty(step["state"])))
 
 
-def compare(thread: Thread, turn: TurnReport) -> None:
-    number = turn["turn"]
-    label = tr("比べるターン", "Compare with turn", "与第几轮比较")
-    key = f"compare-{thread.id}-{number}"
-    chosen = st.number_input(label, 1, thread.turn_count, max(1, number - 1), key=key, width=220)
-    other = assistant().inspection.turn(thread, chosen)
-    names = [tr(f"ターン {n}", f"Turn {n}", f"第 {n} 轮") for n in (chosen, number)]
-    _differences(diff(_comparable(other), _comparable(turn)), *names)
+def _in_order(turn: TurnReport) -> list[tuple[Option, StepReport]]:
+    """A subgraph's steps come before the step of the node that they ran in."""
+
+    def checkpoint(step: StepReport) -> str:
+        return f"checkpoint …{step['checkpoint_id'][-6:]}" if step["checkpoint_id"] else ""
+
+    placed: list[tuple[int, Option, StepReport]] = []
+    for index, inner in enumerate(turn["loop_steps"]):
+        unfinished = status("failed" if inner["error"] else "waiting" if turn["approval"] else "interrupted")
+        note = tr("前の試行から", "from an earlier attempt", "来自上一次尝试") if inner["reused"] else checkpoint(inner)
+        name = f"↳ {inner['node']} {inner['step']}"
+        placed.append((inner["after"], Option(f"loop{index}", name, note if inner["finished"] else unfinished), inner))
+    placed += [(n, Option(str(n), step["node"], checkpoint(step)), step) for n, step in enumerate(turn["steps"])]
+    return [(option, step) for _, option, step in sorted(placed, key=lambda each: each[0])]
 
 
-def _comparable(turn: TurnReport) -> dict[str, Any]:
-    prompts = {
-        f"{tr('プロンプト', 'prompt', '提示词')} ({call['purpose']})": "\n".join(
-            f"[{message['role']}] {message.get('content') or ''}" for message in call["messages"]
-        )
-        for call in turn["model_calls"]
-    }
-    return {**turn["state"], **prompts}
-
-
-def _differences(changes: Mapping[str, Mapping[str, Any]], old_name: str, new_name: str) -> None:
+def differences(changes: Mapping[str, Mapping[str, Any]], old_name: str, new_name: str) -> None:
+    """The names are HTML."""
     if not changes:
         st.caption(tr("違いはありません。", "Nothing differs.", "没有差异。"))
         return
@@ -63,6 +67,9 @@ def _differences(changes: Mapping[str, Mapping[str, Any]], old_name: str, new_na
         for key, change in changes.items()
     )
     st.html(f'<table class="mg-diff"><thead><tr><td>{old_name}</td><td>{new_name}</td></tr></thead>{rows}</table>')
+
+
+_differences = differences
 
 
 def _lines(value: Any) -> list[str]:
@@ -82,8 +89,18 @@ def _side_by_side(old: list[str], new: list[str]) -> str:
             tones = ("", "") if change == "equal" else ("bad", "good")
             for pair in zip_longest(old[old_from:old_to], new[new_from:new_to]):
                 cells = (
-                    "<td></td>" if line is None else f'<td class="{tone}">{safe.text(line)}</td>'
-                    for line, tone in zip(pair, tones, strict=True)
+                    "<td></td>" if line is None else f'<td class="{tone}">{_marked(line, other)}</td>'
+                    for line, other, tone in zip(pair, pair[::-1], tones, strict=True)
                 )
                 rows.append(f"<tr>{''.join(cells)}</tr>")
     return "".join(rows)
+
+
+def _marked(line: str, other: str | None) -> str:
+    """A paragraph of Japanese is one line, so the part that differs is marked within it."""
+    start = len(commonprefix([line, other or ""]))
+    end = len(line) - len(commonprefix([line[start:][::-1], (other or "")[start:][::-1]]))
+    if start == end or end - start > len(line) * 0.7:
+        return safe.text(line)
+    inner = f"{escape(line[:start])}<mark>{escape(line[start:end])}</mark>{escape(line[end:])}"
+    return f'<span class="mg-text" {safe.lang(line)}>{inner}</span>'

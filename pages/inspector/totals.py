@@ -1,5 +1,6 @@
 """Tokens, latency and bytes over the whole thread."""
 
+from collections.abc import Sequence
 from statistics import median
 
 import streamlit as st
@@ -9,6 +10,8 @@ from agent.storage.threads import Thread
 
 from ..widgets.session import assistant, tr
 from .figures import duration, size, tiles
+
+_BARS = 60
 
 
 def render(thread: Thread, _: TurnReport) -> None:
@@ -26,16 +29,37 @@ def render(thread: Thread, _: TurnReport) -> None:
         tr("保存：チェックポイント", "Checkpoints", "存储：检查点"): size(stored["checkpoints"]),
     }
     st.html(tiles(figures))
-    turn, latency = tr("ターン", "Turn", "轮"), tr("応答時間（ms）", "Latency in ms", "延迟（ms）")
-    data = {
-        turn: [row.number for row in rows],
-        sent: [row.input_tokens for row in rows],
-        received: [row.output_tokens for row in rows],
-        latency: [row.ms for row in rows],
-    }
-    chart = st.bar_chart if len(rows) <= 60 else st.area_chart
+    tokens = [(row.number, sent, row.input_tokens) for row in rows]
+    tokens += [(row.number, received, row.output_tokens) for row in rows]
+    latency = tr("応答時間（ms）", "Latency in ms", "延迟（ms）")
     left, right = st.columns(2)
     with left:
-        chart(data, x=turn, y=[sent, received], y_label=tr("トークン", "Tokens", "token"), color=["#5578cc", "#e08a4c"])
+        if any(count for _, _, count in tokens):
+            _chart(tokens, tr("トークン", "Tokens", "token"))
+        else:
+            st.caption(tr("トークンの使用は記録されていません。", "No tokens were counted.", "没有 token 用量记录。"))
     with right:
-        chart(data, x=turn, y=latency, color="#5578cc")
+        _chart([(row.number, latency, round(row.ms)) for row in rows], latency)
+
+
+def _chart(points: Sequence[tuple[int, str, int]], title: str) -> None:
+    """Each point is a turn, its series and its value. The axis starts at 0, and cannot be dragged below it."""
+    series = list(dict.fromkeys(name for _, name, _ in points))
+    few = len(points) <= _BARS * len(series)
+    turn = {
+        "type": "ordinal" if few else "quantitative",
+        "axis": {"labelAngle": 0, "labelOverlap": True, "format": "d"},
+    }
+    value = {"type": "quantitative", "scale": {"domainMin": 0}, "axis": {"tickMinStep": 1, "format": ",d"}}
+    colours = {"domain": series, "range": ["#5578cc", "#e08a4c"]}
+    spec = {
+        "data": {"values": [{"turn": number, "series": name, "value": count} for number, name, count in points]},
+        "mark": {"type": "bar" if few else "area", "tooltip": True},
+        "encoding": {
+            "x": {"field": "turn", "title": tr("ターン", "Turn", "轮"), **turn},
+            "y": {"field": "value", "title": title, **value},
+            "color": {"field": "series", "scale": colours, "legend": {"title": None, "orient": "bottom"}},
+        },
+        "background": "transparent",
+    }
+    st.vega_lite_chart(spec=spec, height=320)

@@ -77,8 +77,17 @@ def _path(state: State, live: Live | None) -> str:
     running = live.node if live else None
     skill = (state["route"] or {}).get("intent") or tr("スキル", "skill", "技能")
     skills = [leg["intent"] for leg in state.get("path", ())] or [skill]
-    nodes = (safe.chip(node, "accent" if node == running else "") for node in ("route", *skills, "remember"))
+    loop = live.loop if live else None
+
+    def chip(node: str) -> str:
+        if node != running or not loop:
+            return safe.chip(node, "accent" if node == running else "")
+        inner = (safe.chip(name, "accent" if name == loop["node"] else "") for name in ("model", "tools"))
+        return f'{safe.chip(node, "accent")}<span class="mg-subgraph">{" ⇄ ".join(inner)}</span>'
+
+    nodes = map(chip, ("route", *skills, "remember"))
     status = f"{tr('実行中', 'running', '运行中')}: {running}" if running else tr("待機中", "idle", "空闲")
+    status += f" / {loop['node']} {loop['step']}" if loop else ""
     return f'<div class="mg-path">{" → ".join(nodes)}{safe.text(status, "mg-muted")}</div>'
 
 

@@ -41,7 +41,7 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     view(page, "Totals")
     expect(page.locator(".mg-tiles")).to_contain_text("Checkpoints")
     view(page, "Compare")
-    expect(page.locator(".mg-diff")).to_contain_text("prompt (talk)")
+    expect(page.locator(".mg-diff")).to_contain_text("prompt 1 ↔ 1 (reading the message, writing the reply)")
 
     page.goto(f"{app.url}/inspector?thread=main&turn=2")
     view(page, "Tool calls")

@@ -88,6 +88,10 @@ class Dropped(Shape):
     needed: bool
 
 
+class RequestedTool(Shape):
+    name: str | None
+
+
 class ModelCall(Span):
     purpose: str
     model: str
@@ -102,6 +106,7 @@ class ModelCall(Span):
     usage: Usage | None
     cost: float | None
     dropped: list[Dropped] = []
+    requested_tools: list[RequestedTool] = []
 
 
 class ToolCall(Span):
