@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from difflib import SequenceMatcher
 from html import escape
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import Any
 
 import streamlit as st
@@ -98,9 +97,14 @@ def _side_by_side(old: list[str], new: list[str]) -> str:
 
 def _marked(line: str, other: str | None) -> str:
     """A paragraph of Japanese is one line, so the part that differs is marked within it."""
-    start = len(commonprefix([line, other or ""]))
-    end = len(line) - len(commonprefix([line[start:][::-1], (other or "")[start:][::-1]]))
+    start = _shared(line, other or "")
+    end = len(line) - _shared(line[start:][::-1], (other or "")[start:][::-1])
     if start == end or end - start > len(line) * 0.7:
         return safe.text(line)
     inner = f"{escape(line[:start])}<mark>{escape(line[start:end])}</mark>{escape(line[end:])}"
     return f'<span class="mg-text" {safe.lang(line)}>{inner}</span>'
+
+
+def _shared(one: str, other: str) -> int:
+    """The length of their common beginning."""
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
