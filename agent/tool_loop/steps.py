@@ -127,7 +127,8 @@ class Steps(Proposer):
                 call.refusal = REJECTED
 
     async def _call(self, call: Call) -> Result:
-        self.turn.progress(self.describe(call) or _USING.format(server=call.server, tool=call.tool))
+        if not self._journal.result(call.name, call.arguments, in_loop=True, read_only=False):
+            self.turn.progress(self.describe(call) or _USING.format(server=call.server, tool=call.tool))
         result = await self.turn.run_tool(call.name, call.arguments, in_loop=True)
         return [result.ok, clipped(result.text), result.data if call.own else None]
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
-from agent.storage.threads import Thread
+from agent.storage.threads import Message, Thread
 
 from ..widgets import safe, session
 from ..widgets.importer import importer
@@ -13,6 +13,7 @@ from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
 from . import attempts, calls, compare, files, flow, prompt, states, timeline, totals, travel
 
+_OPENING = 100
 _VIEWS = {
     "prompt": (Phrase("モデルが見たもの", "What the model saw", "模型看到的内容"), prompt.render),
     "routing": (Phrase("ルーティング", "Routing", "路由"), calls.routing),
@@ -73,10 +74,7 @@ def _heading(thread: Thread, turn: TurnReport) -> None:
     chips = [safe.chip(route["intent"], "accent"), safe.chip(decider(route["decided_by"]))] if route else []
     if turn["status"] != "done":
         chips.append(safe.chip(timeline.status(turn["status"]), "bad" if turn["status"] == "failed" else "warn"))
-    lines = "".join(
-        f'<p class="{message.role}">{safe.text(message.content[:2000])}</p>'
-        for message in assistant().messages(thread, number, number)[:4]
-    )
+    lines = "".join(map(_said, assistant().messages(thread, number, number)[:4]))
     title = tr(f"ターン {number}", f"Turn {number}", f"第 {number} 轮")
     st.html(f'<div class="mg-turn"><h1>{title} {" ".join(chips)}</h1>{lines}</div>')
     if turn["error"]:
@@ -90,6 +88,13 @@ def _heading(thread: Thread, turn: TurnReport) -> None:
             ),
             "accent",
         )
+
+
+def _said(message: Message) -> str:
+    if len(message.content) <= _OPENING and message.content.count("\n") < 3:
+        return f'<p class="{message.role}">{safe.text(message.content)}</p>'
+    opening = safe.text(" ".join(message.content.split())[:_OPENING] + "…")
+    return f'<details class="{message.role}"><summary>{opening}</summary>{safe.text(message.content)}</details>'
 
 
 def _views(thread: Thread, turn: TurnReport) -> None:

@@ -65,9 +65,13 @@ def tool_cards(decisions: Sequence[DecidedApproval], calls: Sequence[ToolCall]) 
     for call in calls:
         failed = call["error"] is not None
         outcome = tr("エラー", "Error", "错误") if failed else tr("結果", "Result", "结果")
+        earlier = tr(
+            "前の試行の結果（再実行なし）", "from an earlier attempt, not run again", "上一次尝试的结果，未再次运行"
+        )
+        took = earlier if call.get("reused") else duration(call["ms"])
         st.html(
             f'<div class="mg-card mg-tool"><div><b>{safe.text(call["tool"])}</b> {safe.chip(call["server"] or "?")} '
-            f"{safe.chip(duration(call['ms']), 'bad' if failed else 'good')}</div>"
+            f"{safe.chip(took, 'bad' if failed else 'good')}</div>"
             f'<div class="mg-pair"><div><span class="mg-muted">{tr("引数", "Arguments", "参数")}</span>'
             f'{_json(call["arguments"])}</div><div><span class="mg-muted">{outcome}</span>'
             f"{_json(call['error'] if failed else call['result'])}</div></div></div>"

@@ -35,8 +35,8 @@ def _choose(thread: Thread, number: int) -> tuple[Thread, int]:
     parent = app.parent(thread)
     near = [thread, *filter(None, [parent]), *app.branches(thread)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        menus = st.container(horizontal=True, vertical_alignment="bottom", width=640)
-        query = st.text_input(tr("会話を探す", "Find a thread", "查找会话"), key=f"{key}-query", width=200)
+        menus = st.container(horizontal=True, vertical_alignment="bottom", width=510)
+        query = st.text_input(tr("会話を探す", "Find a thread", "查找会话"), key=f"{key}-query", width=190)
     found = app.threads(thread.user_id, query, _THREADS)
     if query and not found:
         st.caption(tr("一致する会話はありません。", "No thread matches.", "没有匹配的会话。"))
@@ -57,7 +57,7 @@ def _choose(thread: Thread, number: int) -> tuple[Thread, int]:
         chosen = choices[st.selectbox(title, choices, 1 if split_here else 0, name, key=f"{key}-thread-{query}")]
         first = min(max(1, number - 1) if chosen.id == thread.id else number, chosen.turn_count)
         title = tr("比べるターン", "Compare with turn", "与第几轮比较")
-        return chosen, st.number_input(title, 1, chosen.turn_count, first, key=f"{key}-{chosen.id}", width=160)
+        return chosen, st.number_input(title, 1, chosen.turn_count, first, key=f"{key}-{chosen.id}", width=150)
 
 
 def _calls(old: list[ModelCall], new: list[ModelCall], old_name: str, new_name: str) -> None:
@@ -82,8 +82,10 @@ def _calls(old: list[ModelCall], new: list[ModelCall], old_name: str, new_name: 
 
 def _prompt(call: ModelCall) -> str:
     lines = []
-    for message in call["messages"]:
-        lines.append(f"[{message['role']}] {message.get('content') or ''}")
+    last = max((place for place, message in enumerate(call["messages"]) if message["role"] == "user"), default=0)
+    for place, message in enumerate(call["messages"]):
+        # With a heading of its own, the message being answered lines up with the other turn's.
+        lines += [f"[{message['role']}{', last' * (place == last)}]", message.get("content") or ""]
         if message.get("tool_calls"):
             lines.append(safe.pretty(message["tool_calls"]))
     return "\n".join(lines)

@@ -59,11 +59,12 @@ def _loop(steps: Sequence[LoopStepReport]) -> str:
 
 
 def _time_bars(turn: TurnReport) -> str:
+    reused = f" ({tr('前の試行から', 'from an earlier attempt', '来自上一次尝试')})"
     spans: list[tuple[str, str, Span]] = [
         *(("node", span["node"], span) for span in turn["nodes"]),
         *(("loop", f"↳ {step['node']} {step['step']}", step) for step in turn["loop_steps"]),
         *(("model", f"{n}. {label(call)}", call) for n, call in enumerate(turn["model_calls"], 1)),
-        *(("tool", call["tool"], call) for call in turn["tool_calls"]),
+        *(("tool", call["tool"] + reused * bool(call.get("reused")), call) for call in turn["tool_calls"]),
     ]
     whole = max(turn["ms"], 1, *(span["start_ms"] + span["ms"] for _, _, span in spans))
     rows = [

@@ -61,6 +61,8 @@ def test_each_step_has_its_state_and_is_told_live(app, endpoint, user):
     thread = app.thread(user, user)
     turn = app.inspection.turn(thread, 1)
     assert [step["node"] for step in turn["steps"]] == ["input", "route", "knowledge.research", "remember"]
+    jobs = [call["job"] for call in turn["model_calls"] if call["purpose"] != "memory"]
+    assert jobs == ["choosing_tool", "writing", "translating"]
     asked, ran, answered = steps = turn["loop_steps"]
     assert [(step["node"], step["after"]) for step in steps] == [(node, 2) for node in lit]
     assert asked["diff"]["proposal"]["new"]["calls"][0]["tool"] == "read_all"
