@@ -64,14 +64,17 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def tokenize(text: str, mode: Literal["A", "B", "C"] = "C") -> list[Token]:
-    """The words of a text of any length; their surfaces join up to it. Mode A splits compounds, C keeps them."""
+def tokenize(text: str, mode: Literal["A", "B", "C"] = "C", *, start: int = 0) -> list[Token]:
+    """The words of a text of any length; their surfaces join up to it. Mode A splits compounds, C keeps them.
+
+    `start` is where the text stands in a longer one.
+    """
     tokens = []
     for offset, chunk in _chunks(replace_unstorable(text)):
         with _lock:
             for word in _tokenizer().tokenize(chunk, mode):
-                start, end = offset + word.begin(), offset + word.end()
-                if start < end:
+                begin, end = offset + word.begin(), offset + word.end()
+                if begin < end:
                     forms = word.dictionary_form(), word.normalized_form(), word.reading_form()
-                    tokens.append(Token(text[start:end], start, *forms, word.part_of_speech()))
+                    tokens.append(Token(text[begin:end], start + begin, *forms, word.part_of_speech()))
     return tokens

@@ -52,7 +52,9 @@ def merge(text: str, proposed: Sequence[Proposed], by_rule: Sequence[dict[str, s
 
 
 def applied(text: str, corrections: Sequence[dict[str, str]]) -> str:
-    """The text with its corrections made. Empty if there are none."""
+    """The text with its corrections made. Empty if there are none, or if a sentence would still be doubtful."""
+    if any("part_of" in correction for correction in corrections):
+        return ""
     for correction in corrections:
         text = text.replace(correction["original"], correction["corrected"])
     return text if corrections else ""

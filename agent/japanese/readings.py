@@ -7,7 +7,9 @@ from typing import Literal
 
 from ..text.kana import hiragana
 from . import homographs, morphs
+from .inflection import base_reading
 from .morphs import KANJI, Morph
+from .second_opinion import reconsider
 
 Kind = Literal["word", "name", "number", "affix", "grammar"]
 
@@ -18,6 +20,19 @@ _NUMERAL = re.compile("[0-9０-９一二三四五六七八九十百千万億何]
 _RUNS = re.compile("([ぁ-ゖァ-ヴー]+)")
 _COUNTED = re.compile("[0-9０-９]|[一二三四五六七八九十]+(?:[年月日時分回]|時間|日間)$")
 _SHORT_WEEKDAY = re.compile("[(（][月火水木金土日][)）]")
+# Open JTalk's tags. The first that a word has counts.
+_PARTS = {
+    "人名": "person",
+    "動詞": "verb",
+    "形容詞": "adjective",
+    "接尾": "suffix",
+    "接頭詞": "prefix",
+    "名詞": "noun",
+    "副詞": "adverb",
+    "接続詞": "connective",
+    "連体詞": "connective",
+    "感動詞": "exclamation",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,8 @@ class Word:
     base: str
     """The form that a dictionary lists."""
     kind: Kind
+    part: str = ""
+    """Its part of speech, one of `_PARTS`, where that is known."""
 
     @property
     def end(self) -> int:
@@ -39,16 +56,7 @@ class Word:
 
     @property
     def base_reading(self) -> str:
-        """The reading of `base`: the stem as it is read here, with the dictionary form's ending."""
-        if self.kind == "number" or self.base == self.text:
-            return self.reading
-        if self.base.endswith("来る") and self.base != "出来る":
-            return self.reading[: len(self.reading) - len(self.text.rpartition("来")[2]) - 1] + "くる"
-        shared = next((i for i, (a, b) in enumerate(zip(self.text, self.base, strict=False)) if a != b), None)
-        shared = min(len(self.text), len(self.base)) if shared is None else shared
-        if _KANJI.search(self.text[shared:] + self.base[shared:]):
-            return self.reading
-        return self.reading[: len(self.reading) - len(self.text) + shared] + hiragana(self.base[shared:])
+        return self.reading if self.kind == "number" else base_reading(self.text, self.base, self.reading)
 
     def ruby(self) -> list[tuple[str, str]]:
         """The word in parts, each with what stands over it: 取り扱う is 取(と) り 扱(あつか) う."""
@@ -65,7 +73,7 @@ class Word:
 
 def sentences(text: str) -> list[list[Morph]]:
     """The dictionary's analysis with our corrections. The voice speaks from this too."""
-    found = morphs.sentences(text)
+    found = [reconsider(sentence, text) for sentence in morphs.sentences(text)]
     for sentence in found:
         homographs.correct(sentence, text)
     return found
@@ -126,5 +134,8 @@ def _word(text: str, members: list[Morph]) -> Word:
         kind = "grammar"
     elif head.is_a("接尾", "接頭詞"):
         kind = "affix"
+    part = next((part for tag, part in _PARTS.items() if head.is_a(tag)), "") if len(members) == 1 else ""
+    if part == "person" and kind != "name":  # さん and 様 have the same tag
+        part = "suffix"
     inflects = len(members) == 1 and head.is_a("動詞", "形容詞") and surface != "いい"
-    return Word(start, surface, reading, head.base if inflects else surface, kind)
+    return Word(start, surface, reading, head.base if inflects else surface, kind, part)

@@ -13,7 +13,7 @@ from agent.errors import MadoguchiError
 from agent.japanese import morphs
 from agent.japanese.glosses import gloss, vocabulary
 from agent.japanese.readings import Word
-from agent.phrase import detect_language
+from agent.phrase import Phrase, detect_language
 
 from . import safe
 from .markdown import to_html
@@ -23,6 +23,8 @@ from .session import assistant, preferences, t, tr, user_id
 __all__ = ["japanese", "listen", "word_card"]
 
 _LONGEST_ANNOTATED = 12_000
+_SAVED = Phrase("保存しました", "Saved", "已保存")
+_KEPT = Phrase("保存済み（意味はそのまま）", "Saved already; your meaning stays", "已在笔记中，原释义保留")
 _LATER = """export default function ({ setTriggerValue }) {
   const timer = setTimeout(() => setTriggerValue("due", true), 700);
   return () => clearTimeout(timer);
@@ -103,7 +105,6 @@ def _word_card() -> None:
     wanted = preferences().translate_to("ja")
     labels = {
         "save": tr("ノートに保存", "Save to Notebook", "保存到笔记"),
-        "saved": tr("保存しました", "Saved", "已保存"),
         "more": tr("辞書で調べる", "Look up", "查词典"),
         "unlisted": tr("内蔵の辞書に意味がありません。", "Not in the built-in dictionary.", "内置词典中没有这个词。"),
     }
@@ -115,8 +116,10 @@ def _save() -> None:
     if not (entry := st.session_state["word-card"].get("save")):
         return
     outcome = st.session_state["_word_saved"] = {"request": entry["request"], "error": ""}
+    word, reading, meaning = (str(entry[name]) for name in ("word", "reading", "meaning"))
     try:
-        assistant().notebook.save_word(user_id(), *(str(entry[name]) for name in ("word", "reading", "meaning")))
+        new = assistant().notebook.save_word(user_id(), word, reading, meaning, replace=False)
+        outcome["done"] = t(_SAVED if new else _KEPT)
     except MadoguchiError as error:
         outcome["error"] = t(error.phrase)
 

@@ -40,6 +40,14 @@ def test_a_correction_is_marked_in_the_chat_and_kept_in_the_notebook(start_app, 
     expect(page.get_by_text("No note matches.")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(notes).to_contain_text(["=面接"])
+    settle(page)
+    notes.get_by_role("button", name="Edit").click()
+    page.get_by_role("textbox", name="Meaning").fill("my own words")
+    page.get_by_role("button", name="Save").click()
+    expect(notes).to_contain_text(["my own words"])
+    settle(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(notes).to_contain_text(["*interview*"])
 
 
 def test_an_answer_is_markdown_and_a_role_play_labels_a_rules_correction(start_app, endpoint, page):
@@ -51,6 +59,6 @@ def test_an_answer_is_markdown_and_a_role_play_labels_a_rules_correction(start_a
     expect(answer).to_contain_text("Unverified")
     endpoint.queue({"kind": "start_role", "role": "大家", "suggestion": ""})
     line = say(page, "大家さんの役をやってください。昨日は部屋が寒いでした。")
-    expect(line).to_contain_text("Better, by a grammar rule")
+    expect(line).to_contain_text("Mended by a grammar rule")
     page.get_by_role("button", name="ロールプレイを終了").click()
     expect(page.get_by_text("The role-play is over")).to_be_visible()

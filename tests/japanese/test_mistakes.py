@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.japanese.analysis import sentences, tokenize
-from agent.japanese.corrections import Proposed, changes, merge
+from agent.japanese.corrections import Proposed, applied, changes, merge
 from agent.japanese.mistakes import casual_forms, check
 from agent.skills.talk.practice import topics
 
@@ -39,6 +39,20 @@ def test_each_sentence_gets_its_own_correction_with_every_reason():
         "corrected": "映画は面白かったです",
         "reason": second.reason.zh,
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("明日、大阪で住んでいました。", ("大阪で住んでいました", "大阪に住んでいました")),
+        ("来週、大きいの犬が死にました。", ("大きいの犬", "大きい犬")),
+        ("私は猫を好きですが、あまり犬が好きです。", ("猫を好きですが", "猫が好きですが")),
+    ],
+)
+def test_of_a_sentence_that_stays_wrong_only_the_phrase_is_shown(text, phrase):
+    [found] = check(text)
+    assert (found.original, found.corrected, found.sentence) == (*phrase, text)
+    assert applied(text, [found.to_json("en")]) == ""
 
 
 def test_a_quotation_is_checked_only_when_the_user_asks_about_it():

@@ -1,11 +1,14 @@
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.japanese.glosses import gloss, vocabulary
-from agent.japanese.readings import words
+from agent.japanese.glosses import gloss, mended_meaning, vocabulary
+from agent.japanese.readings import Word, words
+from agent.skills.talk.practice import topics
+from benchmarks import meanings
 from benchmarks.readings import score
 
 DATA = Path(__file__).parents[2] / "benchmarks" / "data"
@@ -77,9 +80,52 @@ def test_levels_are_ordered_and_names_have_none():
     assert looked_up(text, "田中").level == ""
 
 
-def test_an_unlisted_word_gets_its_kanji_and_no_invented_meaning():
+def test_a_word_of_no_jlpt_list_has_an_estimated_level():
     found = looked_up("部品を洗浄する", "洗浄")
-    assert not found.english and "洗 wash" in found.kanji and found.above("N3")
+    assert "washing" in found.english and found.above("N3") and found.estimated
+
+
+def test_without_an_entry_for_the_reading_there_is_no_meaning():
+    found = gloss(Word(0, "生物", "せいもつ", "生物", "word"))
+    assert not found.english and "生 life" in found.kanji
+    assert looked_up("森さんに会う", "森").english == ""
+
+
+def test_a_word_in_kana_names_each_word_that_it_may_be():
+    assert re.search("帰る: to return.* / 変える: to change", looked_up("うちにかえる", "かえる").english)
+
+
+def test_the_audited_homographs():
+    total, misses = meanings.score()
+    assert total.total() == 120 and len(misses) <= 7
+    assert not [miss for miss in misses if re.search("人気|変化|工夫|生物|大家|辛い|空", miss)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "offered"),
+    [
+        (("人気", "にんき", "sign of life"), "popularity"),
+        (("変化", "へんか", "goblin, ghost, apparition, bugbear"), "change"),
+        (("人気", "ひとけ", "sign of life"), ""),
+        (("人気", "にんき", "what everyone likes"), ""),
+        (("猫", "ねこ", "cat"), ""),
+        (("人気", "", ""), ""),
+    ],
+)
+def test_only_the_old_lists_wrong_meanings_are_offered_a_better_one(stored, offered):
+    assert mended_meaning(*stored).partition(",")[0] == offered
+
+
+def test_readings_that_need_a_second_opinion_or_their_neighbours():
+    marked = (Path(__file__).parent / "readings.txt").read_text("utf-8").splitlines()[1:]
+    assert [furigana(re.sub(r"\(.*?\)", "", line)) for line in marked] == marked
+
+
+def test_every_word_of_the_question_bank_is_read_as_the_dictionary_reads_it():
+    bank = [question.text.ja for topic in topics().values() for question in topic.questions]
+    found = [word for text in bank for word in words(text) if word.has_kanji and word.kind != "number"]
+    assert len(found) > 700
+    assert {word.text for word in found if not gloss(word).english} <= {"安さ", "結び直す"}  # no entries
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

@@ -90,3 +90,43 @@ def test_the_export_shows_text_as_typed_and_holds_no_formula(notebook, text):
     [[front, *_]] = rows(exported)
     assert html.unescape(re.sub("<.*?>", "", front)) == " ".join(text.split())
     assert not re.search(r'(?m)(?:^|[\t,;])[" ]*[=+\-@＝]', exported.decode())
+
+
+def test_a_word_card_fills_gaps_and_never_replaces_a_meaning(notebook):
+    notebook.save_word("a", "辛い", "", "mine")
+    notebook.save_word("a", "猫")
+    for word in [("辛い", "からい", "spicy"), ("辛い", "からい", "hot"), ("猫", "ねこ", "cat")]:
+        assert not notebook.save_word("a", *word, replace=False)
+    assert {(note.back, note.detail) for note in notebook.notes("a")} == {("からい", "mine"), ("ねこ", "cat")}
+    for meaning in ("painful", "bitter"):
+        notebook.save_word("a", "辛い", "つらい", meaning, replace=False)
+    assert notebook.word("a", "辛い").detail == "mine / painful"
+
+
+def test_an_edited_word_keeps_its_anki_card_and_frees_its_old_spelling(notebook):
+    notebook.save_word("a", "面説", "めんせつ", "interview")
+    [before] = rows(notebook.export("a"))
+    notebook.edit("a", notebook.word("a", "面説"), "面接", "めんせつ", "mine")
+    assert rows(notebook.export("a")) == [["面接", "めんせつ<br>mine", *before[2:]]]
+    assert not notebook.save_word("a", "面接", "めんせつ", "interview", replace=False)
+    assert notebook.save_word("a", "面説", "", "a typo")
+    assert {note.front: note.detail for note in notebook.notes("a")} == {"面接": "mine", "面説": "a typo"}
+
+
+def test_an_edited_correction_survives_the_same_mistake(notebook):
+    notebook.observe("a", "t", {"corrections": [CAT]})
+    notebook.edit("a", notebook.notes("a")[0], CAT["original"], "猫が大好きです。", "mine")
+    notebook.observe("a", "t", {"corrections": [CAT]})
+    assert [(note.back, note.detail) for note in notebook.notes("a")] == [("猫が大好きです。", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("user", "front", "words"), [("a", "犬", "Another note"), ("a", " ", "Type the word"), ("b", "猫", "deleted")]
+)
+def test_a_refused_edit_changes_nothing(notebook, user, front, words):
+    for word in ("猫", "犬"):
+        notebook.save_word("a", word)
+    before = notebook.notes("a")
+    with pytest.raises(BadInput, match=words):
+        notebook.edit(user, notebook.word("a", "猫"), front, "", "changed")
+    assert notebook.notes("a") == before

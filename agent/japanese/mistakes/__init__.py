@@ -7,14 +7,16 @@ from operator import add
 
 from ...phrase import Language, Phrase
 from ...text.sentences import sentences
-from . import adjectives, existence, honorifics, particles, tense, verbs, written
+from . import adjectives, clauses, copula, existence, honorifics, negatives, particles, tense, verbs, written
+from .doubts import changed_phrases, is_doubtful
 from .register import casual_forms
 from .sentence import Fix, Sentence
 
 __all__ = ["Correction", "casual_forms", "check"]
 
 # Word forms come first: the rules after them need a sentence that parses.
-_RULES = (*adjectives.RULES, *verbs.RULES, *honorifics.RULES, *particles.RULES, *existence.RULES, *tense.RULES)
+_FORMS = (*adjectives.RULES, *verbs.RULES, *negatives.RULES, *clauses.RULES, *copula.RULES)
+_RULES = (*_FORMS, *honorifics.RULES, *particles.RULES, *existence.RULES, *tense.RULES)
 _MOST_FIXES = 6
 _LONGEST_SENTENCE = 400
 _HIRAGANA = re.compile("[ぁ-ん]")
@@ -31,35 +33,48 @@ class Correction:
     corrected: str
     """The whole sentence, with every mistake found in it mended."""
     reason: Phrase
+    sentence: str = ""
+    """Set when the rest of the sentence may be wrong too. `original` and `corrected` are then only a phrase of it."""
 
     def to_json(self, language: Language) -> dict[str, str]:
         """An item of a reply's `data.corrections`."""
-        return {"original": self.original, "corrected": self.corrected, "reason": self.reason[language]}
+        item = {"original": self.original, "corrected": self.corrected, "reason": self.reason[language]}
+        return item | ({"part_of": self.sentence} if self.sentence else {})
 
 
 def check(text: str, *, formal: bool = False) -> list[Correction]:
-    """One correction for each sentence with a mistake. It blocks while the dictionary opens.
+    """One correction for each sentence with a mistake, or for each phrase if it stays doubtful.
 
+    It blocks while the dictionary opens.
     `formal` is for a document to a professor or an employer, where 御社 or 了解です is a mistake too.
     """
     candidates = sentences(text)
     if _ASKS_IF_RIGHT.search(text):
         candidates += _QUOTED.findall(text)
     checkable = (each for each in candidates if len(each) <= _LONGEST_SENTENCE and (formal or _HIRAGANA.search(each)))
-    return [correction for each in dict.fromkeys(checkable) if (correction := _correct(each, formal))]
+    return [correction for each in dict.fromkeys(checkable) for correction in _correct(each, formal)]
 
 
-def _correct(original: str, formal: bool) -> Correction | None:
+def _correct(original: str, formal: bool) -> list[Correction]:
     text = original
-    reasons: list[Phrase] = []
-    while len(reasons) < _MOST_FIXES and (fix := _first_fix(text, formal)):
+    fixes: list[Fix] = []
+    while len(fixes) < _MOST_FIXES and (fix := _first_fix(text, formal)):
         text = text[: fix.start] + fix.text + text[fix.end :]
-        reasons.append(fix.reason)
-    return Correction(original, text, reduce(add, dict.fromkeys(reasons))) if text != original else None
+        fixes.append(fix)
+    if text == original:
+        return []
+    reason = reduce(add, dict.fromkeys(fix.reason for fix in fixes))
+    if len(fixes) < _MOST_FIXES and not is_doubtful(_own_words(text)):
+        return [Correction(original, text, reason)]
+    return [Correction(wrong, right, reason, original) for wrong, right in changed_phrases(original, text)]
+
+
+def _own_words(text: str) -> Sentence:
+    """What is quoted is somebody else's wording, or a title."""
+    return Sentence(_QUOTED.sub(lambda quote: f"「{'＿' * len(quote[1])}」", text))
 
 
 def _first_fix(text: str, formal: bool) -> Fix | None:
-    # What is quoted is somebody else's wording, or a title.
-    sentence = Sentence(_QUOTED.sub(lambda quote: f"「{'＿' * len(quote[1])}」", text))
+    sentence = _own_words(text)
     rules = (*_RULES, *written.RULES) if formal else _RULES
     return next((fix for rule in rules for fix in rule(sentence)), None)

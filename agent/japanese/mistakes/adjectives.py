@@ -77,7 +77,7 @@ _NA_FOR_I = {
 }
 _I_ENDING = re.compile("|".join(_NA_FOR_I))
 # Many な-adjectives take の as well (特別の, 最高の), and the dictionary does not say which. These never do.
-_ONLY_NA = Words(
+ONLY_NA = Words(
     """きれい 静か 有名 便利 不便 親切 にぎやか 簡単 大切 大事 大変 素敵 丁寧 真面目 複雑 立派 新鮮 残念 丈夫 上手
     下手 好き 大好き 嫌い 大嫌い 苦手 重要 熱心 豊か 爽やか 穏やか ハンサム 快適 素直 優秀"""
 )
@@ -85,7 +85,7 @@ _CLAUSE_NOUNS = Words("時 とき 頃 ころ 方 ほう 人 所 ところ 日 �
 _ADVERBIAL_NOUNS = Words("本当 ほんと 普通 絶対 実 最高 最悪 自分 気 一緒 反対 意味 逆 次 他 代わり 基準 定義 一言")
 
 
-def _is_i_adjective(s: Sentence, index: int) -> bool:
+def is_i_adjective(s: Sentence, index: int) -> bool:
     token = s[index]
     if token.lemma == "たい" and s[index - 1].surface == "み" and not s.particle(index - 2, "て", "で", "を", "が"):
         return False  # 夢みたい
@@ -100,7 +100,7 @@ def _is_na_adjective(token: Token) -> bool:
     return token.pos[:2] == ("形状詞", "一般") or "形状詞可能" in token.pos[2]
 
 
-def _is_plain_verb(s: Sentence, index: int) -> bool:
+def is_plain_verb(s: Sentence, index: int) -> bool:
     token = s[index]
     return (token.kind == "動詞" or token.conjugation == "助動詞-タ") and token.form.startswith(("終止", "連体"))
 
@@ -119,7 +119,7 @@ def na_with_i_ending(s: Sentence) -> Iterator[Fix]:
         other_word = across and (across.start <= start - len(word.surface) or across.conjugation == "形容詞")
         bought = match[0].startswith("か") and word.kind == "名詞" and re.fullmatch("[ァ-ー]+", word.surface)
         sino = re.fullmatch("[一-龠]{2}", word.surface) and across and across.start == start - 1
-        certain = (word.normal in _ONLY_NA or sino) and not before.endswith("上手")
+        certain = (word.normal in ONLY_NA or sino) and not before.endswith("上手")
         if _is_na_adjective(word) and (certain or not (other_word or bought)):
             yield Fix(start, match.end(), _NA_FOR_I[match[0]], NA_ENDINGS.format(word=word.surface))
 
@@ -144,7 +144,7 @@ def i_with_copula(s: Sentence) -> Iterator[Fix]:
     for i, token in s:
         if token.conjugation == "形容詞" and token.surface.endswith("く") and s.followed_by(i, "にな[りるっ]"):
             yield Fix(token.end, token.end + 1, "", I_BECOMES)
-        if not _is_i_adjective(s, i):
+        if not is_i_adjective(s, i):
             continue
         stem = adjective_stem(token.surface)
         # 高いじゃないですか is a way of insisting that it is expensive.
@@ -169,7 +169,7 @@ def i_with_copula(s: Sentence) -> Iterator[Fix]:
 def needless_da(s: Sentence) -> Iterator[Fix]:
     """おいしいだと思う, 行くだから"""
     for i, token in s:
-        plain = _is_i_adjective(s, i) or _is_plain_verb(s, i)
+        plain = is_i_adjective(s, i) or is_plain_verb(s, i)
         if plain and s[i + 1].surface == "だ" and s.followed_by(i, "だ(?:と(?:思|おも)|から.|けど.|[よね]?(?:。|$))"):
             yield Fix(token.end, token.end + 1, "", NO_DA)
 
@@ -178,8 +178,8 @@ def particle_before_noun(s: Sentence) -> Iterator[Fix]:
     """大きいの犬, おいしいな料理, 買ったの本"""
     for i, token in s:
         link, noun = s[i + 1], s[i + 2]
-        adjective = _is_i_adjective(s, i)
-        if not (s.particle(i + 1, "の", "な") if adjective else s.particle(i + 1, "の") and _is_plain_verb(s, i)):
+        adjective = is_i_adjective(s, i)
+        if not (s.particle(i + 1, "の", "な") if adjective else s.particle(i + 1, "の") and is_plain_verb(s, i)):
             continue
         if token.lemma in ("ます", "です") or s[i - 1].lemma in ("ます", "です") or link.end != noun.start:
             continue
@@ -216,7 +216,7 @@ def na_without_na(s: Sentence) -> Iterator[Fix]:
         link, noun, word = s[i + 1], s[i + 2], token.surface
         # 猫好きの人 is a noun, a cat lover.
         compound = s[i - 1].kind in ("名詞", "接尾辞", "接頭辞", "動詞", "形状詞") and s[i - 1].pos[2] != "副詞可能"
-        only_na = token.normal in _ONLY_NA and not compound
+        only_na = token.normal in ONLY_NA and not compound
         before_noun = noun.kind in ("名詞", "接頭辞") and noun.normal not in _ADVERBIAL_NOUNS
         if link.surface in ("い", "な") and s.followed_by(i + 1, "で(?:す|した)"):
             yield s.replace(i + 1, "", NA_BEFORE_DESU.format(word=word))

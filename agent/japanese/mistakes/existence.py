@@ -18,6 +18,18 @@ NOT_ALIVE = Phrase(
     "Things, plants and events take ある. いる is for people and animals.",
     "物品、植物和事情用「ある」，「いる」用于人和动物。",
 )
+IS_A = Phrase(
+    "自分や人が何であるかは「です」で言います。「あります」は物があることです。",
+    "To say what someone is, use です. あります says that a thing exists.",
+    "说某人是什么身份要用「です」，「あります」表示有某物。",
+)
+_ROLE = re.compile("(?:学生|年生|院生|高校生|先生|教師|社員|公務員|医者|看護師|エンジニア|(?:本|国|[ァ-ー])人)$")
+_COPULA = {
+    "ありませんでした": "ではありませんでした",
+    "ありません": "ではありません",
+    "ありました": "でした",
+    "あります": "です",
+}
 _SOMEWHERE = re.compile("の(?:上|下|中|前|横|隣)に(?!は)")
 _HAS_FAMILY = re.compile("には(?:妻|夫|子供|子ども|息子|娘|家族|兄弟)が")
 _LIKENESS = re.compile("ぬいぐるみ|人形|置物|おもちゃ|柄|デザイン|種類|メニュー|スタンプ|選択肢|役|意味|単語")
@@ -49,11 +61,25 @@ def _counts(s: Sentence, index: int) -> bool:
     return counter or token.normal in ("一人", "二人", "沢山", "一杯", "大勢", "多く")
 
 
+def _says_what_one_is(s: Sentence, noun: int) -> bool:
+    """私は学生があります is meant as "I am a student", which いる would not mend."""
+    first = noun
+    while s[first - 1].kind in ("名詞", "接頭辞", "接尾辞") or s.particle(first - 1, "の"):
+        first -= 1
+    topic = first - 2 - (s[first - 1].surface == "、")
+    person = s[topic].normal in ("私", "僕", "彼", "彼女", "貴方") or is_alive(s, topic)
+    return person and s.particle(topic + 1, "は", "も") and bool(_ROLE.search(s.noun(noun)))
+
+
 def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
     for i, token in s:
         if token.lemma not in ("ある", "有る", "いる", "居る") or not s.is_main(i) or (noun := _subject(s, i)) < 0:
             continue
-        if token.normal == "有る":
+        if token.normal == "有る" and _says_what_one_is(s, noun):
+            ending = next((each for each in _COPULA if s.text.startswith(each, token.start)), None)
+            if ending and noun == i - 2:
+                yield Fix(s[noun].end, token.start + len(ending), _COPULA[ending], IS_A)
+        elif token.normal == "有る":
             # 彼には妻がある is an older way to say that he has one.
             has_family = not s.polite and _HAS_FAMILY.search(s.text)
             if is_alive(s, noun) and not _LIKENESS.search(s.text) and not has_family:

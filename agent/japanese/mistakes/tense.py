@@ -36,6 +36,8 @@ _OTHER_TIME = re.compile(
 _NOT_ADVERBIAL = re.compile(
     "以[上来降前後]|同様|並み|分|比|度|中|ぶり|付|あたり|頃|ごろ|限り|時点|通り|っぽ|らし|みたい"
 )
+_ENDS_PAST = re.compile(r"(?:た|[んい]だ)(?:ん?です|と思(?:います|う))?[かねよ]{0,2}\W{0,3}$")
+_NOT_WHEN = ("の", "から", "まで", "より")
 # Said now about something past: 昨日はありがとうございます.
 _SAID_NOW = Words(
     """ござる 済む 分かる 違う 思う 知る 言う 覚える 助かる 失礼 感謝 恐れ入る 申し訳ない すまない ありがたい 無い
@@ -45,7 +47,7 @@ _SAID_NOW = Words(
 _EVENTS = Words(
     """会う 見る 書く 買う 作る 受ける 起きる 寝る 降る 休む 話す 聞く 登る 走る 歩く 始まる 出かける 引っ越す 戻る
     着く 乗る 泊まる 手伝う 教える 送る 卒業 旅行 出発 帰国 留学 結婚 入学 参加 出席 提出 訪問 伺う 片付ける 運転
-    発表 登山 出張 開く 電話 スピーチ プレゼン 面接 受験 ある"""
+    発表 登山 出張 開く 電話 スピーチ プレゼン 面接 受験 ある 住む 勤める 就職 始める 借りる 返す 払う"""
 )
 _DAY_STATES = Words("雨 雪 晴れ 曇り 休み 天気 暇 大変")
 
@@ -133,6 +135,18 @@ def past_for_future(s: Sentence) -> Iterator[Fix]:
                 yield Fix(word.start, word.end + 1, word.lemma, reason)
         elif word.kind == "形容詞" and word.normal not in ("良い", "無い") and s.followed_by(at, "たです。?$"):
             yield Fix(word.start, word.end + 1, word.lemma, reason)
+
+
+def contradicts_its_day(s: Sentence) -> bool:
+    """Whether the tense may not fit a time word, whatever the verb and whichever clause the word is in."""
+    for match in _TIME.finditer(s.text):
+        if s.text.startswith(_NOT_WHEN, match.end()):
+            continue
+        if not match["past"] and _ENDS_PAST.search(s.text) and not re.search(_PAST, s.text):
+            return True
+        if match["past"] and not any(t.conjugation == "助動詞-タ" and t.start >= match.end() for t in s.tokens):
+            return True
+    return False
 
 
 RULES = (present_for_past, past_for_future)

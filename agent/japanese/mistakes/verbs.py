@@ -48,9 +48,6 @@ ONE_ENDING = Phrase(
     "One ending is enough: です does not follow ます, ました or だ.",
     "句尾形式只用一个，「ます」「ました」「だ」后面不再加「です」。",
 )
-PLAIN_BEFORE_TO = Phrase(
-    "「と思います」の前は普通形にします。", "Use the plain form before と思います.", "「と思います」前面要用简体。"
-)
 BEFORE = Phrase(
     "「前に」の前は、過去のことでも辞書形です。",
     "前に follows the dictionary form, even for the past.",
@@ -133,6 +130,8 @@ def sound_change(s: Sentence) -> Iterator[Fix]:
         ending = s[i + 1]
         if not token.conjugation.startswith("五段") or not token.form.startswith("連用形"):
             continue
+        if token.kind != "動詞":
+            continue  # 連れてって is short for 連れていって, and has its sounds.
         if s.followed_by(i, "たん?たる|たる"):
             continue
         if token.surface == "いき" and not (s.particle(i - 1, "に", "へ") and is_place(s, i - 2)):
@@ -189,18 +188,6 @@ def past_form_misused(s: Sentence) -> Iterator[Fix]:
             yield Fix(word.start, token.end, word.lemma, BEFORE)
 
 
-def polite_before_think(s: Sentence) -> Iterator[Fix]:
-    """行きますと思います"""
-    for i, token in s:
-        word = s[i - 1]
-        if not s.followed_by(i, "と(?:思|おも)いま"):
-            continue
-        if token.surface == "ます" and word.kind == "動詞" and word.normal not in ("御座る", "致す"):
-            yield Fix(word.start, token.end, word.lemma, PLAIN_BEFORE_TO)
-        elif token.surface == "です":
-            yield s.replace(i, "" if word.kind in ("形容詞", "助動詞") else "だ", PLAIN_BEFORE_TO)
-
-
 def wrong_auxiliary(s: Sentence) -> Iterator[Fix]:
     """行かなくてください, 読まさせていただく, 行きませんだった"""
     for i, token in s:
@@ -233,6 +220,5 @@ RULES = (
     dictionary_form_misused,
     wrong_auxiliary,
     past_form_misused,
-    polite_before_think,
     collocation,
 )

@@ -58,14 +58,16 @@ def kind_of(request: str, text: str = "") -> Kind:
 def findings(text: str, kind: Kind) -> list[Correction]:
     if detect_language(text) != "ja":
         return []
-    return [each for each in check(text, formal=_is_formal(text, kind)) if not gaps.gaps_in(each.original)][
-        :_MOST_FINDINGS
-    ]
+    found = check(text, formal=_is_formal(text, kind))
+    return [each for each in found if not gaps.gaps_in(each.sentence or each.original)][:_MOST_FINDINGS]
 
 
 def corrected(text: str, found: list[Correction]) -> str:
     """Sentence by sentence, so that a short one is not mended inside another."""
-    better = {each.original: each.corrected for each in found}
+    better: dict[str, str] = {}
+    for each in found:
+        sentence = each.sentence or each.original
+        better[sentence] = better.get(sentence, sentence).replace(each.original, each.corrected, 1)
     return "".join(piece.replace(own := piece.strip(), better.get(own, own)) for piece in split_sentences(text))
 
 

@@ -126,8 +126,12 @@ def on_keigo(answered: dict[int, Exchange]) -> list[dict[str, Any]]:
     for number, exchange in answered.items():
         for sentence in sentences(exchange.answer) if in_japanese(exchange) else ():
             better, reasons = sentence, []
-            for correction in check(sentence)[:1]:
-                better, reasons = correction.corrected, [correction.reason]
+            found = check(sentence)
+            if doubtful := [each for each in found if each.sentence]:
+                changes = (f"「{literal(each.original)}」→「{literal(each.corrected)}」" for each in doubtful)
+                reasons = [Phrase.same("".join(changes)), doubtful[0].reason]
+            elif found:
+                better, reasons = found[0].corrected, [found[0].reason]
             for pattern, word in bank()["wording"].items():
                 if said := re.search(pattern, better):
                     better = re.sub(pattern, word, better)
@@ -137,7 +141,7 @@ def on_keigo(answered: dict[int, Exchange]) -> list[dict[str, Any]]:
                 reasons.append(say("casual", forms="」「".join(map(literal, casual[:3]))))
             if reasons:
                 comment = sum(reasons, Phrase.same(""))
-                points.append(point(number, sentence, comment, better=None if casual else better))
+                points.append(point(number, sentence, comment, better=None if casual or doubtful else better))
     return points[:MOST_KEIGO_POINTS]
 
 

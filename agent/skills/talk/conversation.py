@@ -76,7 +76,7 @@ def _chat(turn: Turn, said: Talk, findings: Sequence[dict[str, str]], role: str)
     corrections = merge(turn.text, said.corrections, findings)
     suggestion, meaning = said.suggestion.strip(), said.suggestion_translation.strip()
     if not suggestion or same_wording(suggestion, turn.text):
-        suggestion = applied(turn.text, corrections) or suggestion
+        suggestion = applied(turn.text, corrections) if corrections else suggestion
     if said.kind != "chat" and turn.language != "ja":
         suggestion = ""  # "Let's role-play" is nothing that they wanted to say in Japanese
     text, emotion = _translated(said), _emotion(turn, said)

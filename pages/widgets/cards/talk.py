@@ -19,6 +19,16 @@ REGISTERS = {
 NATURAL = Phrase("このままで自然です", "Already natural", "已经很自然")
 # Rules know only some mistakes, so their silence proves less than a model's.
 NO_RULE = Phrase("ルールでは間違いが見つかりませんでした", "No rule found a mistake", "规则未发现错误")
+MENDED_BY_RULE = Phrase(
+    "ルールで直した文（ほかの点は未確認）",
+    "Mended by a grammar rule; the rest is unchecked",
+    "依据语法规则修改（其余未检查）",
+)
+PHRASE_BY_RULE = Phrase(
+    "ルールで直した部分（文にはほかの間違いがあるかもしれません）",
+    "This part, by a grammar rule; the sentence may have other mistakes",
+    "依据语法规则修改的部分（句中可能还有其他错误）",
+)
 
 
 def render(data: dict[str, Any], key: str) -> None:
@@ -57,7 +67,7 @@ def render(data: dict[str, Any], key: str) -> None:
 
 def _pair(each: dict[str, str], checker: str | None) -> str:
     by_rule = checker == "rules" or each.get("by") == BY_RULE["by"]
-    label = tr("直した文（ルールによる）", "Better, by a grammar rule", "修改后（依据语法规则）") if by_rule else ""
+    label = t(PHRASE_BY_RULE if "part_of" in each else MENDED_BY_RULE) if by_rule else ""
     return correction.pair(each["original"], each["corrected"], each["reason"], label)
 
 
