@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 from pydantic import ValidationError
 
 from . import grants
+from .account import Account
 from .errors import BadInput, NotFound
 from .files import NO_WORDS, Attachment, Upload
 from .files import read as read_file
@@ -29,6 +30,7 @@ from .preferences import Preferences
 from .reading.parts import parts_of
 from .reminders.addresses import hide_addresses
 from .reminders.service import Reminders
+from .runtime.deleting import delete_thread
 from .runtime.engine import Engine, Value
 from .runtime.housekeeping import keep_house
 from .runtime.limits import RateLimit
@@ -97,6 +99,7 @@ class Assistant:
         self.travel = Travel(self.engine, self._runner, self.inspection)
         self.conversations = Conversations(self.db, self.redact, self.rename, self.delete)
         self.imports = Importer(self.engine, self.travel)
+        self.account = Account(self.engine, self._runner, self.call_tool)
         self._asleep, self._waking = True, threading.Lock()
 
     def start(self, *, download: bool = True, wake_after: float = 0) -> Self:
@@ -301,11 +304,9 @@ class Assistant:
         self.stop(thread)
         lease = self.engine.locks.acquire(thread.id)
         try:
-            self.run(self.engine.checkpoints.delete(thread.id))
-            self._services.threads.delete(thread)
+            self.run(delete_thread(self.engine, thread))
         finally:
             self.engine.locks.release(thread.id, lease)
-        self.memory.index(thread.user_id, False)
 
     def export(self, thread: Thread, form: Literal["json", "markdown"] = "json") -> str:
         return (as_json if form == "json" else as_markdown)(self._services, thread)

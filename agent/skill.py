@@ -144,6 +144,8 @@ class Skill:
     """What it has stored that bears on the message, or "". Others give it to their model with `turn.known`."""
     loops: bool = False
     """It runs a ToolLoop. Pictures of the graph then draw that subgraph even in a turn that did not reach it."""
+    release: Callable[[Callable[..., Any]], None] | None = None
+    """Before a user is erased, ends what its tools run or hold for them outside tables. It gets their `call_tool`."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

@@ -15,13 +15,13 @@ from filelock import FileLock
 from agent.errors import StorageError
 from agent.plugins import tables
 from agent.plugins.problems import attempt, forget
+from agent.storage.database import SQLITE_PRAGMAS
 from agent.storage.faults import missing_driver
 from agent.storage.migrate import TOOLS, alone, migrate
 from agent.text.characters import replace_unstorable
 
 from . import config as settings
 
-_SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
 _POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
 _FULL = "The storage is full. Free some space and try again."
@@ -81,7 +81,7 @@ def _sqlite(url: str, options: dict[str, Any]) -> sa.Engine:
         raise _explain(error) or ToolError(_UNWRITABLE) from None
     address = sa.URL.create("sqlite", database=str(path))
     engine = sa.create_engine(address, connect_args={"timeout": 30}, pool_size=10, max_overflow=-1, **options)
-    sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(_SQLITE_PRAGMAS))
+    sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(SQLITE_PRAGMAS))
     return engine
 
 

@@ -139,9 +139,10 @@ def _fact(fact: Fact) -> None:
         if st.button(tr("編集", "Edit", "编辑"), f"edit-{fact.id}", icon=":material/edit:", type="tertiary"):
             st.dialog(tr("事実を編集", "Edit this fact", "编辑这条事实"))(_edit)(fact)
         consequence = tr(
-            "以前の内容と、これを伝えたときのやり取りも思い出さなくなります。",
-            "Its earlier versions are forgotten too, and so are the turns in which you said it.",
-            "它的旧版本，以及你提到它的那几轮对话，也会一并忘记。",
+            "以前の内容も忘れます。これに触れたメッセージや返事は、今後モデルに送りません。",
+            "Its earlier versions are forgotten too. Messages and replies that may give it away are no longer sent to "
+            "the model.",
+            "它的旧版本也会一并忘记。可能透露它的消息和回复，今后不再发送给模型。",
         )
         _forget(fact.id, fact.text, consequence, partial(assistant().memory.forget_fact, user_id(), fact.id))
 
@@ -180,7 +181,7 @@ def _edit(fact: Fact) -> None:
         text = st.text_input(tr("事実", "Fact", "事实"), fact.text, max_chars=LONGEST_FACT)
         if st.form_submit_button(tr("保存", "Save", "保存"), type="primary"):
             with safe.errors_shown():
-                assistant().memory.edit_fact(user_id(), fact.id, text)
+                assistant().memory.edit_fact(user_id(), fact.id, assistant().redact(text))
                 st.rerun()
 
 

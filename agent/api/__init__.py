@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..assistant import Assistant
-from . import chat, conversations, imports, lessons, threads, turns
+from . import account, chat, conversations, imports, lessons, threads, turns
 from .errors import RESPONSES, handle_errors
 from .guard import Guard
 
@@ -39,6 +39,7 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     api.include_router(conversations.router)
     api.include_router(turns.router)
     api.include_router(lessons.router)
+    api.include_router(account.router)
     handle_errors(api)
     api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
     return api

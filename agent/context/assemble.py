@@ -17,7 +17,7 @@ from .withholding import Withheld, left_of, withheld_marks
 MAX_BUDGET = 128_000
 Message = dict[str, Any]
 
-_HEADINGS = {
+HEADINGS = {
     "memory": "What the user has told you about themselves (current, so it overrides older messages):",
     "summary": "Summary of the earlier conversation:",
     "pinned": "Messages that the user pinned:",
@@ -99,7 +99,7 @@ def recalled_room(budget: int) -> int:
 
 def file_room(budget: int, *before: str) -> int:
     """How much a file may take, beside the texts that come before it. The conversation keeps a little."""
-    return int((budget - sum(map(estimate, [*before, _CONTEXT, *_HEADINGS.values()]))) * 0.8)
+    return int((budget - sum(map(estimate, [*before, _CONTEXT, *HEADINGS.values()]))) * 0.8)
 
 
 def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
@@ -116,14 +116,14 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
     blocks: dict[str, list[str]] = {}
 
     def add(section: str, line: str) -> bool:
-        heading = 0 if section in blocks else estimate(_HEADINGS[section]) + 1
+        heading = 0 if section in blocks else estimate(HEADINGS[section]) + 1
         fits = bool(line) and prompt.spend(section, heading + estimate(line) + 1)
         if fits:
             blocks.setdefault(section, []).append(line)
         return fits
 
     def add_clipped(section: str, text: str, share: float) -> None:
-        add(section, clip(text, int(prompt.room * share) - estimate(_HEADINGS[section]) - 2))
+        add(section, clip(text, int(prompt.room * share) - estimate(HEADINGS[section]) - 2))
 
     add_clipped("facts", sources.facts, 0.8)
     add("file", sources.file)
@@ -154,7 +154,7 @@ def assemble(sources: Sources, budget: int, tool_tokens: int = 0) -> Prompt:
             prompt.marks[said.id] = ("recalled", "recalled")
 
     def render(*sections: str) -> list[str]:
-        return ["\n".join([_HEADINGS[name], *blocks[name]]) for name in sections if name in blocks]
+        return ["\n".join([HEADINGS[name], *blocks[name]]) for name in sections if name in blocks]
 
     changing = "\n\n".join(render("recalled", "file", "facts"))
     prompt.messages = [

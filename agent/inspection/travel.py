@@ -18,6 +18,7 @@ from ..storage.threads import Thread
 from ..storage.undo import KEY
 from .records import Inspection
 from .report import Resent
+from .resending import veiled_prompt
 
 _RESENT = ("temperature", "response_format", "tools")
 
@@ -102,7 +103,8 @@ class Travel:
 
     def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""
-        calls = self._inspection.turn(thread, turn)["model_calls"]
+        recorded_turn = self._inspection.turn(thread, turn)
+        calls = recorded_turn["model_calls"]
         if not 0 <= call < len(calls):
             raise NotFound(f"Turn {turn} made {len(calls)} model calls, counted from 0.")
         endpoint, recorded = self._services.endpoint(), calls[call]["parameters"]
@@ -111,6 +113,7 @@ class Travel:
             raise BadInput(f"The prompt is about {tokens:,} tokens and the model has room for {budget:,}. Shorten it.")
         # An imported record could name any request field, the model among them.
         parameters = {key: value for key, value in recorded.items() if key in _RESENT}
+        messages = veiled_prompt(self._services, thread, recorded_turn, calls[call], messages)
         report = Resent(model=endpoint.name, messages=[], reply="", usage=None)
         self._engine.run(self._services.chat.resend(endpoint, messages, parameters, report))
         return self._services.redact(report)

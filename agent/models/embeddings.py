@@ -129,6 +129,11 @@ class Embedder:
             worker.join()
         return self._embed(keys)
 
+    def forget(self) -> None:
+        """Drops the texts that were embedded lately."""
+        with self._changed:
+            self._recent.clear()
+
     def _embed(self, keys: list[str]) -> Vectors | None:
         client = self._client
         if self.status != "ready" or client is None:

@@ -7,12 +7,16 @@ with the revisions that they were written under, and they stay parked until thos
 import base64
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from .portable import advance_serial, batches, insert
+from .portable import advance_serial, batches, insert, owner_of
+
+_USER = "__user_id"
+"""Noted on a parked row that hangs from another, since its table's keys are not parked."""
 
 # Made when first needed, so that an installation without plug-ins has neither.
 metadata = sa.MetaData()
@@ -74,8 +78,9 @@ def park(holding: Holding, source: sa.Connection, target: sa.Connection) -> dict
     counts, position = {}, 0
     for table in holding.tables:
         counts[table.name] = 0
+        owner = None if "user_id" in table.c else owner_of(table)
         # The empty batch records the table itself, which may have no rows.
-        for batch in itertools.chain([[]], batches(source, table)):
+        for batch in itertools.chain([[]], batches(source, table, *([] if owner is None else [owner.label(_USER)]))):
             rows = [{name: _packed(value) for name, value in row.items()} for row in batch]
             entry = {"owner": holding.owner, "heads": sorted(holding.heads), "table_name": table.name}
             target.execute(parked.insert().values(position=position, rows=rows, **entry))
@@ -95,12 +100,42 @@ def unpark(connection: sa.Connection, owner: str) -> dict[str, int]:
     counts = dict.fromkeys(tables, 0)
     for position, name in parts:
         if rows := connection.scalar(sa.select(parked.c.rows).where(theirs, parked.c.position == position)):
-            insert(connection, tables[name], [{key: _unpacked(value) for key, value in row.items()} for row in rows])
+            own = [{key: _unpacked(value) for key, value in row.items() if key != _USER} for row in rows]
+            insert(connection, tables[name], own)
             counts[name] += len(rows)
     for table in tables.values():
         advance_serial(connection, table)
     connection.execute(parked.delete().where(theirs))
     return counts
+
+
+def parked_rows(connection: sa.Connection, user_id: str) -> dict[str, list[dict[str, Any]]]:
+    """One user's, by table."""
+    found: dict[str, list[dict[str, Any]]] = {}
+    for part in _parts(connection):
+        found.setdefault(part.table_name, []).extend(row for row in part.rows if _user(row) == user_id)
+    return found
+
+
+def erase_parked(connection: sa.Connection, user_id: str) -> dict[str, int]:
+    """Counts the rows by table."""
+    counts = {name: len(rows) for name, rows in parked_rows(connection, user_id).items()}
+    for part in _parts(connection):
+        if (left := [row for row in part.rows if _user(row) != user_id]) != part.rows:
+            connection.execute(parked.update().filter_by(owner=part.owner, position=part.position).values(rows=left))
+    return counts
+
+
+def parked_without_owner(connection: sa.Connection) -> set[str]:
+    return {part.table_name for part in _parts(connection) if any({"user_id", _USER}.isdisjoint(r) for r in part.rows)}
+
+
+def _parts(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
+    return connection.execute(sa.select(parked)).all() if sa.inspect(connection).has_table(parked.name) else []
+
+
+def _user(row: dict[str, Any]) -> Any:
+    return row.get("user_id", row.get(_USER))
 
 
 def _packed(value: Any) -> Any:

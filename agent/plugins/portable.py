@@ -11,8 +11,21 @@ _BATCH = 500
 _SIMPLE = (sa.String, sa.Integer, sa.Float, sa.Boolean, sa.LargeBinary, sa.Date, sa.DateTime, sa.Time, sa.Uuid)
 
 
-def batches(source: sa.Connection, table: sa.Table) -> Iterator[list[dict[str, Any]]]:
-    read = sa.select(*(_readable(column, source).label(column.name) for column in table.c))
+def owner_of(table: sa.Table, passed: tuple[sa.Table, ...] = ()) -> sa.ColumnElement[Any] | None:
+    """A row's user: its `user_id`, or that of the row that it hangs from. None if the table has neither."""
+    if "user_id" in table.c:
+        return table.c.user_id
+    # A key that may be null says less of whose row it is.
+    for key in sorted(table.foreign_key_constraints, key=lambda k: (any(c.nullable for c in k.columns), k.column_keys)):
+        parent = key.referred_table
+        if parent not in (table, *passed) and (owner := owner_of(parent, (table, *passed))) is not None:
+            linked = (link.column == link.parent for link in key.elements)
+            return sa.select(owner).select_from(parent).where(*linked).correlate(table).scalar_subquery()
+    return None
+
+
+def batches(source: sa.Connection, table: sa.Table, *more: sa.Label[Any]) -> Iterator[list[dict[str, Any]]]:
+    read = sa.select(*(_readable(column, source).label(column.name) for column in table.c), *more)
     for batch in source.execute(read.execution_options(yield_per=_BATCH)).mappings().partitions():
         yield [{name: _portable(value) for name, value in row.items()} for row in batch]
 

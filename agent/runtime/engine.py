@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from typing import Any, TypeVar
@@ -20,7 +20,7 @@ from ..storage.checkpoints import new_loop, open_checkpoints
 from ..storage.lessons import Lessons
 from ..storage.locks import Locks
 from ..storage.record import add_step, new_record, states
-from ..storage.record_types import ModelCall
+from ..storage.record_types import ModelCall, Record
 from ..storage.threads import Message, Thread
 
 Value = TypeVar("Value")
@@ -111,6 +111,12 @@ class Engine:
                     call["start_ms"] += record["ms"]
                     record["model_calls"].append(self.services.redact(call))
                 turns.save_record(thread, turn, record)
+
+    def rewrite(self, thread: Thread, turn: int, change: Callable[[Record], Record]) -> None:
+        turns = self.services.turns
+        with _AMENDING:
+            if (record := turns.record(thread, turn)) and (changed := change(record)) != record:
+                turns.save_record(thread, turn, changed)
 
     def _state_from_transcript(self, thread: Thread, turn: int) -> State:
         """For imported messages, which come with no records."""

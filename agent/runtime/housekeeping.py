@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from ..errors import Conflict, NotFound, StorageError
 from ..storage.database import reclaim
 from ..storage.schema import threads
+from .deleting import delete_thread
 from .engine import Engine
 
 logger = logging.getLogger(__name__)
@@ -51,8 +52,8 @@ async def expire(engine: Engine, before: float) -> int:
             lease = await asyncio.to_thread(locks.acquire, thread_id, 0)
             try:
                 if await _threads(engine, idle & (threads.c.id == thread_id)):
-                    await engine.checkpoints.delete(thread_id)
-                    await asyncio.to_thread(_delete, engine, user_id, thread_id)
+                    thread = await asyncio.to_thread(engine.services.threads.get, user_id, thread_id)
+                    await delete_thread(engine, thread)
                     expired += 1
             finally:
                 await asyncio.to_thread(locks.release, thread_id, lease)
@@ -63,6 +64,7 @@ async def tidy(engine: Engine, since: float, before: float) -> None:
     """Prunes the threads last used between the two times, then shrinks the files."""
     for thread_id, _ in await _threads(engine, threads.c.updated_at.between(since, before)):
         await engine.checkpoints.prune(thread_id, 1)
+    await asyncio.to_thread(engine.services.writes.expire)
     await engine.checkpoints.reclaim()
     await asyncio.to_thread(reclaim, engine.services.db)
 
@@ -74,8 +76,3 @@ async def _threads(engine: Engine, which: sa.ColumnElement[bool]) -> list[tuple[
 
     select = sa.select(threads.c.id, threads.c.user_id).where(which)
     return await asyncio.to_thread(read)
-
-
-def _delete(engine: Engine, user_id: str, thread_id: str) -> None:
-    engine.services.threads.delete(engine.services.threads.get(user_id, thread_id))
-    engine.services.memory.index(user_id)

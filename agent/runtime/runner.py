@@ -29,6 +29,11 @@ _NOTHING_TO_RETRY = Phrase(
     "The last message already has its reply, so there is nothing to retry.",
     "最后一条消息已有回复，无需重试。",
 )
+_ERASING = Phrase(
+    "データを消去しているところです。終わってから送ってください。",
+    "Your data is being erased. Send this again when that has ended.",
+    "正在清除你的数据，请在结束后再发送。",
+)
 _NOTHING_TO_APPROVE = Phrase(
     "承認を待っているツールはありません。", "No tool call is waiting for an approval.", "没有等待批准的工具调用。"
 )
@@ -45,6 +50,8 @@ class Runner:
         self._rememberer = Rememberer(engine)
         self._tracing = Tracing(engine.services)
         self._jobs: dict[str, Job] = {}
+        self._following: dict[asyncio.Task[None], str] = {}  # the work after a reply → its user
+        self._held_back: list[str] = []
 
     def send(
         self,
@@ -59,6 +66,7 @@ class Runner:
         record: Record | None = None,
     ) -> Live:
         """`record` holds the earlier attempts of a message that is retried on a branch."""
+        self._admit(user_id)
         if not self._services.threads.find(user_id, thread_id):
             with suppress(StorageError):  # the turn reports it, once the message is stored
                 self._engine.run(self._engine.checkpoints.check_ours(thread_id))
@@ -122,14 +130,36 @@ class Runner:
         job.live.outcome.result()
         return True
 
+    @contextmanager
+    def held_back(self, user_id: str) -> Iterator[None]:
+        """Stops the user's turns and the work that follows them, and refuses new ones until it ends."""
+
+        async def abandon() -> None:
+            if tasks := [task for task, owner in self._following.items() if owner == user_id and task.cancel()]:
+                await asyncio.wait(tasks)
+
+        self._held_back.append(user_id)
+        try:
+            for job in list(self._jobs.values()):
+                self.stop(user_id, job.thread.id)
+            self._engine.run(abandon())
+            yield
+        finally:
+            self._held_back.remove(user_id)
+
     def stop_all(self) -> None:
         for job in list(self._jobs.values()):
             self.stop(job.thread.user_id, job.thread.id)
         self._tracing.close()
 
+    def _admit(self, user_id: str) -> None:
+        if user_id in self._held_back:
+            raise Conflict(_ERASING)
+
     @contextmanager
     def _locked(self, user_id: str, thread_id: str) -> Iterator[tuple[Thread, str]]:
         """On success the lease passes to the job, which releases it."""
+        self._admit(user_id)
         if not self._services.threads.find(user_id, thread_id):
             raise NotFound(NO_THREAD)
         lease = self._engine.locks.acquire(thread_id)
@@ -178,7 +208,10 @@ class Runner:
         job.live.end(outcome)
         try:
             if outcome.status == "done":
-                await self._afterwards(job)
+                following = asyncio.create_task(self._afterwards(job))
+                self._following[following] = job.thread.user_id
+                following.add_done_callback(self._following.pop)
+                await following
         finally:
             job.live.settled.set()
 

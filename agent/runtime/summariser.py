@@ -67,7 +67,7 @@ class Summariser:
             await asyncio.to_thread(self._services.threads.clear_summary, thread)
             thread = replace(thread, summary="", summary_through=0)
         if thread.summary_through >= state["summary_scope"]["through_turn"]:
-            await self._apply(thread)
+            await asyncio.shield(self._apply(thread))  # cancelled halfway, it would keep the thread's lock
             return False
         await self._write(thread, turn, state, veil)
         return True

@@ -10,14 +10,28 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from ..errors import ConfigError, StorageError
+from ..phrase import Phrase
+from ..settings import Settings
 from ..text.characters import replace_unstorable
 from .faults import explain, missing_driver
 from .migrate import AGENT, Schema, migrate
 
 SQLITE_WAIT = 30
-SQLITE_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000"
+SQLITE_PRAGMAS = (
+    "PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=4000000; PRAGMA secure_delete=ON"
+)
 # Without these, a server that vanishes holds a turn for as long as the system's TCP timeouts.
 POSTGRES_OPTIONS = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_BEING_READ = Phrase(
+    "ほかのプログラムがデータベースを読んでいます。",
+    "Another program is reading the database.",
+    "其他程序正在读取数据库。",
+)
+
+
+def tools_url(settings: Settings) -> str:
+    shared = settings.database_url.startswith("postgres")
+    return settings.database_url if shared else f"sqlite:///{settings.home / 'tools.db'}"
 
 
 def parse_url(url: str, setting: str = "MADOGUCHI_DATABASE_URL") -> sa.URL:
@@ -103,6 +117,23 @@ def reclaim(engine: sa.Engine) -> None:
             connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.Error as error:
             raise explain(error, describe(engine.url)) or error from None
+
+
+def rewrite(engine: sa.Engine) -> None:
+    if engine.dialect.name == "sqlite":
+        rewrite_file(str(engine.url.database))
+
+
+def rewrite_file(path: str) -> None:
+    """Leaves nothing of a deleted row in a SQLite file's free space or in its log. Writers wait meanwhile."""
+    with closing(sqlite3.connect(path, timeout=SQLITE_WAIT)) as connection:
+        try:
+            connection.execute("VACUUM")
+            busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        except sqlite3.Error as error:
+            raise explain(error, path) or error from None
+    if busy:
+        raise StorageError(_BEING_READ)
 
 
 def _to_json(value: Any) -> str:

@@ -13,6 +13,8 @@ from ..phrase import Phrase
 from .schema import writes
 
 KEPT = 200
+KEPT_SECONDS = 30 * 24 * 3600
+"""The tools' journals keep what was deleted for as long."""
 KEY = "undo-"
 """With a write's id, the key of the turn that its Undo button starts."""
 
@@ -70,6 +72,10 @@ class Writes:
     def give_up(self, user_id: str, write_id: str) -> None:
         with self._db.begin() as connection:
             connection.execute(writes.delete().where(writes.c.user_id == user_id, writes.c.id == write_id))
+
+    def expire(self) -> None:
+        with self._db.begin() as connection:
+            connection.execute(writes.delete().where(writes.c.created_at < time.time() - KEPT_SECONDS))
 
     def _select(self, user_id: str, which: sa.ColumnElement[bool], limit: int) -> list[Write]:
         select = sa.select(*(writes.c[field.name] for field in fields(Write))).where(writes.c.user_id == user_id, which)

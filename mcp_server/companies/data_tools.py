@@ -135,15 +135,19 @@ def company_job(id: str, wait_seconds: Annotated[float, Field(ge=0, le=20)] = 0)
     return jobs.get(current_user(), id).wait(wait_seconds)
 
 
-def cancel_company_job(id: str) -> Job:
+def cancel_company_job(id: str, discard: bool = False) -> Job:
     """Stops an import or download.
 
     Args:
         id: The job's id.
+        discard: Also drop it from the list of jobs.
     """
     job = jobs.get(current_user(), id)
     job.cancel()
-    return job.wait(2)
+    ended = job.wait(20 if discard else 2)
+    if discard:
+        jobs.discard(job)
+    return ended
 
 
 def fetch_company_pay(name: Name) -> Changed:

@@ -103,6 +103,11 @@ def of(user: str) -> list[Job]:
         return [job for job in _jobs.values() if job._user == user]
 
 
+def discard(job: Job) -> None:
+    with _lock:
+        _jobs.pop(job.id, None)
+
+
 def get(user: str, id: str) -> Job:
     if job := next((job for job in of(user) if job.id == id), None):
         return job

@@ -13,7 +13,7 @@ from agent.phrase import Phrase
 from ..widgets import model_notice, safe
 from ..widgets.page import Page
 from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
-from . import models, plugins, reminders
+from . import data, models, plugins, reminders
 
 TITLE = Phrase("設定", "Settings", "设置")
 
@@ -36,6 +36,8 @@ def render() -> None:
                 with st.container(border=True):
                     section()
             safe.caption(tr("変更はすぐに保存されます。", "These are saved as you change them.", "更改会立即保存。"))
+            with st.container(border=True, key="settings-data"):
+                data.render()
 
 
 def _model_in_use() -> None:

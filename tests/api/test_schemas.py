@@ -35,7 +35,7 @@ def test_every_reply_has_a_named_schema(document):
         for status, response in operation["responses"].items():
             assert status == "200" or list(response["content"]) == ["application/json"], route
             for media_type, content in response["content"].items():
-                if media_type != "text/markdown":
+                if media_type not in ("text/markdown", "application/zip"):
                     assert list(content["schema"]) == ["$ref"], (route, status)
                     named = document["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]
                     assert named.get("properties") or named.get("oneOf"), (route, status)
@@ -47,7 +47,7 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     client, asked, events = client_for(assistant), set(), set()
 
     def ask(route, status=200, thread="t", number=1, params=None, **body):
-        verb, path = route.format(thread_id=thread, lesson_id=thread, number=number).split()
+        verb, path = route.format(thread_id=thread, lesson_id=thread, fact_id=thread, number=number).split()
         response = client.request(verb, path, params=params, json=body or None)
         assert response.status_code == status, response.text
         media_type = response.headers["content-type"].partition(";")[0]
@@ -109,6 +109,16 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     ask("POST /threads/{thread_id}/stop")
     ask("DELETE /threads/{thread_id}")
     ask("GET /threads/{thread_id}", 404)
+
+    ask("POST /threads/import", messages=[{"role": "user", "content": "I live in Kobe"}])
+    fact = ask("GET /memory/facts")["facts"][0]["id"]
+    ask("PATCH /memory/facts/{fact_id}", 404, thread=fact, text="x", user_id="other")
+    ask("DELETE /memory/facts/{fact_id}", 404, thread=fact, user_id="other")
+    ask("PATCH /memory/facts/{fact_id}", thread=fact, text="I live in Nara")
+    ask("DELETE /memory/facts/{fact_id}", thread=fact)
+    assert ask("GET /data").startswith("PK")
+    ask("DELETE /data", 422)
+    assert ask("DELETE /data", confirm=True)["rows"]["threads"] and not ask("GET /threads")["threads"]
 
     assert asked == set(operations(document))
     assert events == {"token", "state", "progress", "done", "error"}

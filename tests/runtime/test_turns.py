@@ -156,3 +156,17 @@ def test_threads_are_found_by_short_japanese_words(assistant, user):
     other = converse(assistant, user, ["Good Morning"])
     found = {query: [t.id for t in assistant.threads(user, query)] for query in ("面接", "%", "morning", "_", "")}
     assert found == {"面接": [wanted.id], "%": [wanted.id], "morning": [other.id], "_": [], "": [other.id, wanted.id]}
+
+
+def test_erasing_a_user_ends_their_turn_and_the_work_after_a_reply(model_assistant, endpoint, user):
+    app, hold = model_assistant, threading.Event()
+    endpoint.script = lambda request: hold.wait(120) and None if "lasting_facts" in str(request) else None
+    reading = app.send(user, "I live in Kobe")
+    eventually(lambda: "Kobe" in str(endpoint.memory_requests))
+    endpoint.queue(Answer({"reply": "こんにちは。今日はどうでしたか。"}, hold=hold))
+    answering = app.send(user, "こんにちは")
+    eventually(lambda: len(endpoint.asking_for("reply")) == 2)
+    app.account.erase(user)
+    assert reading.settled.wait(60) and answering.outcome.result().status == "stopped"
+    hold.set()
+    assert app.threads(user) == app.memory.facts(user) == []

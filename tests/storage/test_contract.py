@@ -1,7 +1,9 @@
 """The same promises on every back end."""
 
+import io
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,6 +15,7 @@ from agent.storage.schema import messages, metadata, threads
 from tests.support.app import eventually
 
 from .parts import ASK, as_another_app, everything, fill, proposals, said, start, talk
+from .traces import stored
 
 HOLD_THE_LOCK = """
 import sys
@@ -263,3 +266,28 @@ def test_the_app_expires_threads_when_told_to(variables_for, user):
             app.thread(user, thread)
     finally:
         app.close()
+
+
+def test_a_user_downloads_and_erases_all_of_their_data_and_no_one_elses(app, user, request):
+    redis = request.getfixturevalue("redis") if "Redis" in app.engine.checkpoints.place else None
+    word, other = f"quokka{user[-8:]}", f"not-{user[:-8]}"
+    talk(app, other, "I live in Wombat")
+    fill(app, user)
+    thread = talk(app, user, f"Remember that my pet is {word}", ASK, thread=f"{word}-thread")
+    draft = app.call_tool(user, "draft_save", edits=[{"title": "ES", "versions": [{"text": word}]}])["drafts"][0]
+    app.call_tool(user, "draft_delete", id=draft["id"])
+    app.call_tool(user, "add_deadline", title=word, date="2040-01-16")
+
+    with zipfile.ZipFile(io.BytesIO(app.account.download(user))) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert word.encode() in files["data/deadlines.json"] and "在留カード".encode() in files["data/search_results.json"]
+    assert not any(unwanted in b"".join(files.values()) for unwanted in (b"Wombat", b"ntfy://topic"))
+    exports = [files[name] for name in files if name.startswith("threads/") and name.endswith(".json")]
+    assert [app.import_thread(user, export)[0].turn_count for export in exports] == [2, 2]
+
+    assert word.encode() in stored(app, redis)
+    erased = app.account.erase(user)
+    left = stored(app, redis)
+    assert (erased.rows["threads"], erased.out_of_reach, size(app, thread)) == (4, [], 0)
+    assert word.encode() not in left and user.encode() not in left and b"Wombat" in left
+    assert app.memory.search(user, word) == [] and talk(app, user, "こんにちは").turn_count == 1

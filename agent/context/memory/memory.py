@@ -59,8 +59,7 @@ class Memory:
 
     def veil(self, user_id: str, until: float = math.inf, but_for: str = "") -> Veil:
         """What to withhold from a prompt. No fact counts as replaced from `until` on, or by the message `but_for`."""
-        with self._db.connect() as connection:
-            history = [s for s in facts.history(connection, user_id) if s.stated_at < until and s.message_id != but_for]
+        history = [said for said in self.statements(user_id) if said.stated_at < until and said.message_id != but_for]
         return Veil.load(self._db, user_id, self._clock(), history, self._shelf.judged(user_id))
 
     def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
@@ -143,6 +142,11 @@ class Memory:
         """Newest first. `left` is as for `recall`."""
         with self._db.connect() as connection:
             return facts.once_each(facts.current(facts.history(connection, user_id, left)))
+
+    def statements(self, user_id: str) -> list[Fact]:
+        """Replaced ones and every fork's copy included."""
+        with self._db.connect() as connection:
+            return facts.history(connection, user_id)
 
     def told_in(self, user_id: str, thread_id: str, turn: int) -> list[Fact]:
         """What was kept from one turn's message."""

@@ -1,7 +1,9 @@
 """The intents about employers. Rating and comparison read a message in the same way, and differ in their card."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ...phrase import Phrase
 from ...skill import Skill
@@ -13,6 +15,13 @@ from .own import undo
 from .request import COMPARISON, RATING
 from .search import skill as search
 from .search.query import KEY
+from .tools import CANCEL_COMPANY_JOB, COMPANY_DATA_STATUS
+
+
+def _end_jobs(call_tool: Callable[..., Any]) -> None:
+    while jobs := call_tool(COMPANY_DATA_STATUS).jobs:  # it lists only the latest
+        for job in jobs:
+            call_tool(CANCEL_COMPANY_JOB, id=job.id, discard=True)
 
 
 def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: Phrase | None = None) -> Skill:
@@ -29,6 +38,7 @@ def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: 
         in_words=in_words,
         reads=True,
         undo=partial(undo, intent=intent),
+        release=_end_jobs,
     )
 
 

@@ -21,7 +21,7 @@ from ...errors import BadInput, Conflict, NotFound
 from ...settings import Settings
 from ..checkpoints import Checkpoints, new_loop, open_checkpoints
 from ..checkpoints.sqlite import open_sqlite
-from ..database import describe, open_database, parse_url, prepare_file
+from ..database import describe, open_database, parse_url, prepare_file, tools_url
 from ..faults import BadDatabase, NewerDatabase, explain
 from ..migrate import AGENT, TOOLS
 from ..schema import threads, turns
@@ -121,9 +121,7 @@ def restore(settings: Settings, file: Path, replace: bool = False) -> Report:
 
 
 def _urls(settings: Settings) -> dict[str, str]:
-    shared = settings.database_url.startswith("postgres")
-    tools = settings.database_url if shared else f"sqlite:///{settings.home / 'tools.db'}"
-    return {"agent.db": settings.database_url, "tools.db": tools}
+    return {"agent.db": settings.database_url, "tools.db": tools_url(settings)}
 
 
 def _files(folder: Path) -> dict[str, str]:

@@ -74,6 +74,9 @@ class Checkpoints(ABC):
     async def reclaim(self) -> None:  # noqa: B027 (a server does this by itself)
         """Give freed space back to the file system."""
 
+    async def rewrite(self) -> None:  # noqa: B027
+        """Leave nothing of deleted checkpoints in a file of ours."""
+
     async def _recover(self) -> None:  # noqa: B027
         """Leave the connection usable after a failed call."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import aiosqlite
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from ..database import SQLITE_PRAGMAS, SQLITE_WAIT, prepare_file
+from ..database import SQLITE_PRAGMAS, SQLITE_WAIT, prepare_file, rewrite_file
 from .base import Checkpoints, strict_serializer
 from .ownership import MARK
 
@@ -59,6 +59,11 @@ class SqliteCheckpoints(Checkpoints):
     async def reclaim(self) -> None:
         async with self.explained(), self.saver.lock:
             await self.saver.conn.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def rewrite(self) -> None:
+        if self.place != "memory":
+            async with self.saver.lock:
+                await asyncio.to_thread(rewrite_file, self.place)
 
     async def _recover(self) -> None:
         async with self.saver.lock:

@@ -10,7 +10,7 @@ from agent.context.memory.retired import Retired, mark
 from agent.context.memory.verdicts import Line, judge
 from agent.context.memory.wording import Wording
 from tests.context.memory.test_remembering import facts, say, tells
-from tests.support.endpoint import fields_of, said
+from tests.support.endpoint import Answer, fields_of, said
 from tests.support.turns import is_summary, prompt_text, small_talk
 
 TOLD = "I live in Sendai. The landlord lent me a green kettle."
@@ -74,6 +74,8 @@ def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
         ("sent", "partly_forgotten"),
         ("dropped", "forgotten"),
     ]
+    if how != "chat":
+        app.travel.resend(told, 2, 0, app.inspection.turn(told, 2)["model_calls"][0]["messages"])
     say(app, user, "Where do I live?", second)
     settled(app.travel.replay(told, 1))
     settled(app.travel.replay(told, 2, text="今日は使役形を習いました"))
@@ -122,6 +124,24 @@ def test_one_sentence_makes_one_fact(model_assistant, endpoint, user):
     for fact in app.memory.facts(user):
         app.memory.forget_fact(user, fact.id)
     assert facts(app, user) == []
+
+
+def test_a_deleted_thread_leaves_other_threads_records(model_assistant, endpoint, user):
+    app, asking = model_assistant, f"{user}-2"
+    endpoint.script = script
+    say(app, user, TOLD)
+    say(app, user, "今日は landlord が blue kettle をくれました", f"{user}-kept")
+    endpoint.script = lambda request: Answer(status=400)
+    assert app.chat(user, "今日は landlord の kettle でお茶を飲みました", asking).status == "failed"
+    endpoint.script = lambda request: None
+    thread = app.thread(user, asking)
+    settled(app.retry(thread))
+    (turn,) = json.loads(app.export(thread))["turns"]
+    assert all("green kettle" in str(turn["record"][part]) for part in ("attempts", "given", "model_calls"))
+    app.delete(app.thread(user, user))
+    export = app.export(thread)
+    assert not any(trace in export for trace in ("green", *TRACES)) and export.count("blue kettle") >= 3
+    assert app.import_thread(user, json.loads(export))[0].turn_count == 1
 
 
 def left(fact, question, reply, translation="", *, replaced=False, told=False):
