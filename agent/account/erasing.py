@@ -49,6 +49,7 @@ def erase(engine: Engine, user_id: str, call_tool: Callable[..., Any]) -> Erased
         locks.close()
         services.memory.unload(user_id)
         services.embedder.forget()
+        engine.router.forget()
         readings.words.cache_clear()
         notes = tables.out_of_reach(services, skipped)
         try:

@@ -102,6 +102,11 @@ class Router:
         verdict, hints = await asyncio.gather(asyncio.to_thread(self._classify, text), self._hints(turn))
         return decide(verdict, hints, awaiting, self._fallback)
 
+    def forget(self) -> None:
+        """Drops the texts that were matched lately."""
+        if "matcher" in vars(self):
+            self.matcher.forget()
+
     def _taught(self, turn: Turn, local: Route) -> Route | None:
         """No lesson cuts short a conversation about distress, or takes a press of Undo or a file sent alone."""
         lessons = (

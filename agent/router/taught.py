@@ -32,6 +32,10 @@ class Matcher:
         self._wording = lru_cache(_CACHED)(index.vector)
         self._meaning = lru_cache(_CACHED)(self._embed)
 
+    def forget(self) -> None:
+        self._wording.cache_clear()
+        self._meaning.cache_clear()
+
     def route(self, text: str, lessons: Sequence[Lesson], awaited: str | None, local: Route) -> Route | None:
         """Blocks. `local` is where the message would go, and `awaited` the skill whose question is open."""
         wanted, said = lesson_id(text), read_answer(text)

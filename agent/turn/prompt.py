@@ -15,6 +15,7 @@ from ..context.memory import WISH, Hit, Recalled
 from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
 from ..context.window import Said
+from ..context.withholding import left_of
 from ..files import Attachment
 from ..models.wire.attached import to_openai
 from ..phrase import LANGUAGE_NAMES, Language
@@ -78,7 +79,7 @@ class Material:
 
     async def window(self) -> Sequence[Said]:
         if self.run.window is None:
-            window = [*window_of(self.state), *self.run.unanswered]
+            window = [*window_of(self.state), *(left_of(said, self.run.withheld) for said in self.run.unanswered)]
             self.run.window = await asyncio.to_thread(self._as_seen, window) if window else []
         return self.run.window
 
