@@ -3,22 +3,23 @@
 import hashlib
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, tzinfo
 from typing import Any, Literal
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from agent.skills.research.tools import Note, Notes, Saved
+from agent.skills.research.tools import Note, Notes, Saved, TakenBack
 from agent.text.characters import without_controls
 
-from ..database import database
+from ..database import database, lock
 from ..refusal import Refusal
-from . import text
+from . import additions, text
 from .schema import search_results as table
 
 _SEARCHED = ("title", "query", "summary", "content")
+_LONGEST = 200_000
 _RELATED_SHARE = 0.6
 """How many of a question's terms a note must hold to count as related."""
 
@@ -33,7 +34,9 @@ class Shelf:
         self._user_id, self._zone = user_id, zone
         self._mine = table.c.user_id == user_id
 
-    def save(self, fields: dict[str, str], reliability: float | None, key: str, overwrite: bool) -> Saved:
+    def save(
+        self, fields: dict[str, str], reliability: float | None, key: str, overwrite: bool, extend: bool = False
+    ) -> Saved:
         """Adds a note, or updates the one with this address or key. An empty field leaves what is there."""
         fields = {name: without_controls(value) for name, value in fields.items()}
         url = fields.pop("url")
@@ -52,10 +55,14 @@ class Shelf:
                 **values, user_id=self._user_id, identity=identity, url=url or None, created_at=now
             )
             if row := connection.execute(new.on_conflict_do_nothing().returning(table)).first():
-                return Saved(**row._mapping, status="created")
+                marks = additions.marks(row.summary, row.content) if extend else []
+                return Saved(**row._mapping, status="created", marks=marks)
             known = sa.and_(self._mine, table.c.identity == identity)
             row = connection.execute(sa.select(table).where(known).with_for_update()).one()
-            if not overwrite:
+            if extend and (lines := additions.new_lines(row._mapping, fields)):
+                self._set_content(connection, row, "\n".join(filter(None, [row.content, *lines])))
+                return Saved(**row._mapping, status="extended", marks=additions.marks(*lines))
+            if extend or not overwrite:
                 return Saved(**row._mapping, status="kept")
             merged = {name: fields[name] or row._mapping[name] for name in _SEARCHED}
             values |= merged | {"search_text": _search_text(merged, url)}
@@ -63,6 +70,30 @@ class Shelf:
                 del values["reliability"]
             row = connection.execute(table.update().where(known).values(values).returning(table)).one()
             return Saved(**row._mapping, status="updated")
+
+    def take_back(self, note_id: int, marks: Collection[str]) -> TakenBack:
+        """Takes out what one save put in. A note goes only if it holds nothing else."""
+        this = sa.and_(self._mine, table.c.id == note_id)
+        with database().begin() as connection:
+            lock(connection, f"notes {self._user_id}")
+            if not (row := connection.execute(sa.select(table).where(this).with_for_update()).first()):
+                return TakenBack(outcome="gone")
+            content = additions.without(row.content, marks)
+            if not additions.without(row.summary, marks) and not content:
+                connection.execute(table.delete().where(this))
+                return TakenBack(outcome="deleted")
+            # What was added to a note since it was made leaves out what the note said already.
+            if content == row.content or not additions.without(row.summary, marks):
+                return TakenBack(outcome="changed_since")
+            self._set_content(connection, row, content)
+            return TakenBack(outcome="shortened")
+
+    def _set_content(self, connection: sa.Connection, row: sa.Row[Any], content: str) -> None:
+        if len(content) > _LONGEST:
+            raise Refusal("note_full", f"The note “{row.title}” is full at {_LONGEST:,} characters.")
+        search_text = _search_text({**row._mapping, "content": content}, row.url or "")
+        values = {"content": content, "search_text": search_text, "updated_at": time.time()}
+        connection.execute(table.update().where(self._mine, table.c.id == row.id).values(values))
 
     def get(self, note_id: int) -> Note:
         with database().connect() as connection:

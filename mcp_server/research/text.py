@@ -90,6 +90,26 @@ def passage(text: str, query: str, size: int, least: float = 0) -> str:
     return clip(" ".join(parts), size)
 
 
+def quotation(summary: str, content: str, query: str, size: int) -> str:
+    """Where a note says most about `query`: in its summary, unless a line of its text says more."""
+    wanted = terms(query)
+
+    def hits(part: str) -> int:
+        haystack = searchable(part)
+        return sum(term in haystack for term in wanted)
+
+    best = max([summary, *content.splitlines()], key=hits)
+    if len(best) <= size or not hits(best):
+        return clip(best, size)
+    parts = sentences(best, "prose")
+    at = max(range(len(parts)), key=lambda index: hits(parts[index]))
+    rest = " ".join(parts[at:])
+    # A sentence may be longer than the quotation. Of equal places the last has the match nearest its start.
+    starts = range(0, len(parts[at]), size // 4) if len(parts[at]) > size else [0]
+    start = max(reversed(starts), key=lambda place: hits(rest[place : place + size - 3]))
+    return clip("… " * bool(at or start) + rest[start:], size)
+
+
 def is_web_address(url: str) -> bool:
     """http or https, with a host and without a password."""
     try:

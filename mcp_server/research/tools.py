@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 from fastmcp import FastMCP
 from pydantic import Field
 
-from agent.skills.research.tools import Deleted, Extracted, Found, Kind, Note, Notes, Opinion, Rows, Saved, Schema
+from agent.skills.research.tools import (
+    Deleted,
+    Extracted,
+    Found,
+    Kind,
+    Note,
+    Notes,
+    Opinion,
+    Rows,
+    Saved,
+    Schema,
+    TakenBack,
+)
 
 from ..config import current_time, current_timezone, current_user
 from . import reliability as opinions
@@ -65,6 +77,7 @@ def save_search_result(
     content: Annotated[str, Field(max_length=20_000, description="Text from the source")] = "",
     key: Annotated[str, Field(max_length=200, description="Names a note without a url, so a retry adds none")] = "",
     overwrite: Annotated[bool, Field(description="False leaves a known note as it is")] = True,
+    extend: Annotated[bool, Field(description="Add to a known note's text, and replace none of it")] = False,
 ) -> Saved:
     """Save a note with a summary and a reliability from 0 to 1. Saving a known address updates its note.
 
@@ -76,7 +89,16 @@ def save_search_result(
         query: What was being looked up
     """
     fields = {"url": url, "title": title, "query": query, "summary": summary, "content": content}
-    return _shelf().save(fields, reliability, key, overwrite)
+    return _shelf().save(fields, reliability, key, overwrite, extend)
+
+
+def take_back_saved(result_id: NoteId, marks: Annotated[list[str], Field(max_length=20_000)]) -> TakenBack:
+    """Undo one save_search_result that had `extend`. What else the note holds stays.
+
+    Args:
+        marks: As that call gave them
+    """
+    return _shelf().take_back(result_id, set(marks))
 
 
 def get_recent_results(limit: Limit = 10, offset: Offset = 0) -> Notes:
@@ -99,6 +121,7 @@ def search_notes(
     notes = _shelf().search(query, match, limit, offset)
     if not whole:
         for note in notes.results:
+            note.excerpt = text.quotation(note.summary, note.content, query, 300) if query.strip() else ""
             note.content = text.passage(note.content, query, 400)
     return notes
 
@@ -158,5 +181,5 @@ def register(server: FastMCP) -> None:
         server.tool(online, annotations={**reading, "openWorldHint": True})
     for local in (search_notes, get_recent_results, get_result, get_schema, execute_select_query, evaluate_reliability):
         server.tool(local, annotations={**reading, "openWorldHint": False})
-    for writing in (save_search_result, delete_result):
+    for writing in (save_search_result, take_back_saved, delete_result):
         server.tool(writing, annotations={"readOnlyHint": False, "idempotentHint": True, "openWorldHint": False})

@@ -77,8 +77,8 @@ class Desk:
         self.web_problem = ""
         self.save_problem = ""
         self.providers: set[str] = set()
-        self.added: dict[int, str] = {}
-        """The titles of the notes that this turn made, by id."""
+        self.saved: list[Saved] = []
+        """The notes that this turn made or added to."""
         self.assignment = ""
         """For the model: which part of the message is to be researched."""
         self._unaddressed_notes = 0
@@ -139,9 +139,9 @@ class Desk:
                     source.opinion = await self._call(tools.EVALUATE, url=source.url, published=source.published)
                 if source.reliability is None:
                     source.reliability = source.opinion.reliability
-                if source.note_id is None and source.excerpt and source.reliability >= WORTH_KEEPING:
+                if not source.filed and source.excerpt and source.reliability >= WORTH_KEEPING:
                     note = {"url": source.url, "title": source.title, "summary": source.excerpt, "content": source.text}
-                    more = {"reliability": source.reliability, "query": self.request.topic, "overwrite": False}
+                    more = {"reliability": source.reliability, "query": self.request.topic, "extend": True}
                     self._take(await self._call(tools.SAVE, **note, **more))
             except ToolError as error:
                 self.save_problem = str(error)
@@ -209,7 +209,7 @@ class Desk:
             if not (source := self.sources.at(arguments["url"])):
                 raise BadInput("Save only an address that search_web or extract_urls returned, exactly as returned.")
             content = source.text if source.origin == "web" else ""
-            return {**arguments, "url": source.url, "query": topic, "content": content}
+            return {**arguments, "url": source.url, "query": topic, "content": content, "extend": True}
         return arguments
 
     def _observe(self, call: Call) -> str:
@@ -234,10 +234,10 @@ class Desk:
             if isinstance(result, Found) and found:
                 self.providers.add(result.provider)
         elif isinstance(result, Saved):
-            if result.status == "created":
-                self.added[result.id] = result.title
+            if result.status in ("created", "extended"):
+                self.saved.append(result)
             if source := self.sources.at(result.url):
-                source.note_id = result.id
+                source.note_id, source.filed = result.id, True
                 source.reliability = source.reliability if result.reliability is None else result.reliability
         elif isinstance(result, Opinion) and (source := self.sources.at(url)):
             source.opinion = result

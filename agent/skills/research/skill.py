@@ -51,7 +51,7 @@ async def run(turn: Turn) -> Reply:
         if survey.other_tool or turn.pending_as(replies.Asked) or turn.used_other_server:
             raise  # no rule can run an errand, or say what came of one
         reply = await _in_fixed_order(desk)
-    return saving.with_undo(reply, desk.added)
+    return saving.with_undo(reply, desk.saved)
 
 
 async def _survey(desk: Desk) -> list[Any]:

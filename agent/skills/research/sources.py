@@ -42,6 +42,8 @@ class Source:
     """What `evaluate_reliability` said."""
     note_id: int | None = None
     saved_at: str = ""
+    filed: bool = False
+    """This turn has saved it."""
 
     def for_model(self, size: int) -> str:
         kept = self.saved_at and f"saved note {self.note_id} of {self.saved_at[:10]}, reliability {self.reliability}"
@@ -71,7 +73,10 @@ class Sources:
         source = self._add(key, "note", note.title, note.url)
         source.note_id, source.reliability, source.saved_at = note.id, note.reliability, note.updated_at
         if source.origin == "note":
-            self._fill(source, note.summary, "\n".join(dict.fromkeys([note.summary, note.content])))
+            # The match comes first, since a model is sent only the start.
+            excerpt = note.excerpt or source.excerpt or note.summary
+            lead = [] if excerpt in note.summary[:EXCERPT] else [excerpt]
+            self._fill(source, excerpt, "\n".join(dict.fromkeys([*lead, note.summary, note.content])))
         return source
 
     def add_page(self, page: Page) -> Source:

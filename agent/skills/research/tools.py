@@ -19,6 +19,7 @@ class Note(BaseModel):
     reliability: float | None
     created_at: str
     updated_at: str
+    excerpt: str = Field(default="", exclude_if=lambda text: not text, description="Where it matches the search")
 
 
 class Notes(BaseModel):
@@ -28,10 +29,17 @@ class Notes(BaseModel):
 
 class Saved(BaseModel):
     id: int
-    status: Literal["created", "updated", "kept"]
+    status: Literal["created", "updated", "kept", "extended"]
     title: str
     url: str | None
     reliability: float | None
+    marks: list[str] = Field(
+        default=[], exclude_if=lambda marks: not marks, description="With `extend`: for `take_back_saved`"
+    )
+
+
+class TakenBack(BaseModel):
+    outcome: Literal["deleted", "shortened", "changed_since", "gone"]
 
 
 class Deleted(BaseModel):
@@ -105,4 +113,5 @@ SEARCH_NOTES = Tool("search_notes", Notes)
 RECENT = Tool("get_recent_results", Notes)
 GET = Tool("get_result", Note)
 DELETE = Tool("delete_result", Deleted)
+TAKE_BACK = Tool("take_back_saved", TakenBack)
 SELECT = Tool("execute_select_query", Rows)

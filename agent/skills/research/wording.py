@@ -95,3 +95,16 @@ UNSAVED = Phrase(
     "已删除当时保存的 {count} 条笔记。",
 )
 GONE_ALREADY = Phrase("そのメモはもう削除されています。", "Those notes are already deleted.", "那些笔记已经删除了。")
+TAKEN_BACK = {
+    "deleted": UNSAVED,
+    "shortened": Phrase(
+        "{count}件のメモから、そのとき書き足した部分を取り除きました。",
+        "Took out what this had added to earlier notes: {count}.",
+        "已从 {count} 条笔记中去掉当时补充的内容。",
+    ),
+    "changed_since": Phrase(
+        "その後に書き足しや変更があったメモ{count}件は残しました。「ナレッジ」ページで削除できます。",
+        "Notes that have been added to or changed since are kept: {count}. The Knowledge page can delete them.",
+        "之后有过补充或修改的 {count} 条笔记已保留，可在“知识库”页面删除。",
+    ),
+}

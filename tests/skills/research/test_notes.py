@@ -149,3 +149,12 @@ def test_a_passage_fits_and_adds_no_words(page, query, size):
 def test_any_accepted_address_has_a_key(rest):
     url = f"https://{rest}"
     assert not text.is_web_address(url) or text.address_key(url) == text.address_key(f"http://{rest}")
+
+
+@pytest.mark.parametrize("filler", ["今日は晴れていて暖かい一日でした。", "買い物\n", "あれこれ、", "and so on "])
+@pytest.mark.parametrize("field", ["summary", "content"])
+async def test_a_long_note_is_quoted_where_it_matches(call, filler, field):
+    long = f"{filler * 100}奨学金の面接は3号館 {filler * 100}"
+    await call("save_search_result", **{"title": "日記", "summary": "いろいろ", field: long})
+    (note,) = (await call("search_notes", query="奨学金の面接"))["results"]
+    assert "奨学金の面接は3号館" in note["excerpt"] and len(note["excerpt"]) <= 300

@@ -228,3 +228,33 @@ def test_an_export_is_whole_and_runs_no_formula(online, user, monkeypatch):
     assert [row["title"] for row in rows] == ["面接", "'＠SUM(A1)", "'=1+1"]
     assert (rows[0]["summary"], len(rows[0]["content"])) == ('a,"b"\nc', 1800)
     assert "面接" in export.as_json(everything).decode()
+
+
+def undo(assistant, user, outcome):
+    thread = assistant.thread(user, outcome.thread_id)
+    return assistant.undo(thread, outcome.data["undo"]["id"]).outcome.result().data["translation"]["en"]
+
+
+def test_the_users_own_note_keeps_its_text_when_its_address_is_saved(online, endpoint, user):
+    online.call_tool(user, "save_search_result", url=OFFICIAL, title="私のメモ", summary="先輩に聞く", reliability=0.5)
+    (mine,) = notes(online, user)
+    follow(endpoint, [SEARCH], [READ], [SAVE], "週28時間までです[1]。")
+    outcome = research(online, user)
+    after = online.call_tool(user, "get_result", result_id=mine["id"])
+    assert (after["title"], after["summary"], after["reliability"]) == ("私のメモ", "先輩に聞く", 0.5)
+    assert RULE in after["content"]
+    assert "Took out" in undo(online, user, outcome)
+    assert [(note["summary"], note["content"]) for note in notes(online, user)] == [("先輩に聞く", "")]
+
+
+def test_two_topics_of_one_page_are_both_kept_and_quoted_without_the_web(no_model, web, user, monkeypatch):
+    renewal = "在留カードの更新は、期限の3か月前から申請できます。"
+    filler = "".join(f"第{number}窓口は平日に開いています。\n" for number in range(300))
+    monkeypatch.setitem(web.pages, OFFICIAL, ("案内", f"{RULE}\n{filler}{renewal}"))
+    questions = {ASK: RULE, "在留カードの更新について調べて": renewal}
+    first, _ = (research(no_model, user, question) for question in questions)
+    web.replies |= dict.fromkeys(["keyless", "wikipedia"], (503, "", {}))
+    assert "are kept" in undo(no_model, user, first)
+    for question, answer in questions.items():
+        assert answer in research(no_model, user, question).data["report"]
+    assert len(notes(no_model, user)) == 1
