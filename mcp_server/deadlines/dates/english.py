@@ -17,7 +17,7 @@ _MONTH = (
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _WEEKDAY_NAMES = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-_WEEKDAY = (
+WEEKDAY = (
     "(?:mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday|ensday)?|thu(?:r|rs|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)"
 )
 _NOT_A_DAY = r"(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| (?:pages?|words?|people|min|hours?|days?|weeks?))"
@@ -101,12 +101,12 @@ def _length(match: re.Match[str], sign: int = 1) -> Slots:
     return Slots(shift=shift, working=bool(re.search("business|work", match["length"])))
 
 
-def _weekday(name: str) -> int:
+def weekday(name: str) -> int:
     return _WEEKDAY_NAMES.index(name[:3])
 
 
 def _relative_weekday(match: re.Match[str]) -> Slots:
-    slots = Slots(weekday=_weekday(match[2]))
+    slots = Slots(weekday=weekday(match[2]))
     if match[1] in {"coming", "upcoming"}:
         return slots | Slots(which="coming")
     return slots | Slots(which="this") if match[1] == "this" else slots | Slots(weeks=_OFFSETS[match[1]])
@@ -137,27 +137,27 @@ RULES = [
     _rule(f"(this|last) ({either(_PARTS)})", lambda m: Slots(days=_OFFSETS[m[1]], part=_PARTS[m[2]])),
     _rule(f"(?:in the |at )?(?:early |late )?({either(_PARTS)})", lambda m: Slots(part=_PARTS[m[1]])),
     # Weekdays. Sat, sun and wed are also ordinary words.
-    _rule(rf"({_WEEKDAY})(?:\.(?= ?\w)|s)?", lambda m: Slots(weekday=_weekday(m[1]), weak=m[1] in {"sat", "sun"})),
+    _rule(rf"({WEEKDAY})(?:\.(?= ?\w)|s)?", lambda m: Slots(weekday=weekday(m[1]), weak=m[1] in {"sat", "sun"})),
     _rule(
-        f"(?!(?:the )?last \\w+ (?:of|in) (?!the [mea]\\w+(?:ing|noon)))(?:{_RELATIVE}) ({_WEEKDAY})", _relative_weekday
+        f"(?!(?:the )?last \\w+ (?:of|in) (?!the [mea]\\w+(?:ing|noon)))(?:{_RELATIVE}) ({WEEKDAY})", _relative_weekday
     ),
     _rule(
-        rf"(?:the )?(?:first )?({_WEEKDAY}) after(?= (?:the \d|{_MONTH}\b"
+        rf"(?:the )?(?:first )?({WEEKDAY}) after(?= (?:the \d|{_MONTH}\b"
         rf"|\d\d?(?:/|st|nd|rd|th| {_MONTH})|christmas|new year|easter))",
-        lambda m: Slots(weekday=_weekday(m[1]), after=True),
+        lambda m: Slots(weekday=weekday(m[1]), after=True),
     ),
     _rule(
-        f"({_WEEKDAY}) week(?= ?(?:$|[,.]|at ))",
-        lambda m: Slots(weekday=_weekday(m[1]), which="coming", shift=Shift(days=7), anchored=True),
+        f"({WEEKDAY}) week(?= ?(?:$|[,.]|at ))",
+        lambda m: Slots(weekday=weekday(m[1]), which="coming", shift=Shift(days=7), anchored=True),
     ),
-    _rule(f"({_WEEKDAY}) after next", lambda m: Slots(weekday=_weekday(m[1]), weeks=2)),
+    _rule(f"({WEEKDAY}) after next", lambda m: Slots(weekday=weekday(m[1]), weeks=2)),
     _rule(
-        f"({_NUMBER}) ({_WEEKDAY})s? (?:from now|later)",
-        lambda m: Slots(weekday=_weekday(m[2]), which="coming", shift=Shift(days=7 * number(m[1]) - 7), anchored=True),
+        f"({_NUMBER}) ({WEEKDAY})s? (?:from now|later)",
+        lambda m: Slots(weekday=weekday(m[2]), which="coming", shift=Shift(days=7 * number(m[1]) - 7), anchored=True),
     ),
     _rule(
-        rf"(?:the )?({_ORDINAL}|last(?= \w+ (?:of|in) (?!the [me]\w+ing)))\b ({_WEEKDAY})",
-        lambda m: Slots(nth=number(m[1]) or LAST, weekday=_weekday(m[2])) if number(m[1]) <= 5 else None,
+        rf"(?:the )?({_ORDINAL}|last(?= \w+ (?:of|in) (?!the [me]\w+ing)))\b ({WEEKDAY})",
+        lambda m: Slots(nth=number(m[1]) or LAST, weekday=weekday(m[2])) if number(m[1]) <= 5 else None,
     ),
     _rule(f"(?:the )?({_ORDINAL}|last) week(?= (?:of|in) )", lambda m: Slots(nth_week=number(m[1]) or LAST)),
     _rule("every|each", Slots(repeats=True)),

@@ -5,27 +5,14 @@ import re
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from . import cjk, english, holidays, numeric, repeat_words, repeats
+from . import cjk, english, holidays, lookalikes, numeric, repeat_words, repeats, stacked
 from .mention import Mention, Moment, Repeat, Role
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
 
-_RULES = [*numeric.RULES, *cjk.RULES, *english.RULES, *holidays.RULES]
+_RULES = [*numeric.RULES, *cjk.RULES, *english.RULES, *holidays.RULES, *stacked.RULES]
 _CONTEXT = 40
 
-# Numbers that name a chapter, a problem or a page, and addresses, are blanked before any rule sees them.
-_RUN = r"\d+(?:[-.~/]\d+)*(?![\d月日号時点:]|[-.~/]\d)"
-_NOT_DATES = re.compile(
-    r"(?:https?|webcal)://[!-~]+"
-    r"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ"
-    rf"|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
-    r"|\b(?:ch(?:apters?)?|sec(?:tions?)?|problems?|questions?|ex(?:ercises?)?|pp?|pages?|units?|lessons?|rooms?|no"
-    rf"|v(?:ersion)?|q|parts?|slides?|fig(?:ure)?)\.? ?(?!\d+/\d\d| ?\d+ ?[ap]m){_RUN}"
-    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]"
-    r"|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
-    r"|明日香|朝日|(?:有|快|慢|早|晚|多|少|好|差|这|那)一点|一点[儿点也都]|一時(?:帰国|停止|保存|中断)|[一1]日中(?![にま])",
-    re.ASCII,
-)
 _GLUE = re.compile(
     r"(?:[ ,、(){}\[\]@・の的にはで]|'s|-(?= )|(?<=mid)-"
     r"|\b(?:at|on|of|in|the|by|around|about|for|before|until|due|from)\b){0,8}",
@@ -67,7 +54,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     rules = repeat_words.rules_in(fold(text))
     folded = _blanked(fold(text), [(rule.start, rule.end) for rule in rules])
     lengths = repeat_words.lengths_in(folded) if rules else []
-    folded = _NOT_DATES.sub(lambda match: "_" * len(match[0]), folded)
+    folded = lookalikes.blanked(folded)
     near = [length[:2] for length in lengths if any(abs(length[0] - rule.end) < _CONTEXT for rule in rules)]
     pieces = sorted([*rules, *scan(_blanked(folded, near), _RULES)], key=lambda piece: piece.start)
     pieces = [piece for at, piece in enumerate(pieces) if not piece.slots.get("weak") or _supported(folded, pieces, at)]
