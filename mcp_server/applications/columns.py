@@ -8,6 +8,7 @@ from agent.skills.applications.stages import ORDER, STEPS, stages_in, statuses_i
 from agent.skills.applications.tools import Stage, Status
 from agent.text.folding import letters, lowered
 
+from ..sheet_dates import Order
 from .exporting import HEADINGS
 
 _OURS = {letters(lowered(text)): kind for kind, heading in HEADINGS.items() for text in heading.to_json().values()}
@@ -45,6 +46,8 @@ class Column:
     kind: str
     """A key of _HEADINGS or HEADINGS; `own` for a column of one step; `skip` for row numbers; else `other`."""
     step: Stage | None = None
+    order: Order | None = None
+    """Of day and month, if its dates show it."""
 
 
 def columns(headings: Sequence[str]) -> list[Column]:

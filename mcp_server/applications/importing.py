@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from agent.phrase import Language
@@ -13,6 +14,7 @@ from agent.text.folding import letters
 from .. import refusal
 from ..companies import files
 from ..deadlines.store import Owner, reading
+from ..sheet_dates import orders_of
 from .board import Board
 from .columns import Column, columns
 from .editing import MAX_APPLICATIONS, Editor
@@ -69,6 +71,9 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
         return
     way, headings, found = max(headed, key=lambda each: sum(column.kind != "other" for column in each[2]))
     skipped += [Skipped(reason="password", value=column.heading) for column in found if column.kind == "password"]
+    dated = [at for at, column in enumerate(found) if column.kind in ("date", "own", "step", "other")]
+    orders = orders_of((row for _, row in table.rows(way)), dated)
+    found = [replace(column, order=orders.get(at)) for at, column in enumerate(found)]
     begun, count = False, 0
     for line, row in table.rows(way):
         if row == headings:

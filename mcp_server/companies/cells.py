@@ -24,6 +24,10 @@ _AMOUNT = re.compile(
     r"(?:日?[円元]|日币|yen|jpy|¥|時間|小时|hours?|hrs?|h|%|歳|才|岁|年|years?|yrs?|人|名|people|日|天|days?)?"
     r"(?: ?/ ?(?:月|年|month|mo|year|yr))?(?:程度|くらい|ぐらい|前後|左右)?"
 )
+NOT_YEN = re.compile(
+    r"[$€£₩₹฿₫]|(?<![a-z])(?:usd|eur|gbp|rmb|cny|krw|twd|ntd|hkd|sgd|aud|cad|chf|inr|vnd|won)(?![a-z])|usd|rmb|cny"
+    r"|dollar|euro(?!pe)|pound|yuan|cn¥|ドル|ユーロ|ポンド|ウォン|人民[币幣]|[美港台韩]币|美金|英镑|(?<!日)(?<!日万)元"
+)
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 
@@ -82,7 +86,8 @@ def date(text: str) -> str:
     if match := re.match(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)", written):
         first, second, year = int(match[1]), int(match[2]), int(match[3]) % 2000 + 2000
         if first != second and max(first, second) <= 12:
-            raise BadCell(f"{text[:40]!r} could be day/month or month/day; write it as YYYY-MM-DD")
+            why = "could be day/month or month/day, and its column does not settle it"
+            raise BadCell(f"{text[:40]!r} {why}; write it as YYYY-MM-DD")
         parts = year, min(first, second), max(first, second)
     elif match := re.match(r"(?i)(?:(\d\d?)[ -])?([a-z]{3})[a-z]*\.?[ -](?:(\d\d?),? )?(\d{4}|\d\d)\b", written):
         month = _MONTHS.index(match[2].lower()) + 1 if match[2].lower() in _MONTHS else 13

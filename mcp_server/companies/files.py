@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from .cells import NOT_YEN
+
 SAMPLE = 256 * 1024
 MAX_LINE = 2_000_000
 MAX_UNPACKED = 2 * 1024**3
@@ -167,5 +169,9 @@ def _cell_text(cell: Any) -> str:
         shown = cell.number_format or ""
         if "%" in re.sub(r'"[^"]*"|\\.', "", shown):
             return f"{value * 100:.10g}%"
+        # A format such as [$€-407] has the sign, then the locale. China's ¥ is the yuan.
+        signs = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", re.sub(r"\[\$[¥￥]-(?:0?804|zh-CN)\]", "元", shown))
+        if currency := NOT_YEN.search(signs.lower()):
+            return f"{value:.15g} {currency[0]}"
         return f"{value:.15g}" + ("万" if "万" in shown and not re.search(r"[!\\]\.|,\"?万", shown) else "")
     return "" if value is None else str(value)

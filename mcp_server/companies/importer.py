@@ -14,8 +14,10 @@ from pathlib import Path
 from agent.skills.companies import tools
 from agent.skills.companies.tools import Skipped
 
-from . import files, filing, store
+from ..sheet_dates import has_year_last, orders_of
+from . import files, filing, headings, store
 from .catalogue import Record, Value
+from .cells import NOT_YEN
 from .files import BadFile, Table
 from .layouts import Cells, Skip, heading, recognise
 from .schema import SHARED
@@ -146,6 +148,8 @@ def _why_unknown(tables: list[Table]) -> str:
     widest = max(rows, key=len)
     if {"docid", "doctypecode"} <= {heading(cell) for cell in widest}:
         return "This is EDINET's list of documents, which holds no figures. Import a report's CSV ZIP instead."
+    if refused := [note for note in headings.choose(widest)[1] if note.startswith("Column ")]:
+        return " ".join(["No usable figure was found beside a company column.", *refused[:3]])
     found = ", ".join("".join(filter(str.isprintable, cell.strip()))[:20] for cell in widest[:8])
     return (
         "No header was found with a company column (会社名, company) and a figure (平均年収, 初任給, 残業, salary, "
@@ -171,6 +175,12 @@ def _reader(
     sheet, way, at = max(sheets, key=lambda found: len(found[0].columns))
     titles = heading("".join(cell for row in table.openings[way][:at] for cell in row)[-200:])
     sheet.pay_unit = unit[1] if (unit := re.search(r"単位:?((?:百万|万|千)円)", titles)) else ""
+    sheet.foreign = bool(
+        re.search(
+            rf"(?:単位|单位|通貨|币种|currency|units?|in):?(?:[千万百]|thousands?(?:of)?|us)*(?:{NOT_YEN.pattern})",
+            titles,
+        )
+    )
 
     def read() -> Iterator[tuple[int, Record]]:
         yield from _records(_body(table, way, at, sheet.columns, report, progress), sheet.read, report)
@@ -183,6 +193,10 @@ def _body(
     table: Table, way: int, at: int, columns: dict[str, int], report: Report, progress: Progress
 ) -> Iterator[tuple[int, Cells]]:
     header = table.openings[way][at]
+    # Before the rows are read, since a file has one position. Official files are large, and need it only once resaved.
+    doubtful = {place for row in table.openings[way][at + 1 :] for place, cell in enumerate(row) if has_year_last(cell)}
+    doubtful |= {columns["date"]} if "date" in columns else set()
+    orders = orders_of((row for _, row in itertools.islice(table.rows(way), at + 1, None)), doubtful)
     for count, (line, row) in enumerate(itertools.islice(table.rows(way), at + 1, None)):
         if count % 200 == 0:
             progress(min(table.fraction(), 0.99))
@@ -193,7 +207,7 @@ def _body(
         if len(table.openings) > 1 and "".join(row[len(header) :]).strip():
             report.skip(f"line {line}", Skip("too_wide"))
         else:
-            yield line, Cells(columns, row)
+            yield line, Cells(columns, row, orders=orders)
 
 
 def _records(

@@ -1,10 +1,11 @@
 """The official files and the known extracts of them: how each is recognised, and what a row of it says."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from ..sheet_dates import Order
 from . import cells
 from .catalogue import METRICS, Record, Value, checked
 from .files import BadFile
@@ -35,6 +36,8 @@ class Cells:
     columns: dict[str, int]
     row: Sequence[str]
     problems: list[str] = field(default_factory=list)
+    orders: Mapping[int, Order] = field(default_factory=dict)
+    """How each column writes its dates."""
 
     def text(self, name: str, offset: int = 0) -> str:
         at = self.columns.get(_known_heading(name))
@@ -65,7 +68,8 @@ class Cells:
         failure = None
         for name in names:
             try:
-                if found := cells.date(self.text(name)):
+                order = self.orders.get(self.columns.get(_known_heading(name), -1))
+                if found := cells.date(order.settle(self.text(name)) if order else self.text(name)):
                     return found
             except cells.BadCell as error:
                 failure = failure or error

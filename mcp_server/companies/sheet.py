@@ -4,46 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from . import cells
+from . import cells, headings
 from .catalogue import METRICS, Record, Value
 from .layouts import Cells, Skip, heading
 from .names import by_id, resolve
 from .registry import Employer
 from .spelling import plain
 
-# The first pattern that fits a heading names its column.
-_COLUMNS = {
-    "": "順位|ランク|rank|備考|メモ|note|comment|残業代|残業手当|overtimepay|加班费|みなし|固定残業"
-    "|希望|伸び|growth|賞与|ボーナス|bonus",
-    "number": "法人番号|corporatenumber",
-    "code": "edinet|証券コード|銘柄コード|^コード$|ticker|^(?:sec|stock|securities)code$|股票代码",
-    "industry": "業種|業界|industry|sector|行业",
-    "date": "^(?:年度|年|日付|時点|決算期|基準日|更新日|調査日|date|year|fiscalyear|asof|updated|periodend|日期|年份)$",
-    "starting_salary": "初任[給给]|月給|基本給|起薪|月薪|starting(?:monthly)?(?:salary|pay)|monthly(?:salary|pay)",
-    "women_pay_ratio": "賃金(?:の)?(?:差異|格差)|pay(?:ratio)|wageratio",
-    "average_salary": "年収|年俸|年間給与|平均給与|^給[与料]|年薪|年收|工资|薪资|salary|^(?:average"
-    "|avg|annual)*pay|income",
-    "overtime_hours": "残業|時間外|加班|overtime|^(?:monthly|avg|average)?ot(?![a-z])",
-    "annual_holidays": "年間休日|^休日|年休息日|holidays|daysoff",
-    "paid_leave_days": "(?:有給|有休|年假|paidleave).*(?:日数|天数|days|\\(日\\))",
-    "paid_leave_rate": "有給|有休|年假|paidleave|leaverate",
-    "women_managers": "女性管理|管理職.*女性|(?:women|female)manager",
-    "average_age": "年齢|年龄|^(?:average|avg|mean)?age(?![a-z])|^(?:average|avg)age",
-    "average_tenure": "勤続|工龄|tenure|yearsofservice|lengthofservice",
-    "graduate_turnover": "離職率|离职率|(?:graduate|staff|employee)turnover|turnoverrate|turnover\\(%",
-    "group_employees": "連結.*(?:従業員|社員)|(?:従業員|社員).*連結|groupemployees|employees.?consolidated",
-    "employees": "従業員|社員数|员工|employees|headcount|^staff",
-    "name": "^(?:志望|応募)?(?:会社|企業|社|法人|公司|企业|銘柄)(?:名称?)?(?:\\(.*\\))?$|^(?:名前"
-    "|名称|商号|就職先|応募先)$"
-    "|^(?:company|employer|firm|organi[sz]ation)?(?:name)?$",
-}
 _SCALES = {
     "百万|million|(?:jpy|yen|¥)m\\)|\\(m(?:jpy|yen|¥)": 10**6,
     "万|10,?000|10k|\\(man": 10**4,
     "千円|thousand|1,?000|\\(k|k¥|kyen": 10**3,
 }
-_NOT_YEN = re.compile(r"usd|\$|€|eur\b|rmb|cny|ドル|人民币|(?<!日)(?<!日万)元")
-_NOT_MONTHLY = re.compile(r"年間|[/(]年|annual|year|週|week|[/1]日|daily|(?:per|/)day")
 _TOTAL = re.compile(
     r"(?i)(?:合計|小計|総計|平均値?|中央値|合计|(?:grand |sub)?totals?|average|mean|median|sum):?|[※#*].*"
 )
@@ -57,27 +29,16 @@ class Sheet:
     notes: list[str]
     pay_unit: str = ""
     """From a title such as 単位：千円, for columns whose heading has no unit."""
+    foreign: bool = False
+    """A title gives another currency than yen."""
 
     @classmethod
     def recognise(cls, user: str, header: Sequence[str]) -> "Sheet | None":
-        sheet, unused = cls(user, {}, {}, []), []
-        for at, written in enumerate(header):
-            if not (text := heading(written)):
-                continue
-            kind = next((kind for kind, pattern in _COLUMNS.items() if re.search(pattern, text)), "")
-            if kind.endswith("salary") and _NOT_YEN.search(text):
-                sheet.notes.append(f"Column {written!r} was not read: pay must be in yen.")
-            elif kind == "overtime_hours" and _NOT_MONTHLY.search(text):
-                sheet.notes.append(f"Column {written!r} was not read: overtime must be in hours a month.")
-            elif kind and kind not in sheet.columns:
-                sheet.columns[kind], sheet.headings[kind] = at, text
-            else:
-                unused.append(written.strip()[:30])
-        if unused:
-            sheet.notes.append(f"Columns not read: {', '.join(unused[:12])}.")
-        named = sheet.columns.keys() & {"name", "number", "code"}
-        sheet.columns = {heading(kind): at for kind, at in sheet.columns.items()}
-        return sheet if named and sheet.headings.keys() & METRICS.keys() else None
+        best, notes = headings.choose(header)
+        if not (best.keys() & {"name", "number", "code"} and best.keys() & METRICS.keys()):
+            return None
+        titles = {kind: heading(header[at]) for kind, at in best.items()}
+        return cls(user, titles, {heading(kind): at for kind, at in best.items()}, notes)
 
     def read(self, row: Cells) -> Record:
         if _TOTAL.fullmatch(name := plain(row.text("name"))):
@@ -113,6 +74,9 @@ class Sheet:
 
     def _figure(self, row: Cells, metric: str) -> list[Value]:
         text, title, unit = plain(row.text(metric)), self.headings[metric], METRICS[metric].unit
+        if unit.startswith("yen") and not cells.is_blank(text) and not self._in_yen(row, text, title):
+            row.problems.append(f"{metric}: {text[:40]} is in another currency; give it in yen")
+            return []
         try:
             value = cells.number(text)
         except cells.BadCell:
@@ -139,6 +103,15 @@ class Sheet:
             row.problems.append(f"{metric}: {text} may be days or a rate; write 日 or %")
             return []
         return row.figure(metric, text)
+
+    def _in_yen(self, row: Cells, text: str, title: str) -> bool:
+        """The cell's own mark counts first, then the row's currency column, the heading and the title."""
+        for said in (text.lower(), heading(row.text("currency")), title):
+            if cells.NOT_YEN.search(said):
+                return False
+            if re.search("円|日[元币]|yen|jpy", said):
+                return True
+        return not self.foreign and heading(row.text("currency")) in ("", "¥", "-")
 
     def _assume(self, factor: int, note: str) -> int:
         if not any(known.endswith(note[note.index(" under ") :]) for known in self.notes):

@@ -26,11 +26,15 @@ LABELS = {
     "employees": r"従業員|社員数|员工|employees|staff",
 }
 _LABEL = re.compile("|".join(f"(?P<{metric}>{words})" for metric, words in LABELS.items()), re.IGNORECASE)
+_FOREIGN = (
+    "人民币|人民元|元|块|ドル|美元|美金|ユーロ|欧元|ウォン|韩元|ポンド|英镑|港币|台币|[$€]"
+    r"|dollars?|usd|rmb|cny|yuan|euros?|eur\b|won\b|krw|pounds|gbp"
+)
 _QUANTITY = re.compile(
-    r"(?P<currency>[$€£]|usd ?|rmb ?)?¥?(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+) ?"
-    r"(?P<unit>日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?|歳|岁|years?|年|人|名|元|块"
-    r"|ドル|美[元金]|dollars?|usd|rmb"
-    r"|yuan|euros?|月|卒)?",
+    r"(?P<currency>[$€£₩]|(?:usd|rmb|cny|eur|gbp|krw) ?)?¥?"
+    r"(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+) ?"
+    rf"(?P<unit>{_FOREIGN}|日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?"
+    r"|歳|岁|years?|年|人|名|月|卒)?",
     re.IGNORECASE,
 )
 _UNITS = {
@@ -44,7 +48,6 @@ _UNITS = {
     "women_managers": ("%", "割"),
     "employees": ("", "人", "名"),
 }
-_FOREIGN = ("元", "块", "ドル", "美元", "美金", "dollar", "dollars", "usd", "rmb", "yuan", "euro", "euros")
 _CLAUSE = re.compile(r"(?:[^、。,;!?\n.]|(?<=\d)[,.](?=\d))+[?]?")
 # A doubt, a wish, a bound or the user's own wage is not a statement of what the employer pays.
 _NOT_STATED = re.compile(
@@ -125,7 +128,7 @@ def _read(metric: str, text: str, start: int, end: int, around: str = "") -> Ite
     for match in _QUANTITY.finditer(text, start, end):
         unit = (match["unit"] or "").lower()
         shown = "average_salary" if metric == "any_pay" else "paid_leave_rate" if metric == "paid_leave" else metric
-        if money and (match["currency"] or unit in _FOREIGN):
+        if money and (match["currency"] or re.fullmatch(_FOREIGN, unit)):
             yield Statement(match.start(), shown, match[0].strip(), None, "currency")
         elif unit not in _UNITS["money" if money else metric]:
             continue

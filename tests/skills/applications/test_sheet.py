@@ -179,3 +179,10 @@ def test_an_imported_deadlines_title_is_in_one_language(hunt):
     ).rows
     store.change(hunt.owner, [edit for row in rows for edit in row.edits], language="en")
     assert [each[0] for each in hunt.deadlines()] == ["トヨタ 総合職 エントリーシート", "Sony Entry sheet"]
+
+
+@pytest.mark.parametrize(("other", "due"), [("25/1/2027", "2027-02-06"), ("1/25/2027", "2027-06-02"), ("", None)])
+def test_a_column_settles_the_order_of_day_and_month(hunt, other, due):
+    preview = take(hunt, f"会社名,進捗,締切\n楽天,ES,6/2/2027\nソニー,ES,{other}\n".encode())
+    assert hunt.board()[0][3] == due
+    assert [doubt.kind for doubt in preview.rows[0].doubts] == ["date"] * (not due)

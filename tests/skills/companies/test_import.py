@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcp_server.companies import cells, importer
+from mcp_server.companies import cells, headings, importer
 from tests.skills.companies import support
 from tests.skills.companies.support import Refused, table, zipped
 from tests.support.app import ROOT, environment
@@ -205,3 +205,74 @@ def test_a_damaged_file_is_read_or_refused(own_home, content, at, noise):
 async def test_english_headings_may_be_abbreviated(call):
     await call.load(workbook([["Employer", "Avg. salary (JPY M)", "Monthly OT (hrs)", "Other"], ["A社", 6.5, 24, 3]]))
     assert await call.figures("A社") == {"average_salary": 6_500_000, "overtime_hours": 24}
+
+
+@pytest.mark.parametrize(
+    ("other", "ours", "metric"),
+    [
+        ("初年度年収", "平均年収", "average_salary"),
+        ("30歳年収", "年収(役員除く)", "average_salary"),
+        ("平均年収2023", "平均年収2025", "average_salary"),
+        ("First-year salary", "Salary", "average_salary"),
+        ("Salary (USD)", "Average salary 2025", "average_salary"),
+        ("首年年薪", "平均年薪", "average_salary"),
+        ("基本給", "大卒初任給", "starting_salary"),
+        ("残業上限", "月平均残業時間", "overtime_hours"),
+        ("女性従業員数", "従業員数(単体)", "employees"),
+        ("有給付与日数", "有給取得日数", "paid_leave_days"),
+        ("定年年齢", "平均年齢", "average_age"),
+        ("女性の平均勤続年数", "勤続年数", "average_tenure"),
+    ],
+)
+def test_the_best_heading_is_read_wherever_it_stands(other, ours, metric):
+    for header in (["会社名", other, ours], ["会社名", ours, other]):
+        columns, notes = headings.choose(header)
+        assert header[columns[metric]] == ours and other in notes[0]
+
+
+async def test_a_first_year_s_pay_is_never_the_average(call):
+    await call.load(table([["会社名", "初年度年収", "平均年収"], ["A社", "400万", "700万"]]))
+    assert await call.figures("A社") == {"average_salary": 7_000_000}
+    assert "another figure" in (await call.load(table([["会社名", "初年度年収"], ["B社", "400万"]])))["error"]
+
+
+def read_sheet(tmp_path, content):
+    (path := tmp_path / "sheet").write_bytes(content)
+    report = importer.Report()
+    return [record for _, record in importer.read_file("u", path, report, lambda _: None)], report
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"),
+    [(["25/3/2026"], "2026-03-06"), (["3/25/2026"], "2026-06-03"), (["25/3/2026", "3/25/2026"], None), ([], None)],
+)
+def test_a_column_settles_the_order_of_day_and_month(own_home, others, expected):
+    rows = [[f"{name}社", 20, day] for name, day in zip("ABC", ["6/3/2026", *others], strict=False)]
+    records, report = read_sheet(own_home, table([["会社名", "残業", "更新日"], *rows]))
+    assert {record.name: record.as_of for record in records}.get("A社") == expected
+    assert expected or "does not settle it" in report.skipped[0].examples[0]
+
+
+def in_dollars():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["会社名", "残業", "初任給"], ["A社", 20, 150_000]):
+        book.active.append(row)
+    book.active["C2"].number_format = "[$$-409]#,##0"
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(table([["会社名", "残業", "初任給"], ["A社", 20, pay]]) for pay in ("$150,000", "15万元", "₩300,000")),
+        table([["会社名", "残業", "初任給", "通貨"], ["A社", 20, "150000", "USD"]]),
+        table([["単位：ドル"], ["会社名", "残業", "初任給"], ["A社", 20, "150000"]]),
+        in_dollars(),
+    ],
+    ids=["$", "yuan", "won", "column", "title", "xlsx format"],
+)
+def test_another_currency_is_not_yen(own_home, content):
+    (record,), report = read_sheet(own_home, content)
+    assert [figure.metric for figure in record.figures] == ["overtime_hours"]
+    assert "another currency" in report.withheld_examples[0]
