@@ -39,7 +39,7 @@ class Writes:
         mine = writes.c.user_id == user_id
         with self._db.begin() as connection:
             if not connection.execute(
-                writes.update().where(mine, writes.c.id == write_id).values(undone_by=None)
+                writes.update().where(mine, writes.c.id == write_id).values(undone_by=None, asked_at=asked_at)
             ).rowcount:
                 entry = {"intent": intent, "token": token, "what": what.to_json(), "key": key, "asked_at": asked_at}
                 connection.execute(
@@ -60,6 +60,10 @@ class Writes:
         """Those that a turn can mean, also when it runs again later: none of its own, and none from after it."""
         earlier = (writes.c.asked_at <= asked_at) & ~writes.c.key.startswith(key, autoescape=True)
         return self._select(user_id, writes.c.undone_by.is_(None) & earlier, limit)
+
+    def under(self, user_id: str, key: str, since: float) -> list[Write]:
+        """What a turn that was asked at `since` wrote on earlier runs, and what later edits of its message wrote."""
+        return self._select(user_id, (writes.c.key == key) & (writes.c.asked_at >= since), KEPT)
 
     def undone_by(self, user_id: str, key: str) -> Write | None:
         return next(iter(self._select(user_id, writes.c.undone_by == key, 1)), None)

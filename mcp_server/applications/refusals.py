@@ -1,5 +1,7 @@
 """Why an application tool refuses. A caller reads the code, and may say it in the user's language."""
 
+from agent.tools.rerun import CHANGED_SINCE
+
 from .. import refusal
 
 _MESSAGES = {
@@ -9,6 +11,7 @@ _MESSAGES = {
     "duplicate": "There is an application for that company and posting already. Give the posting another name.",
     "no_day": "That step has no day yet. Give the day with the time.",
     "long_notes": "The notes are over 20,000 characters. Shorten them.",
+    "changed_since": CHANGED_SINCE.en,
     "too_many": "The limit of 1,000 applications is reached. Remove some that have ended.",
     "too_large": "The file is over 5 MB. Save only the sheet with your applications.",
     "no_table": "No rows were found under a column of company names. Head it 企業名, Company or 公司.",

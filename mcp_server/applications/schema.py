@@ -36,6 +36,8 @@ changes = sa.Table(
     sa.Column("request", sa.Text, nullable=False),
     sa.Column("steps", sa.JSON, nullable=False),
     sa.Column("undone", sa.Boolean, nullable=False),
+    # When it was asked for, which may be long before a turn runs again.
+    sa.Column("said_at", sa.Double),
     sa.Index("application_changes_by_key", "user_id", "key"),
     sa.Index("application_changes_in_order", "user_id", "position"),
 )

@@ -1,5 +1,6 @@
 """Reads and writes a user's applications. A write and its deadlines are one transaction, and one journal entry."""
 
+import datetime as dt
 import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from agent.skills.applications.tools import Application, Change, DueEffect, Edit
 
 from .. import config
 from ..deadlines.store import Owner, reading, writing
+from ..since import Said
 from .board import Board
 from .editing import Editor, Step
 from .refusals import Refusal
@@ -19,8 +21,9 @@ from .schema import changes
 _UNDO_DEPTH = 50
 
 
-def caller() -> Owner:
-    return Owner(config.current_user(), config.current_timezone(), config.current_time().replace(tzinfo=None))
+def caller(said_at: dt.datetime | None = None) -> Owner:
+    now = config.current_time().replace(tzinfo=None)
+    return Owner(config.current_user(), config.current_timezone(), now, Said(said_at))
 
 
 def listed(owner: Owner, company: str = "") -> list[Application]:
@@ -39,6 +42,7 @@ def change(
         entries = _journal(board, changes.c.key == key) if key else []
         if same := next((entry for entry in entries if entry.request == request), None):
             return Change(id=same.id, effects=_effects(board, same.steps), replayed=True, undone=same.undone)
+        later = _journal(board, owner.said.followed_by(changes.c.said_at)) if owner.said else []
         earlier, editor = Editor(board), Editor(board, language)
         for entry in entries:
             book.connection.execute(changes.delete().filter_by(id=entry.id))
@@ -51,6 +55,9 @@ def change(
             else:
                 editor.apply(edit)
         steps = list(editor.steps.values())
+        touched = _touched([*earlier.steps.values(), *steps])
+        if book.is_overtaken(book.steps) or any((key and e.key == key) or touched & _touched(e.steps) for e in later):
+            raise Refusal("changed_since")
         _save(board)
         return Change(id=_note(board, steps, key, request), effects=_effects(board, steps), taken_back=taken_back)
 
@@ -94,6 +101,7 @@ def _note(board: Board, steps: list[Step], key: str | None, request: str, undone
     connection, mine, id = board.book.connection, changes.c.user_id == board.user_id, uuid.uuid4().hex
     last = connection.scalar(sa.select(sa.func.max(changes.c.position)).where(mine)) or 0
     entry = {"key": key, "request": request, "steps": steps, "undone": undone, "position": last + 1}
+    entry["said_at"] = board.book.owner.said and board.book.owner.said.at
     connection.execute(changes.insert(), {"id": id, "user_id": board.user_id, **entry})
     # Entries with a key stay: their turn can be replayed at any time.
     connection.execute(changes.delete().where(mine, changes.c.position <= last - _UNDO_DEPTH, changes.c.key.is_(None)))
@@ -102,6 +110,12 @@ def _note(board: Board, steps: list[Step], key: str | None, request: str, undone
 
 def _changed(step: Step) -> bool:
     return step["before"] != step["after"] or any(each["before"] != each["after"] for each in step["deadlines"])
+
+
+def _touched(steps: Iterable[Step]) -> set[object]:
+    """Ids, and names: adding again what has been renamed or removed brings it back."""
+    rows = [row for step in filter(_changed, steps) for row in (step["before"], step["after"]) if row]
+    return {mark for row in rows for mark in (row["id"], (row["employer_id"] or row["company"], row["role"]))}
 
 
 def _effects(board: Board, steps: Iterable[Step], undoing: bool = False) -> list[Effect]:

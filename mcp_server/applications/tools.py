@@ -9,6 +9,7 @@ from pydantic import Field
 from agent.phrase import Language
 from agent.skills.applications.tools import Applications, Change, Edit, Export, Preview
 
+from ..since import SaidAt
 from . import exporting, importing, store
 from .editing import MAX_APPLICATIONS
 from .refusals import Refusal
@@ -28,6 +29,7 @@ def application_change(
     key: str | None = None,
     request: str = "",
     language: Literal["ja", "en"] = "ja",
+    said_at: SaidAt = None,
 ) -> Change:
     """Adds, moves, edits or removes job applications, with their deadlines: all of the edits or none.
 
@@ -39,7 +41,7 @@ def application_change(
         request: Tells one wording under that key from another, such as a digest of the message.
         language: Of the titles of new deadlines.
     """
-    return store.change(store.caller(), edits, key, request, language)
+    return store.change(store.caller(said_at), edits, key, request, language)
 
 
 def application_undo(change_id: str) -> Change:

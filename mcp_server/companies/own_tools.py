@@ -8,6 +8,7 @@ from agent.skills.companies.tools import OwnFigure, OwnFigures
 
 from ..config import current_user
 from ..refusal import Refusal
+from ..since import Said, SaidAt
 from . import store
 from .catalogue import METRICS, Record
 from .figures import choose
@@ -43,7 +44,7 @@ def list_own_company_figures() -> OwnFigures:
     return _listed(store.own_records(current_user()))
 
 
-def remove_own_company_figures(key: str, name: Name, metrics: list[str]) -> OwnFigures:
+def remove_own_company_figures(key: str, name: Name, metrics: list[str], said_at: SaidAt = None) -> OwnFigures:
     """Removes some of the user's own figures for one employer, with their earlier values. Returns what was removed.
 
     Args:
@@ -53,7 +54,7 @@ def remove_own_company_figures(key: str, name: Name, metrics: list[str]) -> OwnF
     if set(metrics) - METRICS.keys():
         raise Refusal("no_such_metric", f"Each of `metrics` must be one of: {', '.join(METRICS)}.")
     user = current_user()
-    return _listed(store.set_aside(user, _mark(key), one_employer(user, name)[0], metrics))
+    return _listed(store.set_aside(user, _mark(key), one_employer(user, name)[0], metrics, Said(said_at)))
 
 
 def restore_own_company_figures(key: str) -> OwnFigures:

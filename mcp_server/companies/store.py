@@ -1,5 +1,6 @@
 """Reads and writes records. A user sees their own rows and the shared ones, and changes only their own."""
 
+import datetime as dt
 import itertools
 import time
 from collections import defaultdict
@@ -12,6 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from ..config import setting
 from ..database import database
+from ..since import Said
 from .catalogue import SOURCES, Record
 from .registry import Employer
 from .schema import REMOVED, SHARED, loads, options, records
@@ -123,10 +125,11 @@ def _move(connection: sa.Connection, user: str, old: Record, **new: str) -> None
     connection.execute(records.update().filter_by(**row).values(**new))
 
 
-def set_aside(user: str, mark: str, employer: Employer, metrics: Sequence[str]) -> list[Record]:
+def set_aside(user: str, mark: str, employer: Employer, metrics: Sequence[str], said: Said) -> list[Record]:
     """Takes the user's own records of these metrics out of use, in place of any that `mark` took before."""
     bring_back(user, mark)
     found = [r for r in _select(_own(user), records.c.employer_id.in_(employer.ids)) if r.slot.split()[0] in metrics]
+    found = [r for r in found if not said.precedes(dt.datetime.fromisoformat(r.updated).timestamp())]
     with database().begin() as connection:
         for place, record in enumerate(found):
             was = f"{record.source} {record.slot}"

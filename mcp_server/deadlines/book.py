@@ -54,7 +54,7 @@ class Book(Rows):
         when = self.owner.when(edit.date, edit.time)
         if edit.repeat:
             return series_edits.add(self, edit, _labels(edit))
-        twin = self.twin(edit.title, edit.date, edit.course or "")
+        twin = self.twin(edit.title, edit.date, edit.time, edit.course or "")
         if not twin:
             self.create(title=edit.title, **when, **_labels(edit))
         elif edit.time and edit.time != self.owner.see(twin).time:
@@ -69,8 +69,8 @@ class Book(Rows):
         after = row | {"title": title} | _labels(edit)
         if (moment := (date, None if edit.all_day else edit.time or seen.time)) != (seen.date, seen.time):
             after |= self.owner.when(*moment)
-        moved = (comparable(title), date) != (comparable(seen.title), seen.date)
-        if moved and self.twin(title, date, after["course"]):
+        moved = (comparable(title), *moment) != (comparable(seen.title), seen.date, seen.time)
+        if moved and self.twin(title, *moment, after["course"], apart={row["id"]}):
             raise Refusal("duplicate")
         if edit.repeat:
             series_edits.begin(self, row, after, edit.repeat)
@@ -93,7 +93,8 @@ class Book(Rows):
                 self.put("withdrawn", row, None, quiet)
         elif not after:
             seen = self.owner.see(before)
-            if not row and (quiet or before.get("repeat") or not self.twin(seen.title, seen.date, seen.course)):
+            whole = quiet or before.get("repeat")
+            if not row and (whole or not self.twin(seen.title, seen.date, seen.time, seen.course)):
                 self.put("restored", None, before, quiet)
         elif row:
             earlier = {name: value for name, value in before.items() if value != after[name] == row[name]}
@@ -104,6 +105,13 @@ class Book(Rows):
         """Newest first."""
         mine = changes.c.user_id == self.owner.user_id
         return sa.select(changes).where(mine, *conditions).order_by(changes.c.position.desc())
+
+    def is_overtaken(self, steps: list[Step], key: str | None = None) -> bool:
+        """Whether these steps would undo a change that was asked for after them, or a later wording of their own."""
+        if not self.owner.said:
+            return False
+        later = self.connection.execute(self.journal(self.owner.said.followed_by(changes.c.said_at)))
+        return any((key and entry.key == key) or _touched(entry.steps) & _touched(steps) for entry in later)
 
     def save(self, key: str | None = None, request: str = "", undoable: bool = True) -> Change:
         for row_id in self._stored.keys() - self.rows.keys():
@@ -118,6 +126,7 @@ class Book(Rows):
             last = self.connection.scalar(sa.select(sa.func.max(changes.c.position)).where(mine)) or 0
             undoable = undoable and any(step["before"] != step["after"] for step in self.steps)
             entry = {"key": key, "request": request, "steps": self.steps, "undoable": undoable, "position": last + 1}
+            entry["said_at"] = self.owner.said and self.owner.said.at
             self.connection.execute(changes.insert(), {"id": change_id, "user_id": self.owner.user_id, **entry})
             # Entries with a key stay: their turn can be replayed at any time.
             old = changes.c.position <= last - _UNDO_DEPTH
@@ -128,6 +137,12 @@ class Book(Rows):
         rows = [(step["outcome"], step["after"] or step["before"] or {}) for step in steps if not step.get("quiet")]
         effects = [Effect(outcome=name, deadline=self.see(row), whole=bool(row.get("repeat"))) for name, row in rows]
         return Change(id=change_id, effects=effects, replayed=replayed)
+
+
+def _touched(steps: list[Step]) -> set[object]:
+    """Ids, and titles with their day: adding again what has been moved or deleted brings it back."""
+    rows = [row for step in steps if step["before"] != step["after"] for row in (step["before"], step["after"]) if row]
+    return {mark for row in rows for mark in (row["id"], (comparable(row["title"]), row["date"], row["time"]))}
 
 
 def _labels(edit: Edit) -> Row:

@@ -1,6 +1,7 @@
 """Previews an import against what the user has, and carries it out."""
 
 import datetime as dt
+from collections.abc import Sequence
 from itertools import takewhile
 
 from agent.skills.deadlines.tools import Change, Preview, Previewed
@@ -9,6 +10,7 @@ from . import ics, manaba, series_edits
 from .dates import recurrence
 from .entries import MAX_BYTES, MAX_ENTRIES, Entry, Skipped, decode
 from .models import Repeat
+from .pasted_again import PREFIX, Pasted, recognise
 from .refusals import Refusal
 from .series import stored
 from .store import Book, Owner, Row, reading, writing
@@ -55,16 +57,26 @@ def _updates(owner: Owner, row: Row, entry: Entry) -> Row:
 
 
 class _Matcher:
-    def __init__(self, book: Book) -> None:
+    """No two entries of an import are the same deadline."""
+
+    def __init__(self, book: Book, entries: Sequence[Entry]) -> None:
         self._book = book
         self._by_source = {row["source"]: row_id for row_id, row in book.rows.items()}
+        self.taken = {self._by_source.get(entry.source, "") for entry in entries}
+        if any(entry.source.startswith(PREFIX) for entry in entries):  # `recognise` has ruled the rest out
+            self.taken |= {row_id for row_id, row in book.rows.items() if (row["source"] or "").startswith(PREFIX)}
 
     def row(self, entry: Entry) -> Row | None:
-        known = self._book.rows.get(self._by_source.get(entry.source, ""))
+        book = self._book
+        known = book.rows.get(self._by_source.get(entry.source, ""))
+        if not known and isinstance(entry, Previewed) and entry.moves:
+            known = book.rows.get(entry.earlier)
         if not known and entry.repeat:
-            series = series_edits.twin(self._book, entry.title, entry.repeat, entry.date, entry.course)
-            known = series.row if series else None
-        return known or self._book.twin(entry.title, entry.date, entry.course)
+            series = series_edits.twin(book, entry.title, entry.repeat, entry.date, entry.time, entry.course)
+            known = series.row if series and series.row["id"] not in self.taken else None
+        if known := known or book.twin(entry.title, entry.date, entry.time, entry.course, self.taken):
+            self.taken.add(known["id"])
+        return known
 
 
 def preview(owner: Owner, data: bytes) -> Preview:
@@ -83,30 +95,34 @@ def preview(owner: Owner, data: bytes) -> Preview:
     if left_out := entries[MAX_ENTRIES:]:
         skipped.append(Skipped(title=left_out[0].title, reason="too_many", value=str(len(left_out))))
     with reading(owner) as book:
-        matcher = _Matcher(book)
-        seen = [_previewed(owner, entry, matcher.row(entry)) for entry in entries[:MAX_ENTRIES]]
+        recognise(book, [entry for entry in entries[:MAX_ENTRIES] if isinstance(entry, Pasted)])
+        matcher = _Matcher(book, entries)
+        offered = [Previewed(**dict(e), past=e.date < today, state="new", take=False) for e in entries[:MAX_ENTRIES]]
+        seen = [_previewed(owner, entry, matcher.row(entry)) for entry in offered]
     return Preview(
         entries=sorted(seen, key=lambda e: (e.past, e.date, str(e.time or "24"), e.title)), skipped=skipped[-100:]
     )
 
 
-def _previewed(owner: Owner, entry: Entry, row: Row | None) -> Previewed:
-    past = entry.date < owner.now.date()
-    values: Row = entry.model_dump() | {"past": past}
+def _previewed(owner: Owner, entry: Previewed, row: Row | None) -> Previewed:
+    if row and row["id"] != entry.earlier:
+        entry.earlier, entry.earlier_due, entry.moves = "", None, False
     if not row:
-        return Previewed(**values, state="new", take=entry.kind == "deadline" and not past)
-    if row["status"] == "dismissed":
-        return Previewed(**values, state="removed", take=False)
-    if row["status"] == "done":
-        return Previewed(**values, state="done", take=True)
-    changed = row | _updates(owner, row, entry) != row or entry.kind in {"cancelled", "done"}
-    return Previewed(**values, state="changed" if changed else "same", take=True)
+        entry.take = entry.kind == "deadline" and not entry.past
+    elif row["status"] == "dismissed":
+        entry.state = "removed"
+    elif row["status"] == "done":
+        entry.state, entry.take = "done", True
+    else:
+        changed = row | _updates(owner, row, entry) != row or entry.kind in {"cancelled", "done"}
+        entry.state, entry.take = "changed" if changed else "same", True
+    return entry
 
 
 def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> Change:
     """Importing again updates, and keeps what was marked done or removed."""
     with writing(owner) as book:
-        matcher = _Matcher(book)
+        matcher = _Matcher(book, entries)
         for entry in sorted(entries, key=lambda entry: not entry.repeat):  # a series first gives up its moved days
             row, said = matcher.row(entry), _said(owner, entry)
             origin = {"source": entry.source, "imported": said}
@@ -129,6 +145,7 @@ def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> 
                     book.rows[row["id"]] = row | origin
             elif entry.take:
                 book.create(**values, status="done" if entry.kind == "done" else "open")
+                matcher.taken.add(next(reversed(book.rows)))
             elif not row and entry.kind == "deadline" and not entry.past:
                 # Turned down in the preview: remember that, or the feed's next refresh would add it.
                 book.create(**values, status="dismissed")

@@ -4,13 +4,14 @@ import csv
 import datetime as dt
 import io
 import re
-from collections import Counter
 from zoneinfo import ZoneInfo
 
 from agent.text.folding import normal_width
 
+from ..sheet_dates import Order, is_unsettled, orders_of
 from .dates import find_mentions
-from .entries import Entry, Skipped, short, source_id
+from .entries import Entry, Skipped, short
+from .pasted_again import Pasted, source_of
 from .refusals import Refusal
 from .store import YEARS
 
@@ -31,7 +32,6 @@ _TYPE = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?")
-_YEAR_LAST = re.compile(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 Table = list[list[str]]
 
 
@@ -92,19 +92,12 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
     return rows, _USUAL_COLUMNS
 
 
-def _iso(cell: str, order: str) -> str:
-    """Rewrites a spreadsheet's day number, or a date with the year last if the column has shown its order."""
+def _iso(cell: str, order: Order | None) -> str:
+    """Rewrites a spreadsheet's day number, or a date with the year last if the table has shown its order."""
     if re.fullmatch(r"[4-7]\d{4}(?:\.\d+)?", cell):
         moment = dt.datetime(1899, 12, 30) + dt.timedelta(minutes=round(float(cell) * 24 * 60))
         return f"{moment:%Y-%m-%d %H:%M}" if "." in cell else f"{moment:%Y-%m-%d}"
-    return _YEAR_LAST.sub(order, cell) if order else cell
-
-
-def _order(rows: Table) -> str:
-    """13/01/2027 anywhere in the table shows that the day comes first in all of it."""
-    pairs = [(int(found[1]), int(found[2])) for row in rows for cell in row if (found := _YEAR_LAST.match(cell))]
-    day_first, month_first = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
-    return "" if day_first == month_first else r"\3-\2-\1" if day_first else r"\3-\1-\2"
+    return order.settle(cell) if order else cell
 
 
 def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time | None] | str:
@@ -115,9 +108,7 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
     if len(mentions) != 1 or not mentions[0].date or not mentions[0].dated or mentions[0].date.year not in YEARS:
         return "bad_date"
     found = mentions[0]
-    either_way = re.match(r"(\d\d?)[-/.](\d\d?)[-/.]\d", normal_width(cell))
-    swappable = either_way and int(either_way[1]) != int(either_way[2]) and max(map(int, either_way.groups())) <= 12
-    if found.problem not in {None, "past"} or swappable:
+    if found.problem not in {None, "past"} or is_unsettled(cell):
         return "unclear_date"
     assert found.date
     # A table's 9:00 is never the evening, as it can be in speech.
@@ -132,28 +123,25 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
 
 def read(text: str, zone: ZoneInfo, now: dt.datetime) -> tuple[list[Entry], list[Skipped]]:
     rows, columns = _table(text)
-    entries, skipped, order = [], [], _order(rows)
-    seen: Counter[tuple[str, str]] = Counter()
+    entries: list[Entry] = []
+    skipped, dated = [], [columns[name] for name in ("due", "start") if name in columns]
+    orders = orders_of(rows, dated)
     for row in dict.fromkeys(map(tuple, rows)):
         cells = {name: row[columns[name]] if columns.get(name, len(row)) < len(row) else "" for name in _HEADINGS}
         title, course = short(cells["title"]), short(cells["course"])
-        when = _when(_iso(cells["due"], order), zone, now) if title else "no_title"
+        when = _when(_iso(cells["due"], orders.get(columns["due"])), zone, now) if title else "no_title"
         if cells["start"] == "?" and not isinstance(when, str) and when[0] < now.date():
             when = "no_date"  # a lone date in the past is the opening
         if isinstance(when, str):
             skipped.append(Skipped.model_validate({"title": title, "reason": when, "value": short(cells["due"])}))
             continue
-        # The table has no ids. A title that a course uses every week is told apart by the day it opened.
-        seen[course, title] += 1
-        opened = _when(_iso(cells["start"], order), _JAPAN, now)
-        identity = str(seen[course, title]) if isinstance(opened, str) else f"{opened[0]}"
+        start, type = (
+            _when(_iso(cells["start"], orders.get(columns.get("start", -1))), _JAPAN, now),
+            short(cells["type"]),
+        )
+        opened = "" if isinstance(start, str) else str(start[0])
+        source = source_of(course, title, type, opened, f"{when[0]} {when[1]}")
         entries.append(
-            Entry(
-                source=source_id("manaba", course, title, identity),
-                title=title,
-                course=course,
-                date=when[0],
-                time=when[1],
-            )
+            Pasted(source=source, title=title, course=course, date=when[0], time=when[1], type=type, opened=opened)
         )
     return entries, skipped

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from ..since import Said
 from .models import Deadline
 from .refusals import Refusal
 
@@ -18,6 +19,7 @@ class Owner:
     zone: ZoneInfo
     now: dt.datetime
     """The wall clock in `zone`."""
+    said: Said | None = None
 
     def see(self, row: Row) -> Deadline:
         """A row on this user's clock, which may have moved to another zone since it was written."""

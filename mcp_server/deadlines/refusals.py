@@ -1,5 +1,7 @@
 """Why a deadline tool refuses. A caller reads the code from the refusal, and may say it in the user's language."""
 
+from agent.tools.rerun import CHANGED_SINCE
+
 from .. import refusal
 
 _MESSAGES = {
@@ -14,6 +16,7 @@ _MESSAGES = {
     "no_series": "That deadline does not repeat. Change or delete it instead.",
     "several_days": "It repeats on several days, so one date cannot move them all. Give the new rule.",
     "none_missed": "None of that series is overdue.",
+    "changed_since": CHANGED_SINCE.en,
     "too_many": "The limit of 5,000 deadlines is reached. Delete finished ones first.",
     "too_large": "The calendar is over 5 MB. Export a shorter period.",
     "empty": "There is nothing to import. Choose an .ics file, or paste a table or a feed address.",

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import uuid
+from collections.abc import Container
 from typing import Any, NotRequired, TypedDict
 
 import sqlalchemy as sa
@@ -98,13 +99,20 @@ class Rows:
         blank |= {"repeat": None, "series": None}
         self.put("added", None, {"id": uuid.uuid4().hex, "user_id": self.owner.user_id, **blank, **values})
 
-    def twin(self, title: str, date: dt.date, course: str) -> Row | None:
-        """The same title on the same day is the same deadline, unless two different courses set it."""
+    def twin(
+        self, title: str, date: dt.date, time: dt.time | None, course: str, apart: Container[str] = ()
+    ) -> Row | None:
+        """The same title on the same day is the same deadline, unless its time or its course is another.
+
+        `apart` has the ids of those that are known to be others.
+        """
         days = {(date + dt.timedelta(days=step)).isoformat() for step in (-1, 0, 1)}
         named = [each for each in self.all_series() if comparable(each.row["title"]) == comparable(title)]
+        found: dict[dt.time | None, Row] = {}
         for row in [*self.rows.values(), *(row for each in named for row in each.between(date, date))]:
             alike = row["date"] in days and not row.get("repeat") and comparable(row["title"]) == comparable(title)
-            if alike and row["status"] != "dismissed" and self.owner.see(row).date == date:  # noqa: SIM102
-                if not course or row["course"] in {"", course}:
-                    return row
-        return None
+            if alike and row["status"] != "dismissed" and row["id"] not in apart:
+                seen = self.owner.see(row)
+                if seen.date == date and (not course or row["course"] in {"", course}):
+                    found.setdefault(seen.time, row)
+        return found.get(time) or (found.get(None) if time else next(iter(found.values()), None))

@@ -11,6 +11,7 @@ from ..database import database, lock
 from .book import Book
 from .models import Change, Edit, Standing, comparable
 from .owner import YEARS, Owner, Row
+from .refusals import Refusal
 from .rows import MAX_DEADLINES, Step
 from .schema import changes
 
@@ -96,6 +97,8 @@ def change(owner: Owner, edits: list[Edit], key: str | None = None, request: str
             )
         for edit in edits:
             book.apply(edit)
+        if book.is_overtaken([*taken_back, *book.steps], key):
+            raise Refusal("changed_since")
         result = book.save(key, request, undoable=not undoing)
         result.taken_back = book.describe(result.id, taken_back).effects
         return result

@@ -27,6 +27,7 @@ from agent.skills.deadlines.tools import (
 )
 
 from .. import config
+from ..since import Said, SaidAt
 from . import feeds, ics_export, importing, reminders, store
 from .dates import find_mentions, the_deadline, working
 from .fetch import fetch
@@ -46,13 +47,13 @@ _QUESTIONS: dict[Problem | None, str] = {
 }
 
 
-def _owner(now: str | None = None) -> store.Owner:
+def _owner(now: str | None = None, said_at: dt.datetime | None = None) -> store.Owner:
     zone = config.current_timezone()
     try:
         moment = dt.datetime.fromisoformat(now) if now else config.current_time()
     except ValueError:
         raise Refusal("bad_now") from None
-    return store.Owner(config.current_user(), zone, moment.replace(tzinfo=None))
+    return store.Owner(config.current_user(), zone, moment.replace(tzinfo=None), Said(said_at))
 
 
 def find_dates(text: str, now: str | None = None) -> Mentions:
@@ -129,7 +130,7 @@ def list_deadlines(
 def add_deadline(
     title: str, date: dt.date, time: Clock | None = None, company: str | None = None, repeat: Repeat | None = None
 ) -> Change:
-    """Adds a deadline. The same title and date twice is one deadline.
+    """Adds a deadline. The same title, date and time twice is one deadline.
 
     Args:
         title: What is due, in 1 to 200 characters.
@@ -141,7 +142,9 @@ def add_deadline(
     return change_deadlines([Edit(action="add", title=title, date=date, time=time, company=company, repeat=repeat)])
 
 
-def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "", answers: str = "") -> Change:
+def change_deadlines(
+    edits: list[Edit], key: str | None = None, request: str = "", answers: str = "", said_at: SaidAt = None
+) -> Change:
     """Adds, updates, completes, reopens, skips or deletes deadlines, or undoes a change: all of the edits or none.
 
     With a `key`, the same `request` is carried out once. Another `request` under that key is a correction, and
@@ -153,7 +156,7 @@ def change_deadlines(edits: list[Edit], key: str | None = None, request: str = "
         request: Tells one wording under that key from another, such as a digest of the message.
         answers: The request whose question this one answers. All that another answer to it did is taken back.
     """
-    return store.change(_owner(), edits, key, request, answers)
+    return store.change(_owner(said_at=said_at), edits, key, request, answers)
 
 
 def review_deadlines(key: str, request: str, now: str | None = None) -> Standing:
@@ -174,6 +177,16 @@ def take_reminders(now: str | None = None) -> Reminders:
         now: The user's local time, in ISO form. By default, the present.
     """
     return reminders.take(_owner(now))
+
+
+def mark_reminders_read(ids: list[str], now: str | None = None) -> Reminders:
+    """As `take_reminders`, after noting that the user has seen these. Each stays read until its next stage.
+
+    Args:
+        ids: Of the deadlines.
+        now: The user's local time, in ISO form. By default, the present.
+    """
+    return reminders.take(_owner(now), set(ids))
 
 
 def preview_deadline_import(text: str = "", file_base64: str = "", now: str | None = None) -> Preview:
@@ -262,7 +275,7 @@ def register(server: FastMCP) -> None:
         ({"idempotentHint": True, "destructiveHint": False}, [add_deadline]),
         ({"idempotentHint": True}, [import_deadlines]),
         ({"idempotentHint": True, "openWorldHint": True}, [refresh_calendar_feeds]),
-        ({}, [change_deadlines, take_reminders, remove_calendar_feed]),
+        ({}, [change_deadlines, take_reminders, mark_reminders_read, remove_calendar_feed]),
     ]
     for annotations, tools in hints:
         for tool in tools:

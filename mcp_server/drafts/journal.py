@@ -1,15 +1,17 @@
 """Every write is journalled: that gives Undo, and lets a turn that runs again write once."""
 
 import hashlib
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 
+from agent.tools.rerun import CHANGED_SINCE
+
 from ..database import database, lock
 from ..refusal import Refusal
+from ..since import Said
 from .schema import changes
 from .store import Folder, Row, Step
 
@@ -46,24 +48,35 @@ def new_id(folder: Folder, key: str, position: int) -> str:
     return named if key and not folder.find(named) else uuid.uuid4().hex
 
 
-def change(folder: Folder, key: str, request: str, act: Callable[[str], list[Step]]) -> tuple[str | None, list[Step]]:
+def change(
+    folder: Folder, key: str, request: str, act: Callable[[str], list[Step]], said: Said
+) -> tuple[str | None, list[Step]]:
     """The change's id, if it changed anything, and its steps.
 
     It takes the place of what the key wrote before. Once later versions stand on that, the same request writes nothing.
     """
+    mine = changes.c.user_id == folder.user_id
+    since = sa.select(changes).where(mine, said.followed_by(changes.c.created_at), ~changes.c.undone)
+    later = [each for each in folder.connection.execute(since) if (each.key, each.request) != (key, _hash(request))]
+    touched = {step["id"] for each in later for step in each.steps}
     if key and (earlier := _standing(folder, key)):
-        if not folder.built_on(earlier["steps"], earlier["id"]):
+        if not folder.built_on(earlier["steps"], earlier["id"]) and touched.isdisjoint(_ids(earlier["steps"])):
             _take_back(folder, earlier)
         elif earlier["request"] == _hash(request):
             return None, earlier["steps"]
+    elif key and (undone := _newest(folder, (changes.c.key == key) & said.followed_by(changes.c.created_at))):
+        touched |= _ids([step for step in undone["steps"] if "deleted" in step])
     change_id = uuid.uuid4().hex
     steps = act(change_id)
+    if touched & _ids(steps) or any(each.key == key for each in later):
+        raise Refusal("changed_since", CHANGED_SINCE.en)
     if not any(step.get("added") or step.get("labels") or step.get("deleted") for step in steps):
         return None, steps
-    entry = {"key": key or None, "request": _hash(request), "steps": steps, "undone": False, "created_at": time.time()}
-    folder.connection.execute(changes.insert(), {"id": change_id, "user_id": folder.user_id, **entry})
+    entry = {"key": key or None, "request": _hash(request), "steps": steps, "undone": False}
+    folder.connection.execute(
+        changes.insert(), {"id": change_id, "user_id": folder.user_id, "created_at": folder.stamp(changes), **entry}
+    )
     # Entries with a key stay: their turn can be replayed at any time.
-    mine = changes.c.user_id == folder.user_id
     recent = sa.select(changes.c.id).where(mine).order_by(changes.c.created_at.desc()).limit(_UNDO_DEPTH)
     folder.connection.execute(changes.delete().where(mine, changes.c.key.is_(None), changes.c.id.not_in(recent)))
     return change_id, steps
@@ -80,6 +93,10 @@ def undo(folder: Folder, change_id: str) -> tuple[list[Step], list[str]]:
 def _take_back(folder: Folder, entry: Row) -> list[str]:
     folder.connection.execute(changes.update().where(changes.c.id == entry["id"]).values(undone=True))
     return [title for step in reversed(entry["steps"]) if (title := folder.take_back(step, entry["id"]))]
+
+
+def _ids(steps: list[Step]) -> set[str]:
+    return {step["id"] for step in steps}
 
 
 def _standing(folder: Folder, key: str) -> Row | None:

@@ -1,6 +1,5 @@
 """One user's drafts, inside one transaction. Every statement here is filtered by `user_id`."""
 
-import time
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
@@ -11,6 +10,7 @@ from agent.skills.drafts.tools import Edit, Wording
 from agent.text.characters import without_controls
 from agent.text.folding import single_spaced
 
+from ..config import current_time
 from ..refusal import Refusal
 from .schema import drafts, versions
 
@@ -32,6 +32,11 @@ class Step(TypedDict, total=False):
 class Folder:
     def __init__(self, connection: sa.Connection, user_id: str) -> None:
         self.connection, self.user_id = connection, user_id
+
+    def stamp(self, table: sa.Table) -> float:
+        """The caller's time. Rows are ordered by it, so it passes the newest also where a clock stands still."""
+        newest = self.connection.scalar(sa.select(sa.func.max(table.c.created_at)).filter_by(user_id=self.user_id))
+        return max(current_time().timestamp(), (newest or 0) + 1e-5)
 
     def find(self, draft_id: str) -> Row | None:
         row = self.connection.execute(sa.select(drafts).where(self._this(draft_id))).mappings().first()
@@ -117,7 +122,8 @@ class Folder:
                 continue
             if len(kept) >= MAX_VERSIONS:
                 raise Refusal("too_many_versions", f"A draft keeps {MAX_VERSIONS} versions. Save this as a new draft.")
-            row |= {"draft_id": draft_id, "user_id": self.user_id, "change_id": change_id, "created_at": time.time()}
+            row |= {"draft_id": draft_id, "user_id": self.user_id, "change_id": change_id}
+            row["created_at"] = self.stamp(versions)
             kept.append(row | {"version": kept[-1]["version"] + 1 if kept else 1})
             self.connection.execute(versions.insert(), kept[-1])
             added.append(kept[-1]["version"])

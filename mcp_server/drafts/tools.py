@@ -9,6 +9,7 @@ from agent.skills.drafts.tools import Change, Drafts, Edit, History, Kind
 from agent.text.folding import fold
 
 from ..config import current_timezone, current_user
+from ..since import Said, SaidAt
 from . import journal
 from .store import MAX_DRAFTS, Folder, Step
 from .view import View
@@ -59,6 +60,7 @@ def draft_save(
     edits: Annotated[list[Edit], Field(min_length=1, max_length=20)],
     key: Key = "",
     request: Annotated[str, Field(max_length=100_000)] = "",
+    said_at: SaidAt = None,
 ) -> Change:
     """Make drafts, add versions to them, or change a title or company: all of the edits or none. Versions are kept.
 
@@ -71,13 +73,13 @@ def draft_save(
         def act(change_id: str) -> list[Step]:
             return [folder.apply(edit, change_id, journal.new_id(folder, key, at)) for at, edit in enumerate(edits)]
 
-        return _result(folder, *journal.change(folder, key, request, act))
+        return _result(folder, *journal.change(folder, key, request, act, Said(said_at)))
 
 
-def draft_delete(id: DraftId, key: Key = "") -> Change:
+def draft_delete(id: DraftId, key: Key = "", said_at: SaidAt = None) -> Change:
     """Delete a draft with all its versions. draft_undo brings it back."""
     with journal.writing(current_user()) as folder:
-        change_id, steps = journal.change(folder, key, id, lambda _: [folder.delete(id)])
+        change_id, steps = journal.change(folder, key, id, lambda _: [folder.delete(id)], Said(said_at))
         return Change(id=change_id, drafts=[], removed=[step["deleted"]["title"] for step in steps])
 
 

@@ -60,7 +60,7 @@ async def carry_out(turn: Turn, request: Request, seen: Seen, consoles: bool) ->
         titles = "en" if turn.language == "en" else "ja"
         try:
             change = await turn.call(
-                APPLICATION_CHANGE, edits=plan.edits, key=turn.key, request=digest, language=titles
+                APPLICATION_CHANGE, edits=plan.edits, key=turn.key, request=digest, language=titles, said_at=turn.now
             )
         except ToolError as error:
             if not error.refusal:

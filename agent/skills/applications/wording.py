@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 
 from ...phrase import Phrase, joined, moment
+from ...tools.rerun import CHANGED_SINCE
 from .request import Task
 from .stages import ENDED, STATUSES, label
 from .tools import Application, Change, Due, Effect
@@ -36,6 +37,7 @@ _DEADLINES = {
 _LEFT = Phrase("{due}は締め切りに残してあります。", "{due} stays in your deadlines.", "{due}仍保留在截止日期中。")
 _NONE_OPEN = Phrase("残っている予定はありませんでした。", "It had no open deadlines.", "它没有未完成的日程。")
 _REFUSALS = {
+    "changed_since": (CHANGED_SINCE.ja, CHANGED_SINCE.zh),
     "no_company": (
         "企業名は1〜100文字、職種は100文字までで入力してください。",
         "公司名需要1到100个字，岗位最多100个字。",

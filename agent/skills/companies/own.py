@@ -11,6 +11,7 @@ from ...phrase import Phrase, joined
 from ...skill import Reply, Undo
 from ...storage.undo import KEPT as WRITES_KEPT
 from ...storage.undo import Write
+from ...tools.rerun import CHANGED_SINCE
 from ...turn import Turn
 from . import removal
 from .names import remembering
@@ -80,7 +81,8 @@ async def settle_earlier(turn: Turn, task: Task) -> tuple[Phrase | None, Undo | 
     what, token = writes[0].what, Token.model_validate(writes[0].token)
     declined = task.action == "store" and not task.figures
     doubted = (task.unconfirmed or asks(task.text)) and {own.company for own in token.figures} <= {*task.companies}
-    if token.wording == _wording(turn) or not (declined or doubted):
+    edited_since = writes[0] in await removal.run_before(turn)
+    if token.wording == _wording(turn) or edited_since or not (declined or doubted):
         return STANDS.format(what=what), Undo(what, writes[0].token)
     await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=[])
     await _replaced(turn, writes)
@@ -103,9 +105,15 @@ async def keep(turn: Turn, task: Task) -> tuple[list[Phrase], Undo | None]:
             kept.append(joined([what, amount(said)], Phrase.same(" ")))
     if not figures:
         return refused or [NOTHING_KEPT], None
-    writes = await _written(turn)
-    await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=figures, said_at=turn.now)
-    await _replaced(turn, writes)
+    writes, before = await _written(turn), await removal.run_before(turn)
+    standing = [Token.model_validate(write.token) for write in writes if write in before]
+    if before and not any(token.wording in ("", _wording(turn)) for token in standing):
+        return [CHANGED_SINCE], None  # undone, or replaced by an edit
+    if not any(
+        token.figures == figures for token in standing
+    ):  # writing it again would bring back one that was removed
+        await turn.call(KEEP_COMPANY_FIGURES, key=turn.key, figures=figures, said_at=turn.now)
+        await _replaced(turn, writes)
     listed = joined(kept, Phrase("、", "; ", "、"))
     what = Phrase("{kept}を記録", "Stored {kept}", "记录了{kept}").format(kept=listed)
     return [KEPT.format(kept=listed), *refused], Undo(

@@ -1,13 +1,16 @@
 """Removing one of the user's own figures, and bringing it back."""
 
+import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...phrase import Phrase, joined
 from ...skill import Reply, Undo
+from ...storage.undo import Write
 from ...text.folding import lowered
 from ...text.questions import is_question
+from ...tools.rerun import CHANGED_SINCE
 from ...turn import Turn
 from .names import handle, remembering
 from .replies import figure_line, no_card
@@ -66,9 +69,19 @@ def _listed(figures: Sequence[OwnFigure]) -> Phrase:
     )
 
 
+async def run_before(turn: Turn) -> list[Write]:
+    """Empty unless the turn runs again."""
+    return await asyncio.to_thread(turn.writes.under, turn.user_id, turn.key, turn.now.timestamp())
+
+
 async def remove(turn: Turn, intent: str, task: Task) -> Reply:
     """It removes only what is named beyond doubt, and otherwise offers the candidates."""
-    await turn.call(RESTORE_OWN_FIGURES, key=turn.key)  # a turn that runs again starts from what it first saw
+    if before := await run_before(turn):  # what it did then stands, with whatever has been done since
+        write = before[0]
+        if write.undone_by or "removal" not in write.token:
+            return Reply(CHANGED_SINCE, no_card(intent))
+        return await _now(turn, intent, write.what, write.token, Undo(write.what, write.token))
+    await turn.call(RESTORE_OWN_FIGURES, key=turn.key)  # an edited message starts from what the first one saw
     ids = {(await turn.call(RATE_COMPANY, name=name)).id for name in task.companies}
     meant = [
         own
@@ -83,8 +96,10 @@ async def remove(turn: Turn, intent: str, task: Task) -> Reply:
             for own in meant
         ]
         return Reply(WHICH.format(what=_listed(meant[:8])), no_card(intent), choices=choices[:8])
-    await turn.call(REMOVE_OWN_FIGURES, key=turn.key, name=handle(meant[0].company), metrics=[meant[0].figure.metric])
-    token, what = token_of(turn.key, meant[0]), _listed(meant)
+    which = {"name": handle(meant[0].company), "metrics": [meant[0].figure.metric]}
+    if not (removed := (await turn.call(REMOVE_OWN_FIGURES, key=turn.key, said_at=turn.now, **which)).figures):
+        return Reply(CHANGED_SINCE, no_card(intent))
+    token, what = token_of(turn.key, meant[0]), _listed(removed)
     return await _now(turn, intent, REMOVED.format(what=what), token, Undo(WHAT.format(what=what), token))
 
 

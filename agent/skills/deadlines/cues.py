@@ -139,6 +139,10 @@ FEELING = any_of(
 )
 ADVICE = any_of(r"[きりしみ]方|方法|コツ|怎么[写做]|如何|\bhow (?:to|do|should|can)\b|\btips?\b")
 EXPORTED = any_of(r"BEGIN:VCALENDAR|受付終了日時|\d{4}-\d\d-\d\d \d\d:\d\d\s++\d{4}-\d\d-\d\d \d\d:\d\d")
+EXPORT = any_of(
+    f"(?:エクスポート|ダウンロード){_PLEASE}|書き出し{_TE}|导出|下载",
+    r"\b(?:export|download)\b|\b(?:to|as|into) (?:my |an? )?(?:phone|calendar|\.?ics|file)\b",
+)
 LOOK = any_of(_ASKING + r"(?:show|list|view|see|display|check|tell)\b")
 OVERDUE = any_of(r"期限切れ|過ぎ|遅れ|过期|逾期|\b(?:overdue|late|missed|past due)\b")
 FINISHED = any_of(

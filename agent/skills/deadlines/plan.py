@@ -41,12 +41,25 @@ class Plan(Finder):
             self._put(task, task.edit)
         elif task.action == "undo":
             self.edits.append(Edit(action="undo"))
-        elif task.action != "add" and (found := self._find(task)):
+        elif task.action != "add" and (found := self._find(await self._by_employer(task))):
             task.ids = [item.id for item in found]
             for item in found:
                 await self._change(task, item)
         elif task.action == "add":  # also an update of one that is not there
             await self._add(task)
+
+    async def _by_employer(self, task: Task) -> Task:
+        """ "The Hitachi one" may be 日立's interview, which is then offered."""
+        employers = {item.company for item in self.items} - {""}
+        if (
+            employers
+            and task.words
+            and not (task.ids or targets.is_general(task.words) or targets.resembling(task.words, self.items))
+        ):
+            company = await self._company(targets.without_pointer(task.words), "")
+            if company and company in employers:
+                task.words, task.doubt = company, True
+        return task
 
     def drop_what_an_end_covers(self) -> None:
         """One that falls after its series' end goes with it, and needs neither an edit nor a question."""
@@ -80,7 +93,8 @@ class Plan(Finder):
             action="add", title=title, date=when.date, time=when.time, course=task.course or None, company=company
         )
         edit.repeat = when.repeat
-        namesakes = targets.namesakes(task, [item for item in self.items if item.id not in self.replaces])
+        others = [item for item in self.items if item.id not in self.replaces]
+        namesakes = targets.namesakes(task, others)
         if len(namesakes) == 1 and not task.another:
             self.asked.append(ask_move_or_add(task, namesakes[0], edit, self.today, language))
             return
@@ -88,6 +102,7 @@ class Plan(Finder):
         self.remarks += [*repeat_wording.days_off(when.days_off), *[_ONLY_NEXT] * (when.repeats and not when.repeat)]
         if not task.doubt:
             self.remarks += [_OR_NEXT_WEEK if when.today else _OR_TODAY] * (len(when.alternatives) > 1)
+            namesakes = namesakes or targets.at_another_time(task, others)
             self.remarks += [_NAMESAKE.format(when=wording.when(item, self.today)) for item in namesakes[:1]]
             self.remarks += [_HOW_TO_NAME] * (not task.words)
 

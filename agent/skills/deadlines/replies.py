@@ -30,6 +30,11 @@ REPLAYED = Phrase(
     "This message was carried out before, so nothing was written again.",
     "这条消息之前已执行过，这次没有重复写入。",
 )
+MOVED_SINCE = Phrase(
+    "「{title}」はその後変更され、今は{when}です。",
+    "“{title}” has been changed since, and is due {when}.",
+    "“{title}”后来改过，现在是{when}。",
+)
 EDITED = Phrase("編集前のメッセージの分：", "From the message before your edit:", "编辑前那条消息的操作：")
 STANDS = Phrase(
     "編集前のメッセージによる次の変更は残っています（元に戻せます）：",
@@ -83,7 +88,9 @@ async def carry_out(
         _drop_what_was_done(plan, change, len(writes))
     elif plan.edits or (raised_by and any(other.startswith(raised_by) for other in standing.earlier)):
         try:
-            change = await turn.call(CHANGE_DEADLINES, edits=plan.edits, key=key, request=wording_id, answers=raised_by)
+            change = await turn.call(
+                CHANGE_DEADLINES, edits=plan.edits, key=key, request=wording_id, answers=raised_by, said_at=turn.now
+            )
         except ToolError as error:
             if not error.refusal:
                 raise
@@ -92,6 +99,8 @@ async def carry_out(
         turn.hand_on("The Deadlines page has no change to undo either.", "undo")
     items, effects = await deadlines(turn), change.effects if change else []
     said = [*filter(None, [request.answer]), *request.worked_out, *outcomes.told(effects)]
+    if change and change.replayed:
+        said += _changed_since(effects, items)
     if change and change.taken_back:
         said += [EDITED, *map(wording.effect, change.taken_back)]
     pending, shown = Pending(focus=_focus(effects, items)), None
@@ -117,6 +126,13 @@ async def carry_out(
     text = reduce(add, [*said, *stands] or [NO_UNDO if undoing else UNCHANGED])
     notice = REPLAYED if change and change.replayed else BY_MODEL if request.answer else None
     return replace(_reply(turn, text, items, shown, pending, ticks), notice=notice, undo=offer)
+
+
+def _changed_since(effects: Sequence[Effect], items: Sequence[Item]) -> list[Phrase]:
+    """A reply that is given again must not pass an old date off as the present one."""
+    then = {effect.deadline.id: (effect.deadline.date, effect.deadline.time) for effect in effects}
+    moved = [item for item in items if then.get(item.id, (item.date, item.time)) != (item.date, item.time)]
+    return [MOVED_SINCE.format(title=item.title, when=wording.when(item)) for item in moved]
 
 
 def _focus(effects: Sequence[Effect], items: Sequence[Item]) -> list[str]:

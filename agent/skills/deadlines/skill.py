@@ -26,6 +26,7 @@ from . import (
     second_thoughts,
     series_rules,
     targets,
+    wording,
 )
 from .card import Item, in_words, numbered
 from .feed_address import HIDDEN_FEED, hide_feed_addresses
@@ -61,6 +62,8 @@ async def run(turn: Turn) -> Reply:
     text = hide_feed_addresses(turn.text)
     if HIDDEN_FEED in text or cues.EXPORTED.search(text):
         return await replies.say(turn, FEED if HIDDEN_FEED in text else TABLE, shown=[])
+    if targets.asks_to_export(text):
+        return await replies.say(turn, wording.HOW_TO_EXPORT)
     mentions, seen, pending = await _dates(turn, text), await Seen.by(turn), pending_of(turn)
     # The whole message and not its reading, which a model may give differently each time.
     key, wording_id = turn.key, hashlib.sha256(hide_feed_addresses(turn.message).encode()).hexdigest()[:16]
@@ -98,12 +101,14 @@ async def _dates(turn: Turn, text: str) -> list[Mention]:
     return (await turn.call(FIND_DATES, text=text, now=turn.now.isoformat())).mentions
 
 
-async def _answered(turn: Turn, text: str, mentions: Sequence[Mention]) -> list[Task] | None:
+async def _answered(
+    turn: Turn, text: str, mentions: Sequence[Mention], stored: Sequence[Item] | None = None
+) -> list[Task] | None:
     if turn.file_alone or not (question := pending_of(turn).question):
         return None
     if question.kind == "preview" and is_yes(text, "check") and turn.follows_unanswered:
         return None  # which may have declined it
-    tasks = answers.answer(question, text, mentions, await replies.deadlines(turn))
+    tasks = answers.answer(question, text, mentions, await replies.deadlines(turn) if stored is None else stored)
     return objections.by_number(question, text) if tasks is None and question.kind == "preview" else tasks
 
 
@@ -172,18 +177,22 @@ async def hint(turn: Turn) -> Hint | None:
         return about_a_file
     if len(text) > 200:
         return None
+    if targets.asks_to_export(text):
+        return Hint(0.6, "It asks to export the deadlines.")
     if turn.has_model and objections.is_raised(turn) and not cues.UNDO.search(text):
         return Hint(1, "It objects to something, just after a preview.")
     if cues.UNDO.search(text):
         return Hint(1, "The last change may have been made on the Deadlines page.")
-    if series_rules.may_apply(text) and not just_shown:  # the series may have been saved in another thread
-        known = [item for item in await replies.deadlines(turn) if item.repeat and not item.done] or known
-    if ranks := bool(ranking.ASKS.search(text)):  # in a new thread too
-        known = known or [item for item in await replies.deadlines(turn) if not item.done]
-    if not (just_shown or ranks or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
+    # Either may be about what was saved in another thread.
+    of_series, ranks = series_rules.may_apply(text) and not just_shown, bool(ranking.ASKS.search(text))
+    stored = await replies.deadlines(turn) if of_series or (ranks and not known) else None
+    if open_items := [item for item in stored or () if not item.done]:
+        known = [item for item in open_items if item.repeat and of_series] or known or open_items * ranks
+    asks_due = cues.DEADLINE.search(text) and cues.LIST.search(text)
+    if not (just_shown or ranks or asks_due or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
         return None
     mentions = await _dates(turn, text)
-    if (answered := await _answered(turn, text, mentions)) is not None:
+    if (answered := await _answered(turn, text, mentions, stored)) is not None:
         # Any name at all could be the one that was asked for.
         only_a_name = any(task.action == "add" and not task.when and not task.edit for task in answered)
         return Hint(0.3 if only_a_name else 1, "It answers the question about a deadline.")
@@ -206,7 +215,8 @@ async def hint(turn: Turn) -> Hint | None:
         return Hint(0.5, "It asks which task comes first.") if known else None
     if task.action == "list":
         follows = just_shown and task.words and targets.is_general(task.words)
-        return Hint(0.6, "It asks about the open deadlines.") if named or follows else None
+        period = asks_due and task.when and targets.is_general(task.words)
+        return Hint(0.6, "It asks about the open deadlines.") if named or follows or period else None
     if just_shown and (task.numbers or targets.only_points(task.words)):
         return Hint(1, "It refers to the deadlines just shown.")
     if named:

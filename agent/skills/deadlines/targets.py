@@ -55,7 +55,7 @@ def pointed_at(words: str, items: Sequence[Item]) -> list[Item]:
     if found := named(words, items):
         return found
     counted = words.endswith(" one")
-    found = named(_POINTER.sub("", words), items)
+    found = named(without_pointer(words), items)
     return [item for item in found if not (counted and _COUNTS.search(item.title))]
 
 
@@ -144,3 +144,21 @@ def namesakes(task: Task, items: Sequence[Item]) -> list[Item]:
     # A series counts once, and only against another rule: an extra quiz is no reason to move the weekly one.
     series = {item.repeat.series: item for item in same if item.repeat and task.when and task.when.repeat}
     return [*(item for item in same if not item.repeat), *series.values()]
+
+
+def at_another_time(task: Task, items: Sequence[Item]) -> list[Item]:
+    """The open deadlines with the title and day of a new one, if it is none of them."""
+    when = task.when or Mention()
+    same = [i for i in items if not i.done and i.date == when.date and title_key(i.title) == title_key(task.words)]
+    return same if when.time and all(item.time not in (None, when.time) for item in same) else []
+
+
+def asks_to_export(text: str) -> bool:
+    rest, asks = cues.EXPORT.subn(" ", text[:200])
+    return (
+        bool(asks) and cues.names_the_list(text) and is_general(rest.replace("我的", "")) and not cues.ADD.search(text)
+    )
+
+
+def without_pointer(words: str) -> str:
+    return _POINTER.sub("", words)

@@ -184,6 +184,7 @@ Stage = Literal["soon", "imminent", "overdue"]
 class Reminder(BaseModel):
     stage: Stage = Field(description="soon: due today or tomorrow; imminent: within three hours")
     new: bool = Field(description="True once for each stage of each deadline")
+    unread: bool = Field(default=False, description="True from then until `mark_reminders_read`")
     deadline: Deadline
 
 
@@ -213,6 +214,13 @@ class Previewed(Entry):
     state: Literal["new", "changed", "same", "done", "removed"] = Field(description="Against the user's deadlines")
     past: bool = Field(description="Its day is before today")
     take: bool = Field(description="Whether to import it. The preview suggests; the user decides")
+    earlier: str = Field(
+        default="", exclude_if=_unset, description="The id of a deadline that may be this one, before its date moved"
+    )
+    earlier_due: Moment | None = Field(default=None, exclude_if=_unset, description="When that one was due")
+    moves: bool = Field(
+        default=False, exclude_if=_unset, description="Move that one instead of adding this. The user decides"
+    )
 
 
 class Preview(BaseModel):
@@ -245,6 +253,7 @@ LIST_DEADLINES = Tool("list_deadlines", Deadlines)
 CHANGE_DEADLINES = Tool("change_deadlines", Change)
 REVIEW_DEADLINES = Tool("review_deadlines", Standing)
 TAKE_REMINDERS = Tool("take_reminders", Reminders)
+MARK_REMINDERS_READ = Tool("mark_reminders_read", Reminders)
 PREVIEW_DEADLINE_IMPORT = Tool("preview_deadline_import", Preview)
 PREVIEW_CALENDAR_FEED = Tool("preview_calendar_feed", Preview)
 IMPORT_DEADLINES = Tool("import_deadlines", Change)

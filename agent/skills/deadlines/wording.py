@@ -6,6 +6,7 @@ from typing import Protocol
 
 from ...phrase import Phrase, joined
 from ...text import markdown
+from ...tools.rerun import CHANGED_SINCE
 from . import repeat_wording
 from .days import Dated
 from .days import when as when
@@ -72,7 +73,13 @@ _OF_A_SERIES = {
         "已删除“{title}”（{rule}）的整个系列。",
     ),
 }
+HOW_TO_EXPORT = Phrase(
+    "「締め切り」ページの「スマホのカレンダーへ」で、通知つきの.icsファイルを保存できます。",
+    "“Export .ics” on the Deadlines page gives you a calendar file with alarms.",
+    "在“截止日期”页面点“导出到手机日历”，即可得到带提醒的.ics文件。",
+)
 _REFUSALS = {
+    "changed_since": (CHANGED_SINCE.ja, CHANGED_SINCE.zh),
     "no_title": ("名前は1〜200文字で入力してください。", "名称需要1到200个字。"),
     "no_date": ("1970年から2199年までの日付を入力してください。", "请输入1970年到2199年之间的日期。"),
     "missing": ("その締め切りはもうありません。一覧を確認してください。", "该截止事项已不存在，请重新查看列表。"),

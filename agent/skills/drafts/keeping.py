@@ -107,7 +107,7 @@ def ask_to_delete(scene: Scene, draft: Draft) -> Reply:
 
 
 async def delete(turn: Turn, asked: Deleting) -> Reply:
-    change = await turn.call(tools.DELETE, id=asked.delete_draft, key=turn.key)
+    change = await turn.call(tools.DELETE, id=asked.delete_draft, key=turn.key, said_at=turn.now)
     reply = replies.say(turn, asked.language, [wording.DELETED.format(title=literal(change.removed[0]))])
     undo = replies.undoing(change, wording.DELETED.format(title=change.removed[0]))
     return replace(reply, state=replies.without(turn, [asked.delete_draft]), undo=undo)

@@ -67,7 +67,11 @@ async def save(scene: Scene, results: Sequence[Result], *remarks: Phrase, notice
     if not scene.may_store([each.job for each in results]):
         return _unsaved(scene, results, remarks, notice)
     change = await turn.call(
-        tools.SAVE, edits=[each.job.edit(each.new) for each in results], key=turn.key, request=turn.message
+        tools.SAVE,
+        edits=[each.job.edit(each.new) for each in results],
+        key=turn.key,
+        request=turn.message,
+        said_at=turn.now,
     )
     language, comments = commented(scene, [each.comment for each in results])
     lines, drafts = [], []

@@ -2,6 +2,7 @@
 
 from ...phrase import Phrase
 from ...text.markdown import literal
+from ...tools.rerun import CHANGED_SINCE
 from .length import Length, count
 from .tools import Author, Kind
 
@@ -155,6 +156,7 @@ NOT_ALL_REVISED = Phrase(
     "只修改了前{n}题，其余的请逐题提出。",
 )
 REFUSALS = {
+    "changed_since": CHANGED_SINCE,
     "no_draft": Phrase("その下書きはもうありません。", "That draft no longer exists.", "这份草稿已不存在。"),
     "no_change": Phrase(
         "古い操作なので元に戻せません。", "That change is too old to undo.", "该操作太久了，无法撤销。"

@@ -231,3 +231,12 @@ def test_a_replay_after_undo_says_that_it_was_undone(chat):
     reply = chat.replay(1)
     assert "undone" in reply["translation"]["en"] and "Added" not in reply["translation"]["en"]
     assert "undo" not in reply and chat.open() == []
+
+
+def test_a_month_an_export_and_an_employer_under_another_name(chat):
+    chat.assistant.call_tool(chat.user, "add_deadline", title="面接", date="2099-01-19", company="株式会社日立製作所")
+    assert "面接" in chat.say("what is due in January 2099?")["text"]
+    for text in ("export my deadlines", "締め切りをエクスポートして", "导出我的截止日期"):
+        assert ".ics" in chat.say(text)["text"]
+    chat.say("delete the Hitachi one", "yes")
+    assert chat.open() == []

@@ -132,3 +132,18 @@ async def test_a_calendar_that_moves_one_occurrence_changes_only_that(call):
 def test_an_imported_event_is_offered_from_its_next_occurrence(lines, expected):
     [entry], _ = ics.read(calendar(f"UID:1\nSUMMARY:Essay due\n{lines}").encode(), TOKYO, dt.date(2027, 3, 20))
     assert f"{entry.date} {entry.time}" + " series" * bool(entry.repeat) == expected
+
+
+def test_moved_and_cancelled_occurrences_and_an_exdate_in_utc():
+    event = "UID:1\nSUMMARY:Essay due\n"
+    series = f"{event}DTSTART;TZID=Asia/Tokyo:20270105T083000\nRRULE:FREQ=WEEKLY\nEXDATE:20270104T233000Z"
+    changes = [
+        f"{event}RECURRENCE-ID;TZID=Asia/Tokyo:202701{day}T083000\nDTSTART;TZID=Asia/Tokyo:202701{to}T083000{more}"
+        for day, to, more in ((12, 15, ""), (19, 19, "\nSTATUS:CANCELLED"))
+    ]
+    entries, _ = ics.read(calendar(series, *changes).encode(), TOKYO, dt.date(2027, 1, 1))
+    assert [(entry.date.day, entry.kind) for entry in entries] == [
+        (26, "deadline"),
+        (15, "deadline"),
+        (19, "cancelled"),
+    ]

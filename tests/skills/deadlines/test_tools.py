@@ -106,3 +106,11 @@ def test_a_refusal_brings_its_code(assistant, user):
         with pytest.raises(errors.ToolError) as raised:
             assistant.call_tool(user, tool, **arguments)
         assert raised.value.refusal == code
+
+
+async def test_a_reminder_stays_unread_until_it_is_marked(call):
+    id = (await call("add_deadline", title="作文", date="2099-01-10"))["effects"][0]["deadline"]["id"]
+    steps = [("take_reminders", {})] * 2 + [("mark_reminders_read", {"ids": [id]}), ("take_reminders", {})]
+    seen = [(await call(tool, now="2099-01-09T10:00", **more))["reminders"][0] for tool, more in steps]
+    assert [(each["new"], each["unread"]) for each in seen] == [(True, True), (False, True), *[(False, False)] * 2]
+    assert (await call("take_reminders", now="2099-01-11T10:00"))["reminders"][0]["unread"]
