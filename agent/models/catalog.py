@@ -43,6 +43,9 @@ class Catalog:
     def answered(self, endpoint: Endpoint) -> None:
         self._served[endpoint.base_url, endpoint.name] = True
 
+    def has_answered(self, endpoint: Endpoint) -> bool:
+        return self._served.get((endpoint.base_url, endpoint.name), False)
+
     def refused(self, endpoint: Endpoint) -> Notice | None:
         """The provider has no such model. Blocks briefly, to learn which it has."""
         self._served[endpoint.base_url, endpoint.name] = False

@@ -10,7 +10,7 @@ from agent.phrase import Language, Phrase
 from agent.skills.applications.stages import ENDED, INTERVIEWS, NAMES
 from agent.skills.applications.tools import APPLICATION_EXPORT, APPLICATION_LIST, Application, Stage
 
-from ..widgets import application, safe
+from ..widgets import application, safe, toolbar
 from ..widgets.deadline import today
 from ..widgets.page import JOB_HUNTING, Page
 from ..widgets.session import assistant, language, t, tr, user_id
@@ -52,27 +52,17 @@ def _toolbar(exportable: bool) -> str | None:
     if st.session_state.pop(importing.DONE, False) or "applications_view" not in st.session_state:
         st.session_state["applications_view"] = "board"
     names = {"board": tr("ボード", "Board", "看板"), "import": tr("取り込み", "Import", "导入")}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        view = st.segmented_control(
-            t(_TITLE),
-            list(names),
-            format_func=names.__getitem__,
-            required=True,
-            key="applications_view",
-            label_visibility="collapsed",
-        )
-        st.space("stretch")
-        st.download_button(
-            tr("CSVで保存", "Export CSV", "导出CSV"),
-            partial(_export, assistant(), user_id(), language()),
-            "madoguchi-applications.csv",
-            "text/csv",
-            icon=":material/download:",
-            disabled=not exportable,
-            on_click="ignore",
-        )
-        if st.button(tr("追加", "Add", "添加"), type="primary", icon=":material/add:"):
-            st.dialog(tr("応募を追加", "Add an application", "添加申请"))(form.render)(None)
+    export = partial(
+        st.download_button,
+        tr("CSVで保存", "Export CSV", "导出CSV"),
+        partial(_export, assistant(), user_id(), language()),
+        "madoguchi-applications.csv",
+        "text/csv",
+        disabled=not exportable,
+    )
+    view, add = toolbar.render(t(_TITLE), names, "applications_view", export)
+    if add:
+        st.dialog(tr("応募を追加", "Add an application", "添加申请"))(form.render)(None)
     return view
 
 

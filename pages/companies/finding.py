@@ -1,5 +1,6 @@
 """The filters and their table, and sending a selection to the chat."""
 
+from string import ascii_lowercase
 from typing import Any
 
 import streamlit as st
@@ -90,6 +91,18 @@ def _charted(filters: dict[str, Any], found: tools.Found) -> list[tools.Listed]:
     return [company for company in matches.companies if filters["industry"] in ("", company.industry)]
 
 
+def _notes(company: tools.Listed) -> list[str]:
+    figures = company.figures
+    notes = {
+        tr("持株会社", "holding company", "控股公司"): company.holding,
+        **{f"{t(METRICS[metric])}: {t(DOUBTFUL)}": figure.doubtful for metric, figure in figures.items()},
+        t(SOURCES["own"]): any(figure.own for figure in figures.values()),
+        t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
+        and "overtime_hours" not in figures,
+    }
+    return [text for text, applies in notes.items() if applies]
+
+
 def _table(companies: list[tools.Listed]) -> None:
     """A selection outlives the filters, so that companies from several searches can be compared."""
     selected: dict[str, tools.Listed] = st.session_state.setdefault("_companies_selected", {})
@@ -97,28 +110,20 @@ def _table(companies: list[tools.Listed]) -> None:
     def number(company: tools.Listed, *metrics: str) -> float | None:
         return next((company.figures[metric].value for metric in metrics if metric in company.figures), None)
 
-    def note(company: tools.Listed) -> str:
-        figures = company.figures
-        notes = {
-            tr("持株会社", "holding co.", "控股公司"): company.holding,
-            **{f"{t(METRICS[metric])}: {t(DOUBTFUL)}": figure.doubtful for metric, figure in figures.items()},
-            t(SOURCES["own"]): any(figure.own for figure in figures.values()),
-            t(METRICS["scheduled_overtime_hours"]): "scheduled_overtime_hours" in figures
-            and "overtime_hours" not in figures,
-        }
-        return ", ".join(text for text, applies in notes.items() if applies)
-
+    notes = [_notes(company) for company in companies]
+    # The grid cannot wrap a cell, so it holds marks, and the words stand below it.
+    marks = dict(zip(dict.fromkeys(note for each in notes for note in each), ascii_lowercase, strict=False))
     rows = [
         {
             "name": company.short_name,
+            "note": " ".join(f"({marks[note]})" for note in own),
             "industry": t(term(company.industry)),
             "average_salary": number(company, "average_salary"),
             "overtime_hours": number(company, "overtime_hours", "scheduled_overtime_hours"),
             "paid_leave_rate": number(company, "paid_leave_rate"),
             "average_tenure": number(company, "average_tenure"),
-            "note": note(company),
         }
-        for company in companies
+        for company, own in zip(companies, notes, strict=True)
     ]
     formats = {
         "average_salary": "yen",
@@ -142,6 +147,8 @@ def _table(companies: list[tools.Listed]) -> None:
         selection_default={"selection": {"rows": [row for row, id in enumerate(ids) if id in selected]}},
         key=f"companies-{hash(tuple(ids))}-{st.session_state.get('_companies_cleared', 0)}",
     ).selection.rows
+    if marks:
+        safe.caption(tr("注意：", "Notes: ", "备注：") + " · ".join(f"({mark}) {note}" for note, mark in marks.items()))
     for row, company in enumerate(companies):
         if row in chosen:
             selected[company.id] = company

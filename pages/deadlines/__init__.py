@@ -13,10 +13,10 @@ from agent.phrase import Phrase
 from agent.skills.deadlines import outcomes
 from agent.skills.deadlines.tools import CHANGE_DEADLINES, EXPORT_DEADLINES, LIST_DEADLINES, Deadline
 
-from ..widgets import deadline, safe
+from ..widgets import deadline, safe, toolbar
 from ..widgets.page import STUDY, Page
 from ..widgets.session import assistant, t, tr, user_id
-from . import form, importing, phone, reminders
+from . import feeds, form, importing, phone, reminders
 
 _TITLE = Phrase("締め切り", "Deadlines", "截止日期")
 _VIEWS = {
@@ -36,7 +36,7 @@ def render() -> None:
         view = _toolbar(bool(open_items))
         with st.container():
             _last_change()
-            importing.warn_of_failing_feeds()
+            feeds.warn_of_failing()
             phone.render()
         if view == "import":
             importing.render(_imported)
@@ -59,32 +59,22 @@ def _toolbar(exportable: bool) -> str | None:
         st.session_state["deadline_view"] = st.session_state.pop("deadline_next_view")
     st.session_state.setdefault("deadline_view", "open")
     names = {view: t(name) for view, name in _VIEWS.items()}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        view = st.segmented_control(
-            t(_TITLE),
-            list(names),
-            format_func=names.__getitem__,
-            required=True,
-            key="deadline_view",
-            label_visibility="collapsed",
-        )
-        st.space("stretch")
-        st.download_button(
-            tr("スマホのカレンダーへ", "Export .ics", "导出到手机日历"),
-            partial(_export, assistant(), user_id()),
-            "madoguchi-deadlines.ics",
-            "text/calendar",
-            icon=":material/download:",
-            help=tr(
-                "通知つきの.icsファイルです。スマホで開いてください。",
-                "A calendar file with alarms. Open it on your phone.",
-                "带提醒的.ics文件，请在手机上打开。",
-            ),
-            disabled=not exportable,
-            on_click="ignore",
-        )
-        if st.button(tr("追加", "Add", "添加"), type="primary", icon=":material/add:"):
-            st.dialog(tr("締め切りを追加", "Add a deadline", "添加截止事项"))(form.render)(None, _save)
+    export = partial(
+        st.download_button,
+        tr("スマホのカレンダーへ", "Export .ics", "导出到手机日历"),
+        partial(_export, assistant(), user_id()),
+        "madoguchi-deadlines.ics",
+        "text/calendar",
+        help=tr(
+            "通知つきの.icsファイルです。スマホで開いてください。",
+            "A calendar file with alarms. Open it on your phone.",
+            "带提醒的.ics文件，请在手机上打开。",
+        ),
+        disabled=not exportable,
+    )
+    view, add = toolbar.render(t(_TITLE), names, "deadline_view", export)
+    if add:
+        st.dialog(tr("締め切りを追加", "Add a deadline", "添加截止事项"))(form.render)(None, _save)
     return view
 
 
@@ -97,8 +87,8 @@ def _tell(said: Phrase, undo: str | None = None, failed: bool = False) -> None:
     st.session_state["deadline_said"] = said, undo, failed
 
 
-def _imported(said: Phrase, undo: str | None) -> None:
-    _tell(said, undo)
+def _imported(said: Phrase, undo: str | None, failed: bool) -> None:
+    _tell(said, undo, failed)
     st.session_state["deadline_next_view"] = "open"
 
 

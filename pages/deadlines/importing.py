@@ -1,7 +1,6 @@
 """The Import tab of the Deadlines page: a file, a pasted table or a feed, each through a preview."""
 
 import base64
-import datetime as dt
 import uuid
 from collections import Counter
 from collections.abc import Callable
@@ -12,11 +11,8 @@ from agent.phrase import Phrase
 from agent.skills.deadlines import wording
 from agent.skills.deadlines.tools import (
     IMPORT_DEADLINES,
-    LIST_CALENDAR_FEEDS,
     PREVIEW_CALENDAR_FEED,
     PREVIEW_DEADLINE_IMPORT,
-    REFRESH_CALENDAR_FEEDS,
-    REMOVE_CALENDAR_FEED,
     Preview,
     Previewed,
 )
@@ -24,6 +20,7 @@ from agent.tools.contract import Tool
 
 from ..widgets import deadline, safe
 from ..widgets.session import t, tr
+from . import feeds
 
 _MAX_MB = 5
 _PAGE = 30
@@ -35,6 +32,11 @@ _STATES = {
     "done": Phrase("完了のまま", "Stays done", "保持完成"),
     "removed": Phrase("前に除外", "Left out before", "之前已排除"),
 }
+_MOVED = Phrase(
+    "{when}の締め切りがこの日に変わった（外すと別に追加）",
+    "This is the one that was due {when}, moved. Untick to add it as another.",
+    "这是原定于{when}的那一项改期了（取消勾选则另外添加）",
+)
 _KINDS = {
     "event": Phrase("授業・予定", "Class or event", "课程或活动"),
     "opening": Phrase("受付開始など", "Not a due date", "非截止日期"),
@@ -70,8 +72,8 @@ class _Open(Preview):
     shown: int = _PAGE
 
 
-def render(imported: Callable[[Phrase, str | None], None]) -> None:
-    """`imported` is told what happened, and the change that undoes it."""
+def render(imported: Callable[[Phrase, str | None, bool], None]) -> None:
+    """`imported` is told what happened, the change that undoes it, and whether it failed."""
     if pending := st.session_state.get("deadline_import"):
         _preview(pending, imported)
         return
@@ -117,7 +119,7 @@ def render(imported: Callable[[Phrase, str | None], None]) -> None:
         if st.form_submit_button(t(_PREVIEW), key="deadline-feed-preview"):
             _read(PREVIEW_CALENDAR_FEED, address=address)
     with safe.errors_shown():
-        _feeds(imported)
+        feeds.render(imported)
 
 
 def _read(tool: Tool[Preview], **arguments: str) -> None:
@@ -145,7 +147,7 @@ def _tick_deadlines(pending: _Open) -> None:
     pending.id = uuid.uuid4().hex  # new boxes, or they would keep their ticks
 
 
-def _preview(pending: _Open, imported: Callable[[Phrase, str | None], None]) -> None:
+def _preview(pending: _Open, imported: Callable[[Phrase, str | None, bool], None]) -> None:
     entries, day = pending.entries, deadline.today()
     count = len(entries)
     if entries:
@@ -165,7 +167,13 @@ def _preview(pending: _Open, imported: Callable[[Phrase, str | None], None]) -> 
         with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-import-{index}"):
             label = tr(f"{index + 1}件目を取り込む", f"Import item {index + 1}", f"导入第{index + 1}项")
             entry.take = st.checkbox(label, entry.take, key=f"{pending.id}-{index}", label_visibility="collapsed")
-            st.html(deadline.line(entry, day, _chips(entry)))
+            line = st.container(gap="xsmall")
+            heading = line.empty()
+            if entry.earlier_due:
+                label = t(_MOVED.format(when=wording.when(entry.earlier_due)))
+                entry.moves = line.checkbox(label, entry.moves, key=f"{pending.id}-{index}-moves")
+                entry.state = "changed" if entry.moves else "new"
+            heading.html(deadline.line(entry, day, _chips(entry)))
     if count > pending.shown and st.button(
         tr("もっと見る", "Show more", "显示更多"), type="tertiary", key="import-more"
     ):
@@ -194,37 +202,6 @@ def _preview(pending: _Open, imported: Callable[[Phrase, str | None], None]) -> 
             imported(
                 said.format(new=outcomes["added"], changed=outcomes.total() - outcomes["added"]),
                 change.id if outcomes else None,
+                False,
             )
             st.rerun()
-
-
-def _feeds(imported: Callable[[Phrase, str | None], None]) -> None:
-    feeds = deadline.call(LIST_CALENDAR_FEEDS).feeds
-    for feed in feeds:
-        with st.container(horizontal=True, vertical_alignment="center", key=f"deadline-row-feed-{feed.id}"):
-            checked = f"{dt.datetime.fromtimestamp(feed.checked_at, deadline.zone()):%Y-%m-%d %H:%M}"
-            note = safe.text(tr(f"最終確認 {checked}", f"Last checked {checked}", f"上次检查 {checked}"), "mg-muted")
-            st.html(f'<div class="mg-due"><div>{safe.text(feed.host, "mg-due-title")}{note}</div></div>')
-            if st.button(
-                tr("フィードを外す", "Remove feed", "移除订阅"),
-                type="tertiary",
-                icon=":material/link_off:",
-                key=feed.id,
-            ):
-                deadline.call(REMOVE_CALENDAR_FEED, feed_id=feed.id)
-                st.rerun()
-    if feeds and st.button(tr("今すぐ更新", "Refresh now", "立即刷新"), icon=":material/sync:"):
-        with st.spinner(tr("読み込んでいます…", "Reading…", "正在读取…")):
-            changed = deadline.call(REFRESH_CALENDAR_FEEDS).changed
-        imported(
-            Phrase(f"{changed}件が変わりました。", f"Refreshed: {changed} changed.", f"已刷新，{changed}项有变化。"),
-            None,
-        )
-        st.rerun()
-
-
-def warn_of_failing_feeds() -> None:
-    """A feed that has stopped working must not look like a week with nothing due."""
-    for feed in deadline.call(LIST_CALENDAR_FEEDS).feeds:
-        if feed.error:
-            safe.alert(f"{feed.host}: {t(wording.refusal(feed.error, feed.refusal))}", "warn")

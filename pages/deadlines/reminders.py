@@ -1,27 +1,26 @@
-"""Overdue and soon-due deadlines on every page: a list in the sidebar, and a notice, once, for each.
+"""Overdue and soon-due deadlines on every page: a list in the sidebar, and a notice that stays until it is read.
 
 An idle tab costs two indexed queries a minute.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
 from agent.errors import MadoguchiError
-from agent.skills.deadlines.tools import REFRESH_CALENDAR_FEEDS, TAKE_REMINDERS, Deadline
+from agent.skills.deadlines.tools import MARK_REMINDERS_READ, REFRESH_CALENDAR_FEEDS, TAKE_REMINDERS, Deadline, Reminder
 
 from ..widgets import deadline, safe, session
 from ..widgets.session import assistant, tr, user_id
 
 _IN_SIDEBAR = 3
-_IN_NOTICE = 5
+_IN_NOTICE = 3
 _FEED_HOURS = 6
 _WHILE_STARTING = 2
 
 
 def render() -> None:
-    if "_reminders" not in st.session_state:
-        st.session_state["_reminders"] = set()
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))
     with st.sidebar.container(key="reminders-side"):
         st.fragment(_tick, run_every=seconds)(_summary)
@@ -53,19 +52,16 @@ def _refresh_feeds() -> None:
         opened.engine.spawn(refresh())
 
 
-def _due() -> list[Deadline]:
-    """What needs attention. The server calls an item new only once, so the session keeps it until it is read."""
+def _due() -> list[Reminder]:
     if _server() != "ready":
         return []
     if not st.session_state.get("_feeds_refreshed"):
         st.session_state["_feeds_refreshed"] = True
         _refresh_feeds()
     try:
-        reminders = deadline.call(TAKE_REMINDERS).reminders
+        return deadline.call(TAKE_REMINDERS).reminders
     except MadoguchiError:
         return []  # the Deadlines page and the chat say what is wrong; every other page need not
-    st.session_state["_reminders"].update(each.deadline.id for each in reminders if each.new)
-    return [each.deadline for each in reminders]
 
 
 def _lines(items: list[Deadline], limit: int) -> str:
@@ -77,7 +73,7 @@ def _lines(items: list[Deadline], limit: int) -> str:
 
 
 def _summary() -> None:
-    if items := _due():
+    if items := [each.deadline for each in _due()]:
         with st.container(gap=None):
             label = tr("近い締め切り", "Due soon", "即将截止")
             st.page_link(session.page("deadlines"), label=label, icon=":material/alarm:")
@@ -85,9 +81,14 @@ def _summary() -> None:
 
 
 def _notice() -> None:
-    unread = st.session_state["_reminders"]
-    if items := [item for item in _due() if item.id in unread]:
-        with st.container(key="reminders-notice", gap="xsmall"):
+    if items := [each.deadline for each in _due() if each.unread]:
+        with st.container(key="reminders-notice", horizontal=True, vertical_alignment="center"):
             heading = safe.text(tr("締め切りのお知らせ", "Deadline reminder", "截止提醒"))
             st.html(f'<div class="mg-dues" role="alert"><strong>{heading}</strong>{_lines(items, _IN_NOTICE)}</div>')
-            st.button(tr("わかった", "Got it", "知道了"), on_click=unread.clear, key="reminders-read")
+            ids = [item.id for item in items]
+            st.button(tr("わかった", "Got it", "知道了"), on_click=_read, args=(ids,), key="reminders-read")
+
+
+def _read(ids: list[str]) -> None:
+    with suppress(MadoguchiError):  # the notice stays, and can be closed again
+        deadline.call(MARK_REMINDERS_READ, ids=ids)

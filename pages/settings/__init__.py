@@ -12,7 +12,7 @@ from agent.phrase import Phrase
 
 from ..widgets import model_notice, safe
 from ..widgets.page import Page
-from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr
+from ..widgets.session import assistant, is_admin, language, preferences, save_preferences, t, tr
 from . import data, models, plugins, reminders
 
 TITLE = Phrase("設定", "Settings", "设置")
@@ -140,13 +140,18 @@ def _switch(name: str, label: str) -> None:
 
 def _bound(name: str) -> str:
     """The widget's key, holding the stored value: another tab may have changed it."""
-    st.session_state[f"preference-{name}"] = getattr(preferences(), name)
-    return f"preference-{name}"
+    st.session_state[_key(name)] = getattr(preferences(), name)
+    return _key(name)
+
+
+def _key(name: str) -> str:
+    """A select box keeps showing its old label until its key changes."""
+    return f"preference-{name}" + f"-{language()}" * (name == "timezone")
 
 
 def _save(name: str) -> None:
     try:
-        save_preferences(**{name: st.session_state[f"preference-{name}"]})
+        save_preferences(**{name: st.session_state[_key(name)]})
     except MadoguchiError as error:
         st.session_state["_preference_problem"] = error.phrase
 

@@ -11,7 +11,8 @@ from agent.phrase import Phrase
 from ..widgets import safe
 from ..widgets.session import assistant, t, tr
 
-_STATES: dict[State, tuple[Phrase, Literal["", "accent", "good", "warn", "bad"]]] = {
+_Chip = tuple[Phrase, Literal["", "accent", "good", "warn", "bad"]]
+_STATES: dict[State, _Chip] = {
     "ready": (Phrase("使用中", "In use", "使用中"), "good"),
     "downloading": (Phrase("ダウンロード中", "Downloading", "下载中"), "accent"),
     "loading": (Phrase("準備中", "Getting ready", "准备中"), "accent"),
@@ -19,6 +20,7 @@ _STATES: dict[State, tuple[Phrase, Literal["", "accent", "good", "warn", "bad"]]
     "failed": (Phrase("使えません", "Not available", "不可用"), "bad"),
     "off": (Phrase("オフ", "Off", "已关闭"), ""),
 }
+_UNTESTED: _Chip = (Phrase("接続未確認", "Not tested", "未测试"), "warn")
 
 
 def chat() -> None:
@@ -37,12 +39,21 @@ def _states() -> tuple[str, ...]:
     return models.status().state, assistant().embedder.status, "listing" if listing else ""
 
 
+def _has_answered() -> bool:
+    """In a chat, or in a connection test: only that fills in `json_schema`."""
+    models = assistant().models
+    endpoint, stored = models.current(), models.choice()
+    tested = stored.kind == "provider" and stored.json_schema is not None
+    return not endpoint or endpoint.embedded or tested or models.catalog.has_answered(endpoint)
+
+
 def _chat_status(drawn_for: tuple[str, ...]) -> None:
     if _states() != drawn_for:
         st.rerun()  # also stops the polling once nothing is under way
     models = assistant().models
     status = models.status()
-    label, tone = _STATES[status.state]
+    untested = status.state == "ready" and not _has_answered()
+    label, tone = _UNTESTED if untested else _STATES[status.state]
     st.html(f'<div class="mg-status" role="status">{safe.chip(t(label), tone)}{safe.text(t(status.message))}</div>')
     if status.state != "ready":
         safe.caption(

@@ -8,14 +8,14 @@ from agent.models.choice import Choice
 from agent.models.providers import CUSTOM, PROVIDERS, provider_at
 
 from ..widgets import model_notice, safe
-from ..widgets.session import assistant, t, tr
+from ..widgets.session import assistant, language, t, tr
 from . import model_check, model_status, provider_form
 from .provider_form import SAVE, choose
 
 
 def render() -> None:
     stored = assistant().models.choice()
-    model_status.chat()
+    status = st.container()
     with st.container():
         model_notice.render()
 
@@ -27,12 +27,15 @@ def render() -> None:
         "none": tr("チャットモデルなし", "No chat model", "不使用聊天模型"),
     }
     current = provider_at(stored.base_url).id if stored.kind == "provider" else stored.kind
+    # A box keeps showing its old label until its key changes, so each language has one, and the pick is carried over.
+    keys = {each: f"model-provider-{current}-{each}" for each in ("ja", "en", "zh")}
+    picked = next(filter(None, map(st.session_state.get, keys.values())), current)
     chosen = st.selectbox(
         tr("プロバイダー", "Provider", "服务商"),
         list(titles),
-        list(titles).index(current),
+        list(titles).index(picked),
         format_func=titles.__getitem__,
-        key=f"model-provider-{current}",
+        key=keys[language()],
     )
     with safe.errors_shown():
         if chosen == "embedded":
@@ -41,6 +44,8 @@ def render() -> None:
             _plain("auto" if chosen == "auto" else "none", stored)
         else:
             provider_form.render(PROVIDERS.get(chosen, CUSTOM), stored)
+    with status:  # after the form, since a connection test changes it
+        model_status.chat()
     if st.session_state.pop("_model_saved", False):
         safe.alert(tr("保存しました。", "Saved.", "已保存。"), "good")
     with st.container():

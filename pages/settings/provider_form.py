@@ -1,5 +1,6 @@
 """A provider's address, model and key."""
 
+import uuid
 from contextlib import suppress
 from datetime import date
 
@@ -15,6 +16,10 @@ from ..widgets import safe
 from ..widgets.session import assistant, t, tr
 
 SAVE = Phrase("保存", "Save", "保存")
+_CONNECTING = Phrase("接続しています…", "Connecting…", "正在连接…")
+_SHOW_RESULT = (
+    "setTimeout(() => document.querySelector('.st-key-model-result')?.scrollIntoView({block: 'nearest'}), 100)"
+)
 
 
 def render(provider: Provider, stored: Choice) -> None:
@@ -32,25 +37,38 @@ def render(provider: Provider, stored: Choice) -> None:
         ask = st.button(tr("モデル一覧を取得", "List models", "获取模型列表"), icon=":material/list:")
         forget = known and models.stores_key and st.button(tr("キーを削除", "Forget key", "删除密钥"))
     target = (entered.base_url, entered.model)
-    if ask:
-        with st.spinner(tr("接続しています…", "Connecting…", "正在连接…")):
-            found_any = models.list_models(entered)
-        if found_any:
-            st.rerun()
-        safe.alert(tr("チャットモデルがありません。", "It lists no chat model.", "列表中没有聊天模型。"), "warn")
-    if test:
-        with st.spinner(tr("接続しています…", "Connecting…", "正在连接…")):
-            endpoint = models.test(entered)
-        st.session_state["_model_tested"] = {target: endpoint.json_schema}
-        works = Phrase("{name} が応答しました。", "{name} answered.", "{name} 已响应。").format(name=endpoint.name)
-        json_mode = Phrase("JSON モードで使います。", "It will be used in JSON mode.", "将以 JSON 模式使用。")
-        safe.alert(works if endpoint.json_schema else works + json_mode, "good")
+    if ask or test:
+        with st.container(key="model-result"):
+            with safe.errors_shown():
+                (_list_models if ask else _test)(entered)
+            # The buttons may stand at the window's lower edge. A new script each time, or it would not run again.
+            st.html(f"<script>{_SHOW_RESULT} // {uuid.uuid4().hex}</script>", unsafe_allow_javascript=True)
     if save:
         found = {(shown.base_url, shown.model): shown.json_schema} | st.session_state.get("_model_tested", {})
         choose(entered.model_copy(update={"json_schema": found.get(target)}))
     if forget:
         models.forget_key()
         _saved()
+
+
+def _list_models(entered: Choice) -> None:
+    with st.spinner(t(_CONNECTING)):
+        found_any = assistant().models.list_models(entered)
+    if found_any:
+        st.rerun()
+    safe.alert(tr("チャットモデルがありません。", "It lists no chat model.", "列表中没有聊天模型。"), "warn")
+
+
+def _test(entered: Choice) -> None:
+    models = assistant().models
+    st.session_state["_model_tested"] = {}
+    with st.spinner(t(_CONNECTING)):
+        endpoint = models.test(entered)
+    st.session_state["_model_tested"] = {(entered.base_url, entered.model): endpoint.json_schema}
+    models.catalog.answered(endpoint)
+    works = Phrase("{name} が応答しました。", "{name} answered.", "{name} 已响应。").format(name=endpoint.name)
+    json_mode = Phrase("JSON モードで使います。", "It will be used in JSON mode.", "将以 JSON 模式使用。")
+    safe.alert(works if endpoint.json_schema else works + json_mode, "good")
 
 
 def _fields(provider: Provider, shown: Choice, form: str) -> Choice:

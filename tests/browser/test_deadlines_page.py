@@ -32,6 +32,10 @@ def test_a_student_is_reminded_once_and_manages_deadlines_across_a_kill(start_ap
     page.goto(f"{app.url}/deadlines")
     expect(side.locator(".mg-due-title")).to_have_text(["lab report", TITLE])
     expect(rows).to_have_count(2)
+    expect(notice.locator(".mg-due-title")).to_have_text(["lab report"])  # unread, so it is still there
+    above = notice.bounding_box()
+    assert above["y"] + above["height"] <= rows.first.bounding_box()["y"]
+    click(notice, "Got it")
     expect(notice).to_have_count(0)
 
     click(rows.filter(has_text="lab report"), "Complete")

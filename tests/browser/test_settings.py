@@ -43,9 +43,9 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     page.get_by_label("API key", exact=True).fill(KEY)
     endpoint.queue(Answer(status=401))
     press(page, "Test connection")
-    expect(page.get_by_text("The API key was refused")).to_be_visible()
+    expect(page.get_by_text("The API key was refused")).to_be_in_viewport()
     press(page, "Test connection")
-    expect(page.get_by_text("**my-model** answered.")).to_be_visible()
+    expect(page.get_by_text("**my-model** answered.")).to_be_in_viewport()
     press(page, "Save")
     expect(page.get_by_text("Using **my-model**")).to_be_visible()
     settle(page)
@@ -80,10 +80,10 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     settle(page)
     page.get_by_text("日本語", exact=True).click()
     expect(page.get_by_role("heading", name="チャットモデル")).to_be_visible()
+    expect(page.get_by_role("combobox", name="プロバイダー")).to_have_value("その他（OpenAI 互換）")
     settle(page)
     page.get_by_text("すべて", exact=True).click()
     settle(page)
-    expect(page.get_by_role("combobox", name="プロバイダー")).to_have_value("その他（OpenAI 互換）")
 
     page.reload()
     for chosen in ("すべて", "丁寧", "N2"):
