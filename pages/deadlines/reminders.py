@@ -24,7 +24,8 @@ def render() -> None:
     seconds = max(1, assistant().settings.number("MADOGUCHI_REMINDER_SECONDS", 60))
     with st.sidebar.container(key="reminders-side"):
         st.fragment(_tick, run_every=seconds)(_summary)
-    with st.container(key="reminders"):
+    # A chat opens at its end, where the top of the page is out of sight.
+    with (st.bottom if st.session_state.get("_path") == "chat" else st).container(key="reminders"):
         st.fragment(_tick, run_every=seconds)(_notice)
 
 
