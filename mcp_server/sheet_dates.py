@@ -1,5 +1,6 @@
 """Dates with the year last, such as 6/3/2026, whose order the other dates of a sheet may show."""
 
+import datetime as dt
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,14 @@ class Order:
 
         settled = _YEAR_LAST.sub(iso, normal_width(cell))
         return cell if settled == normal_width(cell) else settled
+
+
+def as_iso(cell: str, order: Order | None) -> str:
+    """Rewrites a spreadsheet's day number, or a date with the year last if its column has shown its order."""
+    if re.fullmatch(r"[4-7]\d{4}(?:\.\d+)?", cell):
+        moment = dt.datetime(1899, 12, 30) + dt.timedelta(minutes=round(float(cell) * 24 * 60))
+        return f"{moment:%Y-%m-%d %H:%M}" if "." in cell else f"{moment:%Y-%m-%d}"
+    return order.settle(cell) if order else cell
 
 
 def orders_of(rows: Iterable[Sequence[str]], places: Collection[int]) -> dict[int, Order]:

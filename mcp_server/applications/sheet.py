@@ -14,7 +14,7 @@ from agent.text.folding import letters, lowered, single_spaced
 
 from ..deadlines.dates import find_mentions
 from ..deadlines.store import Owner
-from ..sheet_dates import is_unsettled
+from ..sheet_dates import as_iso, is_unsettled
 from .columns import Column, standing
 from .exporting import unguarded
 
@@ -113,7 +113,7 @@ class Entry:
     def _date(self, column: Column, cell: str, step: Stage | None, quietly: bool = False) -> bool:
         """A day that is past, or whose year or meaning depends on when the cell was written, makes no deadline."""
         now, text = self.owner.now, re.sub(r"(?<=\d:\d\d):00\b", "", cell[:200]).replace(" 00:00", "")
-        text = column.order.settle(text) if column.order else text
+        text = as_iso(text, column.order)
         found = find_mentions(text, now, self.owner.zone)
         when = found[0] if len(found) == 1 and not is_unsettled(text) else None
         if when and any((due.date, due.time) == (when.date, when.time) for due in self.known):

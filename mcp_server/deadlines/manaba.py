@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from agent.text.folding import normal_width
 
-from ..sheet_dates import Order, is_unsettled, orders_of
+from ..sheet_dates import as_iso, is_unsettled, orders_of
 from .dates import find_mentions
 from .entries import Entry, Skipped, short
 from .pasted_again import Pasted, source_of
@@ -92,14 +92,6 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
     return rows, _USUAL_COLUMNS
 
 
-def _iso(cell: str, order: Order | None) -> str:
-    """Rewrites a spreadsheet's day number, or a date with the year last if the table has shown its order."""
-    if re.fullmatch(r"[4-7]\d{4}(?:\.\d+)?", cell):
-        moment = dt.datetime(1899, 12, 30) + dt.timedelta(minutes=round(float(cell) * 24 * 60))
-        return f"{moment:%Y-%m-%d %H:%M}" if "." in cell else f"{moment:%Y-%m-%d}"
-    return order.settle(cell) if order else cell
-
-
 def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time | None] | str:
     """The date and time on the user's clock, or the reason why there is none. manaba's times are Japan's."""
     if cell.lower() in {"", "-", "－", "—", "なし", "n/a"}:
@@ -129,14 +121,14 @@ def read(text: str, zone: ZoneInfo, now: dt.datetime) -> tuple[list[Entry], list
     for row in dict.fromkeys(map(tuple, rows)):
         cells = {name: row[columns[name]] if columns.get(name, len(row)) < len(row) else "" for name in _HEADINGS}
         title, course = short(cells["title"]), short(cells["course"])
-        when = _when(_iso(cells["due"], orders.get(columns["due"])), zone, now) if title else "no_title"
+        when = _when(as_iso(cells["due"], orders.get(columns["due"])), zone, now) if title else "no_title"
         if cells["start"] == "?" and not isinstance(when, str) and when[0] < now.date():
             when = "no_date"  # a lone date in the past is the opening
         if isinstance(when, str):
             skipped.append(Skipped.model_validate({"title": title, "reason": when, "value": short(cells["due"])}))
             continue
         start, type = (
-            _when(_iso(cells["start"], orders.get(columns.get("start", -1))), _JAPAN, now),
+            _when(as_iso(cells["start"], orders.get(columns.get("start", -1))), _JAPAN, now),
             short(cells["type"]),
         )
         opened = "" if isinstance(start, str) else str(start[0])

@@ -186,3 +186,8 @@ def test_a_column_settles_the_order_of_day_and_month(hunt, other, due):
     preview = take(hunt, f"会社名,進捗,締切\n楽天,ES,6/2/2027\nソニー,ES,{other}\n".encode())
     assert hunt.board()[0][3] == due
     assert [doubt.kind for doubt in preview.rows[0].doubts] == ["date"] * (not due)
+
+
+def test_a_spreadsheets_day_number_is_a_date(hunt):
+    take(hunt, "会社名,進捗,締切\n楽天,ES,46424\n".encode())
+    assert hunt.board()[0][3] == "2027-02-06"
