@@ -68,9 +68,6 @@ def differences(changes: Mapping[str, Mapping[str, Any]], old_name: str, new_nam
     st.html(f'<table class="mg-diff"><thead><tr><td>{old_name}</td><td>{new_name}</td></tr></thead>{rows}</table>')
 
 
-_differences = differences
-
-
 def _lines(value: Any) -> list[str]:
     if isinstance(value, str):
         return value.splitlines()
