@@ -11,7 +11,7 @@ from .decode import plain
 from .masking import masked
 from .source import Place, Tables
 from .state import States
-from .tasks import CONTROL, ERROR, INTERRUPT, RESUME, Task, tasks_of
+from .tasks import COMMAND, CONTROL, ERROR, INTERRUPT, RESUME, Task, tasks_of
 from .tree import Step, is_current, read_step, status_of
 
 WEIGHED = 300
@@ -104,7 +104,12 @@ def _led_here(tables: Tables, point: Checkpoint, parent: Checkpoint | None) -> l
 
 def _tasks(tables: Tables, point: Checkpoint) -> list[dict[str, Any]]:
     current = is_current(tables, point)
-    return [_task(task, current) for task in tasks_of(point, tables.writes(point.thread, point.place))]
+    tasks = [_task(task, current) for task in tasks_of(point, tables.writes(point.thread, point.place))]
+    answered = [task for task in tasks if task["status"] == "answered"]
+    if len(answered) == 1 and not answered[0]["answers"]:
+        # It was a subgraph that asked, so on this level only the Command has the answer.
+        answered[0]["answers"] = [answer for task in tasks if task["node"] == COMMAND for answer in task["answers"]]
+    return tasks
 
 
 def _task(task: Task, current: bool) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from .decode import plain
 
 INTERRUPT, ERROR, RESUME = "__interrupt__", "__error__", "__resume__"
 CONTROL = (INTERRUPT, ERROR, RESUME, "__error_source_node__")
+COMMAND = "Command"
 _PULL, _PUSH, _EDGE = "__pregel_pull", "__pregel_push", "branch:to:"
 _NO_TASK = "00000000-0000-0000-0000-000000000000"  # writes the Command that a run was given
 
@@ -52,7 +53,7 @@ def tasks_of(point: Checkpoint, writes: Sequence[Write]) -> list[Task]:
         task = by_id.get(task_id) or by_path.get(path)
         if task is None or task.writes:
             pulled = path.startswith(f"~{_PULL}, ")
-            node = "Command" if task_id == _NO_TASK else path.partition(", ")[2] if pulled else ""
+            node = COMMAND if task_id == _NO_TASK else path.partition(", ")[2] if pulled else ""
             tasks.append(task := Task(node, planned=pulled))
         task.writes = written
     return tasks

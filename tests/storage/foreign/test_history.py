@@ -89,7 +89,8 @@ def test_interrupts_are_waiting_or_answered_and_errors_are_told(other):
     assert (waits["node"], waits["status"], waits["interrupts"]) == ("review", "waiting", [{"question": "Send it?"}])
     tree = other.source.read(lambda tables: read_tree(tables, "answered"))
     assert tree.branches[0].steps[2].marks == [("answered", "review")]
-    assert ["yes"] in [task["answers"] for task in head(other, "answered").led_here]
+    resumed = head(other, "answered").led_here[0]
+    assert (resumed["node"], resumed["status"], resumed["answers"]) == ("review", "answered", ["yes"])
     (broke,) = head(other, "failed").from_here
     assert (broke["node"], broke["status"], broke["errors"]) == ("broken", "failed", ["KeyError('missing')"])
 
