@@ -1,3 +1,5 @@
+import zipfile
+
 from playwright.sync_api import expect
 
 from tests.support.app import eventually
@@ -46,3 +48,16 @@ def test_facts_and_messages_are_searched_edited_and_forgotten(start_app, page):
     dialog.get_by_role("button", name="Forget").click()
     expect(page.get_by_text("No message matches")).to_be_visible()
     assert app.api.get("/memory/search", params={"q": "面接"}).json()["results"] == []
+
+    page.goto(f"{app.url}/settings")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download all").click()
+    assert "data/memory_facts.json" in zipfile.ZipFile(download.value.path()).namelist()
+    settle(page)
+    page.get_by_role("button", name="Erase everything").click()
+    expect(dialog.get_by_role("button", name="Erase everything")).to_be_disabled()
+    dialog.get_by_text("I understand").click()
+    dialog.get_by_role("button", name="Erase everything").click()
+    expect(page.get_by_text("Your data has been erased.")).to_be_visible()
+    left = [len(app.api.get("/threads", params={"user_id": user}).json()["threads"]) for user in ("local", "bob")]
+    assert left == [0, 1]

@@ -56,8 +56,12 @@ class Line:
         return digests(self.content)
 
     @cached_property
+    def text_mark(self) -> str:
+        return mark(self.content)
+
+    @cached_property
     def marks(self) -> set[str]:
-        return {mark(self.id), mark(self.content)}
+        return {mark(self.id), self.text_mark}
 
     @cached_property
     def renderings(self) -> list[str]:
@@ -109,11 +113,15 @@ def left_of(said: Line, text: str, gone: Retired) -> str:
     """`text` is the user's message, or what other retired facts have left of it."""
     if not (said.asked_at < gone.at or said.imported or mark(said.id) in gone.sources):
         return text
+    if gone.replaced and said.asked_at < gone.since and not said.imported:
+        return text
     wording = gone.wording
-    if said.marks & gone.sources:
-        if not wording.touches(said.terms):
-            return GAP
+    # Two imports may use one id, and Regenerate keeps only the time.
+    told = said.marks & gone.sources or (said.asked_at == gone.since and not said.imported)
+    if told and wording.touches(said.terms):
         return without(text, wording, lambda sentence: wording.touches(digests(sentence)))
+    if said.text_mark in gone.sources:
+        return GAP
     if gone.stands_in(said.terms):
         return without(text, wording, lambda sentence: gone.stands_in(digests(sentence)))
     restated = _cosine(said.vector, gone.vector) >= _SAME and detect_language(said.content) != gone.language
@@ -124,9 +132,12 @@ def _betrays(reply: Line, asked: Line, gone: Retired, follows: bool, by_model: C
     """`follows`: the reply before it was withheld for this fact."""
     if not (asked.created_at <= gone.at or reply.imported):
         return False
-    if mark(reply.content) in gone.sources or any(map(gone.stands_in, reply.shown)):
+    untold = reply.created_at < gone.since and not reply.imported
+    if untold and gone.replaced:
+        return False
+    if reply.text_mark in gone.sources or any(map(gone.stands_in, reply.shown)):
         return True
-    if not gone.wording.words or (reply.created_at < gone.since and not reply.imported):
+    if untold or not gone.wording.words:
         return False
     question = lowered(asked.content)
     if gone.kind in topics_asked(asked.content) or (follows and _leans_on_the_last(question)):

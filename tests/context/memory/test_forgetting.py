@@ -110,6 +110,16 @@ def test_a_summary_written_with_it_is_written_again(model_assistant, endpoint, u
     assert leaks(endpoint) == [] and "green kettle" in prompts[0] and "They talked of the weather." in prompts[-1]
 
 
+def test_a_skills_state_loses_what_it_held_then_and_keeps_what_came_later(model_assistant, endpoint, user):
+    app = model_assistant
+    say(app, user, TOLD)
+    context = {"last_emotion": None, "awaiting": None, "pending": {"about": "A flat in Sendai", "id": "sendai-1"}}
+    fork = app.travel.fork(app.thread(user, user), 1, {"context": context})
+    app.memory.forget_fact(user, app.memory.facts(user)[0].id)
+    seen = app.memory.veil(user).value(fork.id, context["pending"] | {"later": "A trip to Sendai"})
+    assert seen == {"about": "[…]", "id": "sendai-1", "later": "A trip to Sendai"}
+
+
 def test_one_sentence_makes_one_fact(model_assistant, endpoint, user):
     app, text = model_assistant, "I like jazz"
     endpoint.queue(tells({"topic": "likes", "quote": text}), tells({"topic": "hobby", "quote": "like jazz"}))
