@@ -30,6 +30,8 @@ class CoreState(TypedDict, total=False):
     history_summary: str
     summary_scope: dict[str, Any]
     """`through_turn`: the last turn that has left the window. `written_by`: "model" or "extracts"."""
+    edited_messages: dict[str, str | None]
+    """Message id → the text that an edit of the state gave it, or None if that removed it."""
     output: dict[str, Any] | None
     error: dict[str, Any] | None
 
@@ -44,6 +46,7 @@ def core_defaults() -> State:
         "context": {"last_emotion": None, "awaiting": None, "pending": {}},
         "history_summary": "",
         "summary_scope": {"through_turn": 0, "written_by": None},
+        "edited_messages": {},
         "output": None,
         "error": None,
     }

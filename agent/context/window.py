@@ -49,7 +49,7 @@ def fold(summary: str, leaving: Sequence[Said], *, model_follows: bool) -> str:
     written, _, extracts = summary.partition(EXTRACTS)
     earlier = [line[2:] for line in extracts.splitlines() if line.startswith("- ")]
     spoken = [message for message in leaving if message.role == "user"] or leaving
-    new = [_extract(message.content) for message in spoken]
+    new = [extract(message.content) for message in spoken]
     if model_follows:
         lines = (earlier + new)[-2 * FOLD :]
     else:
@@ -58,7 +58,7 @@ def fold(summary: str, leaving: Sequence[Said], *, model_follows: bool) -> str:
     return "\n".join([written.strip(), EXTRACTS, *(f"- {line}" for line in lines)]).strip()
 
 
-def _extract(text: str) -> str:
+def extract(text: str) -> str:
     line = " ".join(text.split())
     if len(line) > _EXTRACT_LENGTH:
         line = " ".join(max(split_sentences(text), key=_weight).split()) or line

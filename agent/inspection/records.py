@@ -1,6 +1,6 @@
 """Answers "why did it say that?" from the turn records. It reads no checkpoints, so it never holds up a turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from ..errors import NotFound
@@ -9,42 +9,19 @@ from ..runtime.engine import Engine
 from ..state import diff
 from ..storage.record import new_record, states
 from ..storage.record_types import ModelCall, Traceback
-from ..storage.threads import Message, Thread
+from ..storage.threads import Thread
 from ..storage.turns import TurnRow
 from .labels import labelled
 from .loops import loop_steps
+from .marks import Fate, Marks, mark_of
 from .report import StepReport, TurnReport
 
+__all__ = ["Fate", "Inspection", "mark_of"]
 _NO_TURN = Phrase(
     "この会話にターン{number}はありません（全{count}ターン）。",
     "This thread has no turn {number}. It has {count}, counted from 1.",
     "该会话没有第 {number} 轮（共 {count} 轮）。",
 )
-
-
-@dataclass(frozen=True)
-class Fate:
-    """What became of one message in one model call."""
-
-    message: Message
-    mark: str
-    """sent, summarised, pinned, recalled or dropped."""
-    reason: str
-
-
-def mark_of(call: ModelCall, summary_through: int, message_id: str | None, turn: int) -> tuple[str, str]:
-    """The assembler marks the messages it was offered; the rest of the thread follows from the summary's reach."""
-    if message_id in call["marks"]:
-        mark, reason = call["marks"][message_id]
-        return mark, reason
-    if call["purpose"] == "memory":
-        return "dropped", "caller_window"
-    if call["purpose"] == "summary":
-        earlier = turn <= summary_through and "summary" in call["sections"]
-        return ("summarised", "summary") if earlier else ("dropped", "not_being_summarised")
-    if turn <= summary_through:
-        return ("summarised", "summary") if "summary" in call["sections"] else ("dropped", "budget")
-    return "dropped", "outside_window"
 
 
 class Inspection:
@@ -124,21 +101,42 @@ class Inspection:
         self, thread: Thread, turn: TurnReport, call: ModelCall, first: int = 1, last: int | None = None
     ) -> list[Fate]:
         """Each message that existed when the call was made, from turn `first` to turn `last`."""
-        number, through = turn["turn"], self.summary_through(turn, call)
-        return [
-            Fate(message, *mark_of(call, through, message.id, message.turn))
-            for message in self._services.threads.messages(thread, first, min(last or number, number))
+        number, marks = turn["turn"], self._marks(turn, call)
+        last = min(last or number, number)
+        messages = self._services.threads.messages(thread, first, last)
+        answered = {message.turn for message in messages if message.role == "assistant"}
+        fates = [
+            marks.fate(message, message.turn in answered)
+            for message in messages
             if message.turn < number or message.role == "user" or call["purpose"] == "summary"
         ]
+        known = {message_id for message_id, _, _ in self._services.threads.outline(thread, number)}
+        fates += [fate for fate in marks.added(known) if first <= min(max(fate.message.turn, 1), number) <= last]
+        return sorted(fates, key=lambda fate: fate.message.turn)
 
     def outline(self, thread: Thread, turn: TurnReport, call: ModelCall) -> list[tuple[int, str]]:
-        """(turn, mark) of every message, without loading their text."""
-        number, through = turn["turn"], self.summary_through(turn, call)
-        return [
-            (said_in, mark_of(call, through, message_id, said_in)[0])
-            for message_id, said_in, role in self._services.threads.outline(thread, number)
+        """(turn, mark) of every message. Only an unanswered one's text is loaded."""
+        number, marks, threads = turn["turn"], self._marks(turn, call), self._services.threads
+        outline = threads.outline(thread, number)
+        answered = {said_in for _, said_in, role in outline if role == "assistant"}
+
+        def mark(message_id: str, said_in: int) -> str:
+            found = marks.of(message_id, said_in)[0]
+            if found == "summarised" and said_in not in answered:
+                return marks.fate(threads.messages(thread, said_in, said_in)[0], answered=False).mark
+            return found
+
+        marked = [
+            (said_in, mark(message_id, said_in))
+            for message_id, said_in, role in outline
             if said_in < number or role == "user" or call["purpose"] == "summary"
         ]
+        marked += [(fate.message.turn, fate.mark) for fate in marks.added({each[0] for each in outline})]
+        return sorted(marked, key=lambda each: each[0])
+
+    def _marks(self, turn: TurnReport, call: ModelCall) -> Marks:
+        began = turn["steps"] and call["purpose"] != "summary"
+        return Marks(call, turn["steps"][0]["state"] if began else turn["state"], self.summary_through(turn, call))
 
     def stored_bytes(self, thread: Thread) -> dict[str, int | None]:
         checkpoints = self._engine.run(self._engine.checkpoints.size(thread.id))

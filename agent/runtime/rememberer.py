@@ -63,6 +63,7 @@ class Rememberer:
         if not reply or pressed or command or run.failures.doubted or not self._services.has_capable_model():
             return None
         worth = proposals.may_hold_a_fact(text, after_question=bool(before and ends_as_question(before.content)))
+        before = None if before and before.id in state.get("edited_messages", ()) else before
         return Unread(thread, run, text, before, stored) if worth else None
 
     async def read(self, unread: Unread) -> None:

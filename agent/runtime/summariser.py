@@ -7,6 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel, Field
 
 from ..context.assemble import Sources, budget_for
+from ..context.edits import without_old_text
 from ..context.memory import Veil
 from ..context.tokens import clip
 from ..context.window import Said
@@ -87,7 +88,9 @@ class Summariser:
         last = min(folded, first + _TURNS_A_CALL - 1)
         messages = await asyncio.to_thread(self._services.threads.messages, thread, first, last)
         share = min(2000, budget_for(self._services.endpoint().context_tokens) // 2 // max(1, len(messages)))
-        withheld = await asyncio.to_thread(veil.over, thread.id)
+        edits = state["edited_messages"]
+        withheld = without_old_text(await asyncio.to_thread(veil.over, thread.id), edits)
+        messages = [replace(m, content=text) for m in messages if (text := edits.get(m.id, m.content)) is not None]
         read = [(each.name or each.role, withheld.get(each.id, each.content)) for each in messages]
         lines = "\n".join(clip(f"{speaker}: {text}", share) for speaker, text in read if text)
         sources = Sources(

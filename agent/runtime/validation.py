@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..context.window import WINDOW
+from ..context.edits import edits_after
+from ..context.window import WINDOW, Said
 from ..errors import BadInput
 from ..phrase import Phrase
 from ..reading.path import MOST_LEGS, Leg
@@ -16,6 +17,7 @@ from ..state import State
 
 MAX_MESSAGE = 20_000
 _MAX_VALUE = 200_000  # characters of JSON in one state key, the window aside
+_MESSAGES = ("messages", "edited_messages")
 _EMPTY = Phrase(
     "メッセージが空です。何か入力してください。",
     "The message is empty. Type something, then send it.",
@@ -100,6 +102,7 @@ class _Core(Strict, extra="allow"):
     context: _Context
     history_summary: str
     summary_scope: _Scope
+    edited_messages: dict[str, str | None] = {}
     output: dict[str, Any] | None
     error: Failure | None
 
@@ -114,7 +117,7 @@ def checked_state(state: Mapping[str, Any], skills: Sequence[Skill], turn: int) 
         raise BadInput(f"The state is not valid at {first_problem(error)}.") from None
     except ValueError:
         raise BadInput("The state holds a number that cannot be stored: NaN, or an integer beyond 64 bits.") from None
-    if large := [key for key, size in sizes.items() if size > _MAX_VALUE and key != "messages"]:
+    if large := [key for key, size in sizes.items() if size > _MAX_VALUE and key not in _MESSAGES]:
         raise BadInput(f"{large[0]} is over {_MAX_VALUE:,} characters. The state must stay small.")
     messages = result["messages"]
     if len({message["id"] for message in messages}) < len(messages):
@@ -137,9 +140,24 @@ def edited_state(state: State, edits: Mapping[str, Any], skills: Sequence[Skill]
     for name, intent in (("intent", result["intent"]), ("context.awaiting", result["context"]["awaiting"])):
         if intent not in (*intents, *stored):
             raise BadInput(f"{name} is {intent!r}. Use null or one of: {', '.join(intents)}.")
+    _keep_ids(state["messages"], result["messages"])
+    old, new = ([Said(**said) for said in each["messages"]] for each in (state, result))
+    result["edited_messages"] = edits_after(result["edited_messages"], old, new)
     if result["history_summary"] != state["history_summary"]:
         result["summary_scope"]["written_by"] = "user"
     return result
+
+
+def _keep_ids(old: Sequence[dict[str, Any]], new: Sequence[dict[str, Any]]) -> None:
+    """A message that was given again without its id is still that message."""
+    kept, known = {said["id"] for said in new}, {said["id"] for said in old}
+    lost = [said for said in old if said["id"] not in kept]
+    for said in (said for said in new if said["id"] not in known):
+        if same := next(
+            (was for was in lost if (was["role"], was["content"]) == (said["role"], said["content"])), None
+        ):
+            said["id"] = same["id"]
+            lost.remove(same)
 
 
 def _check_skill_key(key: StateKey, value: Any) -> None:

@@ -10,8 +10,9 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 
 from ..context.assemble import LEAST_RECALLED, Sources, budget_for, file_room, recalled_room
+from ..context.edits import Edits, as_edited
 from ..context.files import fenced
-from ..context.memory import WISH, Hit, Recalled
+from ..context.memory import WISH, Fact, Hit, Recalled
 from ..context.memory.excerpt import excerpt
 from ..context.tokens import clip
 from ..context.window import Said
@@ -61,6 +62,10 @@ class Material:
     @property
     def request(self) -> Said:
         return Said(self.run.message_id, "user", self.state["user_input"], self.run.number)
+
+    @property
+    def edits(self) -> Edits:
+        return self.state.get("edited_messages") or {}
 
     async def recall(self) -> Recalled:
         run = self.run
@@ -135,7 +140,7 @@ class Material:
             window=await self.window(),
             window_limit=window,
             summary=self.state["history_summary"],
-            pinned=run.pinned,
+            pinned=as_edited(run.pinned, self.edits),
             memory=list(dict.fromkeys(memory)),
             recalled=[quoted(hit) for hit in hits],
             facts=facts,
@@ -152,7 +157,7 @@ class Material:
         given, veil = given_to(run, self.services), await veil_of(self.services, run)
         if "wishes" not in given:
             facts = await asyncio.to_thread(self.services.memory.facts, run.user_id, run.forked_from)
-            wishes = Recalled(veil.facts(fact for fact in reversed(facts) if fact.kind == WISH))
+            wishes = Recalled(veil.facts(fact for fact in self._unedited(facts[::-1]) if fact.kind == WISH))
             given["wishes"] = as_given(run, wishes, "")["facts"]
         return Recalled(veil.facts(map(as_fact, given["wishes"])))
 
@@ -162,7 +167,14 @@ class Material:
         lead = "\n".join(said.content for said in known[-3:-1])
         if run.dry:
             run.dry.lacks("memory")
-        return as_given(run, self.services.memory.recall(run.user_id, text, known, run.forked_from, lead), text)
+        known += [Said(name, "user", "", 0) for name in self.edits]  # so that they take no other's place
+        found = self.services.memory.recall(run.user_id, text, known, run.forked_from, lead)
+        hits, further = ([hit for hit in each if hit.id not in self.edits] for each in (found.hits, found.further))
+        return as_given(run, replace(found, facts=self._unedited(found.facts), hits=hits, further=further), text)
+
+    def _unedited(self, facts: Sequence[Fact]) -> list[Fact]:
+        """A fact repeats the message that told it, unless the user has reworded it since."""
+        return [fact for fact in facts if fact.edited or fact.message_id not in self.edits]
 
     def _as_seen(self, window: Sequence[Said]) -> list[Said]:
         """The cards come from the transcript, so that the state stays small."""
@@ -170,7 +182,7 @@ class Material:
         cards = {reply.id: cards_in_words(self.skills, reply.intent, reply.data or {}) for reply in replies}
         return [
             replace(said, content=said.content + _SHOWN + clip(card, _CARD_TOKENS))
-            if (card := cards.get(said.id)) and said.id not in self.run.withheld
+            if (card := cards.get(said.id)) and said.id not in self.run.withheld and said.id not in self.edits
             else said
             for said in window
         ]

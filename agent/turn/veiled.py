@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..context.assemble import Message
+from ..context.edits import without_old_text
 from ..context.memory import Veil
 from ..context.withholding import GAP
 from ..services import Services
@@ -28,13 +29,16 @@ async def veil_of(services: Services, run: Run) -> Veil:
 async def veiled(services: Services, run: Run, state: State, keys: Collection[str]) -> State:
     """`keys` are those of the skills' that are taken from the conversation."""
     veil = await veil_of(services, run)
+    run.withheld = without_old_text(run.withheld, state["edited_messages"])
 
     def seen() -> State:
         window = [
             said.model_copy(update={"content": run.withheld[said.id] or GAP}) if said.id in run.withheld else said
             for said in state["messages"]
         ]
-        summary = veil.summary(run.thread_id, state["history_summary"], state["summary_scope"])
+        summary = veil.summary(
+            run.thread_id, state["history_summary"], state["summary_scope"], state["edited_messages"]
+        )
         kept = veil.value(run.thread_id, {key: state[key] for key in (*keys, "context")})
         return state | kept | {"messages": window, "history_summary": summary}
 

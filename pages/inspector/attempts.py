@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from agent.inspection.labels import labelled
 from agent.inspection.report import TurnReport
 from agent.storage.record_types import Attempt, ModelCall, Traceback
 from agent.storage.threads import Thread
@@ -12,6 +13,7 @@ from ..widgets import safe, session
 from ..widgets.session import assistant, t, tr
 from . import calls, timeline
 from .figures import duration
+from .labels import detail, label
 
 
 def render(thread: Thread, turn: TurnReport) -> None:
@@ -37,7 +39,7 @@ def _attempt(attempt: Attempt, raised: Sequence[Traceback], number: int) -> None
     if attempt["error"]:
         safe.alert(t(attempt["error"]["message"]))
     _tracebacks(raised, number)
-    for call in attempt["model_calls"]:
+    for call in labelled(attempt["model_calls"], {}):
         st.html(_model_call(call))
     if attempt["status"] == "interrupted":
         st.caption(
@@ -61,7 +63,8 @@ def _model_call(call: ModelCall) -> str:
         for each in call["messages"]
     )
     return (
-        f'<div class="mg-card"><div><b>{safe.text(call["purpose"])}</b> {safe.chip(call["model"])} '
+        f'<div class="mg-card"><div><b>{safe.text(label(call))}</b> {safe.text(detail(call), "mg-muted")} '
+        f"{safe.chip(call['model'])} "
         f"{safe.chip(duration(call['ms']), 'bad' if call['error'] else 'good')} {safe.text(tokens, 'mg-muted')}</div>"
         f'<details class="mg-fold"><summary>{tr("プロンプト", "Prompt", "提示词")}</summary>'
         f'<div class="mg-sent">{sent}</div></details>{calls.around_reply(call)}'

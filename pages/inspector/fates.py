@@ -5,6 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
+from agent.inspection.marks import Fate
 from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
 from agent.storage.record_types import ModelCall
@@ -56,6 +57,30 @@ _REASONS = {
         "Sent without the words of a fact that was forgotten or changed",
         "已去掉涉及已忘记或已更改事实的部分后发送",
     ),
+    "edited": Phrase("状態の編集どおりに送信", "Sent as an edit of the state rewrote it", "按状态编辑后的内容发送"),
+    "added": Phrase("状態の編集で追加され、送信", "Added by an edit of the state, and sent", "由状态编辑添加并发送"),
+    "removed": Phrase("状態の編集で削除", "Removed by an edit of the state", "已在编辑状态时移除"),
+    "in_part": Phrase(
+        "一部だけ送信（短縮または伏せ字）", "Sent in part: shortened or masked", "仅发送一部分（已缩短或遮盖）"
+    ),
+    "unanswered": Phrase(
+        "返事がなく、ウィンドウにも要約にもない",
+        "It got no reply, and is in neither the window nor the summary",
+        "未得到回复，窗口和摘要中都没有",
+    ),
+    "not_extracted": Phrase(
+        "ウィンドウを出た。要約は抜粋だけで、これは引用されていない",
+        "Left the window; the summary stands for it, but is extracts that do not quote it",
+        "已移出窗口；摘要只是摘录，未引用这一条",
+    ),
+    "summary_in_part": Phrase(
+        "ウィンドウを出た。要約は一部だけ送られた",
+        "Left the window; the summary stands for it, but was sent only in part",
+        "已移出窗口；摘要只发送了一部分",
+    ),
+    "no_summary": Phrase(
+        "ウィンドウを出て、要約も空", "Left the window, and the summary is empty", "已移出窗口，且摘要为空"
+    ),
     "budget": Phrase("トークンの予算に入らなかった", "No room in the token budget", "超出 token 预算"),
     "caller_window": Phrase(
         "この呼び出しは直近{limit}件だけを読む",
@@ -97,6 +122,11 @@ def overview(thread: Thread, turn: TurnReport, call: ModelCall) -> None:
     st.html(f'<div class="mg-meter"><h4>{title}</h4><div class="mg-strip mg-map">{cells}</div><p>{legend}</p></div>')
 
 
+def _preview(fate: Fate) -> str:
+    text = fate.message.content if fate.sent_as is None else fate.sent_as
+    return safe.text(" ".join(text.split())[:_PREVIEW])
+
+
 def listing(thread: Thread, turn: TurnReport, call: ModelCall, key: str) -> None:
     """Newest first. Pinned and recalled messages always show on the first page, however old."""
     pages = -(-turn["turn"] // _TURNS_A_PAGE)
@@ -114,9 +144,7 @@ def listing(thread: Thread, turn: TurnReport, call: ModelCall, key: str) -> None
     for (mark, reason), group in groupby(reversed(fates), lambda fate: (fate.mark, fate.reason)):
         why = t(_REASONS[reason].format(limit=call["window_limit"])) if reason in _REASONS else reason
         rows = "".join(
-            f'<li class="{fate.message.role}"><b>{fate.message.turn}</b>'
-            f"{safe.text(' '.join(fate.message.content.split())[:_PREVIEW])}</li>"
-            for fate in group
+            f'<li class="{fate.message.role}"><b>{fate.message.turn}</b>{_preview(fate)}</li>' for fate in group
         )
         head = f"{safe.chip(t(MARKS[mark]))} {safe.text(why, 'mg-muted')}"
         groups.append(f'<section class="{mark}"><div>{head}</div><ol>{rows}</ol></section>')

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from ...storage.schema import messages
 from ...text.folding import single_spaced
+from ..edits import Edits
 from ..window import EXTRACTS, Said, fold
 from ..withholding import GAP
 from . import facts, retired, schema, transcript
@@ -135,7 +136,7 @@ class Veil:
         since = self if len(later) == len(self.gone) else replace(self, gone=later, forgotten=frozenset(), judged={})
         return self.text(written, at) == written and not self._said(thread_id, through, since.over(thread_id))
 
-    def summary(self, thread_id: str, summary: str, scope: Mapping[str, Any]) -> str:
+    def summary(self, thread_id: str, summary: str, scope: Mapping[str, Any], edits: Edits | None = None) -> str:
         """Extracts of what may still be read stand in for a model's summary that cannot be trusted."""
         if not (self and summary):
             return summary
@@ -145,7 +146,7 @@ class Veil:
             return self.text(summary, 0)
         if not self.trusts(thread_id, written.strip(), through):
             said = [replace(s, content=withheld.get(s.id, s.content)) for s in self._said(thread_id, through)]
-            own = [each for each in said if each.role == "user" and each.content]
+            own = [each for each in said if each.id not in (edits or {}) and each.role == "user" and each.content]
             return fold("", own, model_follows=True) if own else ""
         if not (heading and withheld):
             return summary
