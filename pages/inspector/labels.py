@@ -25,8 +25,9 @@ def label(call: ModelCall) -> str:
 
 
 def detail(call: ModelCall) -> str:
-    """Who asked, and for which tools or which shape of answer."""
-    tools = [str(each.get("name")) for each in call.get("requested_tools") or ()]
+    """Who asked, and for which tools or which shape of answer. An imported record may hold anything in these."""
+    asked = call.get("requested_tools")
+    tools = [str(each.get("name")) for each in asked if isinstance(each, dict)] if isinstance(asked, list) else []
     named = call["parameters"].get("response_format") if call["job"] == "asking" else None
     schema = named.get("json_schema") if isinstance(named, dict) else None
     shape = str(schema.get("name", "")) if isinstance(schema, dict) else ""

@@ -88,10 +88,6 @@ class Dropped(Shape):
     needed: bool
 
 
-class RequestedTool(Shape):
-    name: str | None
-
-
 class ModelCall(Span):
     purpose: str
     model: str
@@ -106,7 +102,6 @@ class ModelCall(Span):
     usage: Usage | None
     cost: float | None
     dropped: list[Dropped] = []
-    requested_tools: list[RequestedTool] = []
 
 
 class ToolCall(Span):
