@@ -21,7 +21,7 @@ class Fate:
     """sent, summarised, pinned, recalled or dropped."""
     reason: str
     sent_as: str | None = None
-    """The text that went in its place, after an edit of the state."""
+    """The text that an edit of the state has put in its place."""
 
 
 def mark_of(call: ModelCall, summary_through: int, message_id: str | None, turn: int) -> tuple[str, str]:
@@ -60,18 +60,19 @@ class Marks:
 
     def fate(self, message: Message, answered: bool = True) -> Fate:
         mark, reason = self.of(message.id, message.turn)
-        edited = self._texts.get(message.id)
-        text = message.content if edited is None else edited
-        if reason in _QUOTED_WHOLE and text not in self._prompt:
-            # The summary may have been written before the edit that its turn ends with.
-            return Fate(message, mark, reason if message.content in self._prompt and edited else "in_part")
-        if reason in _QUOTED_WHOLE and text != message.content:
-            return Fate(message, mark, "edited", text)
-        if reason == "summary" and self.call["purpose"] != "summary" and f"- {extract(text)}" not in self._prompt:
+        text = edited if (edited := self._texts.get(message.id)) is not None else message.content
+        if reason == "being_summarised" and text not in self._prompt and message.content in self._prompt:
+            text = message.content  # the summary was written before the edit that its turn ends with
+        if reason in _QUOTED_WHOLE:
+            reason = "in_part" if text not in self._prompt else reason if text == message.content else "edited"
+        elif reason == "summary" and self.call["purpose"] != "summary" and f"- {extract(text)}" not in self._prompt:
             if (summary := self.state["history_summary"]).startswith(EXTRACTS):
-                return Fate(message, mark, "not_extracted") if answered else Fate(message, "dropped", "unanswered")
-            reason = reason if summary in self._prompt else "summary_in_part"
-        return Fate(message, mark, "unanswered" if reason == "outside_window" and not answered else reason)
+                mark, reason = (mark, "not_extracted") if answered else ("dropped", "unanswered")
+            elif summary not in self._prompt:
+                reason = "summary_in_part"
+        elif reason == "outside_window" and not answered:
+            reason = "unanswered"
+        return Fate(message, mark, reason, None if text == message.content else text)
 
     def added(self, known: set[str]) -> list[Fate]:
         """The window's messages that an edit of the state put there, and that no transcript has."""

@@ -76,12 +76,13 @@ class Conversation:
                     assert fate.reason != "not_extracted" or not word.startswith("failed"), fate
                 accounted |= {word} if fate.mark != "dropped" else set()
                 reasons.add(fate.reason)
+            # A message that an edit added is in no transcript, so once it has left the window it has no mark.
             extracts = set(WORD.findall(turn["steps"][0]["state"]["history_summary"]))
             assert words <= accounted | {word for word in extracts if word.startswith(("edited", "added"))}
         return reasons
 
 
-@pytest.mark.parametrize("seed", [5])
+@pytest.mark.parametrize("seed", [2, 5])
 def test_marks_agree_with_the_prompt(model_assistant, endpoint, user, monkeypatch, seed):
     talk, reasons = Conversation(model_assistant, endpoint, user, seed), set()
     talk.say()
