@@ -22,7 +22,7 @@ def render() -> None:
 
 def _found(wanted: TurnFilter) -> None:
     paged, offset = st.session_state.get("_turns_page", (wanted, 0))
-    offset = offset if paged == wanted else 0
+    _go(wanted, offset := offset if paged == wanted else 0)
     found = assistant().turns.find(user_id(), wanted, _PAGE, offset)
     if offset and not found.turns:  # they have been deleted since
         _go(wanted, 0)

@@ -11,16 +11,16 @@ from ..inspector.timeline import status
 from ..widgets.session import assistant, tr, user_id
 from ..widgets.state_panel import decider
 
-_WIDTH = 160
+_WIDTH = 146
 
 
 def render() -> TurnFilter:
     known = assistant().turns.choices(user_id())
     thumbs = {"up": tr("良い", "up", "赞"), "down": tr("悪い", "down", "踩"), "none": tr("なし", "none", "无")}
     given: dict[str, Any] = {}
-    with st.container(horizontal=True, vertical_alignment="bottom", key="turn-filters"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         label = tr("メッセージや返事の言葉", "Words in the message or reply", "消息或回复中的词")
-        given["q"] = st.text_input(label, max_chars=500, width=2 * _WIDTH + 16, **_kept("q"))
+        given["q"] = st.text_input(label, max_chars=500, width=2 * _WIDTH + 8, **_kept("q"))
         given["status"] = _choice("status", tr("状態", "Status", "状态"), get_args(Status), _status)
         given["intent"] = _choice("intent", tr("意図", "Intent", "意图"), known["intent"])
         given["thumb"] = _choice("thumb", tr("評価", "Thumb", "评价"), thumbs, thumbs.__getitem__)
