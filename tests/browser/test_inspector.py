@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browser import replies, say, settle, turn, view
+from tests.support.browser import go_to, replies, say, settle, turn, view
 from tests.support.endpoint import Answer
 from tests.support.turns import prompt_text, small_talk
 
@@ -75,6 +75,23 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     page.wait_for_url(edited)
     after = app.api.get("/threads/main").json()["messages"]
     assert [message["content"] for message in after[:24]] == [message["content"] for message in original]
+
+    turn(page, 1).get_by_role("button", name="Bad reply").click()
+    expect(turn(page, 1).get_by_role("button", name="Take back")).to_be_visible()
+    go_to(page, "Developer", "Turns")
+    expect(page.locator(".mg-found")).to_have_count(16)
+    page.get_by_role("textbox", name="Words in the message").fill("こんにちは")
+    page.keyboard.press("Enter")
+    expect(page.locator(".mg-found")).to_contain_text(["thumb down"])
+    expect(page.locator(".mg-found")).to_have_count(1)
+    page.get_by_role("link", name="Inspect").last.click()
+    expect(page.locator(".mg-turn")).to_contain_text("こんにちは")
+    view(page, "Routing")
+    page.get_by_role("combobox", name="This should have been").fill("music")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Teach").click()
+    expect(page.get_by_role("button", name="Take back")).to_be_visible()
+    assert [lesson["intent"] for lesson in app.api.get("/lessons").json()["lessons"]] == ["music.recommend"]
 
     page.goto(f"{app.url}/inspector?thread=main")
     page.get_by_role("button", name="Export").click()
