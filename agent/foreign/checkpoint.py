@@ -110,7 +110,7 @@ class Checkpoint:
 
     @property
     def keys(self) -> list[str]:
-        """Those of the state. Before LangGraph 0.4, a node also left its name in a channel of that name."""
+        """Those of the state. In LangGraph 0.2, a node also left its name in a channel of that name."""
         return [key for key in self.values if not is_wiring(key) and not (key in self.seen and self.values[key] == key)]
 
     @property

@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from .decode import unpack
 from .source import HERE, Place, Source, Tables, Value
 
 _WAIT_SECONDS, _ATTEMPTS = 3, 5
+_LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 _ONE_AT_A_TIME = threading.Lock()  # closing any handle on a file drops all of a process's locks on it
 
 
@@ -28,7 +30,9 @@ class SqliteSource(Source):
         return _stamp(self._path), _stamp(self._wal)
 
     def read(self, work: Callable[[Tables], Value]) -> Value:
-        for _ in range(_ATTEMPTS):
+        """It waits for a lock here and not in SQLite: the holder may be closing, and taking its -wal away."""
+        deadline, rewrites = time.monotonic() + _WAIT_SECONDS, 0
+        while rewrites < _ATTEMPTS:
             before, locks = _stamp(self._path), True
             try:
                 with _ONE_AT_A_TIME, self._opened() as (connection, locks):
@@ -36,8 +40,12 @@ class SqliteSource(Source):
                 if locks or _stamp(self._path) == before:
                     return result
             except (sqlite3.Error, OSError) as error:
+                if _code(error) in (*_LOCKED, sqlite3.SQLITE_READONLY) and time.monotonic() < deadline:
+                    time.sleep(0.02)
+                    continue
                 if locks or _stamp(self._path) == before:
                     raise self._explained(error) from None
+            rewrites += 1
         raise StorageError(f"{self.name} keeps being rewritten while it is read. Try again in a moment.")
 
     @contextmanager
@@ -59,7 +67,7 @@ class SqliteSource(Source):
             try:
                 connection = _connect(self._path, "readonly_shm=1")
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_CANTOPEN:
+                if _code(error) != sqlite3.SQLITE_CANTOPEN:
                     raise
         if connection:
             with closing(connection):
@@ -75,8 +83,8 @@ class SqliteSource(Source):
                     yield connection, False
 
     def _explained(self, error: sqlite3.Error | OSError) -> MadoguchiError:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
+        code = _code(error)
+        if code in _LOCKED:
             return StorageError(f"{self.name} is locked by another program. Try again when it lets go, or open a copy.")
         if code == sqlite3.SQLITE_NOTADB:
             return BadInput(f"{self.name} is not a SQLite database. Give the file that the app passes to SqliteSaver.")
@@ -84,6 +92,10 @@ class SqliteSource(Source):
             return StorageError(f"{self.name} is damaged. The sqlite3 shell's .recover may save a copy that opens.")
         cause = error.strerror if isinstance(error, OSError) else error
         return StorageError(f"{self.name} cannot be read ({cause}). Check it, its -wal file and their permissions.")
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
@@ -95,7 +107,7 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 
 def _connect(path: Path, option: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro&{option}", uri=True, timeout=_WAIT_SECONDS)
+    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro&{option}", uri=True, timeout=0)
     try:
         connection.text_factory = lambda data: data.decode(errors="replace")
         connection.create_function("holds", 2, lambda blob, words: words.lower() in (blob or b"").lower())

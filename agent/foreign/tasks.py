@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import sha1
 from typing import Any
+from uuid import UUID
 
 from xxhash import xxh3_128_hexdigest
 
@@ -33,7 +35,7 @@ class Task:
     @property
     def status(self) -> str:
         """done, failed, interrupted, or due if it has left nothing."""
-        if any(write.channel not in CONTROL for write in self.writes):
+        if (self.node == COMMAND and not self.planned) or any(write.channel not in CONTROL for write in self.writes):
             return "done"
         return "failed" if self.written(ERROR) else "interrupted" if self.written(INTERRUPT) else "due"
 
@@ -49,7 +51,7 @@ def tasks_of(point: Checkpoint, writes: Sequence[Write]) -> list[Task]:
     by_path = {_path(task): task for task in tasks}
     by_id = {_task_id(point, task): task for task in tasks} if writes else {}
     for task_id, written in by_task.items():
-        path = next((write.task_path for write in written if write.task_path), "")
+        path = next((write.task_path for write in written if write.task_path), "") or _signed(written)
         task = by_id.get(task_id) or by_path.get(path)
         if task is None or task.writes:
             pulled = path.startswith(f"~{_PULL}, ")
@@ -63,7 +65,7 @@ def ran(point: Checkpoint, parent: Checkpoint | None, tasks: Sequence[Task]) -> 
     """The nodes that led here from the parent, whose tasks those are. A node that was sent to twice is there twice."""
     if point.source != "loop":
         return []
-    if named := mapping(point.metadata.get("writes")):  # stored until LangGraph 0.5
+    if named := mapping(point.metadata.get("writes")):  # older releases stored them
         return list(named)
     planned = [task for task in tasks if task.planned]
     if point.unreadable or (point.parent and (not parent or parent.unreadable)):
@@ -78,7 +80,7 @@ def _triggered(point: Checkpoint) -> list[str]:
     for channel, stored in point.values.items():
         if channel == START:
             node = START
-        elif channel.startswith((_EDGE, "join:")):
+        elif channel.startswith(("branch:", "start:", "join:")):
             node = channel.rpartition(":")[2]
             if not _is_open(channel, plain(stored)):
                 continue
@@ -95,7 +97,7 @@ def _is_open(channel: str, value: Any) -> bool:
         if not value[1]:
             return False
         value = value[0]
-    return channel.startswith(_EDGE) or "+".join(sorted(map(str, listing(value)))) == _joined(channel)
+    return not channel.startswith("join:") or "+".join(sorted(map(str, listing(value)))) == _joined(channel)
 
 
 def _joined(channel: str) -> str:
@@ -104,6 +106,12 @@ def _joined(channel: str) -> str:
 
 def _path(task: Task) -> str:
     return f"~{_PULL}, {task.node}" if task.send is None else f"~{_PUSH}, {task.send:010d}, 0000000000"
+
+
+def _signed(writes: Sequence[Write]) -> str:
+    """The path of a task from LangGraph 0.2, where a node writes its name to a channel of that name."""
+    named = (write.channel for write in writes if write.value == write.channel)
+    return next((_path(Task(node)) for node in named), "")
 
 
 def _task_id(point: Checkpoint, task: Task) -> str:
@@ -115,7 +123,8 @@ def _task_id(point: Checkpoint, task: Task) -> str:
     how = [_PULL, *triggers] if task.send is None else [_PUSH, str(task.send)]
     try:
         seed = bytes.fromhex(point.id.replace("-", ""))
-        digits = xxh3_128_hexdigest(seed + "".join([name, str((point.step or 0) + 1), node, *how]).encode())
+        seed += "".join([name, str((point.step or 0) + 1), node, *how]).encode()
     except ValueError:
         return ""
-    return "-".join([digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:]])
+    digits = sha1(seed, usedforsecurity=False).hexdigest() if point.part("v") == 1 else xxh3_128_hexdigest(seed)
+    return str(UUID(digits[:32]))

@@ -40,9 +40,10 @@ def render(report: Report) -> None:
 
 
 def _events(task: dict[str, Any]) -> dict[str, Any]:
+    earlier = tr("前の質問への回答", "earlier answers", "之前的回答")  # only a node's last question is stored
     events = {
         tr("質問", "asked", "询问"): task["interrupts"],
-        tr("回答", "answer", "回答"): task["answers"],
+        earlier if task["status"] in ("waiting", "unanswered") else tr("回答", "answer", "回答"): task["answers"],
         tr("エラー", "error", "错误"): task["errors"],
     }
     return {name: found[0] if len(found) == 1 else found for name, found in events.items() if found}

@@ -84,6 +84,13 @@ def answered(saver, thread):
     return graph
 
 
+def asked_twice(saver, thread):
+    graph = line(Log, ask=lambda _: {"log": [interrupt("Who?"), interrupt("When?")]}).compile(checkpointer=saver)
+    for given in ({"log": []}, Command(resume="me")):
+        graph.invoke(given, config(thread))
+    return graph
+
+
 def forked(saver, thread):
     graph = line(Log, one=logs("one"), two=logs("two")).compile(checkpointer=saver)
     graph.invoke({"log": []}, config(thread))
@@ -137,5 +144,6 @@ def at_exit(saver, thread):
 
 
 WRITERS = {
-    write.__name__: write for write in (nested, fanned, waiting, answered, forked, failed, typed, deltas, at_exit, chat)
+    write.__name__: write
+    for write in (nested, fanned, waiting, answered, asked_twice, forked, failed, typed, deltas, at_exit, chat)
 }

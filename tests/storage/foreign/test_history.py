@@ -91,6 +91,7 @@ def test_interrupts_are_waiting_or_answered_and_errors_are_told(other):
     assert tree.branches[0].steps[2].marks == [("answered", "review")]
     resumed = head(other, "answered").led_here[0]
     assert (resumed["node"], resumed["status"], resumed["answers"]) == ("review", "answered", ["yes"])
+    assert head(other, "asked_twice").step.marks == [("waiting", "ask")]
     (broke,) = head(other, "failed").from_here
     assert (broke["node"], broke["status"], broke["errors"]) == ("broken", "failed", ["KeyError('missing')"])
 
@@ -116,7 +117,7 @@ def test_threads_are_listed_newest_first_searched_and_filtered(other, monkeypatc
     assert threads(text="cold in kyoto") == ["chat"]
     assert threads(text="面接") == ["at_exit", "nested"]
     assert threads(text="%' OR 1=1 --") == []
-    assert (threads(channel=INTERRUPT), threads(channel=ERROR)) == (["waiting"], ["failed"])
+    assert (threads(channel=INTERRUPT), threads(channel=ERROR)) == (["asked_twice", "waiting"], ["failed"])
 
 
 def test_pages_of_the_tree_cover_a_thread_once(other, monkeypatch):
