@@ -10,6 +10,7 @@ from fastmcp.server.auth import AccessToken, TokenVerifier
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 
 from .gather import gather
+from .journals import Sweeping
 from .refusal import Refusal, RefusalCodes
 
 
@@ -49,7 +50,7 @@ class UncheckedResults(Middleware):
 
 
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    middleware = [UncheckedResults(), RefusalCodes(), PlainArgumentErrors()]
+    middleware = [UncheckedResults(), RefusalCodes(), PlainArgumentErrors(), Sweeping()]
     server = FastMCP("madoguchi", auth=auth, middleware=middleware, mask_error_details=True, on_duplicate="error")
     gather(server)
     return server
