@@ -73,6 +73,7 @@ def _check(skill: Skill) -> None:
         "`starter` must be a Phrase": isinstance(skill.starter, Phrase | None),
         "`when` must be a sentence": isinstance(skill.when, str) and skill.when.strip(),
         "`examples` must be a list of sentences": _all(skill.examples, str),
+        "`buttons` must be a list of Phrases": _all(skill.buttons, Phrase),
         "`run` must be an async function": callable(skill.run),
         "`hint` must be an async function": skill.hint is None or callable(skill.hint),
         "`hide` must be a function from text to text": skill.hide is None or isinstance(skill.hide("text"), str),

@@ -12,6 +12,11 @@ from .phrase import Language, Phrase
 from .storage.notebook import Notebook
 from .turn import Turn
 
+OFFER_ANSWERS = (
+    Phrase("はい、お願いします", "Yes, please", "好的，麻烦了"),
+    Phrase("いいえ、大丈夫です", "No, thank you", "不用了，谢谢"),
+)
+
 
 @dataclass(frozen=True)
 class Undo:
@@ -146,6 +151,8 @@ class Skill:
     """It runs a ToolLoop. Pictures of the graph then draw that subgraph even in a turn that did not reach it."""
     release: Callable[[Callable[..., Any]], None] | None = None
     """Before a user is erased, ends what its tools run or hold for them outside tables. It gets their `call_tool`."""
+    buttons: Sequence[Phrase] = ()
+    """The wording of its `choices`, with any `{fields}`. The chat puts a translation under one offered in Japanese."""
 
     def all_examples(self) -> list[str]:
         file = self.example_file or Path(__file__).parent / "skills" / "data" / "examples" / f"{self.intent}.txt"

@@ -135,7 +135,8 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
         _show("\n")
     if text:
         _show(text.removeprefix(live.text))
-    language = assistant.preferences(live.user_id).translate_to(detect_language(asked))
+    written_in = "zh" if data.get("reader") == "zh" else detect_language(asked)
+    language = assistant.preferences(live.user_id).translate_to(written_in)
     translations = {} if data.get("language") else data.get("translation", {})
     lines = [translations.get(language) or next(iter(translations.values()), None)]
     lines += assistant.in_words(outcome.intent, data).splitlines()

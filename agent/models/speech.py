@@ -50,7 +50,7 @@ class Beside:
 
     def as_edited(self, text: str, heard: str) -> "Beside":
         """All of `text` but the words that were heard. Once corrected, those are the user's too."""
-        start = len(self.before) if text.startswith(self.before) else 0
+        start = text.index(self.before) + len(self.before) if self.before in text else 0
         before, _, after = text[start:].partition(heard)
         return Beside((text[:start] + before).strip(), after.strip(), self.file)
 

@@ -1,4 +1,4 @@
-"""The language of an explanation, which may hold more Japanese examples than prose."""
+"""The language of an explanation, which may hold more Japanese examples than prose, and that of its reader."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ _NO_PROSE = re.compile("「[^「」]{0,200}」|『[^『』]{0,200}』|https?://[
 _CLAUSE = re.compile(r"[^\n。，：:（）()|！？!?]+")
 _WORD = re.compile("[A-Za-z]+|[ぁ-ヺ㐀-鿿]{1,2}")
 _KANA = re.compile("[ぁ-ヺ]")
+_ENGLISH = re.compile("[a-z]{2}")
 _SHORTEST = 3
 _SHARE = 0.25
 
@@ -23,3 +24,8 @@ def language_of(text: str, asked_in: Language) -> Language:
             words[detect_language(clause)] += count
     other: Language = "zh" if words["zh"] > words["en"] else "en"
     return other if words[other] > words.total() * (_SHARE / 5 if other == asked_in else _SHARE) else "ja"
+
+
+def reads_chinese(message: str, written_in: Language, so_far: bool) -> bool:
+    """One who wrote Chinese does so until they write English. Japanese, a number or "NEC" says nothing of that."""
+    return written_in == "zh" or (so_far and not (written_in == "en" and _ENGLISH.search(message)))

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ..files import NO_WORDS, Attachment, points_at_a_file
 from ..phrase import Phrase, detect_language
 from ..reading.envelope import Peer
+from ..reading.language import reads_chinese
 from ..reading.path import Path
 from ..services import Services
 from ..tools.contract import Result
@@ -49,7 +50,9 @@ class TurnBase:
         self.file_alone = self.attachment is not None and self.message == NO_WORDS
         """A file and no words. A hint of 2 claims it, by `sort_of(file)`; conversation takes the rest with 1."""
         self.language = run.preferences.language if self.file_alone else detect_language(self.message)
-        self.translation = run.preferences.translate_to(self.language)
+        wrote_chinese = state["context"].get("reader") == "zh"
+        self.reads_chinese = reads_chinese("" if self.file_alone else self.message, self.language, wrote_chinese)
+        self.translation = run.preferences.translate_to("zh" if self.reads_chinese else self.language)
         self.has_model = services.has_capable_model()
         self.has_small_model = not self.has_model and services.models.current() is not None
         """The model is too small to read a message, so a skill works as with none."""

@@ -16,6 +16,7 @@ class Option:
     id: str
     label: str
     note: str = ""
+    note_language: str = ""
 
 
 @cache

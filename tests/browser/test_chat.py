@@ -133,11 +133,29 @@ def test_a_reply_survives_clicks_switches_and_a_reload(app, endpoint, page):
     expect(page.locator(".mg-live")).to_be_visible()
     page.reload()
     expect(page.locator(".mg-live")).to_contain_text("はじめの部分です。")
+    turn(page, 2).get_by_role("button", name="Edit").click()
+    (editor := page.get_by_role("dialog").get_by_role("textbox")).fill("楽しい")
     hold.set()
     settle(page)
     expect(page.locator(".mg-reply")).to_have_text(["最初の返事です。", LONG])
     assert len(app.api.get(f"/threads/{other}").json()["messages"]) == 2
     assert [said(request) for request in endpoint.asking_for("reply")].count("元気です") == 1
+
+    expect(editor).to_have_value("楽しい")
+    page.get_by_role("dialog").get_by_role("button", name="Send").dblclick()
+    expect(page.locator(".mg-asked")).to_have_text(["こんにちは", "楽しい"])
+    settle(page)
+    turn(page, 2).get_by_role("button", name="Regenerate").dblclick()
+    expect(turn(page, 2).locator(".mg-version")).to_have_text(["2/2", "2/2"])
+    settle(page)
+    page.get_by_role("button", name="Previous version").first.click()
+    expect(page.locator(".mg-version")).to_have_text(["1/2"])
+    expect(sidebar_thread(page, "こんにちは")).to_have_count(1)
+    page.get_by_role("button", name="Delete", exact=True).first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("All 3 versions")
+    page.get_by_role("button", name="Delete thread").click()
+    expect(page.locator(".mg-welcome")).to_be_visible()
+    assert [thread["thread_id"] for thread in app.api.get("/threads").json()["threads"]] == [other]
 
 
 def test_stop_retry_and_a_message_that_is_too_long(app, endpoint, page):
@@ -184,6 +202,18 @@ def test_ten_turns_in_two_tabs(app, endpoint, browser):
 def test_fast_switching_rename_search_and_deleting_all(app, page):
     threads = {title: app.chat(title)["session_id"] for title in ("おはよう", "こんばんは")}
     page.goto(app.url)
+    drafts = {None: "new draft", "おはよう": "朝の下書き", "こんばんは": ""}
+    for title, draft in drafts.items():
+        if title:
+            sidebar_thread(page, title).click()
+        expect(page.locator(".mg-title")).to_have_text(title or "")
+        expect(box(page)).to_have_value("")
+        box(page).fill(draft)
+    for title in ("おはよう", None):
+        page.go_back()
+        expect(page.locator(".mg-title")).to_have_text(title or "")
+        expect(box(page)).to_have_value(drafts[title])
+
     for _ in range(10):
         for title in threads:
             sidebar_thread(page, title).click()
@@ -210,6 +240,13 @@ def test_fast_switching_rename_search_and_deleting_all(app, page):
     expect(page.get_by_text("No threads yet.")).to_be_visible()
     say(page, "こんにちは")
 
+    for shown in (0, 1):
+        page.get_by_text("State", exact=True).click()
+        expect(page.locator(".mg-state")).to_have_count(shown)
+        if not shown:
+            page.reload()
+            expect(page.get_by_role("switch", name="State")).not_to_be_checked()
+
 
 @pytest.mark.parametrize(("locale", "inspect"), [("ja-JP", "中を見る"), ("zh-CN", "查看过程")])
 def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
@@ -220,6 +257,13 @@ def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
     expect(page.get_by_role("link", name=inspect)).to_be_in_viewport()
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
     assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    page.locator(".mg-strip summary").click()
+    expect(panel(page, "intent")).to_be_in_viewport()
+    page.locator(".mg-strip summary").click()
+    expect(panel(page, "messages")).not_to_be_in_viewport()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.locator(".st-key-new-thread button").click()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_a_file_is_refused_with_its_cause_and_another_becomes_a_preview(app, endpoint, page):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agent.models.speech_voice import synthesize
-from tests.support.browser import chromium, chromium_path, new_page, say, settle, turn
+from tests.support.browser import box, chromium, chromium_path, new_page, say, settle, turn
 
 
 @pytest.mark.timeout(900)  # The first run downloads Whisper.
@@ -22,6 +22,7 @@ def test_a_spoken_deadline_is_stored_with_its_date(start_app, tmp_path):
         page = new_page(browser)
         page.goto(app.url)
         settle(page)
+        box(page).fill("メモ：")
         page.get_by_test_id("stChatInputMicButton").click()
         finish = page.get_by_test_id("stChatInputApproveButton")
         finish.wait_for()
@@ -32,6 +33,7 @@ def test_a_spoken_deadline_is_stored_with_its_date(start_app, tmp_path):
         page.reload()  # The recording is not lost.
         heard = page.locator(".st-key-dictation textarea")
         expect(heard).to_have_value(re.compile("レポート"), timeout=800_000)
+        expect(heard).to_have_value(re.compile("^メモ："))
         assert app.api.get("/threads").json()["threads"] == []
         heard.fill(heard.input_value().replace("数学", "統計学"))
         page.locator(".st-key-dictation").get_by_role("button", name="Send").click()

@@ -15,7 +15,7 @@ import pytest
 from agent.errors import BadInput, ConfigError, TooLarge
 from agent.models import speech_voice
 from agent.models.endpoint import Endpoint
-from agent.models.speech import Speech
+from agent.models.speech import Beside, Speech
 from agent.settings import Settings
 
 
@@ -152,14 +152,14 @@ def test_a_provider_without_transcription_is_asked_once(make_speech, remote, spo
 def test_a_recording_outlasts_a_failed_download_and_is_its_owners_alone(make_speech, remote, spoken):
     remote.release.clear()
     speech = make_speech(provider=True, MADOGUCHI_TRANSCRIPTION="local", MADOGUCHI_WHISPER="base")
-    dictation = speech.dictate("ann", spoken)
+    dictation = speech.dictate("ann", spoken, beside=Beside("typed"))
     assert speech.dictations("bob") == [] and not speech.discard("bob", dictation)
     remote.release.set()
     assert "refused" in str(finished(dictation).error) and dictation.worth_retrying
     assert not remote.posts and "whisper-base" in remote.fetches[0]
     speech.retry("ann", dictation)
     [again] = speech.dictations("ann")
-    assert finished(again) is not dictation and again.recording == spoken
+    assert finished(again) is not dictation and again.recording == spoken and again.beside.before == "typed"
     assert speech.discard("ann", again) and not speech.discard("ann", again)
 
 
@@ -173,3 +173,16 @@ def test_importing_loads_nothing_heavy():
     code = "import sys, agent.models.speech, agent.japanese.glosses; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True).split()
     assert not heavy & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("edited", "again"),
+    [
+        ("はい、 はい", "はい、 Hi"),
+        ("先生、はい、 はい です", "先生、はい、 Hi です"),
+        ("はい、 はい です", "はい、 Hi です"),
+        ("はい、 灰", "はい、 灰 Hi"),
+    ],
+)
+def test_hearing_again_replaces_only_the_words_that_were_heard(edited, again):
+    assert Beside("はい、").as_edited(edited, "はい").around("Hi") == again

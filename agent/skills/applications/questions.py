@@ -29,6 +29,7 @@ _DATE = Phrase(
     "无法把{company}的“{words}”确定为某一天，所以没有保存日期。是几月几日？",
 )
 _YES, _NO = Phrase("はい", "Yes", "是的"), Phrase("いいえ", "No", "不用")
+BUTTONS = (_YES, _NO)
 
 
 @dataclass

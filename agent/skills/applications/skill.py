@@ -150,6 +150,7 @@ SKILL = Skill(
     ],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=questions.BUTTONS,
     state=[StateKey("applications", _TITLE, show=("company", "stage", "next"), reload=replies.reload)],
     hint=hint,
     starter=Phrase("選考状況を教えて", "Where do my applications stand?", "我的求职进度怎么样？"),

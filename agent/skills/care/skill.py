@@ -130,6 +130,7 @@ SKILL = Skill(
     ),
     examples=(),
     run=run,
+    buttons=[wording.SOMETHING_ELSE],
     hint=hint,
     screen=screen,
     warm=warm,

@@ -13,7 +13,8 @@ from .tools import RESOLVE_COMPANY
 from .vocabulary import COMPARING, MEETING, WORK, asks, is_plain_question
 from .wording import METRICS, amount
 
-NONE_OF_THESE = "どれでもない"
+NONE = Phrase("どれでもない", "None of these", "都不是")
+NONE_OF_THESE = NONE.ja
 YES, NO = Phrase("はい", "Yes", "是"), Phrase("いいえ", "No", "不是")
 WHICH = Phrase(
     "どの会社について知りたいですか？ 会社名か証券コードを教えてください。",

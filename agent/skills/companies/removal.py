@@ -34,7 +34,7 @@ WHICH = Phrase(
     "还没有删除任何内容。要删除哪个数字？{what}",
 )
 WHAT = Phrase("{what}を削除", "Removed {what}", "删除了{what}")
-_COMMAND = Phrase("{name}の{metric}を削除して", "Remove {name}: {metric}", "删除{name}的{metric}")
+COMMAND = Phrase("{name}の{metric}を削除して", "Remove {name}: {metric}", "删除{name}的{metric}")
 
 
 def metrics_in(text: str) -> tuple[list[str], str]:
@@ -92,7 +92,7 @@ async def remove(turn: Turn, intent: str, task: Task) -> Reply:
         return Reply(NOTHING, no_card(intent), pending=Focus.on(task.companies))
     if task.unconfirmed or len(ids) != 1 or len(meant) > 1:
         choices = [
-            _COMMAND.format(name=own.company.short_name, metric=METRICS[own.figure.metric])[turn.language]
+            COMMAND.format(name=own.company.short_name, metric=METRICS[own.figure.metric])[turn.language]
             for own in meant
         ]
         return Reply(WHICH.format(what=_listed(meant[:8])), no_card(intent), choices=choices[:8])

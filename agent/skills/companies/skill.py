@@ -7,6 +7,7 @@ from typing import Any
 
 from ...phrase import Phrase
 from ...skill import Skill
+from . import questions, removal
 from .facts import in_words
 from .flow import run
 from .hints import weigh
@@ -16,6 +17,7 @@ from .request import COMPARISON, RATING
 from .search import skill as search
 from .search.query import KEY
 from .tools import CANCEL_COMPANY_JOB, COMPANY_DATA_STATUS
+from .wording import COMPARE_THEM, METRICS, RATE_IT
 
 
 def _end_jobs(call_tool: Callable[..., Any]) -> None:
@@ -32,6 +34,15 @@ def _skill(intent: str, title: Phrase, when: str, examples: list[str], starter: 
         examples=examples,
         example_file=Path(__file__).with_name(f"{intent.removeprefix('company.')}_examples.txt"),
         run=partial(run, intent=intent),
+        buttons=[
+            questions.YES,
+            questions.NO,
+            questions.NONE,
+            removal.COMMAND,
+            COMPARE_THEM,
+            RATE_IT,
+            *METRICS.values(),
+        ],
         state=[DISCUSSED, KEY],
         hint=partial(weigh, intent=intent),
         starter=starter,

@@ -132,10 +132,14 @@ def overall(rating: Rating) -> Phrase:
     ).format(**dict(rating))
 
 
+COMPARE_THEM = Phrase("{names}を比較して", "Compare {names}", "比较{names}")
+RATE_IT = Phrase("{names}は就職先としてどう？", "How is {names} as an employer?", "去{names}工作怎么样？")
+
+
 def question(companies: Sequence[Company]) -> str:
     """The message that asks for these companies. One that only the ministry lists may have namesakes."""
     names = "と".join(f"{c.name}({c.id})" if c.id.isdecimal() else c.name for c in companies)
-    return f"{names}を比較して" if len(companies) > 1 else f"{names}は就職先としてどう？"
+    return (COMPARE_THEM if len(companies) > 1 else RATE_IT).ja.format(names=names)
 
 
 def cautions(companies: Iterable[Profile]) -> list[Phrase]:

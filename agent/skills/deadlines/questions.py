@@ -84,6 +84,7 @@ _MOVE_OR_ADD = Phrase(
     "已经有{old}了。要改到{when}，还是另外添加一项？",
 )
 _MOVE, _ANOTHER = Phrase("変更する", "Move it", "改日期"), Phrase("別に追加する", "Add another", "另外添加")
+BUTTONS = (_YES, CANCEL, _MOVE, _ANOTHER)
 
 
 class Option(BaseModel):

@@ -11,6 +11,7 @@ from .request import Task
 from .tools import Edit, Mention, Moment
 
 _ONE, _ALL = Phrase("この回だけ", "Only this one", "只是这一次"), Phrase("繰り返し全体", "The whole series", "整个系列")
+BUTTONS = (_ONE, _ALL)
 _REPEATS = Phrase("「{title}」は{rule}の繰り返しです。", "“{title}” repeats {rule}.", "“{title}”是重复事项：{rule}。")
 _DELETE = Phrase(
     "{old}の回だけ削除しますか、繰り返し全体を削除しますか？",

@@ -19,11 +19,13 @@ from . import (
     pasted,
     plain,
     prompt,
+    questions,
     ranking,
     reading,
     replies,
     rules,
     second_thoughts,
+    series_plan,
     series_rules,
     targets,
     wording,
@@ -241,6 +243,7 @@ SKILL = Skill(
     ],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[*questions.BUTTONS, *series_plan.BUTTONS],
     state=[
         StateKey(
             "kadai_list",

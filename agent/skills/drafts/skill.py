@@ -127,6 +127,7 @@ SKILL = Skill(
     examples=("ESを添削してください", "Write an email to my professor", "帮我改一下这封邮件"),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[*wording.OFFERS, wording.YES, wording.NO, wording.SHORTER, wording.CRITIQUE, wording.POLITER],
     state=[shelf.KEY],
     hint=hint,
     starter=Phrase("教授へのメールを書いて", "Write an email to my professor", "帮我写一封给教授的邮件"),

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ...errors import ModelError
 from ...phrase import Phrase
-from ...skill import Hint, Reply, Skill, StateKey
+from ...skill import OFFER_ANSWERS, Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from . import rules
 from .bank import bank, say
 from .progress import INTENT, Interview, running
 from .questions import as_worded, plan, reworded
-from .replies import AS_ANSWER, put
+from .replies import AS_ANSWER, BUTTONS, put
 from .report import close
 from .request import Move, read_move
 from .start import start, wants_another
@@ -90,6 +90,7 @@ SKILL = Skill(
     examples=("面接の練習をしたいです", "模擬面接をお願いします", "Give me a mock interview", "我想练习面试"),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[*BUTTONS, *OFFER_ANSWERS],
     state=[
         StateKey("interview", Phrase("面接の質問", "Interview questions", "面试问题"), show=("question",)),
         StateKey("last_interview", Phrase("前回の面接", "Last interview", "上次面试"), dict),

@@ -5,7 +5,7 @@ import re
 from pydantic import ValidationError
 
 from ...errors import ModelError, ToolError
-from ...skill import Reply
+from ...skill import OFFER_ANSWERS, Reply
 from ...text.answers import read_answer
 from ...text.folding import lowered, single_spaced
 from ...text.questions import is_question, is_request
@@ -76,7 +76,7 @@ async def _by_rules(turn: Turn, text: str, accepted: bool) -> Reply:
 
 
 def _offer(turn: Turn) -> Reply:
-    choices = ["はい、お願いします", "いいえ、大丈夫です"]
+    choices = [each.ja for each in OFFER_ANSWERS]
     return Reply(say("offer"), choices=choices, awaiting=INTENT, pending=Offer(offered=turn.text[:300]))
 
 

@@ -112,6 +112,7 @@ SKILL = Skill(
     examples=["おすすめの曲を教えて", "推荐一首适合学习的歌", "Play me something calm"],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[ANOTHER],
     state=[
         StateKey(
             "recommended_tracks",

@@ -17,6 +17,7 @@ from ...turn import Turn
 from . import reading, replies, saving, unverified
 from .desk import Desk
 from .request import asks_about_notes, read_request
+from .wording import LOOK_UP
 
 INSTRUCTIONS = f"""You research questions for an international student in Japan.
 Their saved notes have been searched already. If those do not settle the question, search the web (in Japanese for
@@ -133,6 +134,7 @@ SKILL = Skill(
     ],
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[LOOK_UP],
     hint=hint,
     reads=True,
     loops=True,

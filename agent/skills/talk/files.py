@@ -42,6 +42,8 @@ FIND = Phrase("このファイルの締め切りを探して", "Find the deadlin
 SUMMARISE = Phrase("このファイルを要約して", "Summarise this file", "总结这个文件")
 TRANSLATE = Phrase("このファイルをやさしい日本語にして", "Translate this file into English", "把这个文件翻译成中文")
 DRAFT = Phrase("このファイルを下書きとして保存して", "Save this file as a draft", "把这个文件保存为草稿")
+# In Japanese, TRANSLATE asks for another thing than in the other two.
+BUTTONS = (FIND, SUMMARISE, Phrase(TRANSLATE.ja, "Put this file in easy Japanese", "把这个文件改写成简单的日语"), DRAFT)
 MATCHING = Phrase(
     "ファイルの中で、その言葉がある行です。", "These lines of the file have your words.", "文件中包含这些词的行如下。"
 )

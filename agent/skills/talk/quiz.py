@@ -18,7 +18,8 @@ from .request import Talk
 
 MOST_SHOWN, LONGEST_SHOWN = 15, 120
 USUAL_QUESTIONS, MOST_QUESTIONS = 5, 20
-SKIP, STOP = "スキップ", "クイズを終了"
+BUTTONS = (Phrase("スキップ", "Skip", "跳过"), Phrase("クイズを終了", "End the quiz", "结束测验"))
+SKIP, STOP = (each.ja for each in BUTTONS)
 
 _EMPTY = Phrase(
     "ノートに、問題にできるものがまだありません。日本語で話して直された文や、保存した単語から出題します。",

@@ -7,7 +7,7 @@ from typing import Any
 from ...japanese.corrections import BY_RULE
 from ...japanese.mistakes import check
 from ...phrase import Language, Phrase
-from ...skill import Reply
+from ...skill import OFFER_ANSWERS, Reply
 from ...turn import Turn
 from . import cues
 
@@ -70,7 +70,7 @@ def reply(
         emotion=emotion,
         awaiting=MUSIC if offers_music else None,
         pending={"mood": emotion} if offers_music else {},
-        choices=("はい、お願いします", "いいえ、大丈夫です") if offers_music else (),
+        choices=[each.ja for each in OFFER_ANSWERS] if offers_music else (),
     )
 
 

@@ -10,7 +10,8 @@ from . import replies
 from .request import Talk
 
 KEY = StateKey("role_play", Phrase("ロールプレイ", "Role-play", "角色扮演"), dict)
-STOP = "ロールプレイを終了"
+BUTTON = Phrase("ロールプレイを終了", "End the role-play", "结束角色扮演")
+STOP = BUTTON.ja
 _LONGEST = 60
 _PLAYING = Phrase(
     "ロールプレイ中：{role}。練習用なので、内容は未確認です。「終了」と送ると終わります。",

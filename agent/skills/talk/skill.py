@@ -10,7 +10,7 @@ from ...japanese.mistakes import casual_forms
 from ...phrase import Phrase
 from ...reading.checks import Unusable
 from ...reading.language import language_of
-from ...skill import Hint, Reply, Skill, StateKey
+from ...skill import OFFER_ANSWERS, Hint, Reply, Skill, StateKey
 from ...turn import Turn
 from . import conversation, cues, files, guided, practice, quiz, replies, roles
 
@@ -133,6 +133,7 @@ SKILL = Skill(
     ),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[*OFFER_ANSWERS, *quiz.BUTTONS, roles.BUTTON, *files.BUTTONS],
     state=[
         StateKey("practice_asked", Phrase("練習した質問", "Practice questions asked", "已练习的问题"), dict),
         roles.KEY,

@@ -104,6 +104,7 @@ SKILL = Skill(
     when="The user asks to undo something that the assistant saved, changed or deleted, and gives no new value.",
     examples=(),
     run=run,
+    buttons=[COMMAND],
     hint=hint,
     classified=False,
     reads=True,

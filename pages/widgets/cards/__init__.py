@@ -17,7 +17,7 @@ from .. import safe
 
 __all__ = ["Card", "beside", "check", "render"]
 
-_DRAWN_ALREADY = ("text", "translation", "notice", "choices", "language", "help_line")
+_DRAWN_ALREADY = ("text", "translation", "notice", "choices", "language", "reader", "help_line")
 _Cards = dict[str, tuple[Card, str | None]]
 """Intent → its card, and the plug-in that brought it."""
 

@@ -19,6 +19,12 @@ export default function ({ data, parentElement, setStateValue }) {
       const main = button(option.label, option.id, "");
       main.className = "mg-option";
       main.lang = option.lang;
+      if (option.note && option.note_language) {
+        // The note is drawn by CSS, in the language of the button itself.
+        const label = Object.assign(document.createElement("span"), { lang: option.lang, textContent: option.label });
+        main.replaceChildren(label);
+        main.lang = option.note_language;
+      }
       if (option.id === data.selected) row.ariaCurrent = "true";
       if (option.note) main.dataset.note = option.note;
       row.append(main);

@@ -13,9 +13,8 @@ from agent.storage.threads import Message, Thread
 from agent.storage.turns import Thumb
 
 from .. import cards, reading, remembered, safe, session
-from ..options import Option, pick
 from ..session import assistant, preferences, t, tr
-from . import thumbs, versions
+from . import choices, thumbs, versions
 from .actions import RETRY, action, inspect, intent_title, pin, start, undo_button
 
 
@@ -32,9 +31,8 @@ def render(
     if last and data.get("retry") and st.button(t(RETRY), icon=":material/refresh:", key="retry"):
         start(lambda: assistant().retry(thread))
     remembered.render(thread, message.turn, key)
-    offered = [Option(choice, choice) for choice in data.get("choices") or ()]
-    if last and offered and (picked := pick(offered, f"choices-{key}")):
-        session.send_to_chat(picked[0])
+    if last and data.get("choices"):
+        choices.render(data["choices"], message.intent, _written_in(asked, data), key)
     with st.container(horizontal=True, gap="small", vertical_alignment="center", key=f"actions-{key}"):
         versions.pager(thread, message.turn, replies, key)
         watched: Live | None = st.session_state.get("_watched")
@@ -54,16 +52,19 @@ def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any],
         st.html(safe.markdown(text, "mg-reply", data["language"]))
     else:
         reading.japanese(text, key)
-        _translation(
-            data.get("translation") or {},
-            preferences().language if asked.content == NO_WORDS else detect_language(asked.content),
-        )
+        _translation(data.get("translation") or {}, _written_in(asked, data))
     if data:
         cards.render(intent, data, key)
     if data.get("notice"):
         st.html(f'<div class="mg-notice">{safe.text(t(data["notice"]))}</div>')
     if isinstance(undo := data.get("undo"), dict):
         undo_button(thread, str(undo.get("id")), key)
+
+
+def _written_in(asked: Message, data: dict[str, Any]) -> Language:
+    if data.get("reader") == "zh":
+        return "zh"
+    return preferences().language if asked.content == NO_WORDS else detect_language(asked.content)
 
 
 def _translation(translations: dict[str, str], written_in: Language) -> None:

@@ -8,7 +8,7 @@ from ..request import SEARCH
 from .flow import run
 from .hints import weigh
 from .query import KEY
-from .wording import EXAMPLE, in_words
+from .wording import COMPARE_THREE, COMPARE_TWO, DROP, EXAMPLE, MORE, NAMES, RATE_FIRST, in_words
 
 SKILL = Skill(
     intent=SEARCH,
@@ -19,6 +19,7 @@ SKILL = Skill(
     starter=Phrase("残業の少ないIT企業を探して", "Find IT companies with little overtime", "找加班少的IT公司"),
     example_file=Path(__file__).with_name("examples.txt"),
     run=run,
+    buttons=[EXAMPLE, MORE, COMPARE_TWO, COMPARE_THREE, RATE_FIRST, DROP, *NAMES.values()],
     state=[KEY],
     hint=weigh,
     in_words=in_words,
