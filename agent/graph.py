@@ -90,10 +90,9 @@ def build_graph(
                 data = reply.output() | notices.under_error(run, turn)
             if skill.urgent:
                 state["route"] = {key: value for key, value in state["route"].items() if key != "help_line"}
+            if turn.reader != turn.language:
+                data["reader"] = turn.reader
             context = {"last_emotion": reply.emotion, "awaiting": reply.awaiting, "pending": reply.pending}
-            if turn.reads_chinese:
-                context["reader"] = "zh"
-                data |= {} if turn.language == "zh" else {"reader": "zh"}  # the message alone would not tell the page
             kept = {**await _reloaded(skills, skill, turn, reply, undid=bool(path.leg["undo"])), **reply.state}
             update = plain({**kept, **with_answer(state, path, data, plain(context))})
             if turn.used_other_server:

@@ -18,7 +18,8 @@ from .streams import as_written
 if TYPE_CHECKING:
     from ..assistant import Assistant
     from ..files import Upload
-    from ..runtime.live import Live, Outcome
+    from ..reading.language import reader_of
+from ..runtime.live import Live, Outcome
 
 _SUMMARY_SECONDS = 30  # how long `ask` stays, after its reply, for a summary that is due
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a reply must not drive the terminal
@@ -135,8 +136,7 @@ def _follow(assistant: "Assistant", live: "Live", asked: str) -> "Outcome":
         _show("\n")
     if text:
         _show(text.removeprefix(live.text))
-    written_in = "zh" if data.get("reader") == "zh" else detect_language(asked)
-    language = assistant.preferences(live.user_id).translate_to(written_in)
+    language = assistant.preferences(live.user_id).translate_to(reader_of(data, detect_language(asked)))
     translations = {} if data.get("language") else data.get("translation", {})
     lines = [translations.get(language) or next(iter(translations.values()), None)]
     lines += assistant.in_words(outcome.intent, data).splitlines()

@@ -55,5 +55,4 @@ def _merged(before: Mapping[str, Any], contexts: Sequence[Json]) -> Json:
 
     pending = {key: value for context in contexts for key, value in context["pending"].items()}
     emotion = last("last_emotion") or before.get("last_emotion")
-    reader = {"reader": contexts[-1]["reader"]} if "reader" in contexts[-1] else {}
-    return {"last_emotion": emotion, "awaiting": last("awaiting"), "pending": pending, **reader}
+    return {"last_emotion": emotion, "awaiting": last("awaiting"), "pending": pending}

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
-from ..phrase import Language, detect_language
+from ..phrase import LANGUAGE_NAMES, Language, detect_language
 
 _NO_PROSE = re.compile("「[^「」]{0,200}」|『[^『』]{0,200}』|https?://[!-~]+")
 _CLAUSE = re.compile(r"[^\n。，：:（）()|！？!?]+")
 _WORD = re.compile("[A-Za-z]+|[ぁ-ヺ㐀-鿿]{1,2}")
 _KANA = re.compile("[ぁ-ヺ]")
-_ENGLISH = re.compile("[a-z]{2}")
 _SHORTEST = 3
 _SHARE = 0.25
 
@@ -26,6 +27,6 @@ def language_of(text: str, asked_in: Language) -> Language:
     return other if words[other] > words.total() * (_SHARE / 5 if other == asked_in else _SHARE) else "ja"
 
 
-def reads_chinese(message: str, written_in: Language, so_far: bool) -> bool:
-    """One who wrote Chinese does so until they write English. Japanese, a number or "NEC" says nothing of that."""
-    return written_in == "zh" or (so_far and not (written_in == "en" and _ENGLISH.search(message)))
+def reader_of(data: Mapping[str, Any], asked_in: Language) -> Language:
+    """The language of a reply's reader. Imported data may hold anything."""
+    return next((language for language in LANGUAGE_NAMES if language == data.get("reader")), asked_in)

@@ -79,7 +79,6 @@ class _Context(Strict):
     last_emotion: str | None = None
     awaiting: str | None = None
     pending: dict[str, Any] = {}
-    reader: Literal["zh"] | None = Field(None, exclude_if=lambda reader: reader is None)
 
 
 class _Route(Strict, extra="allow"):

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..files import NO_WORDS, Attachment, points_at_a_file
-from ..phrase import Phrase, detect_language
+from ..phrase import Language, Phrase, detect_language
 from ..reading.envelope import Peer
-from ..reading.language import reads_chinese
+from ..reading.language import reader_of
 from ..reading.path import Path
 from ..services import Services
 from ..tools.contract import Result
@@ -50,9 +50,9 @@ class TurnBase:
         self.file_alone = self.attachment is not None and self.message == NO_WORDS
         """A file and no words. A hint of 2 claims it, by `sort_of(file)`; conversation takes the rest with 1."""
         self.language = run.preferences.language if self.file_alone else detect_language(self.message)
-        wrote_chinese = state["context"].get("reader") == "zh"
-        self.reads_chinese = reads_chinese("" if self.file_alone else self.message, self.language, wrote_chinese)
-        self.translation = run.preferences.translate_to("zh" if self.reads_chinese else self.language)
+        self.reader = _reader_if_tapped(self.message, run) or self.language
+        """What the user last wrote in themselves: the words of a button are ours."""
+        self.translation = run.preferences.translate_to(self.reader)
         self.has_model = services.has_capable_model()
         self.has_small_model = not self.has_model and services.models.current() is not None
         """The model is too small to read a message, so a skill works as with none."""
@@ -87,3 +87,12 @@ class TurnBase:
 
     def progress(self, step: Phrase) -> None:
         self._run.recorder.progress(step)
+
+
+def _reader_if_tapped(message: str, run: Run) -> Language | None:
+    before = run.recorder.record["before"]
+    last = before.get("output") or {}
+    if not isinstance(choices := last.get("choices"), list) or message not in choices:
+        return None
+    asked = before["user_input"]
+    return reader_of(last, run.preferences.language if asked == NO_WORDS else detect_language(asked))

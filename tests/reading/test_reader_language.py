@@ -8,18 +8,17 @@ from pages.widgets.turns.choices import translated
 BUTTONS = [phrase for skill in load_skills() for phrase in skill.buttons]
 
 
-def test_chinese_lasts_through_japanese_buttons_until_english_is_written(model_assistant, endpoint, user):
-    def asked_for(text):
-        outcome = model_assistant.chat(user, text, user)
-        prompt = str(endpoint.asking_for("reply")[-1]["messages"])
-        return "zh" if "translations in Simplified Chinese" in prompt else "en", outcome.data.get("reader")
+def test_tapping_buttons_leaves_translations_in_the_language_last_written(model_assistant, endpoint, user):
+    def chat(text):
+        data = model_assistant.chat(user, text, user).data
+        return "translations in Simplified Chinese" in str(endpoint.requests[-1]["messages"]), data
 
-    assert asked_for("こんにちは") == ("en", None)
-    assert asked_for("你好，今天天气很好") == ("zh", None)
-    assert asked_for("いいえ、大丈夫です") == asked_for("OK") == ("zh", "zh")
-    fork = model_assistant.travel.fork(model_assistant.thread(user, user), 4, {"history_summary": "要約"})
-    assert model_assistant.state(fork)["context"]["reader"] == "zh"
-    assert asked_for("Lovely weather today") == asked_for("こんばんは") == ("en", None)
+    assert chat("我想练习面试")[0]
+    for button in ("スキップ", "スキップ"):
+        chinese, data = chat(button)
+        assert data["reader"] == "zh" and data["translation"]["zh"] and chinese and button in data["choices"]
+    assert "reader" not in chat("Give me a hint, please")[1]
+    assert chat("スキップ")[1]["reader"] == "en"
 
 
 @pytest.mark.parametrize(

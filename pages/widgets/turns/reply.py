@@ -7,6 +7,7 @@ import streamlit as st
 
 from agent.files import NO_WORDS
 from agent.phrase import Language, detect_language
+from agent.reading.language import reader_of
 from agent.reading.parts import parts_of
 from agent.runtime.live import Live
 from agent.storage.threads import Message, Thread
@@ -62,9 +63,7 @@ def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any],
 
 
 def _written_in(asked: Message, data: dict[str, Any]) -> Language:
-    if data.get("reader") == "zh":
-        return "zh"
-    return preferences().language if asked.content == NO_WORDS else detect_language(asked.content)
+    return reader_of(data, preferences().language if asked.content == NO_WORDS else detect_language(asked.content))
 
 
 def _translation(translations: dict[str, str], written_in: Language) -> None:
