@@ -78,7 +78,7 @@ def _save_toggle() -> None:
 def _strip() -> None:
     """On a phone the panel is one line, which this opens and closes."""
     words = f"<span>{tr('開く', 'Open', '展开')} ▾</span><span>{tr('閉じる', 'Close', '收起')} ▴</span>"
-    st.html(f'<details class="mg-strip"><summary>{words}</summary></details>')
+    st.html(f'<details class="mg-handle"><summary>{words}</summary></details>')
 
 
 def _model_status() -> None:

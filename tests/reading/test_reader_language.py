@@ -8,17 +8,16 @@ from pages.widgets.turns.choices import translated
 BUTTONS = [phrase for skill in load_skills() for phrase in skill.buttons]
 
 
-def test_tapping_buttons_leaves_translations_in_the_language_last_written(model_assistant, endpoint, user):
+def test_tapping_buttons_leaves_translations_in_the_language_last_written(model_assistant, user):
     def chat(text):
         data = model_assistant.chat(user, text, user).data
-        return "translations in Simplified Chinese" in str(endpoint.requests[-1]["messages"]), data
+        assert "スキップ" in data["choices"]
+        return [language for language, words in data["translation"].items() if words], data.get("reader")
 
-    assert chat("我想练习面试")[0]
-    for button in ("スキップ", "スキップ"):
-        chinese, data = chat(button)
-        assert data["reader"] == "zh" and data["translation"]["zh"] and chinese and button in data["choices"]
-    assert "reader" not in chat("Give me a hint, please")[1]
-    assert chat("スキップ")[1]["reader"] == "en"
+    assert chat("我想练习面试") == (["zh"], None)
+    assert chat("スキップ") == chat("スキップ") == (["zh"], "zh")
+    assert chat("hint") == (["en"], None)
+    assert chat("スキップ") == (["en"], "en")
 
 
 @pytest.mark.parametrize(
