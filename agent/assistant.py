@@ -18,6 +18,7 @@ from .files import read as read_file
 from .graph import initial_state, load_skills
 from .inspection.finding import Finder
 from .inspection.records import Inspection
+from .inspection.replay import Replays
 from .inspection.teaching import Teaching
 from .inspection.transfer.export import as_json, as_markdown
 from .inspection.transfer.importing import Importer
@@ -49,6 +50,7 @@ from .tools.contract import Result, Tool
 from .tools.names import qualified
 from .tools.problems import server_problems
 from .turn.prompt import cards_in_words
+from .turn.run import Staging
 
 if TYPE_CHECKING:
     from .models.speech import Speech
@@ -100,6 +102,7 @@ class Assistant:
         self.conversations = Conversations(self.db, self.redact, self.rename, self.delete)
         self.imports = Importer(self.engine, self.travel)
         self.account = Account(self.engine, self._runner, self.call_tool)
+        self.replays = Replays(self.engine)
         self._asleep, self._waking = True, threading.Lock()
 
     def start(self, *, download: bool = True, wake_after: float = 0) -> Self:
@@ -180,7 +183,13 @@ class Assistant:
     # Turns
 
     def send(
-        self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None
+        self,
+        user_id: str,
+        text: str,
+        thread_id: str | None = None,
+        *,
+        file: tuple[str, bytes] | None = None,
+        staged: Staging | None = None,
     ) -> Live:
         """Stores the message and starts its turn. An unknown `thread_id` starts that thread.
 
@@ -195,7 +204,7 @@ class Assistant:
         attachment = Attachment.model_validate(self.redact(plain(read_file(Upload(*file))))) if file else None
         text = self.redact(text)
         self.embedder.anticipate(gist(text))  # router and recall need it, and it is the slowest step before the model
-        return self._runner.send(user_id, thread_id, text, file=attachment)
+        return self._runner.send(user_id, thread_id, text, staged=staged, file=attachment)
 
     def chat(
         self, user_id: str, text: str, thread_id: str | None = None, *, file: tuple[str, bytes] | None = None

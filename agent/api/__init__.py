@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..assistant import Assistant
-from . import account, chat, conversations, imports, lessons, threads, turns
+from . import account, chat, conversations, imports, lessons, replays, threads, turns
 from .errors import RESPONSES, handle_errors
 from .guard import Guard
 
@@ -17,9 +17,10 @@ class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
         """FastAPI gives all of a route's replies one media type, and the stream's errors are JSON."""
         document = super().openapi()
-        streamed = document["paths"]["/chat/stream"]["post"]["responses"]["200"]
-        (described,) = streamed["content"].values()
-        streamed["content"] = {"text/event-stream": described}
+        for path in ("/chat/stream", "/turns/replay/stream"):
+            streamed = document["paths"][path]["post"]["responses"]["200"]
+            (described,) = streamed["content"].values()
+            streamed["content"] = {"text/event-stream": described}
         return document
 
 
@@ -40,6 +41,7 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     api.include_router(turns.router)
     api.include_router(lessons.router)
     api.include_router(account.router)
+    api.include_router(replays.router)
     handle_errors(api)
     api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
     return api

@@ -2,25 +2,26 @@
 
 import asyncio
 import base64
-import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from ..errors import BadInput, TooLarge
 from ..files import Upload
+from ..inspection.replay.report import Replayed
 from ..runtime.live import Live, Outcome
 from ..runtime.validation import MAX_MESSAGE
 from .caller import Body, Caller, From
 from .errors import problem, respond
-from .events import StreamEvent
+from .events import STREAM_HEADERS, StreamEvent, event_text
 from .guard import MAX_BODY
-from .replies import Answer, Health, Stopped
+from .replays import OnModel
+from .replies import Answer, Health, Stopped, unchecked
 
 router = APIRouter(tags=["chat"])
 _KEEP_ALIVE = 15  # seconds; proxies close a silent stream
@@ -39,9 +40,25 @@ class Said(Body):
     file: File | None = Field(None, description="With one, `user_input` may be empty")
 
 
-class Again(Body):
+class Again(OnModel):
     user_input: str | None = Field(None, description="The edited message")
     intent: str | None = Field(None, description="Run as this intent, without asking the router")
+    dry: bool = Field(False, description="Store nothing, and answer with `model_calls` and what changed")
+
+
+class StandingWrite(BaseModel):
+    undo_id: str = Field(description="Send it to `POST /threads/{session_id}/undo` to take the write back")
+    what: dict[str, str] = Field(description="By language")
+
+
+class BranchAnswer(Answer):
+    first_run_wrote: list[StandingWrite] = Field(description="What the turn wrote as another intent. It stands.")
+
+
+class RanAgain(RootModel[Any]):
+    root: BranchAnswer | Replayed
+
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.update(oneOf=schema.pop("anyOf")))
 
 
 class WhichTurn(Body):
@@ -76,8 +93,7 @@ async def chat_stream(body: Said, caller: From) -> StreamingResponse:
     Hanging up does not stop the turn.
     """
     live = await run_in_threadpool(_send, caller, caller.user(body), body)
-    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return StreamingResponse(_events(live), media_type="text/event-stream", headers=headers)
+    return StreamingResponse(_events(live), media_type="text/event-stream", headers=STREAM_HEADERS)
 
 
 @router.post("/threads/{thread_id}/retry", response_model=Answer)
@@ -103,14 +119,28 @@ async def approval(thread_id: str, body: Decision, caller: From) -> JSONResponse
     )
 
 
-@router.post("/threads/{thread_id}/turns/{number}/replay", response_model=Answer)
-async def replay(thread_id: str, number: int, caller: From, body: Again | None = None) -> JSONResponse:
-    """Runs a turn again on a new branch, whose id is the answer's `session_id`."""
-    again = body or Again.model_validate({})
-    travel = caller.assistant.travel
-    return await _answer(
-        lambda: travel.replay(caller.thread(thread_id, body), number, text=again.user_input, intent=again.intent)
-    )
+@router.post("/threads/{thread_id}/turns/{number}/replay", response_model=RanAgain)
+async def replay(thread_id: str, number: int, caller: From, body: Again | None = None) -> Response:
+    """Runs a turn again on a new branch, whose id is the answer's `session_id`.
+
+    With `dry` it runs with its recorded clock, memory and tool results, stores nothing, and tells what changed.
+    """
+    again, assistant = body or Again.model_validate({}), caller.assistant
+    thread = await run_in_threadpool(caller.thread, thread_id, body)
+    edits: Any = {"text": again.user_input, "intent": again.intent}
+    if again.dry:
+        model = again.other_model()
+        return unchecked(await run_in_threadpool(assistant.replays.one, thread, number, model=model, **edits))
+    if again.model is not None:
+        raise BadInput("Another model is for a dry replay. Add `dry: true`.")
+    live = await run_in_threadpool(assistant.travel.replay, thread, number, **edits)
+    outcome = await asyncio.wrap_future(live.outcome)
+    if outcome.error:
+        return respond(outcome.error, **_place(outcome))
+    branch = await run_in_threadpool(assistant.thread, thread.user_id, outcome.thread_id)
+    left = await run_in_threadpool(assistant.travel.left_behind, branch, number)
+    writes = [{"undo_id": write.id, "what": write.what.to_json()} for write in left]
+    return JSONResponse(_done(outcome) | {"first_run_wrote": writes})
 
 
 @router.post("/threads/{thread_id}/stop")
@@ -157,16 +187,13 @@ async def _events(live: Live) -> AsyncIterator[str]:
             continue
         if kind == "end":
             break
-        yield _event(kind, event)
+        yield event_text(kind, event)
     outcome = live.outcome.result()
-    yield _event("error", problem(outcome.error) | _place(outcome)) if outcome.error else _event("done", _done(outcome))
-
-
-def _event(kind: str, event: dict[str, Any]) -> str:
-    data = json.dumps(event, ensure_ascii=False)
-    for separator in "\u0085\u2028\u2029":  # some clients split lines at these
-        data = data.replace(separator, f"\\u{ord(separator):04x}")
-    return f"event: {kind}\ndata: {data}\n\n"
+    yield (
+        event_text("error", problem(outcome.error) | _place(outcome))
+        if outcome.error
+        else event_text("done", _done(outcome))
+    )
 
 
 def _place(outcome: Outcome) -> dict[str, Any]:

@@ -5,7 +5,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TextIO
 
 import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, ValidationError, model_validator
@@ -14,6 +14,7 @@ from ..errors import BadInput
 from ..phrase import Language
 from ..preferences import Preferences
 from ..runtime.validation import MAX_MESSAGE
+from .context import Earlier, Given
 from .matching import Closed, Fields, Many, Match
 
 SHIPPED = Path(__file__).parent / "cases"
@@ -88,7 +89,9 @@ class Step(Expected):
     file: Sent | None = None
     thread: Name = "main"
     now: Moment | None = None
+    given: Given | None = None
     needs_model: bool = False
+    model_only: bool = False
     without_model: Expected = Expected()
 
     @model_validator(mode="after")
@@ -113,9 +116,18 @@ class Conversation(Closed):
     preferences: Chosen = {}
     ignore: Many[str] = []
     setup: list[ToolCall] = []
+    rows: dict[Name, list[dict[str, Any]]] = {}
+    earlier: list[Earlier] = []
+    state: dict[str, Any] = {}
     needs_model: bool = False
     model_only: bool = False
     turns: list[Step] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.state and not self.earlier:
+            raise ValueError("`state` is what `earlier` messages left, so give those too")
+        return self
 
 
 class _File(Closed):
@@ -155,28 +167,38 @@ def check_intents(conversations: Sequence[Conversation], known: Sequence[str]) -
                     )
 
 
-class _Loader(yaml.SafeLoader):
+class Loader(yaml.SafeLoader):
     """17:00 is a time of day here, not the 1020 of YAML 1.1."""
 
     def construct_number(self, node: yaml.ScalarNode) -> int | str:
         return node.value if ":" in node.value else self.construct_yaml_int(node)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_number)
+Loader.add_constructor("tag:yaml.org,2002:int", Loader.construct_number)
+
+
+def parse(text: str, source: object) -> list[Conversation]:
+    """Without what their file gives them."""
+    return _parsed(text, source).conversations
 
 
 def _read(path: Path) -> _File:
     try:
         with path.open(encoding="utf-8-sig") as stream:
-            document = yaml.load(stream, _Loader)
+            return _parsed(stream, path)
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _parsed(text: str | TextIO, source: object) -> _File:
+    try:
+        document = yaml.load(text, Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:  # ValueError: not UTF-8, or a 30 February
-        raise BadInput(f"{path} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
+        raise BadInput(f"{source} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
     try:
         return _File.model_validate(document)
     except ValidationError as error:
-        lines = [f"{path}: {_place(document, each['loc'])}: {_cause(each)}" for each in error.errors()]
+        lines = [f"{source}: {_place(document, each['loc'])}: {_cause(each)}" for each in error.errors()]
         raise BadInput("\n".join(lines[:_MOST_ERRORS])) from None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from threading import Event
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -15,6 +16,8 @@ from ..files import NO_WORDS, Upload
 from .checks import check_reply, check_writes, faults
 from .format import Conversation, Step
 from .matching import brief, mentions
+from .rows import check_rows, rows_in_place
+from .scenery import add_earlier, give
 from .stage import Played, during, play
 from .take import Take
 
@@ -35,8 +38,13 @@ def run(assistant: Assistant, conversations: Sequence[Conversation], jobs: int =
     for conversation in conversations:
         set_up(assistant, conversation)
     given_up, pool = Event(), ThreadPoolExecutor(jobs, "madoguchi-eval")
+
+    def played(conversation: Conversation) -> list[Result]:
+        with rows_in_place(assistant, _user(conversation), conversation):
+            return list(converse(assistant, conversation, given_up))
+
     try:
-        for results in pool.map(lambda each: list(converse(assistant, each, given_up)), conversations):
+        for results in pool.map(played, conversations):
             yield from results
     finally:
         given_up.set()
@@ -46,7 +54,12 @@ def run(assistant: Assistant, conversations: Sequence[Conversation], jobs: int =
 def set_up(assistant: Assistant, conversation: Conversation) -> None:
     user = _user(conversation)
     assistant.save_preferences(user, **conversation.preferences)
-    with during(Take(conversation.name, 0, _seconds(assistant, user, conversation.now))):
+    now = _seconds(assistant, user, conversation.now)
+    if conversation.rows:
+        check_rows(assistant, user, conversation)
+    if conversation.earlier:
+        add_earlier(assistant, user, f"{user}-main", conversation, now)
+    with during(Take(conversation.name, 0, now)):
         for number, call in enumerate(conversation.setup, 1):
             [(tool, arguments)] = call.items()
             try:
@@ -63,7 +76,7 @@ def converse(assistant: Assistant, conversation: Conversation, given_up: Event) 
     for number, step in enumerate(conversation.turns, 1):
         if given_up.is_set():
             return
-        if conversation.model_only and not has_model:
+        if (conversation.model_only or step.model_only) and not has_model:
             yield Result(conversation.name, number, "skip")
             continue
         # A second a turn, so that what is said later is also newer.
@@ -75,7 +88,9 @@ def converse(assistant: Assistant, conversation: Conversation, given_up: Event) 
             yield Result(conversation.name, number, "skip" if lenient else "fail", failures)
             continue
         file = Upload(step.file.name, step.file.text.encode()) if step.file else None
-        played = play(assistant, Take(conversation.name, number, now), user, f"{user}-{step.thread}", text, file)
+        staged = partial(give, assistant.engine.services, step.given) if step.given else None
+        take = Take(conversation.name, number, now)
+        played = play(assistant, take, user, f"{user}-{step.thread}", text, file, staged)
         expected = step.expected(has_model)
         wrong, missing = check_writes(expected, played.writes, conversation.ignore)
         failures = [*faults(played), *wrong]

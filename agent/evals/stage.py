@@ -17,6 +17,7 @@ from ..files import Upload
 from ..models.choice import Choice, read_choice, write_choice
 from ..settings import Settings
 from ..storage.record_types import Dropped
+from ..turn.run import Staging
 from .client import EvalClient
 from .recording import Recording
 from .take import TAKE, Call, Take, clock
@@ -95,13 +96,19 @@ def during(take: Take) -> Iterator[None]:
 
 
 def play(
-    assistant: Assistant, take: Take, user_id: str, thread_id: str, text: str, file: Upload | None = None
+    assistant: Assistant,
+    take: Take,
+    user_id: str,
+    thread_id: str,
+    text: str,
+    file: Upload | None = None,
+    staged: Staging | None = None,
 ) -> Played:
     """Returns once what follows the reply has ended too, since that may write and call the model."""
     home = assistant.settings.home
     before, started = snapshot(home, user_id), time.perf_counter()
     with during(take):
-        live = assistant.send(user_id, text, thread_id, file=file)
+        live = assistant.send(user_id, text, thread_id, file=file, staged=staged)
     take.live.set_result(live)
     outcome = live.outcome.result()
     seconds = time.perf_counter() - started

@@ -8,6 +8,7 @@ from ..context.assemble import budget_for
 from ..context.tokens import estimate_message
 from ..errors import BadInput, Conflict, NotFound
 from ..files import NO_WORDS, Attachment
+from ..reading.parts import parts_of
 from ..runtime.engine import Engine
 from ..runtime.live import Live
 from ..runtime.runner import Runner
@@ -15,7 +16,7 @@ from ..runtime.validation import check_message, edited_state
 from ..state import State
 from ..storage.record import chosen_intent, mark_copied, next_attempt
 from ..storage.threads import Thread
-from ..storage.undo import KEY
+from ..storage.undo import KEY, Write
 from .records import Inspection
 from .report import Resent
 from .resending import veiled_prompt
@@ -68,9 +69,7 @@ class Travel:
         original = self._services.threads.messages(thread, turn, turn)[0]
         if original.role != "user":
             raise BadInput(f"Turn {turn} has no user message to answer again.")
-        intents = [skill.intent for skill in self._engine.skills]
-        if intent is not None and intent not in intents:
-            raise BadInput(f"There is no intent {intent!r}. Choose one of: {', '.join(intents)}.")
+        self._engine.check_intent(intent)
         file = Attachment.of(original.data)
         text = original.content if text is None else NO_WORDS if file and not text.strip() else text
         check_message(text)
@@ -100,6 +99,16 @@ class Travel:
             file=Attachment.of(asked.data),
             record=record,
         )
+
+    def standing_writes(self, thread: Thread, turn: int) -> list[Write]:
+        """What the turn wrote, on any branch, that can be undone."""
+        return self._services.writes.standing_under(thread.user_id, self._inspection.row(thread, turn).key)
+
+    def left_behind(self, thread: Thread, turn: int) -> list[Write]:
+        """What the turn wrote on another branch, as another intent, and that still stands."""
+        row, replies = self._inspection.row(thread, turn), self._services.threads.replies(thread.id, turn, turn)
+        intents = {row.intent, *(intent for reply in replies for intent, _ in parts_of(reply.intent, reply.data or {}))}
+        return [write for write in self.standing_writes(thread, turn) if write.intent not in intents]
 
     def resend(self, thread: Thread, turn: int, call: int, messages: Sequence[Mapping[str, Any]]) -> Resent:
         """Sends edited messages with a recorded call's parameters. Nothing is stored, and no tool runs."""

@@ -140,6 +140,18 @@ class ChatModels:
         endpoint = endpoint if endpoint.name else self._first_model(endpoint)
         return replace(endpoint, json_schema=follows_schema(endpoint, patience(self.settings, endpoint)))
 
+    def endpoint_for(self, choice: Choice) -> Endpoint:
+        """A provider's model, with the key that belongs to its address, if any. Stores nothing."""
+        with self._lock:
+            self._follow_file()
+            return self._endpoint(self._with_key(choice))
+
+    def only(self, endpoint: Endpoint | None) -> "ChatModels":
+        """A stand-in that has this model or none, follows no setting, and masks the same keys."""
+        fixed = ChatModels(self.settings)
+        fixed._remote, fixed._keys = endpoint, set(self.secrets())
+        return fixed
+
     def list_models(self, choice: Choice) -> Listing:
         """Ask a provider which chat models it has, or raise the cause. Blocks."""
         return self.catalog.fetch(self._endpoint(self._with_key(choice)))

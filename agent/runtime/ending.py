@@ -3,12 +3,13 @@
 import asyncio
 import copy
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from ..errors import MadoguchiError
 from ..phrase import Phrase
 from ..services import Services
 from ..storage.record import route_of, states
-from ..storage.record_types import Record
+from ..storage.record_types import ApprovalRequest, Record
 from .job import Job
 from .live import Outcome
 from .tracebacks import tracebacks_of
@@ -34,10 +35,7 @@ def store_outcome(services: Services, job: Job, error: MadoguchiError | None) ->
         record.pop("kept", None)
         reply = {"id": state["messages"][-1]["id"], "content": data["text"], "data": data}
     elif record["approval"] and not job.stopped:
-        question = _APPROVAL.format(server=record["approval"]["server"], tool=record["approval"]["tool"])
-        translation = {"en": question.en, "zh": question.zh}
-        status = "waiting"
-        data = {"text": question.ja, "translation": translation, "approval": record["approval"]}
+        status, data = "waiting", waiting_for(record["approval"])
     stored, raised = _masked(services, record), tracebacks_of(services, job.run.recorder)
     services.turns.finish(job.thread, job.run.number, job.lease, status, intent, stored, reply, raised)
     return Outcome(job.thread.id, job.run.number, status, intent, data, error)
@@ -54,6 +52,12 @@ def saver(services: Services, job: Job) -> Callable[[], Awaitable[None]]:
             await asyncio.to_thread(services.turns.save_running, job.thread, job.run.number, job.lease, record)
 
     return save
+
+
+def waiting_for(approval: ApprovalRequest) -> dict[str, Any]:
+    """What stands in the place of a reply's data."""
+    question = _APPROVAL.format(server=approval["server"], tool=approval["tool"])
+    return {"text": question.ja, "translation": {"en": question.en, "zh": question.zh}, "approval": approval}
 
 
 def _masked(services: Services, record: Record) -> Record:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from langchain_core.runnables import RunnableConfig
 
 from ..context.window import Said, fold, overflow, whole_turns
-from ..errors import explain
+from ..errors import BadInput, explain
 from ..graph import build_graph, initial_state
 from ..router import Router
 from ..services import Services
@@ -70,6 +70,11 @@ class Engine:
             task.add_done_callback(self._ended)
 
         self.loop.call_soon_threadsafe(begin)
+
+    def check_intent(self, intent: str | None) -> None:
+        intents = [skill.intent for skill in self.skills]
+        if intent is not None and intent not in intents:
+            raise BadInput(f"There is no intent {intent!r}. Choose one of: {', '.join(intents)}.")
 
     async def checkpointed_state(self, thread_id: str) -> State | None:
         if await self.checkpoints.is_foreign(thread_id):

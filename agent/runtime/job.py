@@ -40,7 +40,9 @@ def new_run(
     threads = services.threads
     preferences = threads.preferences(thread.user_id)
     sent = reversed(threads.asked_with_data(thread, row.number - _FILE_TURNS))
-    files = [(message.turn, file) for message in sent if (file := Attachment.of(message.data))]
+    files = [
+        (message.turn, file) for message in sent if message.turn <= row.number and (file := Attachment.of(message.data))
+    ]
     return Run(
         user_id=thread.user_id,
         thread_id=thread.id,

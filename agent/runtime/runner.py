@@ -13,6 +13,7 @@ from ..storage.record import Recorder, chosen_intent, new_record, next_attempt, 
 from ..storage.record_types import Approval, Record, Verdict
 from ..storage.threads import NO_THREAD, Thread
 from ..storage.turns import TurnRow
+from ..turn.run import Staging
 from .driving import drive
 from .ending import store_outcome
 from .engine import Engine
@@ -64,6 +65,7 @@ class Runner:
         asked_at: float | None = None,
         file: Attachment | None = None,
         record: Record | None = None,
+        staged: Staging | None = None,
     ) -> Live:
         """`record` holds the earlier attempts of a message that is retried on a branch."""
         self._admit(user_id)
@@ -76,7 +78,7 @@ class Runner:
         with self._locked(user_id, thread_id) as (thread, lease):
             row, message_id = self._services.turns.begin(thread, text, key, asked_at, file.as_data() if file else None)
             return self._launch(
-                thread, lease, row, message_id, text, record or new_record({}), intent=intent, fresh=True
+                thread, lease, row, message_id, text, record or new_record({}), intent=intent, fresh=True, staged=staged
             )
 
     def retry(
@@ -180,10 +182,13 @@ class Runner:
         *,
         intent: str | None,
         fresh: bool = False,
+        staged: Staging | None = None,
         decision: Verdict | None = None,
     ) -> Live:
         live = Live(thread.user_id, thread.id, row.number)
         run = new_run(self._services, thread, row, message_id, Recorder(record, live.emit), intent)
+        if staged:
+            staged(run)
         job = self._jobs[thread.id] = Job(thread, lease, text, run, live, fresh, decision)
         self._engine.spawn(self._run(job))
         return live

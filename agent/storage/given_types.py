@@ -73,6 +73,8 @@ class Read(TypedDict):
 class Given(TypedDict):
     """A field that is not required stands only if the turn looked at it."""
 
+    began: NotRequired[float]
+    """By the computer's clock. A turn that runs again keeps the `asked_at` of its first run."""
     thread_id: str
     """Where the turn ran, which a fork or an import no longer tells. It seeds choices, and nothing is read by it."""
     timezone: str

@@ -96,8 +96,10 @@ def route_of(record: Record | None) -> dict[str, Any] | None:
 
 def chosen_intent(record: Record | None) -> str | None:
     """The intent that the user chose for a turn, which running it again keeps."""
+    # The first: a skill that hands the message on changes it.
+    routes = [state.get("route") for state in states(record)[2:]] if record else []
     earlier = [attempt["route"] for attempt in record.get("attempts", [])] if record else []
-    route = next(filter(None, [route_of(record), *reversed(earlier)]), None)
+    route = next(filter(None, [*routes, *reversed(earlier)]), None)
     return route["intent"] if route and route["decided_by"] == "user" else None
 
 

@@ -65,6 +65,10 @@ class Writes:
         """What a turn that was asked at `since` wrote on earlier runs, and what later edits of its message wrote."""
         return self._select(user_id, (writes.c.key == key) & (writes.c.asked_at >= since), KEPT)
 
+    def standing_under(self, user_id: str, key: str) -> list[Write]:
+        """Those of a turn, on whichever branch it ran."""
+        return self._select(user_id, writes.c.undone_by.is_(None) & writes.c.key.startswith(key, autoescape=True), KEPT)
+
     def undone_by(self, user_id: str, key: str) -> Write | None:
         return next(iter(self._select(user_id, writes.c.undone_by == key, 1)), None)
 

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 from ..settings import ROOT, Settings
+from .names import prefix
 from .server_config import ServerConfig
 
 OWN = "madoguchi"
@@ -18,6 +19,11 @@ _SYSTEM = {
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"),
     *("LANG", "LC_ALL", "TZ", "TMPDIR", "LD_LIBRARY_PATH"),
 }
+
+
+def full_name(name: str) -> str:
+    """`server__tool`, also for the bare name of one of ours."""
+    return name if "__" in name else prefix(OWN) + name
 
 
 def system_variables(settings: Settings) -> dict[str, str]:

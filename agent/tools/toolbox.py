@@ -131,7 +131,14 @@ class Toolbox:
         return [secret for connection in self._connections.values() for secret in connection.config.secrets()]
 
     async def call(
-        self, name: str, arguments: Mapping[str, Any], *, user_id: str, timezone: object, timeout: float | None = None
+        self,
+        name: str,
+        arguments: Mapping[str, Any],
+        *,
+        user_id: str,
+        timezone: object,
+        timeout: float | None = None,
+        now: float | None = None,
     ) -> ToolResult:
         """`name` is `server__tool`, or the bare name of one of ours. A failure is a result, never an exception."""
         name = name if "__" in name else prefix(OWN) + name
@@ -141,8 +148,8 @@ class Toolbox:
             return ToolResult(server, tool, False, None, f"There is no tool {name}: no server is named {server}.")
         config, timeout = connection.config, timeout or self._timeout
         meta = {USER_META: user_id, TIMEZONE_META: str(timezone or "")} if config.own else None
-        if meta and self._clock:
-            meta[NOW_META] = str(self._clock())
+        if meta and (now := now or (self._clock and self._clock())):
+            meta[NOW_META] = str(now)
         late = False
         try:
             connection.open()

@@ -62,6 +62,7 @@ class TurnBase:
         """The intent that the last reply expected an answer for."""
         self.pending: Mapping[str, Any] = state["context"].get("pending") or {}
         self.journal = Journal(run, services.redact, path.leg["intent"], path.legs.index(path.leg))
+        self._toolbox = run.stand_ins or services.toolbox
         self._reads = Reads(services, run)
         self.notebook, self.writes = NotedNotebook(self._reads), NotedWrites(self._reads)
         self._material = Material(services, run, state, skills, self.language, self.translation)

@@ -1,5 +1,6 @@
 """What a turn needs to know when it is a dry replay."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,8 @@ class Dry:
     """Commits nothing."""
     reads: list[Read]
     """Those of the first run that have not been repeated yet."""
+    until: float = math.inf
+    """When the message was sent, which for a regenerated one is later than it was first asked."""
     unrecorded: list[str] = field(default_factory=list)
     """What had to be taken as it stands today."""
 

@@ -1,6 +1,7 @@
 """Puts what a turn is given into its record, and takes it out again. A turn uses only what has been through here."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any, cast
@@ -22,6 +23,7 @@ def given_to(run: Run, services: Services) -> Given:
     if "given" not in record:
         endpoint = services.models.current()
         record["given"] = Given(
+            began=time.time() - run.recorder.elapsed_ms / 1000,
             thread_id=run.thread_id,
             timezone=str(run.now.tzinfo),
             preferences=run.preferences.model_dump(mode="json", exclude_defaults=True),
@@ -35,7 +37,7 @@ def given_to(run: Run, services: Services) -> Given:
 
 def as_given(run: Run, recalled: Recalled, question: str) -> GivenMemory:
     """A dry replay of a turn that lacks this reads today's memory, of which only what was said by then counts."""
-    until = run.now.timestamp() if run.dry else float("inf")
+    until = run.dry.until if run.dry else float("inf")
 
     def message(hit: Hit, further: bool) -> GivenMessage:
         kept = _only(GivenMessage, vars(hit)) | {"text": excerpt(hit.text, question, _MESSAGE_TOKENS)}

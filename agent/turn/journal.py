@@ -14,7 +14,7 @@ from ..storage.record import Recorder, kept_in
 from ..storage.record_types import ApprovalRequest, ToolCall, Verdict
 from ..tools import ToolResult
 from ..tools.names import prefix, qualified
-from ..tools.own import OWN
+from ..tools.own import OWN, full_name
 from .given import recorded_result
 from .run import Run
 
@@ -30,7 +30,7 @@ def is_ours(name: str) -> bool:
 
 def name_of(call: ToolCall) -> str:
     """A call that never returned has no server, and its tool is the name that it was called by."""
-    return qualified(call["server"], call["tool"]) if call["server"] else _full(call["tool"])
+    return qualified(call["server"], call["tool"]) if call["server"] else full_name(call["tool"])
 
 
 class Journal:
@@ -87,7 +87,7 @@ class Journal:
 
         Our own tools take a key, and may. A loop's model has read their results, so there those stand too.
         """
-        ours, wanted = is_ours(name), (_full(name), self.redact(dict(arguments)))
+        ours, wanted = is_ours(name), (full_name(name), self.redact(dict(arguments)))
         if ours and not in_loop:
             return None
 
@@ -115,7 +115,3 @@ class Journal:
     def _ran_before(self) -> list[ToolCall]:
         attempts = self.recorder.record.get("attempts", ())
         return [call for attempt in attempts for call in attempt["tool_calls"] if not call.get("reused")]
-
-
-def _full(name: str) -> str:
-    return name if "__" in name else prefix(OWN) + name

@@ -82,3 +82,6 @@ class NotedWrites(Writes):
 
     def undone_by(self, user_id: str, key: str) -> Write | None:
         return self._read("writes.undone_by", [key], Write | None, partial(super().undone_by, user_id, key))
+
+    def under(self, user_id: str, key: str, since: float) -> list[Write]:
+        return self._read("writes.under", [key], list[Write], partial(super().under, user_id, key, since))

@@ -11,6 +11,7 @@ from ..preferences import Preferences
 from ..storage.record import Recorder
 from .dry import Dry
 from .failures import Failures
+from .stand_ins import StandIns
 
 
 @dataclass
@@ -48,6 +49,8 @@ class Run:
     """Stores the record as it stands, in a turn that has one."""
     dry: Dry | None = None
     """Set in a dry replay."""
+    stand_ins: StandIns | None = None
+    """Answers tool calls in a dry replay or a saved test."""
 
     def stream(self, text: str) -> None:
         if text:
@@ -59,3 +62,7 @@ class Run:
         if self.streamed != kept:
             self.streamed = kept
             self.recorder.emit("reset", {"text": kept})
+
+
+Staging = Callable[[Run], None]
+"""Changes what a turn is given before it begins, as a saved test does."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import math
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,8 +18,8 @@ from .run import Run
 async def veil_of(services: Services, run: Run) -> Veil:
     """A dry replay has the facts of its own day, but never one that has been forgotten or edited since."""
     if run.veil is None:
-        until = run.now.timestamp() if run.dry else math.inf
-        veil = await asyncio.to_thread(services.memory.veil, run.user_id, until)
+        then = (run.dry.until, run.message_id) if run.dry else ()
+        veil = await asyncio.to_thread(services.memory.veil, run.user_id, *then)
         run.withheld = await asyncio.to_thread(veil.over, run.thread_id) if veil else {}
         run.veil = veil
     return run.veil

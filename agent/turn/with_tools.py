@@ -48,7 +48,7 @@ class WithTools(TurnBase):
                 return earlier
             if unrepeatable:
                 await self.journal.save()
-            result = await self._services.toolbox.call(
+            result = await self._toolbox.call(
                 name, dict(arguments), user_id=self.user_id, timezone=str(self.now.tzinfo)
             )
             result = replace(result, data=redact(result.data), text=redact(result.text))
@@ -58,13 +58,13 @@ class WithTools(TurnBase):
         return result
 
     def tools(self) -> list[ToolInfo]:
-        tools = self._services.toolbox.tools()
+        tools = self._toolbox.tools()
         note_tools(given_to(self._run, self._services), tools)
         return tools
 
     async def tools_ready(self, timeout: float) -> None:
         """Just after a start, `tools` lacks the servers that are still connecting."""
-        await self._services.toolbox.ready(timeout)
+        await self._toolbox.ready(timeout)
 
     def approve(self, server: str, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Pauses the graph until the user decides. The skill then runs again from its start, and this returns

@@ -1,5 +1,7 @@
 """Applications, and the journal of changes to them."""
 
+import time
+
 import sqlalchemy as sa
 
 from ..database import metadata
@@ -38,6 +40,7 @@ changes = sa.Table(
     sa.Column("undone", sa.Boolean, nullable=False),
     # When it was asked for, which may be long before a turn runs again.
     sa.Column("said_at", sa.Double),
+    sa.Column("made_at", sa.Double, default=time.time),
     sa.Index("application_changes_by_key", "user_id", "key"),
     sa.Index("application_changes_in_order", "user_id", "position"),
 )

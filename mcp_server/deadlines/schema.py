@@ -1,5 +1,7 @@
 """Deadlines, the journal of changes to them, and calendar feeds."""
 
+import time
+
 import sqlalchemy as sa
 
 from ..database import metadata
@@ -41,6 +43,7 @@ changes = sa.Table(
     sa.Column("undoable", sa.Boolean, nullable=False),
     # When it was asked for, which may be long before a turn runs again.
     sa.Column("said_at", sa.Double),
+    sa.Column("made_at", sa.Double, default=time.time),
     sa.Index("deadline_changes_by_key", "user_id", "key"),
     sa.Index("deadline_changes_in_order", "user_id", "position"),
 )

@@ -11,7 +11,7 @@ from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
-from . import attempts, calls, compare, files, flow, prompt, states, timeline, totals, travel
+from . import attempts, calls, compare, files, flow, once, prompt, replay, states, timeline, totals, travel
 
 _OPENING = 100
 _VIEWS = {
@@ -21,11 +21,13 @@ _VIEWS = {
     "tools": (Phrase("ツール", "Tool calls", "工具调用"), calls.tools),
     "compare": (Phrase("比較", "Compare", "比较"), compare.render),
     "totals": (Phrase("合計", "Totals", "合计"), totals.render),
+    "replay": (Phrase("再生", "Replay", "重放"), replay.render),
     "travel": (Phrase("タイムトラベル", "Time travel", "时间旅行"), travel.render),
 }
 
 
 def render() -> None:
+    once.keep_leaving()
     thread, missing = session.thread()
     if missing:
         safe.alert(missing, "warn")

@@ -11,6 +11,7 @@ from agent.storage.threads import Thread
 
 from ..widgets import safe, session, turns
 from ..widgets.session import assistant, t, tr
+from .once import last_act
 
 
 def render(thread: Thread, turn: TurnReport) -> None:
@@ -22,17 +23,26 @@ def render(thread: Thread, turn: TurnReport) -> None:
             "以下操作都会创建新分支。原会话保持完整，截止日期和笔记不会重复添加。",
         )
     )
+    travel, once = assistant().travel, last_act().once
     left, right = st.columns([2, 3])
     with left.container(border=True):
         st.markdown(f"**{tr('このターンの後から続ける', 'Go on from after this turn', '从该轮之后继续')}**")
-        if st.button(tr("ここで分岐", "Fork here", "在此分支"), icon=":material/call_split:"):
-            session.open_thread(assistant().travel.fork(thread, number).id)
+        if st.button(tr("ここで分岐", "Fork here", "在此分支"), icon=":material/call_split:", key=f"fork-{key}"):
+            session.open_thread(once(("fork", key), lambda: travel.fork(thread, number)).id)
     with left.container(border=True):
         titles = {skill.intent: f"{skill.intent} · {t(skill.title)}" for skill in assistant().skills}
         label = tr("別の意図でやり直す", "Run again as another intent", "以其他意图重新运行")
-        intent = st.selectbox(f"**{label}**", titles, format_func=titles.__getitem__, key=f"intent-{key}")
-        if st.button(tr("やり直す", "Run again", "重新运行"), icon=":material/replay:"):
-            turns.start(lambda: assistant().travel.replay(thread, number, intent=intent))
+        usual = next((at for at, skill in enumerate(assistant().skills) if skill.fallback), 0)
+        intent = st.selectbox(f"**{label}**", titles, usual, format_func=titles.__getitem__, key=f"intent-{key}")
+        if wrote := [write for write in travel.standing_writes(thread, number) if write.intent != intent]:
+            offer = tr(
+                "返事の下で、最初の実行の書き込みを元に戻せます：",
+                "Under the new reply you can undo what this run wrote: ",
+                "可在新回复下撤销本次运行写入的内容：",
+            )
+            safe.caption(offer + ", ".join(t(write.what) for write in wrote))
+        if st.button(tr("やり直す", "Run again", "重新运行"), icon=":material/replay:", key=f"run-{key}"):
+            turns.start(lambda: once(("run", key, intent), lambda: travel.replay(thread, number, intent=intent)))
     if turn["status"] != "done":
         return
     with right.form(f"edit-state-{key}"), st.container(key="state-editor"):
@@ -40,7 +50,8 @@ def render(thread: Thread, turn: TurnReport) -> None:
         text = st.text_area(f"**{label}**", safe.pretty(turn["state"]), height=380)
         if st.form_submit_button(tr("この状態で分岐", "Fork with this state", "以此状态分支"), type="primary"):
             with safe.errors_shown():
-                session.open_thread(assistant().travel.fork(thread, number, _edits(text)).id)
+                edits = _edits(text)
+                session.open_thread(once(("edit", key, text), lambda: travel.fork(thread, number, edits)).id)
 
 
 def _edits(text: str) -> dict[str, Any]:

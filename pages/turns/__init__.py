@@ -9,7 +9,7 @@ from ..inspector.figures import duration, tiles
 from ..widgets import safe
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr, user_id
-from . import filters, rows
+from . import filters, replaying, rows
 
 _PAGE = 20
 
@@ -31,6 +31,7 @@ def _found(wanted: TurnFilter) -> None:
     if not found.turns:
         st.caption(tr("該当するターンはありません。", "No turn matches.", "没有符合条件的轮次。"))
         return
+    replaying.render(wanted)
     rows.render(found.turns)
     end = offset + len(found.turns)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -71,9 +71,17 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     follow(endpoint, [("diary__write_entry", {"text": "一"})], "書きました[1]。")
     waiting = ask("POST /chat/stream", user_input="diaryサーバーに今日のことを書いて", session_id="t")["data"]
     assert read()["approval"] == waiting["data"]["approval"]
+    assert ask("POST /threads/{thread_id}/turns/{number}/replay", dry=True)["status"] == "waiting"
     ask("POST /threads/{thread_id}/approval", action="edit", arguments={"text": "壱"})
     turn = read()
     assert all(turn[part] for part in ("decisions", "tool_calls", "model_calls", "progress", "steps"))
+
+    dry = ask("POST /threads/{thread_id}/turns/{number}/replay", dry=True)
+    assert not dry["changed"] and {call["source"] for call in dry["tool_calls"]} == {"recorded"}
+    follow(endpoint, [("diary__write_entry", {"text": "二"}), ("diary__read_all", {})], "書けません。")
+    dry = ask("POST /threads/{thread_id}/turns/{number}/replay", dry=True)
+    assert [call["tool"] for call in dry["not_run"]] == ["write_entry", "read_all"] and "prompt" in dry["changed"]
+    assert (tmp_path / "diary.txt").read_text("utf-8") == "壱\n"
 
     endpoint.script = lambda request: Answer(status=400)
     ask("POST /chat/stream", user_input="こんにちは", session_id="t")
@@ -91,6 +99,12 @@ def test_real_replies_fit_their_schemas(document, open_assistant, endpoint, tmp_
     ask("POST /threads/{thread_id}/undo", 404, undo_id="none")
     ask("POST /chat/stream", 422, user_input="")
     ask("POST /threads/{thread_id}/turns/{number}/replay", number=2)
+    dry = ask("POST /threads/{thread_id}/turns/{number}/replay", number=3, dry=True, model="other", input_price=1)
+    assert dry["model_calls"][0]["model"] == "other" and not dry["changed"]
+    assert ask("POST /turns/replay", filter={"q": "こんばんは"})["totals"]["same"] == 1
+    assert ask("POST /turns/replay/stream", limit=1)["data"]["totals"]["replayed"] == 1
+    assert "こんばんは" in ask("POST /threads/{thread_id}/turns/{number}/test", number=3)["yaml"]
+    ask("POST /threads/{thread_id}/turns/{number}/test", 422, number=3, expected={"intnet": "talk"})
 
     plain = ask("POST /threads/import", messages=[{"role": "user", "content": "経済学を勉強しています", "id": "m"}])
     assert ask("POST /threads/import/list", messages=[{"role": "user", "content": "やあ"}])["conversations"]
@@ -144,5 +158,6 @@ def test_an_imported_record_of_an_odd_shape_is_returned_as_it_is(model_assistant
 
     turn = client.get(f"{path}/turns/1", params=who).json()
     assert odd.items() <= turn.items() and odd_call.items() <= turn["model_calls"][-1].items()
+    assert client.post(f"{path}/turns/1/replay", json={"dry": True, **who}).json()["status"] == "done"
     assert client.get(path, params=who).json()["last_turn"]["approval"] == odd["approval"]
     assert client.get(f"{path}/export", params=who).json()["turns"][0]["record"]["decisions"] == "none"

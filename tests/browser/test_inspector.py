@@ -49,14 +49,25 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     view(page, "State")
     expect(page.locator(".mg-diff td.good", has_text="レポート").first).to_be_visible()
 
+    view(page, "Replay")
+    page.get_by_role("button", name="Replay").click()
+    expect(page.locator(".st-key-dry-replay .mg-chip")).to_have_text("No change")
+    page.get_by_text("Save as a test").click()
+    page.get_by_role("textbox", name="Expectations").fill("intent: talk")
+    page.get_by_role("button", name="Make the file").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert "intent: talk" in download.value.path().read_text("utf-8")
+
     view(page, "Time travel")
     editor = page.locator(".st-key-state-editor textarea")
     editor.fill('{"intent": "dance"}')
     page.get_by_role("button", name="Fork with this state").click()
     expect(page.get_by_role("alert")).to_contain_text("intent is 'dance'")
     editor.fill('{"history_summary": "猫が好きな学生。"}')
-    page.get_by_role("button", name="Fork with this state").click()
+    page.get_by_role("button", name="Fork with this state").dblclick(delay=30)
     expect(replies(page)).to_have_count(2)
+    assert len(app.api.get("/threads").json()["threads"]) == 2
     say(page, "ありがとう")
     assert "猫が好きな学生。" in prompt_text(endpoint.requests[-1])
 

@@ -62,6 +62,12 @@ def test_a_thread_reads_and_exports_whole(opened, name, texts):
     assert (copy.turn_count, skipped) == (thread.turn_count, 0)
 
 
+def test_a_turn_replays_dry_and_says_what_was_not_recorded(opened):
+    for thread in opened.threads("mei"):
+        replayed = opened.replays.one(thread, 1)
+        assert replayed["status"] != "failed" and "settings" in replayed["unrecorded"], replayed
+
+
 def test_a_date_answers_the_open_question(opened):
     assert "作文" not in deadlines(opened)
     say(opened, "deadline", "2099年2月28日", "kadai.reminder")

@@ -31,6 +31,8 @@ def render(
         _answer(thread, intent, text, part, asked, f"{key}-{index}" if index else key)
     if last and data.get("retry") and st.button(t(RETRY), icon=":material/refresh:", key="retry"):
         start(lambda: assistant().retry(thread))
+    if thread.parent_turn == message.turn - 1:  # the turn ran again here
+        _left_behind(thread, message.turn, key)
     remembered.render(thread, message.turn, key)
     if last and data.get("choices"):
         choices.render(data["choices"], message.intent, _written_in(asked, data), key)
@@ -64,6 +66,15 @@ def _answer(thread: Thread, intent: str | None, text: str, data: dict[str, Any],
 
 def _written_in(asked: Message, data: dict[str, Any]) -> Language:
     return reader_of(data, preferences().language if asked.content == NO_WORDS else detect_language(asked.content))
+
+
+def _left_behind(thread: Thread, turn: int, key: str) -> None:
+    stands = tr(
+        "最初の実行の内容が残っています：", "What the first run wrote still stands: ", "首次运行写入的内容仍然保留："
+    )
+    for write in assistant().travel.left_behind(thread, turn):
+        st.html(f'<div class="mg-notice">{safe.text(stands + t(write.what))}</div>')
+        undo_button(thread, write.id, f"{key}-{write.id}")
 
 
 def _translation(translations: dict[str, str], written_in: Language) -> None:
