@@ -27,12 +27,12 @@ def fail(assistant, endpoint, user, thread_id=None, text=LOST, answer=None):
 def test_retry_keeps_each_attempt(model_assistant, endpoint, user):
     assistant = model_assistant
     thread = fail(assistant, endpoint, user, answer=Answer("{", finish_reason="length"))
-    first = assistant.inspection.turn(thread, 1)
+    first = json.loads(assistant.export(thread))["turns"][0]["record"]
     endpoint.queue(Answer(status=401))
     assert [assistant.retry(thread).outcome.result().status for _ in range(2)] == ["failed", "done"]
     turn = assistant.inspection.turn(thread, 1)
     assert [attempt["status"] for attempt in turn["attempts"]] == ["failed", "failed"] and not turn["error"]
-    assert all(turn["attempts"][0][part] == first[part] for part in ("model_calls", "tool_calls", "error", "route"))
+    assert all(turn["attempts"][0][part] == first[part] for part in ("model_calls", "tool_calls", "error", "nodes"))
     (found,) = assistant.turns.find(user, TurnFilter(retried=True)).turns
     spent = [each["model_calls"][0]["usage"]["input_tokens"] for each in (first, turn)]
     assert (found.status, found.retries) == ("done", 2) and found.input_tokens >= sum(spent)

@@ -108,7 +108,7 @@ def test_stop_ends_the_turn_and_the_thread_goes_on(model_assistant, endpoint, us
 
     thread = converse(model_assistant, user, ["元気です"], thread.id)
     assert [role for role, _ in transcript(model_assistant, thread)] == ["user", "user", "assistant"]
-    assert [message["turn"] for message in model_assistant.state(thread)["messages"]] == [2, 2]
+    assert [message["turn"] for message in model_assistant.state(thread)["messages"]] == [1, 2, 2]
 
 
 def test_messages_at_once_are_answered_or_refused_and_none_vanishes(model_assistant, user):
