@@ -40,8 +40,8 @@ ANKI = Phrase(
 
 DOUBTFUL = Phrase(
     "{count}語の意味は古い単語リストのもので、辞書と違います。別の単語の意味かもしれません。書き出す前に、下で確認してください。",
-    "Meanings from an older word list differ from the dictionary, and may be another word's: {count}. "
-    "Check them below before you export.",
+    "Words to check below before you export: {count}. "
+    "Their meanings come from an older word list, differ from the dictionary, and may be another word's.",
     "有{count}个单词的释义来自旧词表，与词典不符，可能是别的词的意思。导出前请在下方确认。",
 )
 EDIT = Phrase("編集", "Edit", "编辑")
@@ -127,10 +127,11 @@ def _note(note: Note) -> None:
         else:
             word = f'<b class="mg-text" lang="ja">{escape(note.front)}</b>'
             st.html(f'<div class="mg-entry">{word}{safe.text(note.back, "mg-muted")}{safe.text(note.detail)}</div>')
-        if st.button(t(EDIT), f"edit-{note.id}", icon=":material/edit:", type="tertiary"):
-            st.dialog(t(EDIT))(_edit)(note)
-        label = tr("削除", "Delete", "删除")
-        st.button(label, f"delete-{note.id}", icon=":material/delete:", type="tertiary", on_click=_delete, args=(note,))
+        with st.container(horizontal=True, width="content"):
+            if st.button(t(EDIT), f"edit-{note.id}", icon=":material/edit:", type="tertiary"):
+                st.dialog(t(EDIT))(_edit)(note)
+            label, delete = tr("削除", "Delete", "删除"), partial(_delete, note)
+            st.button(label, f"delete-{note.id}", icon=":material/delete:", type="tertiary", on_click=delete)
     if meaning := _dictionary_meaning(note):
         with st.container(horizontal=True, vertical_alignment="center"):
             safe.alert(f"JMdict: {meaning}", "warn")

@@ -43,6 +43,8 @@ class Rule:
     """Must start where the word ends."""
     near: str = ""
     """Anywhere in the sentence."""
+    base: str = ""
+    """The dictionary form, where the other reading is another verb."""
 
     def applies(self, morph: Morph, before: str, after: str) -> bool:
         return bool(
@@ -73,7 +75,7 @@ RULES = (
     Rule("北の方$", "きたのかた", "きたのほう"),
     Rule("間$", "ま", "あいだ", before="^|の", after="に(?![合あ])"),
     Rule("便$", "びん", "べん", before="^|交通の", after="[がはも](?:いい|よ|良|悪)"),
-    Rule("白け", "しら", "しろ", after="ば"),
+    Rule("白け", "しら", "しろ", after="ば", base="白い"),
     Rule("化$", "か", "ば", after="け"),
     Rule("員数$", "いんずう", "いんすう", before="[一-龠]"),
     Rule("通り$", "どお", "とお", after="ま[すせし]"),
@@ -86,7 +88,7 @@ RULES = (
     Rule("辛[いくかさそすけ]?", "つら", "から", after="(?:もの|物|の)[がはも](?:好き|大好き|苦手|得意|平気|大丈夫)"),
     Rule("辛[いくかさそすけ]?", "から", "つら", before=f"(?:{_HARDSHIP})[がはも]?(?:とても|少し|本当に)?"),
     Rule("辛[さすそく]", "つら", "から", after="(?:を選|のレベル|控えめ|して)"),
-    Rule("降り$", "お", "ふ", before=r"(?:雨|雪|あられ|ひょう)[がはもの][^、を]{0,6}"),
+    Rule("降り$", "お", "ふ", before=r"(?:雨|雪|あられ|ひょう)[がはもの][^、を]{0,6}", base="降る"),
     Rule("止め", "と", "や", before="(?:タバコ|たばこ|煙草|酒|の|会社|仕事|バイト)[をは]"),
     Rule("入れ$", "い", "はい", before="^[^を]*(?:中|部屋|教室|大学|会社|店|会場)には?", after="ま[すせ]|ない"),
     Rule("空い", "あ", "す", after="てい?る(?:電車|バス|道)"),
@@ -94,10 +96,10 @@ RULES = (
     Rule("開い", "ひら", "あ", before="(?:まで|から)", after="て(?:い|ま|る)"),
     Rule("空[いきくか]", "す", "あ", before="(?:穴|席|手|時間|部屋|予定|日|午後|午前)[がはも]"),
     Rule("空[いきくか]", "あ", "す", before="(?:腹|なか|道|道路|電車|バス)[がはも]"),
-    Rule("行っ", "い", "おこな", before="を"),
-    Rule("行っ", "おこな", "い", before=f"(?:{_PLACES})を|へ"),
-    Rule("通っ", "とお", "かよ", before="(?:学校|大学|大学院|塾|教室|病院|ジム|会社|高校|図書館)[にへ]"),
-    Rule("通っ", "かよ", "とお", before="を|(?:審査|選考|面接|試験|書類)[にが]"),
+    Rule("行っ", "い", "おこな", before="を", base="行う"),
+    Rule("行っ", "おこな", "い", before=f"(?:{_PLACES})を|へ", base="行く"),
+    Rule("通っ", "とお", "かよ", before="(?:学校|大学|大学院|塾|教室|病院|ジム|会社|高校|図書館)[にへ]", base="通う"),
+    Rule("通っ", "かよ", "とお", before="を|(?:審査|選考|面接|試験|書類)[にが]", base="通る"),
     Rule("方$", "ほう", "かた", before=f"(?:{_PEOPLE})の", after="(?!が(?:いい|良|よ|多|少|高|安|好き|楽))"),
     Rule("方$", "ほう", "かた", after="(?:は|が|も)?(?:いらっしゃ|おっしゃ|どなた)"),
     Rule(
@@ -114,9 +116,11 @@ RULES = (
     Rule("方$", "ほう", "かた", before=_CHARACTER, after=f"(?!{_COMPARED}|だと思)"),
     Rule("方$", "ほう", "かた", before="[るうくすつむただ]|[なた]い", after="[はも]|には|を募集", near=_ADDRESSED),
     Rule("方$", "ほう", "かた", after="(?:と|に)お?(?:会|話|聞|尋|相談|結婚)|[はがも](?:何人|何名)?いま[すせし]"),
-    Rule("行っ", "い", "おこな", after="た(?:変更|操作|調査|実験|研究|検査|処理|分析)"),
+    Rule("行っ", "い", "おこな", after="た(?:変更|操作|調査|実験|研究|検査|処理|分析)", base="行う"),
     Rule("空$", "そら", "から", before="(?<!の)[がはも]", after="で[すし]|だ|に[なし]|のまま"),
-    Rule("行$", "こう", "ぎょう", before="[ぁ-ん]", after="[はがをにもの]"),
+    Rule("行$", "こう", "ぎょう", before="[ぁ-ん]|[0-9] ", after="[はがをにもの目]|$"),
+    Rule("表$", "おもて", "ひょう", before="[A-Za-z]の"),
+    Rule("値$", "ね", "あたい", after="(?!が張|[をが](?:上|下|つけ|付|切))"),
     Rule("種$", "しゅ", "たね", after="[をが](?:[ま蒔植]|飛)"),
     Rule("後$", "ご", "あと", before="^|[ぁ-ん、「](?<![そこ]の)"),
     Rule("元$", "げん", "もと", after="[のに]", before="^|[^0-9０-９一-龠]"),
@@ -170,3 +174,4 @@ def correct(sentence: list[Morph], text: str) -> None:
         for rule in RULES:
             if rule.applies(morph, before, after):
                 morph.read_as(rule.right + morph.reading[len(rule.wrong) :])
+                morph.node["orig"] = rule.base or morph.base

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..text.kana import hiragana
 from . import homographs, morphs
+from .analysis import tokenize
 from .inflection import base_reading
 from .morphs import KANJI, Morph
 from .second_opinion import reconsider
@@ -138,4 +139,7 @@ def _word(text: str, members: list[Morph]) -> Word:
     if part == "person" and kind != "name":  # さん and 様 have the same tag
         part = "suffix"
     inflects = len(members) == 1 and head.is_a("動詞", "形容詞") and surface != "いい"
-    return Word(start, surface, reading, head.base if inflects else surface, kind, part)
+    base = head.base if inflects else surface
+    if _KANJI.match(surface) and base[0] != surface[0]:  # it calls the 申し上げ of お願い申し上げます a form of する
+        base = tokenize(surface + "ます")[0].lemma
+    return Word(start, surface, reading, base, kind, part)

@@ -52,6 +52,7 @@ def test_okurigana_stay_outside_the_ruby(text, expected):
         ("来ない", "来る", "くる"),
         ("楽しかった", "楽しい", "たのしい"),
         ("しました", "する", "する"),
+        ("行った調査", "行う", "おこなう"),
     ],
 )
 def test_an_inflected_word_knows_its_dictionary_form(text, base, reading):

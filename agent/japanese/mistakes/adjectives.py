@@ -130,6 +130,8 @@ def i_kept_before_ending(s: Sentence) -> Iterator[Fix]:
         before, start = s.text[: match.start()], match.start()
         if not before.endswith("い"):
             continue
+        if re.search("(?:^|[はがも、])いい$", before):
+            yield Fix(start - 2, start, "よ", I_DROPS)
         if any(token.conjugation == "形容詞" and token.start < start < token.end for token in s.tokens):
             continue  # かわいかった
         word = word_ending(before, "です")

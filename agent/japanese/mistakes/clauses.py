@@ -15,14 +15,12 @@ PLAIN_BEFORE = Phrase(
 _POLITE = re.compile("ませんでした|ました|ません|ます|でした|です")
 _THINKS = "と(?:思|おも)(?:いま(?:す|した)|う|っ[てた])"
 _TAKES_PLAIN = re.compile(
-    f"{_THINKS}|かも(?=しれ|知れ)|かどうか|(?:つもり|予定|はず|よう|みたい|らしい|そう)(?=です(?![ねよか])|でした)"
+    f"{_THINKS}|と聞きました|かも(?=しれ|知れ)|かどうか|(?:つもり|予定|はず|よう|みたい|らしい|そう)(?=です(?![ねよか])|でした)"
     "|(?<=た)こと(?=があ)|こと(?=ができ|が好き|です)|の(?=が好き)|(?:とき|時)(?=[、には])|(?<=す)前に|(?:後|あと)で(?=、)|ほうがいい|方がいい"
     "|んです"
 )
 # Very polite speech keeps ます inside a sentence: いただきました資料.
-_CEREMONIOUS = Words(
-    "ござる いたす いただく おる 申す 申し上げる 参る 伺う 存じる くださる いらっしゃる なさる おっしゃる"
-)
+_CEREMONIOUS = Words("ござる いたす いただく 申す 申し上げる 参る 伺う 存じる くださる いらっしゃる なさる おっしゃる")
 _HAS_AN_OBJECT = Words("買う 作る 見る 読む 書く 食べる 飲む 借りる もらう 撮る 習う")
 
 
@@ -31,7 +29,7 @@ def polite_inside(s: Sentence) -> Iterator[Fix]:
     for i, token in s:
         ending = _POLITE.match(s.text, token.start) if token.lemma in ("ます", "です") else None
         word = s[i - 1]
-        if not ending or word.normal in _CEREMONIOUS or word.normal in ("済む", "願う", "そう"):
+        if not ending or word.normal in _CEREMONIOUS or word.lemma == "おる" or word.normal in ("済む", "願う", "そう"):
             continue
         follows = _TAKES_PLAIN.match(s.text, ending.end())
         head = follows[0] if follows else _described(s, i) if ending[0] == "ました" else ""

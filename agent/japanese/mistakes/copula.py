@@ -29,6 +29,8 @@ _WITHOUT_DA = Words("こと もの 物 よう 幸い 光栄 必要 可能 当然
 
 
 def _is_state(s: Sentence, index: int) -> bool:
+    if re.search("[月火水木金土日]曜日?$", s.text[: s[index].end]):  # 授業は月曜日から、… gives no reason
+        return not s.followed_by(index, "から") or bool(re.match("(?:今日|明日|きょう|あした)は", s.text))
     return s[index].normal in _STATES or (s[index].kind == "動詞" and not _is_na(s, index))
 
 
@@ -68,7 +70,7 @@ def _may_own(s: Sentence, index: int) -> bool:
     if _SPEAKS_OF_A_THING.search(s.text, 0, s[index].start):
         return True
     if topic is None:
-        return not _is_state(s, index) and not s.followed_by(index, "の[でに]、")
+        return not _is_state(s, index) and not s.followed_by(index, "ので、")
     return is_thing(s, topic) and s[topic].pos[2] != "副詞可能"
 
 
@@ -78,7 +80,9 @@ def missing_copula(s: Sentence) -> Iterator[Fix]:
         if not _is_nominal(s, i):
             continue
         plain_state = (
-            token.normal in _STATES and s.particle(i - 1, "は", "が") and not s.followed_by(i, ".*(?:まで|変)")
+            token.normal in _STATES
+            and s.particle(i - 1, "は", "が")
+            and not s.followed_by(i, ".*(?:まで|変|立ち直|回復|戻)")
         )
         if match := s.followed_by(i, "けど|けれど(?:も)?"):
             copula = "だ"

@@ -17,7 +17,11 @@ NEGATIVE = Phrase(
 )
 
 _NAI = re.compile("な(?:い|かった|くて|ければ|くちゃ|きゃ)")
-_NAI_OF_ARU = re.compile("(?:(?<=[がはもにで、])|(?<=しか)|(?<=あまり)|(?<=全然)|(?<=じゃ)|^)(?:あら|あり|有ら)$")
+_NAI_OF_ARU = re.compile(
+    "(?:(?<=[がはもにで、])|(?<=しか)|(?<=あまり)|(?<=全然)|(?<=じゃ)|^)(?:あら|あり|有ら)$|(?<=[一-龠])あら$"
+)
+# These look like る-verbs, and are not.
+_GODAN_IN_RU = re.compile("(?<=[はがをにへも])[帰入走知]$")
 _NAI_OF_SURU = re.compile("(?:すら|しら|す|さ)$")
 
 
@@ -27,6 +31,11 @@ def wrong_negative(s: Sentence) -> Iterator[Fix]:
         before = s.text[: match.start()]
         if aru := _NAI_OF_ARU.search(before):
             yield Fix(*aru.span(), "", NEGATIVE.format(verb="ある", negative="ない"))
+        elif verb_in_ru := _GODAN_IN_RU.search(before):
+            reason = NEGATIVE.format(verb=f"{verb_in_ru[0]}る", negative=f"{verb_in_ru[0]}らない")
+            yield Fix(match.start(), match.start(), "ら", reason)
+        elif before.endswith(("にき", "へき", "がき")) and not re.search("を|服|着|ふく", s.text):
+            yield Fix(match.start() - 1, match.start(), "こ", NEGATIVE.format(verb="くる", negative="こない"))
         elif not _is_sound(s, match.start()) and (found := _misformed(s, before)):
             verb, length = found
             base = form_of(verb, "negative")
