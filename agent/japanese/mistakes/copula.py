@@ -80,9 +80,7 @@ def missing_copula(s: Sentence) -> Iterator[Fix]:
         if not _is_nominal(s, i):
             continue
         plain_state = (
-            token.normal in _STATES
-            and s.particle(i - 1, "は", "が")
-            and not s.followed_by(i, ".*(?:まで|変|立ち直|回復|戻)")
+            _is_state(s, i) and s.particle(i - 1, "は", "が") and not s.followed_by(i, ".*(?:まで|変|立ち直|回復|戻)")
         )
         if match := s.followed_by(i, "けど|けれど(?:も)?"):
             copula = "だ"

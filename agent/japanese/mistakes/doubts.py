@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from .sentence import Sentence
 from .tense import contradicts_its_day
 
-# A learner's sentence of this length nearly always holds more than rules can see.
+# The longer a sentence, the likelier that it holds a mistake which no rule knows.
 _LONGEST_SHOWN_WHOLE = 40
 _CASES = ("が", "を", "に", "へ")
 _NEEDS_NEGATIVE = ("あまり", "あんまり", "全然", "ぜんぜん", "決して", "しか")
