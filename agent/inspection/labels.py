@@ -45,7 +45,7 @@ def main_call(calls: Sequence[ModelCall]) -> int:
 
 
 def paired(old: Sequence[ModelCall], new: Sequence[ModelCall]) -> list[tuple[int | None, int | None]]:
-    """Every call of two turns, once, beside the one that did the same job. In the order of `new`."""
+    """Every call of two turns, once, beside the one that did the same job. Those with no partner come last."""
     partners: dict[int, int] = {}
     kinds = (
         lambda call: call["wrote_reply"],
@@ -58,7 +58,8 @@ def paired(old: Sequence[ModelCall], new: Sequence[ModelCall]) -> list[tuple[int
             if kind(call) and place not in partners and (partner := next(free, None)) is not None:
                 partners[place] = partner
     alone = [(at, None) for at in range(len(old)) if at not in partners.values()]
-    return [*((partners.get(place), place) for place in range(len(new))), *alone]
+    pairs = [(partners.get(place), place) for place in range(len(new))]
+    return [*sorted(pairs, key=lambda pair: pair[0] is None), *alone]
 
 
 def _unused(call: ModelCall) -> bool:

@@ -41,7 +41,7 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     view(page, "Totals")
     expect(page.locator(".mg-tiles")).to_contain_text("Checkpoints")
     view(page, "Compare")
-    expect(page.locator(".mg-diff")).to_contain_text("prompt 1 ↔ 1 (reading the message, writing the reply)")
+    expect(page.locator(".mg-diff").first).to_contain_text("prompt 1 ↔ 1 (reading the message, writing the reply)")
 
     page.goto(f"{app.url}/inspector?thread=main&turn=2")
     view(page, "Tool calls")
@@ -70,6 +70,11 @@ def test_inspect_fork_edit_export_and_import(start_app, endpoint, page, tmp_path
     assert len(app.api.get("/threads").json()["threads"]) == 2
     say(page, "ありがとう")
     assert "猫が好きな学生。" in prompt_text(endpoint.requests[-1])
+    branch = page.url
+    turn(page, 3).get_by_role("link", name="Inspect").click()
+    view(page, "Compare")  # with the same turn of the original
+    expect(page.locator(".mg-diff").first.locator("td.good", has_text="猫が好きな学生。")).to_be_visible()
+    page.goto(branch)
 
     turn(page, 2).get_by_role("button", name="Edit").first.click()
     page.get_by_role("dialog").get_by_role("textbox").fill("来週の木曜17時までにレポート")
