@@ -27,8 +27,8 @@ LONGEST_COUNT = 3653
 
 
 class Moment(BaseModel, frozen=True):
-    date: dt.date
-    time: Clock | None = None
+    date: dt.date = Field(description="The day")
+    time: Clock | None = Field(default=None, description="HH:MM, local time; null for the whole day")
 
 
 def _unset(value: object) -> bool:
