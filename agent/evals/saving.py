@@ -81,13 +81,16 @@ class Case:
         past, given = self._past, self._past.record.get("given")
         calls = past.record["tool_calls"]
         named = json.dumps([[call["arguments"] for call in calls], given and given.get("reads"), past.row.key])
-        return self._assistant.call_tool(
-            past.thread.user_id,
-            ROWS_AS_THEY_STOOD,
-            at=(given.get("began", past.row.asked_at) if given else past.row.asked_at) + seconds_in,
-            tools=None if self._wrong or past.row.status != "done" else sorted({call["tool"] for call in calls}),
-            changes=sorted(set(_ID.findall(named))),
+        arguments = {
+            "at": (given.get("began", past.row.asked_at) if given else past.row.asked_at) + seconds_in,
+            "tools": None if self._wrong or past.row.status != "done" else sorted({call["tool"] for call in calls}),
+            "changes": sorted(set(_ID.findall(named))),
+        }
+        # `call_tool` would wake the indexer, which the command leaves asleep.
+        asked = self._assistant.toolbox.call(
+            ROWS_AS_THEY_STOOD.name, arguments, user_id=past.thread.user_id, timezone=""
         )
+        return RowsThen.model_validate(self._assistant.run(asked).checked())
 
     def _given(self) -> dict[str, Any]:
         past, around, given = self._past, self._around, self._past.record.get("given")

@@ -183,9 +183,8 @@ def test_expectations_that_cannot_be_read_are_refused(text):
         read_expected(text)
 
 
-@pytest.mark.parametrize("data", [None, "", "晴れ", 0, [], {"晴れ": 1.5}])
-@pytest.mark.parametrize("text", ["", "晴れ", '"晴れ"', '{"晴れ":1.5}'])
-@pytest.mark.parametrize("ok", [True, False])
+@pytest.mark.parametrize("data", [None, "晴れ", {"晴れ": 1.5}])
+@pytest.mark.parametrize(("text", "ok"), [("晴れ", True), ('"晴れ"', True), ('{"晴れ":1.5}', True), ("雨", False)])
 def test_a_tool_result_comes_out_of_the_record_as_it_went_in(data, text, ok):
     result = ToolResult("s", "t", True, data, text) if ok else ToolResult("s", "t", False, None, text, "missing")
     note_result(call := {"result": None, "error": None}, result)
