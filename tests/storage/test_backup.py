@@ -33,6 +33,7 @@ def source(variables_for):
 def saved(source, tmp_path_factory):
     """A backup taken while another user chats, what Ann had then, and the approval that she was asked for."""
     fill(source, "ann")
+    source.memory.edit_fact("ann", source.memory.facts("ann")[0].id, "I study law")
     talk(source, "ann", f"my key is {KEY}", ASK, thread="waiting")
     expected = everything(source, "ann"), f"approve notes-{proposals[-1]}.txt"
     (source.settings.home / "model.json").write_text(json.dumps({"api_key": KEY}))
@@ -73,7 +74,7 @@ def test_a_running_app_goes_on_from_a_restored_backup(saved, variables_for, back
     app = start(variables_for(backend))
     try:
         assert app.memory.search("ann", "面接") == []
-        restore(app.settings, file)
+        assert restore(app.settings, file).rows["memory_retired"] == 1
         assert everything(app, "ann") == had
         if backend == "postgres":  # and from there, back again
             back_up(app.settings, tmp_path / "again.zip")
@@ -147,7 +148,8 @@ def test_a_full_disk_is_not_blamed_on_the_backup(saved, variables_for, monkeypat
 def test_a_backup_from_an_older_release_is_brought_up_to_date(saved, variables_for, tmp_path):
     before_memory = """
         DROP TABLE memory_vectors; DROP TABLE memory_facts; DROP TABLE memory_forgotten;
-        UPDATE alembic_version SET version_num = 'conversation_1' WHERE version_num LIKE 'memory%';
+        DROP TABLE memory_retired; DROP TABLE memory_summaries;
+        DELETE FROM alembic_version WHERE version_num LIKE 'memory%';
     """
     report = restore(Settings(variables_for("sqlite")), rewritten(saved[0], tmp_path, "agent.db", before_memory))
     assert (report.rows["threads"], report.rows["memory_facts"]) == (3, 0)

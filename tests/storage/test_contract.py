@@ -248,8 +248,8 @@ def test_the_space_of_a_deleted_thread_is_given_back(on, user):
     thread = talk(app, user, "hello")
     with app.db.begin() as connection:
         connection.execute(messages.update().filter_by(thread_id=thread.id).values(data=["x" * 3_000_000]))
-    app.delete(thread)
     before = on_disk()
+    app.delete(thread)
     app.run(housekeeping.tidy(app.engine, 0, 0))
     assert on_disk() < before - 5_000_000
 

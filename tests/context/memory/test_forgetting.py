@@ -76,6 +76,8 @@ def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
     ]
     if how != "chat":
         app.travel.resend(told, 2, 0, app.inspection.turn(told, 2)["model_calls"][0]["messages"])
+        for thread, turn in ((told, 1), (told, 2), (app.thread(user, second), 1)):
+            assert app.replays.one(thread, turn)["model_calls"]
     say(app, user, "Where do I live?", second)
     settled(app.travel.replay(told, 1))
     settled(app.travel.replay(told, 2, text="今日は使役形を習いました"))
