@@ -23,7 +23,7 @@ _TURNS_SHOWN = 10
 def render() -> None:
     thread, missing = session.thread()
     if entered := composer.render():
-        _send(entered.text, thread, entered.file)
+        _send(entered.text, thread, entered.file, typed=True)
     if text := st.session_state.pop("_outbox", None):
         _send(text, thread)
     with st.container(key="chat-layout"):
@@ -49,7 +49,7 @@ def render() -> None:
             state_panel.render(thread)
 
 
-def _send(text: str, thread: Thread | None, file: Upload | None = None) -> None:
+def _send(text: str, thread: Thread | None, file: Upload | None = None, *, typed: bool = False) -> None:
     reading = tr("ファイルを読んでいます", "Reading the file", "正在读取文件")
     try:
         assistant().rate_limit.spend(user_id())
@@ -59,7 +59,8 @@ def _send(text: str, thread: Thread | None, file: Upload | None = None) -> None:
             session.set_thread(live.thread_id)
     except MadoguchiError as error:
         st.session_state["_refused"] = error.phrase
-        composer.restore(text)
+        if typed:  # the words of a button would replace a draft
+            composer.restore(text)
     st.rerun()
 
 
