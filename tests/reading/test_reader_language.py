@@ -16,6 +16,7 @@ def test_tapping_buttons_leaves_translations_in_the_language_last_written(model_
 
     assert chat("我想练习面试") == (["zh"], None)
     assert chat("スキップ") == chat("スキップ") == (["zh"], "zh")
+    assert model_assistant.replays.one(model_assistant.thread(user, user), 3)["changed"] == []
     assert chat("hint") == (["en"], None)
     assert chat("スキップ") == (["en"], "en")
 

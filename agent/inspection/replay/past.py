@@ -82,7 +82,7 @@ class Past:
         services, thread, number = self.engine.services, self.thread, self.row.number
         known = [skill.intent for skill in self.engine.skills]
         intent = chosen if (chosen := chosen_intent(self.record)) in known else None
-        run = new_run(services, thread, self.row, self.message.id, Recorder(new_record({})), intent)
+        run = new_run(services, thread, self.row, self.message.id, Recorder(new_record(self.record["before"])), intent)
         run.forked_from = {**run.forked_from, thread.id: number - 1}
         run.pinned = [each for each in run.pinned if each.turn < number]
         if given := self.record.get("given"):
