@@ -13,6 +13,18 @@ from .morphs import KANJI, Morph
 
 _KANJI = re.compile(f"[{KANJI}]")
 _INFLECTING = ("動詞", "形容詞")
+# Sudachi's parts of speech as the voice knows them. Any other is a noun.
+_TAGS = {
+    "動詞": ("動詞", "自立", "*"),
+    "形容詞": ("形容詞", "自立", "*"),
+    "形状詞": ("名詞", "形容動詞語幹", "*"),
+    "接尾辞": ("名詞", "接尾", "一般"),
+    "接頭辞": ("接頭詞", "名詞接続", "*"),
+    "副詞": ("副詞", "一般", "*"),
+    "連体詞": ("連体詞", "*", "*"),
+    "助詞": ("助詞", "格助詞", "一般"),
+    "助動詞": ("助動詞", "*", "*"),
+}
 
 
 @dataclass(frozen=True)
@@ -111,10 +123,9 @@ def _alone(base: str) -> str:
 
 
 def _as_morph(token: Token, like: Morph) -> Morph:
-    part = {"形状詞": "名詞", "代名詞": "名詞", "接尾辞": "名詞", "接頭辞": "接頭詞"}.get(token.kind, token.kind)
-    group = {"接尾辞": "接尾", "形状詞": "形容動詞語幹", "動詞": "自立", "形容詞": "自立"}.get(token.kind, "一般")
+    part, group, kind = _TAGS.get(token.kind, ("名詞", "一般", "*"))
     node = like.node | {"surface": token.surface, "orig": token.lemma, "pos": part, "pos_group1": group}
-    node |= {"pos_group2": "*", "chain_flag": int(token.kind in ("助詞", "助動詞", "接尾辞"))}
+    node |= {"pos_group2": kind, "pos_group3": "*", "chain_flag": int(token.kind in ("助詞", "助動詞", "接尾辞"))}
     morph = Morph(token.start, token.end, token.surface, "", node)
     morph.read_as(hiragana(token.reading))
     return morph
