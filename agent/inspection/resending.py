@@ -15,7 +15,7 @@ def veiled_prompt(
     services: Services, thread: Thread, turn: TurnReport, call: ModelCall, messages: Sequence[Mapping[str, Any]]
 ) -> Sequence[Mapping[str, Any]]:
     """What the user has typed into it stays."""
-    if not (veil := services.memory.veil(thread.user_id, until=0)):
+    if not (veil := services.memory.veil(thread.user_id)):
         return messages
     withheld = veil.over(thread.id)
     swaps = {m.content: withheld[m.id] or GAP for m in services.threads.messages(thread) if m.id in withheld}

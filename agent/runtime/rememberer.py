@@ -78,7 +78,7 @@ class Rememberer:
         # As they stood before this message: what the rules took from it is not known yet.
         past = {**run.forked_from, run.thread_id: run.number - 1}
         # Loaded afresh, as the user may have forgotten something since the reply.
-        veil = await asyncio.to_thread(services.memory.veil, run.user_id, but_for=run.message_id)
+        veil = await asyncio.to_thread(services.memory.veil, run.user_id)
         withheld = await asyncio.to_thread(veil.over, run.thread_id)
         if not (text := withheld.get(run.message_id, unread.text)):
             return

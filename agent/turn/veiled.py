@@ -18,8 +18,7 @@ from .run import Run
 async def veil_of(services: Services, run: Run) -> Veil:
     """A dry replay has the facts of its own day, but never one that has been forgotten or edited since."""
     if run.veil is None:
-        then = (run.dry.until, run.message_id) if run.dry else ()
-        veil = await asyncio.to_thread(services.memory.veil, run.user_id, *then)
+        veil = await asyncio.to_thread(services.memory.veil, run.user_id)
         run.withheld = await asyncio.to_thread(veil.over, run.thread_id) if veil else {}
         run.veil = veil
     return run.veil

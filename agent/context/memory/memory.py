@@ -1,6 +1,5 @@
 """Search, recall and forgetting. Every method blocks and may be called from any thread."""
 
-import math
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -57,14 +56,13 @@ class Memory:
         self._shelf = Shelf(db)
         self._indexer = Indexer(db, self._shelf, embedder)
 
-    def veil(self, user_id: str, until: float = math.inf, but_for: str = "") -> Veil:
-        """What to withhold from a prompt. No fact counts as replaced from `until` on, or by the message `but_for`."""
-        history = [said for said in self.statements(user_id) if said.stated_at < until and said.message_id != but_for]
-        return Veil.load(self._db, user_id, self._clock(), history, self._shelf.judged(user_id))
+    def veil(self, user_id: str) -> Veil:
+        """What to withhold from a prompt: what the user has forgotten or edited."""
+        return Veil.load(self._db, user_id, self._clock(), self.statements(user_id), self._shelf.judged(user_id))
 
     def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
         """The best `k` messages. `relevant_only` leaves out those that merely stand near a match."""
-        vector, veil = self._embed(query), self.veil(user_id, until=0)
+        vector, veil = self._embed(query), self.veil(user_id)
         with self._shelf.open(user_id) as (index, connection):
             self._catch_up(user_id, index)
             if not index.documents or not query.strip():
@@ -98,7 +96,7 @@ class Memory:
             remembered = _remembered(connection, user_id, index)
             ranking = rank(index, text, vector, remembered)
             history = facts.history(connection, user_id, left)
-            current = {fact.topic: fact for fact in facts.current(history)}
+            current, veil = {fact.topic: fact for fact in facts.current(history)}, veil.for_recall(history)
             allowed = remembered.copy()
             for message in known:
                 namesakes = index.by_id.get(message.id, [])

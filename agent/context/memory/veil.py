@@ -42,9 +42,13 @@ class Veil:
     @classmethod
     def load(cls, db: sa.Engine, user_id: str, now: float, history: list[Fact], judged: Judged) -> "Veil":
         with db.connect() as connection:
-            gone = [*retired.stored(connection, user_id), *_replaced(history)]
+            gone = list(retired.stored(connection, user_id))
             forgotten = frozenset(connection.scalars(sa.select(schema.forgotten.c.digest).filter_by(user_id=user_id)))
         return cls(db, user_id, now, gone, facts.current(history), forgotten, judged)
+
+    def for_recall(self, history: list[Fact]) -> "Veil":
+        """Also withholds what was replaced in the chat. In its own thread that is history; recalled, it misleads."""
+        return replace(self, gone=[*self.gone, *_replaced(history)], standing=facts.current(history), judged={})
 
     def __bool__(self) -> bool:
         return bool(self.gone or self.forgotten)

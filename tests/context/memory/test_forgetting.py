@@ -42,7 +42,7 @@ def settled(live):
     return live.outcome.result()
 
 
-@pytest.mark.parametrize("how", ["forget", "edit", "chat"])
+@pytest.mark.parametrize("how", ["forget", "edit"])
 def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
     app, first, second = model_assistant, f"{user}-1", f"{user}-2"
     endpoint.script = script
@@ -55,12 +55,10 @@ def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
     assert "杜の都" in str(exports[1]["messages"])
 
     (fact,) = app.memory.facts(user)
-    if how == "chat":
-        say(app, user, "I moved to Nara", f"{user}-3")
+    if how == "forget":
+        app.memory.forget_fact(user, fact.id)
     else:
-        app.memory.forget_fact(user, fact.id) if how == "forget" else app.memory.edit_fact(
-            user, fact.id, "I live in Nara"
-        )
+        app.memory.edit_fact(user, fact.id, "I live in Nara")
     endpoint.reset()
     endpoint.script = script
 
@@ -74,10 +72,9 @@ def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
         ("sent", "partly_forgotten"),
         ("dropped", "forgotten"),
     ]
-    if how != "chat":
-        app.travel.resend(told, 2, 0, app.inspection.turn(told, 2)["model_calls"][0]["messages"])
-        for thread, turn in ((told, 1), (told, 2), (app.thread(user, second), 1)):
-            assert app.replays.one(thread, turn)["model_calls"]
+    app.travel.resend(told, 2, 0, app.inspection.turn(told, 2)["model_calls"][0]["messages"])
+    for thread, turn in ((told, 1), (told, 2), (app.thread(user, second), 1)):
+        assert app.replays.one(thread, turn)["model_calls"]
     say(app, user, "Where do I live?", second)
     settled(app.travel.replay(told, 1))
     settled(app.travel.replay(told, 2, text="今日は使役形を習いました"))
@@ -87,13 +84,26 @@ def test_no_later_prompt_carries_it(model_assistant, endpoint, user, how):
     say(app, user, "どこに住んでいるか覚えていますか", f"{user}-4")
 
     assert leaks(endpoint) == []
-    assert facts(app, user) == {"forget": [], "edit": ["I live in Nara"], "chat": ["I moved to Nara"]}[how]
+    assert facts(app, user) == {"forget": [], "edit": ["I live in Nara"]}[how]
     assert app.messages(told)[0].content == TOLD
 
     say(app, user, "I live in Sendai", first)
     say(app, user, "こんにちは", first)
     assert facts(app, user) == ["I live in Sendai"]
     assert {"role": "user", "content": "I live in Sendai"} in endpoint.asking_for("reply")[-1]["messages"]
+
+
+def test_a_fact_replaced_in_the_chat_is_not_recalled_and_its_own_thread_stays_whole(model_assistant, endpoint, user):
+    app = model_assistant
+    endpoint.script = script
+    say(app, user, TOLD, f"{user}-1")
+    say(app, user, "Where do I live?", f"{user}-2")
+    say(app, user, "I moved to Nara", f"{user}-1")
+    say(app, user, "こんばんは", f"{user}-1")
+    assert {"role": "user", "content": TOLD} in endpoint.asking_for("reply")[-1]["messages"]
+    endpoint.reset()
+    say(app, user, "Where do I live now?", f"{user}-3")
+    assert leaks(endpoint) == [] and "Nara" in prompt_text(endpoint.asking_for("reply")[-1])
 
 
 def test_a_summary_written_with_it_is_written_again(model_assistant, endpoint, user):
