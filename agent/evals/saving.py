@@ -20,6 +20,7 @@ from .expecting import expected_of
 from .format import Loader, check_intents, parse
 from .rows import owned_by
 
+_A_DAY = 24 * 3600
 _ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])")
 _HEADING = "# Run with `madoguchi eval FILE`. It holds what the user said and stored: read it before you share it.\n"
 
@@ -75,7 +76,10 @@ class Case:
         """The turn ran here, and says when: so the journals can be wound back to it."""
         given, thread = self._past.record.get("given"), self._past.thread
         threads = self._assistant.engine.services.threads
-        return bool(given and "began" in given and threads.find(thread.user_id, given["thread_id"]))
+        if not (given and "began" in given and threads.find(thread.user_id, given["thread_id"])):
+            return False
+        # An Assistant may have a clock of its own, by which some journals go and others do not.
+        return abs(given["began"] - self._past.message.created_at) < _A_DAY
 
     def _rows(self, seconds_in: float) -> RowsThen:
         past, given = self._past, self._past.record.get("given")

@@ -157,6 +157,7 @@ def test_saved_turns_pass_as_things_stood(assistant, user, tmp_path):
     assistant.save_preferences(user, timezone="America/Lima")
     assistant.call_tool(user, "add_deadline", title="作文", date="2099-01-20")
     said = ["締め切り一覧", "作文を2099年1月22日に変更して", "元に戻して", "ソニーのESを出した", "元気が出る曲を教えて"]
+    said += ["自己PRを添削してください。\n私の強みは続ける力です。毎週確認する仕組みを作りました。", "下書きを見せて"]
     thread = converse(assistant, user, said)
     converse(assistant, user, ["作文を削除して", ADD])
     cases = [Case(assistant, thread, number) for number in range(1, len(said) + 1)]
@@ -168,7 +169,15 @@ def test_saved_turns_pass_as_things_stood(assistant, user, tmp_path):
 
     # A case brings its rows with their ids, so the user's own must go first.
     with closing(sqlite3.connect(assistant.settings.home / "tools.db")) as db, db:
-        for table in ("deadlines", "deadline_changes", "applications", "application_changes"):
+        journalled = ("deadlines", "deadline_changes", "applications", "application_changes")
+        for table in (*journalled, "drafts", "draft_versions"):
+            "deadlines",
+            "deadline_changes",
+            "applications",
+            "application_changes",
+            "drafts",
+            "draft_versions",
+        ]:
             db.execute(f"DELETE FROM {table} WHERE user_id = ?", [user])
     for at, text in enumerate(texts):
         (tmp_path / f"{at}.yaml").write_text(text, "utf-8")
