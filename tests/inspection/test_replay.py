@@ -171,13 +171,6 @@ def test_saved_turns_pass_as_things_stood(assistant, user, tmp_path):
     with closing(sqlite3.connect(assistant.settings.home / "tools.db")) as db, db:
         journalled = ("deadlines", "deadline_changes", "applications", "application_changes")
         for table in (*journalled, "drafts", "draft_versions"):
-            "deadlines",
-            "deadline_changes",
-            "applications",
-            "application_changes",
-            "drafts",
-            "draft_versions",
-        ]:
             db.execute(f"DELETE FROM {table} WHERE user_id = ?", [user])
     for at, text in enumerate(texts):
         (tmp_path / f"{at}.yaml").write_text(text, "utf-8")
