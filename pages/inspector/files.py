@@ -19,4 +19,4 @@ def render(thread: Thread) -> None:
         st.download_button(as_json, partial(export, "json"), f"{name}.json", "application/json", on_click="ignore")
         st.download_button("Markdown", partial(export, "markdown"), f"{name}.md", "text/markdown", on_click="ignore")
     if st.button(tr("読み込み", "Import", "导入"), icon=":material/upload:", width="stretch"):
-        st.dialog(tr("会話を読み込む", "Import a thread", "导入会话"))(importer)()
+        st.dialog(tr("会話を読み込む", "Import a thread", "导入会话"), width="medium")(importer)()

@@ -1,4 +1,4 @@
-"""Download all of your data, or erase it."""
+"""Download all of your data, bring in chats from elsewhere, or erase it all."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ import streamlit as st
 from agent.phrase import Phrase
 
 from ..widgets import reading, safe, session
+from ..widgets.importer import importer
 from ..widgets.session import assistant, t, tr, user_id
 
 _ERASE = Phrase("すべて消去", "Erase everything", "全部清除")
@@ -29,6 +30,9 @@ def render() -> None:
     row = st.container(horizontal=True)
     with row:
         _download("download-data")
+    label = tr("会話を読み込む", "Import chats", "导入会话")
+    if row.button(label + "…", "import-chats", icon=":material/upload:"):
+        st.dialog(label, width="medium")(importer)()
     if row.button(t(_ERASE) + "…", "erase-data", icon=":material/delete_forever:"):
         st.dialog(tr("すべてのデータを消去しますか？", "Erase all of your data?", "要清除你的全部数据吗？"))(_confirm)()
 
