@@ -1,15 +1,19 @@
 import operator
+import sqlite3
 import uuid
 import zipfile
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, TypedDict
 
 import pytest
+from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import StateGraph
 from langgraph.types import Command, interrupt
 
 from agent.errors import ConfigError, Conflict, StorageError
 from agent.settings import Settings
+from agent.storage.backup import _copy_heads
 from agent.storage.checkpoints import open_checkpoints
 from agent.storage.checkpoints.ownership import is_ours
 
@@ -100,6 +104,44 @@ async def test_another_apps_thread_is_never_continued_pruned_or_deleted(checkpoi
     await checkpoints.delete(name(config))
     await checkpoints.reclaim()
     assert [each async for each in checkpoints.saver.alist(config)] == before
+
+
+async def test_starting_and_erasing_in_another_apps_file_leave_its_rows_as_they_were(variables_for, tmp_path):
+    file, secret = tmp_path / "theirs.db", "erase-me-0123456789"
+
+    def dump():
+        with closing(sqlite3.connect(file)) as connection:
+            return list(connection.iterdump())
+
+    with SqliteSaver.from_conn_string(str(file)) as saver:
+        theirs = StateGraph(State).add_node("bot", lambda _: {"count": 1}).set_entry_point("bot")
+        theirs.compile(checkpointer=saver).invoke({"text": "theirs"}, thread("theirs"))
+        saver.conn.executescript("CREATE TABLE orders (item); INSERT INTO orders VALUES ('tea')")
+    before, stored = dump(), file.read_bytes()
+    settings = Settings(variables_for("sqlite") | {"MADOGUCHI_CHECKPOINT_URL": f"sqlite:///{file}"})
+    async with open_checkpoints(settings) as checkpoints:
+        assert await checkpoints.is_foreign("theirs")
+    assert file.read_bytes() == stored
+    async with open_checkpoints(settings) as checkpoints:
+        await graph_on(checkpoints).ainvoke({"text": secret}, thread("ours"))
+        for each in ("ours", "theirs"):
+            await checkpoints.delete(each)
+        await checkpoints.rewrite()
+        assert not any(secret.encode() in each.read_bytes() for each in tmp_path.glob("theirs.db*"))
+    assert dump() == before
+
+
+async def test_a_copy_of_a_paused_thread_has_its_running_subgraph_alone(checkpoints, variables_for):
+    graph, config = graph_on(checkpoints), thread()
+    for text in ("ended", "ask"):
+        await graph.ainvoke({"text": text}, config)
+    async with open_checkpoints(Settings(variables_for("memory"))) as backup:
+        assert await _copy_heads(checkpoints, backup, [name(config), "gone"]) == 1
+        await checkpoints.delete(name(config))
+        await _copy_heads(backup, checkpoints, [name(config)])
+    assert len(await checkpoints.heads(name(config))) == 2
+    assert (await graph.aget_state(config, subgraphs=True)).tasks[0].state.next == ("step",)
+    assert (await graph.ainvoke(Command(resume="yes"), config))["text"] == "yes"
 
 
 async def test_each_unmarked_checkpoint_of_the_first_release_is_ours(variables_for):

@@ -197,23 +197,15 @@ async def _load_approvals(settings: Settings, folder: Path, stale: set[str], wai
 
 
 async def _copy_heads(source: Checkpoints, target: Checkpoints, thread_ids: list[str]) -> int:
-    """Copies each thread's newest checkpoint with its pending writes. Returns how many have none."""
+    """Copies each thread's newest checkpoints with their pending writes. Returns how many have none."""
     missing = 0
     for thread_id in thread_ids:
-        if await source.is_foreign(thread_id) or await target.is_foreign(thread_id):
-            missing += 1
-            continue
-        head = await source.saver.aget_tuple({"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}})
-        if head is None:
-            missing += 1
-            continue
-        config = await target.saver.aput(
-            {"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}},
-            head.checkpoint,
-            head.metadata,
-            head.checkpoint["channel_versions"],
-        )
-        writes = head.pending_writes or []
-        for task in dict.fromkeys(write[0] for write in writes):
-            await target.saver.aput_writes(config, [(write[1], write[2]) for write in writes if write[0] == task], task)
+        heads = [] if await target.is_foreign(thread_id) else await source.heads(thread_id)
+        missing += not heads
+        for head in heads:
+            place = {"thread_id": thread_id, "checkpoint_ns": head.config["configurable"]["checkpoint_ns"]}
+            versions, writes = head.checkpoint["channel_versions"], head.pending_writes or []
+            config = await target.saver.aput({"configurable": place}, head.checkpoint, head.metadata, versions)
+            for task in dict.fromkeys(write[0] for write in writes):
+                await target.saver.aput_writes(config, [write[1:] for write in writes if write[0] == task], task)
     return missing

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint
+from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from ...errors import StorageError
@@ -56,6 +56,18 @@ class Checkpoints(ABC):
         """Keep the thread's newest `keep` checkpoints, with their pending writes and their subgraphs' checkpoints."""
         if not await self.is_foreign(thread_id):
             await self._prune(thread_id, keep)
+
+    async def heads(self, thread_id: str) -> list[CheckpointTuple]:
+        """What a paused thread goes on from: its newest checkpoint, then that of each subgraph which has run since."""
+        if await self.is_foreign(thread_id):
+            return []
+        places = [{"thread_id": thread_id, "checkpoint_ns": each} for each in ("", *await self._namespaces(thread_id))]
+        top, *inner = [await self._get({"configurable": place}) for place in places]
+        return [top, *(each for each in inner if each and each.checkpoint["id"] > top.checkpoint["id"])] if top else []
+
+    @abstractmethod
+    async def _namespaces(self, thread_id: str) -> list[str]:
+        """Those of the thread's subgraphs."""
 
     @abstractmethod
     async def _prune(self, thread_id: str, keep: int) -> None: ...

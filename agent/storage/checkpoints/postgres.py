@@ -46,6 +46,7 @@ SELECT checkpoint_ns, checkpoint_id FROM (
     ({_OF_THREAD} ORDER BY 1, 2 LIMIT 1) UNION ({_OF_THREAD} AND checkpoint_ns = '' ORDER BY 2 DESC LIMIT 1)
 ) ends WHERE NOT metadata @> '{{"{MARK}": true}}'
 """
+_NAMESPACES = "SELECT DISTINCT checkpoint_ns FROM checkpoints WHERE thread_id = %s AND checkpoint_ns != ''"
 _SIZE = """
 SELECT (SELECT coalesce(sum(pg_column_size(checkpoint) + pg_column_size(metadata)), 0)
         FROM checkpoints WHERE thread_id = %(thread)s)
@@ -115,6 +116,11 @@ class PostgresCheckpoints(Checkpoints):
         async with self.explained(), self.saver.lock, self._pool.connection() as connection:
             rows = await (await connection.execute(_UNMARKED_ENDS, {"thread": thread_id})).fetchall()
         return [(row["checkpoint_ns"], row["checkpoint_id"]) for row in rows]
+
+    async def _namespaces(self, thread_id: str) -> list[str]:
+        async with self.explained(), self.saver.lock, self._pool.connection() as connection:
+            rows = await (await connection.execute(_NAMESPACES, (thread_id,))).fetchall()
+        return [row["checkpoint_ns"] for row in rows]
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained(), self.saver.lock, self._pool.connection() as connection:

@@ -64,6 +64,10 @@ class RedisCheckpoints(Checkpoints):
             ends = await self.saver.client.pipeline().lindex(listing, 0).lindex(listing, -1).execute()
         return [("", end.decode()) for end in set(ends) if end]
 
+    async def _namespaces(self, thread_id: str) -> list[str]:
+        async with self.explained():
+            return [name.decode() for name in await self.saver.client.smembers(_namespaces_key(thread_id))]
+
     async def size(self, thread_id: str) -> int | None:
         async with self.explained():
             ids = await self.saver.client.lrange(self.saver._make_thread_key(thread_id, ""), 0, -1)
@@ -75,8 +79,7 @@ class RedisCheckpoints(Checkpoints):
 
     async def _subgraphs(self, thread_id: str) -> dict[str, list[bytes]]:
         """Namespace → its checkpoints' ids, newest first."""
-        client = self.saver.client
-        names = [name.decode() for name in await client.smembers(_namespaces_key(thread_id))]
+        client, names = self.saver.client, await self._namespaces(thread_id)
         return {name: await client.lrange(self.saver._make_thread_key(thread_id, name), 0, -1) for name in names}
 
     def _keys(self, thread_id: str, namespace: str, ids: list[bytes]) -> list[str]:

@@ -23,6 +23,7 @@ SELECT checkpoint_ns, checkpoint_id FROM (
     UNION SELECT * FROM ({_OF_THREAD} AND checkpoint_ns = '' ORDER BY 2 DESC LIMIT 1)
 ) WHERE NOT instr(coalesce(CAST(metadata AS TEXT), ''), '"{MARK}": true')
 """
+_NAMESPACES = "SELECT DISTINCT checkpoint_ns FROM checkpoints WHERE thread_id = ? AND checkpoint_ns != ''"
 _SIZE = """
 SELECT (SELECT total(length(checkpoint) + length(metadata)) FROM checkpoints WHERE thread_id = :thread)
      + (SELECT total(length(value)) FROM writes WHERE thread_id = :thread)
@@ -50,6 +51,10 @@ class SqliteCheckpoints(Checkpoints):
         async with self.explained(), self.saver.lock:
             rows = await self.saver.conn.execute_fetchall(_UNMARKED_ENDS, {"thread": thread_id})
         return [(row[0], row[1]) for row in rows]
+
+    async def _namespaces(self, thread_id: str) -> list[str]:
+        async with self.explained(), self.saver.lock:
+            return [row[0] for row in await self.saver.conn.execute_fetchall(_NAMESPACES, (thread_id,))]
 
     async def size(self, thread_id: str) -> int | None:
         async with self.explained(), self.saver.lock:
