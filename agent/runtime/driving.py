@@ -58,6 +58,8 @@ async def _prepare(engine: Engine, job: Job) -> Any:
         kept_in(job.run.recorder.record)["decisions"].append(decided)
     before = initial_state(engine.skills) | to_json(snapshot.values)
     current = job.fresh and not snapshot.next and not before["error"] and _ends_at(before, number - 1)
+    if thread.parent_id and "edited_messages" not in snapshot.values:  # version 1's: its records tell of its edits
+        current = False
     if not (current and await asyncio.to_thread(turns.last_done, thread, number) == number - 1):
         current, before = False, await asyncio.to_thread(engine.recorded_state, thread, number - 1)
     job.run.recorder.record["before"] = job.live.before = job.live.state = before

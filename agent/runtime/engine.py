@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
 
+from ..context.edits import Edits, edits_after
 from ..context.window import Said, fold, overflow, whole_turns
 from ..errors import BadInput, explain
 from ..graph import build_graph, initial_state
@@ -87,6 +89,8 @@ class Engine:
         number = self.services.turns.last_done(thread, turn)
         if record := self.services.turns.record(thread, number):
             state = states(record)[-1]
+            if "edited_messages" not in state:
+                state = state | {"edited_messages": self._edits_in_records(thread, number)}
             return {key: state.get(key, default) for key, default in initial_state(self.skills).items()}
         return self._state_from_transcript(thread, number)
 
@@ -122,6 +126,19 @@ class Engine:
         with _AMENDING:
             if (record := turns.record(thread, turn)) and (changed := change(record)) != record:
                 turns.save_record(thread, turn, changed)
+
+    def _edits_in_records(self, thread: Thread, through: int) -> Edits:
+        """Version 1 kept no `edited_messages`. An edit is a step of the turn after which a branch began."""
+        versions = self.services.threads.versions(thread) if thread.parent_id else []
+        forked_after = {split.turn - 1 for each in versions if each.thread_id == thread.id for split in each.lineage}
+        edits: Edits = {}
+        for turn in sorted(turn for turn in forked_after if turn <= through):
+            record = self.services.turns.record(thread, turn) or new_record({})
+            for step, pair in zip(record["steps"], pairwise(states(record)), strict=True):
+                if step["node"] == "edit":
+                    old, new = ([Said(**said) for said in state["messages"]] for state in pair)
+                    edits = edits_after(edits, old, new)
+        return edits
 
     def _state_from_transcript(self, thread: Thread, turn: int) -> State:
         """For imported messages, which come with no records."""

@@ -99,6 +99,22 @@ def test_marks_agree_with_the_prompt(model_assistant, endpoint, user, monkeypatc
     assert reasons >= {"edited", "removed", "budget", "window"} and reasons & {"summary", "not_extracted"}
 
 
+def test_an_edit_that_the_first_release_stored_is_found_in_its_record(assistant, endpoint, user):
+    talk, engine = Conversation(assistant, endpoint, user, 0), assistant.engine
+    talk.say()
+    asked, reply = assistant.state(talk.thread)["messages"]
+    talk.thread_id = assistant.travel.fork(talk.thread, 1, {"messages": [asked | {"content": "直した"}]}).id
+    record = engine.services.turns.record(talk.thread, 1)
+    del record["before"]["edited_messages"], record["steps"][-1]["changes"]["edited_messages"]
+    engine.services.turns.save_record(talk.thread, 1, record)
+    engine.run(engine.checkpoints.delete(talk.thread_id))
+    engine.run(engine.write_state(talk.thread_id, assistant.inspection.turn(talk.thread, 1)["state"]))
+    for thread_id in (assistant.travel.fork(talk.thread, 1).id, talk.thread_id):
+        talk.thread_id = thread_id
+        talk.say()
+        assert assistant.state(talk.thread)["edited_messages"] == {asked["id"]: "直した", reply["id"]: None}
+
+
 def test_the_fact_of_a_removed_message_stays_out_of_that_branch_alone(model_assistant, endpoint, user):
     talk = Conversation(model_assistant, endpoint, user, 0)
     talk.say("私は札幌に住んでいます")
