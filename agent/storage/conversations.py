@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from . import lineage
 from .lineage import Version
 from .schema import messages, threads
-from .threads import THREAD_FIELDS, Thread, Threads, matching
+from .threads import THREAD_FIELDS, Thread, Threads, in_conversation, matching
 
 
 @dataclass(frozen=True)
@@ -40,25 +40,24 @@ class Conversations:
         query, other = self._redact(query), threads.alias()
         newer = sa.exists().where(
             other.c.conversation_id == threads.c.conversation_id,
+            other.c.conversation_id != "",  # see `in_conversation`
             sa.tuple_(other.c.updated_at, other.c.id) > sa.tuple_(threads.c.updated_at, threads.c.id),
             *matching(other, query),
         )
-        newest = sa.select(threads.c.conversation_id).where(
-            threads.c.user_id == user_id, *matching(threads, query), ~newer
-        )
+        wanted = (threads.c.user_id == user_id, *matching(threads, query))
+        newest = sa.select(threads.c.conversation_id, threads.c.id).where(*wanted, ~newer)
         with self._db.connect() as connection:
-            ids = connection.scalars(newest.order_by(threads.c.updated_at.desc()).limit(limit).offset(offset)).all()
-            versions = sa.select(threads.c.opened_at, *THREAD_FIELDS).where(
-                threads.c.conversation_id.in_(ids), *matching(threads, query)
-            )
-            rows = connection.execute(versions).all()
+            found = connection.execute(newest.order_by(threads.c.updated_at.desc()).limit(limit).offset(offset))
+            ids = [row.conversation_id or row.id for row in found]
+            listed = threads.c.conversation_id.in_(ids) | threads.c.id.in_(ids)
+            rows = connection.execute(sa.select(threads.c.opened_at, *THREAD_FIELDS).where(listed, *wanted)).all()
         rows = sorted(rows, key=lambda row: (max(row.opened_at, row.updated_at), row.created_at))
-        last_used = {row.conversation_id: row for row in rows}
+        last_used = {row.conversation_id or row.id: row for row in rows}
         return [Thread(*last_used[each][1:]) for each in ids if each in last_used]
 
     def versions(self, thread: Thread) -> list[Thread]:
         """Oldest first, with this one."""
-        select = sa.select(*THREAD_FIELDS).where(threads.c.conversation_id == thread.conversation_id)
+        select = sa.select(*THREAD_FIELDS).where(*in_conversation(thread))
         with self._db.connect() as connection:
             return [Thread(*row) for row in connection.execute(select.order_by(threads.c.created_at))]
 

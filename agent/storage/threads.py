@@ -78,6 +78,12 @@ def matching(table: sa.FromClause, query: str) -> list[sa.ColumnElement[bool]]:
     ]
 
 
+def in_conversation(thread: Thread) -> list[sa.ColumnElement[bool]]:
+    """A process of version 1 that outlives an upgrade stores threads with no conversation. Each of those is alone."""
+    same = threads.c.conversation_id == thread.conversation_id if thread.conversation_id else threads.c.id == thread.id
+    return [threads.c.user_id == thread.user_id, same]
+
+
 class Threads:
     def __init__(self, db: sa.Engine) -> None:
         self._db = db
@@ -103,7 +109,7 @@ class Threads:
     def versions(self, thread: Thread) -> list[Version]:
         select = sa.select(*threads.c["id", "turn_count", "created_at", "updated_at", "opened_at", "lineage"])
         with self._db.connect() as connection:
-            rows = connection.execute(select.where(threads.c.conversation_id == thread.conversation_id)).all()
+            rows = connection.execute(select.where(*in_conversation(thread))).all()
         return [
             Version(thread_id, count, created_at, max(updated_at, opened_at), lineage.read(splits))
             for thread_id, count, created_at, updated_at, opened_at, splits in rows

@@ -84,6 +84,16 @@ def test_an_edit_and_two_regenerations_are_one_row_with_versions(shelf):
     assert [thread.id for thread in shelf.threads.page("ann")] == ["other"]
 
 
+def test_threads_that_an_old_process_stored_after_the_upgrade_stay_apart(shelf):
+    shelf.say("one", "hello")
+    shelf.say("two", "rain")
+    Shelf(shelf.db, "bob").say("his", "secret")
+    with shelf.db.begin() as connection:
+        connection.execute(sa.text("UPDATE threads SET conversation_id = ''"))
+    assert shelf.rows() == ["two", "one"] and shelf.forks("one") == {}
+    assert shelf.conversations.delete(shelf["one"]) == ["one"]
+
+
 def test_a_fork_that_has_not_gone_on_is_a_version_of_the_next_turn(shelf):
     shelf.say("first", "hello")
     shelf.branch("fork", "first", 1)
