@@ -68,7 +68,8 @@ class DryRun:
     def _may_run(self) -> list[str]:
         """Read-only tools. Another server's also needs the user's leave, today's or that given in this turn."""
         services, user_id = self._services, self._past.thread.user_id
-        approved = (each for each in self._decisions if each["decision"]["action"] != "reject")
+        decisions = self._decisions if self._past.ran_here else []  # those in an import were not this user's
+        approved = (each for each in decisions if each["decision"]["action"] != "reject")
         allowed = {*services.threads.preferences(user_id).allowed_tools}
         allowed |= {qualified(each["server"], each["tool"]) for each in approved}
         return [

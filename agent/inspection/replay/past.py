@@ -14,6 +14,7 @@ from ...preferences import Preferences
 from ...runtime.engine import Engine, said
 from ...runtime.job import new_run
 from ...state import State
+from ...storage.given_types import GivenTool
 from ...storage.record import Recorder, chosen_intent, new_record, states
 from ...storage.record_types import ApprovalRequest, DecidedApproval, ModelCall, Record
 from ...storage.threads import Message, Thread
@@ -69,6 +70,13 @@ class Past:
     def ran(self) -> bool:
         """False for an imported message, even if its state was edited later."""
         return any(step["node"] == "input" for step in self.record["steps"][:1])
+
+    @property
+    def ran_here(self) -> bool:
+        """In this thread or one that it branched from. An import has a new id, which its file cannot have named."""
+        given = self.record.get("given")
+        ancestors = self.engine.services.threads.ancestors(self.thread)
+        return bool(given and given["thread_id"] in (self.thread.id, *ancestors))
 
     def state(self) -> State:
         """The graph's input."""
@@ -129,8 +137,10 @@ class Past:
                 replace(tool, description=function["description"], schema=function["parameters"]) if function else tool
             )
 
+        listed: list[Any] = given.get("tools", [])  # an import may have more keys
         gone = ToolInfo("", "", "", "", {"type": "object"})
-        return [as_shown(replace(today.get(tool["name"], gone), **tool)) for tool in given.get("tools", ())]
+        known: list[Any] = [{name: tool[name] for name in GivenTool.__annotations__} for tool in listed]
+        return [as_shown(replace(today.get(tool["name"], gone), **tool)) for tool in known]
 
     def _definitions(self) -> dict[str, dict[str, Any]]:
         found = {}

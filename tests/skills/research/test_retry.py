@@ -3,9 +3,13 @@
 import itertools
 import json
 import time
+from dataclasses import replace
 
 import pytest
 
+from agent.inspection.replay.dry import DryRun
+from agent.inspection.replay.past import Past
+from agent.storage.backup import _load_approvals, _run, _save_approvals
 from agent.storage.schema import turns
 from tests.conftest import _open
 from tests.skills.research.scripts import diary_config, follow, loop_requests, results
@@ -138,3 +142,31 @@ def test_a_call_that_was_cut_off_is_not_repeated(app, written, endpoint, user, k
     assert app.retry(thread).outcome.result().status == "done"
     assert written() == ["hang"] and len(loop_requests(endpoint)) == 3
     assert all("may have taken effect" in result for result in results(endpoint))
+    (attempt,) = app.inspection.turn(thread, 1)["attempts"]
+    assert attempt["status"] == ("interrupted" if killed else "stopped")
+    assert attempt["tool_calls"][-1]["arguments"] == {"text": "hang"}
+
+
+def test_an_approval_goes_on_from_the_checkpoints_of_a_backup(app, written, endpoint, user, tmp_path):
+    follow(endpoint, *([("diary__write_entry", {"text": text})] for text in "一二"), "書きました[1]。")
+    app.chat(user, ASK, user)
+    thread = app.thread(user, user)
+    assert app.answer(thread, "approve").outcome.result().status == "waiting"
+    assert _run(app.settings, _save_approvals(app.settings, tmp_path, [user])) == 0
+    assert _run(app.settings, _load_approvals(app.settings, tmp_path, {user}, [user])) == 0
+    assert app.answer(thread, "approve").outcome.result().status == "done"
+    assert written() == ["一", "二"] and len(loop_requests(endpoint)) == 3
+
+
+def test_an_import_gives_a_replay_no_leave_to_run_a_tool(app, endpoint, user, monkeypatch):
+    follow(endpoint, [("diary__write_entry", {"text": "一"})], "書きました[1]。")
+    app.chat(user, ASK, user)
+    thread = app.thread(user, user)
+    app.answer(thread, "approve").outcome.result()
+    exported = json.loads(app.export(thread))
+    exported["turns"][0]["record"]["given"]["tools"][0]["unknown"] = True
+    threads = (thread, app.travel.fork(thread, 1), app.import_thread(user, exported)[0])
+    tools = [replace(tool, read_only=True) for tool in app.toolbox.tools()]
+    monkeypatch.setattr(app.toolbox, "tools", lambda: tools)
+    runs = [DryRun(Past.of(app.engine, each, 1), app.db, None) for each in threads]
+    assert ["diary__write_entry" in run.tools.may_run for run in runs] == [True, True, False]
