@@ -2,6 +2,7 @@
 // Streamlit tells the server nothing of it, so it is kept in this tab's storage.
 if (!window.madoguchiKeepsDrafts) {
   window.madoguchiKeepsDrafts = true;
+  const DETACH = '[data-testid="stChatInput"] [data-testid="stFileChipDeleteBtn"] button';
   let box = null;
   let owner = null;
   let kept = ""; // the box at the last click: what is typed after a click on another thread is meant for that one
@@ -22,6 +23,8 @@ if (!window.madoguchiKeepsDrafts) {
     const named = document.querySelector("[data-draft]")?.dataset.draft;
     if (!drawn || !named || (drawn === box && named === owner)) return;
     const since = drawn === box && drawn.value.startsWith(kept) ? drawn.value.slice(kept.length) : drawn.value;
+    // A file cannot be put away with its draft, and must not be sent to another conversation.
+    if (owner && named !== owner) document.querySelector(DETACH)?.click();
     [box, owner] = [drawn, named];
     kept = stored((storage, key) => storage.getItem(key)) ?? "";
     const text = since.startsWith(kept) ? since : kept + since;
