@@ -6,12 +6,12 @@ from agent.inspection.report import TurnReport
 from agent.phrase import Phrase
 from agent.storage.threads import Message, Thread
 
-from ..widgets import safe, session
+from ..widgets import once, safe, session
 from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
 from ..widgets.session import assistant, t, tr
 from ..widgets.state_panel import decider
-from . import attempts, calls, compare, files, flow, once, prompt, replay, states, timeline, totals, travel
+from . import attempts, calls, compare, files, flow, prompt, replay, states, timeline, totals, travel
 
 _OPENING = 100
 _VIEWS = {

@@ -9,9 +9,9 @@ from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets import safe
+from ..widgets.once import last_act
 from ..widgets.session import assistant, t, tr, user_id
 from . import replayed
-from .once import last_act
 
 
 def render(thread: Thread, turn: TurnReport) -> None:

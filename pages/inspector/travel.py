@@ -10,8 +10,8 @@ from agent.inspection.report import TurnReport
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session, turns
+from ..widgets.once import last_act
 from ..widgets.session import assistant, t, tr
-from .once import last_act
 
 
 def render(thread: Thread, turn: TurnReport) -> None:

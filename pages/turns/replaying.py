@@ -8,8 +8,8 @@ from agent.inspection.replay.report import Replayed
 
 from ..inspector import replayed
 from ..inspector.figures import tiles
-from ..inspector.once import last_act
 from ..widgets import safe
+from ..widgets.once import last_act
 from ..widgets.session import assistant, t, tr, user_id
 
 

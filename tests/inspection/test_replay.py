@@ -19,7 +19,7 @@ from agent.inspection.replay.dry import uncommitted
 from agent.storage.notebook import Notebook
 from agent.tools import ToolResult
 from agent.turn.given import note_result, recorded_result
-from pages.inspector.once import LastAct
+from pages.widgets.once import LastAct
 from tests.support.endpoint import Endpoint
 from tests.support.turns import converse, prompt_text
 

@@ -1,8 +1,7 @@
 """What messages and replies share: starting a turn, and the small buttons."""
 
-import threading
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -11,15 +10,10 @@ from agent.runtime.live import Live
 from agent.storage.threads import Message, Thread
 
 from .. import dialog, safe, session
+from ..once import LastAct
 from ..session import assistant, t, tr, user_id
 
 RETRY = Phrase("もう一度", "Retry", "重试")
-
-
-@dataclass
-class _Press:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    live: Live | None = None
 
 
 def start(begin: Callable[[], Live]) -> None:
@@ -28,17 +22,18 @@ def start(begin: Callable[[], Live]) -> None:
     The second click runs the page again while the first run is still in `begin`, and that run can then no longer
     write to the session. So both hold the same press, until one of them has opened the thread.
     """
+
+    def spend_and_begin() -> Live:
+        assistant().rate_limit.spend(user_id())
+        return begin()
+
     with safe.errors_shown():
-        press: _Press = st.session_state.setdefault("_pressed", _Press())
-        with press.lock:
-            if press.live is None:
-                assistant().rate_limit.spend(user_id())
-                press.live = begin()
-        st.session_state["_watched"] = press.live
-        session.set_thread(press.live.thread_id)
+        press: LastAct = st.session_state.setdefault("_pressed", LastAct(seconds=math.inf))
+        st.session_state["_watched"] = live = press.once("turn", spend_and_begin)
+        session.set_thread(live.thread_id)
         dialog.release()
         st.session_state.pop("_pressed", None)
-        session.open_thread(press.live.thread_id)
+        session.open_thread(live.thread_id)
 
 
 def intent_title(intent: str | None) -> str:

@@ -11,15 +11,16 @@ import streamlit as st
 from agent.runtime.live import Live
 from agent.storage.threads import Thread
 
-from ..widgets import session
+from . import session
 
 Value = TypeVar("Value")
-_SECONDS = 3
 _LEAVING_SECONDS = 1.5  # less than it takes to reach the chat and click a link back
 
 
 @dataclass
 class LastAct:
+    seconds: float = 3
+    """For so long after it has ended, the same act gives the same result."""
     what: Hashable = None
     result: Any = None
     ended: float = 0
@@ -28,7 +29,7 @@ class LastAct:
     def once(self, what: Hashable, act: Callable[[], Value]) -> Value:
         """`act` must not touch Streamlit, which ends a run at the next touch after a click."""
         with self.lock:
-            if what != self.what or time.monotonic() - self.ended > _SECONDS:
+            if what != self.what or time.monotonic() - self.ended > self.seconds:
                 self.result, self.what, self.ended = act(), what, time.monotonic()
             return cast(Value, self.result)
 
