@@ -21,7 +21,12 @@ HOLD_THE_LOCK = """
 import sys
 from agent.storage.database import open_database
 from agent.storage.locks import Locks
-print(Locks(open_database(sys.argv[1])).acquire(sys.argv[2]), flush=True)
+from agent.storage.threads import Threads
+from agent.storage.turns import Turns
+db = open_database(sys.argv[1])
+lease = Locks(db).acquire(sys.argv[2])
+Turns(db).begin(Threads(db).get(sys.argv[3], sys.argv[2]), "cut off", None, None)
+print(lease, flush=True)
 sys.stdin.read()
 """
 
@@ -148,19 +153,25 @@ def test_a_thread_goes_on_after_its_checkpoint_has_expired(on, redis, user):
 @databases
 def test_the_lock_holds_between_processes_and_ends_with_its_holder(app, user):
     thread = talk(app, user, "hello")
-    command = [sys.executable, "-c", HOLD_THE_LOCK, app.settings.database_url, thread.id]
+    command = [sys.executable, "-c", HOLD_THE_LOCK, app.settings.database_url, thread.id, user]
     with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         assert holder.stdout.readline()
         with pytest.raises(Conflict):
             app.chat(user, "too soon", thread.id)
+        assert app.turns.find(user).turns[0].status == "running"
         holder.kill()
-    assert said(app, talk(app, user, "now", thread=thread.id)) == ["hello", "now"]
+    assert app.turns.find(user).turns[0].status == "interrupted"
+    assert app.retry(thread).outcome.result().status == "done"
+    thread = talk(app, user, "now", thread=thread.id)
+    assert said(app, thread) == ["hello", "cut off", "now"]
+    assert [attempt["status"] for attempt in app.inspection.turn(thread, 2)["attempts"]] == ["interrupted"]
 
 
 @databases
 def test_two_replicas_serve_the_same_thread(app, user):
     thread = talk(app, user, "hello")
     assert app.memory.search(user, "Kobe") == []
+    app.lessons.teach(thread, 1, "talk")
     other = start(app.settings.env)
 
     def send(replica, text):
@@ -170,6 +181,7 @@ def test_two_replicas_serve_the_same_thread(app, user):
             return None
 
     try:
+        assert other.state(talk(other, user, "hello"))["route"]["decided_by"] == "lesson"  # taught before it started
         talk(other, user, "I live in Kobe", thread=thread.id)
         assert app.memory.search(user, "Kobe")[0].text == "I live in Kobe"
         with ThreadPoolExecutor(4) as pool:

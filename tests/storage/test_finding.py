@@ -15,10 +15,10 @@ from agent.inspection.finding import Finder, TurnFilter
 from agent.services import Services
 from agent.settings import Settings
 from agent.storage import migrate
+from agent.storage.database import parse_url
 from agent.storage.record import add_step, new_record
 from agent.storage.schema import turns
 from agent.storage.turns import record_columns
-from tests.support.app import environment
 from tests.support.endpoint import Answer
 from tests.support.turns import converse, small_talk
 
@@ -121,14 +121,18 @@ def test_the_command(services, monkeypatch, capsys):
     assert "since" in capsys.readouterr().err
 
 
-def test_turns_of_the_first_release_are_filled_in(tmp_path):
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
+def test_turns_of_the_first_release_are_filled_in(variables_for, backend):
     """`fork` copied both turns of `first` and retried the second. `left` and `right` copied a thread that is gone."""
-    settings, packed = Settings(environment(tmp_path)), record_columns(record("context", "old", 7, 0.5))["record"]
-    with sa.create_engine(settings.database_url, poolclass=sa.NullPool).begin() as connection:
+    settings, packed = Settings(variables_for(backend)), record_columns(record("context", "old", 7, 0.5))["record"]
+    with sa.create_engine(parse_url(settings.database_url), poolclass=sa.NullPool).begin() as connection:
         config = migrate._config(migrate.AGENT)
         config.attributes.update(connection=connection, version_table=migrate.AGENT.version_table)
         command.upgrade(config, "conversation_1")
-        run = connection.exec_driver_sql
+
+        def run(sql, values):
+            connection.exec_driver_sql(sql.replace("?", "%s") if backend == "postgres" else sql, values)
+
         for at, (thread, parent, shared, asked) in enumerate(
             [
                 ("first", None, None, [("p", "P"), ("q", None)]),
@@ -145,7 +149,8 @@ def test_turns_of_the_first_release_are_filled_in(tmp_path):
                 run("INSERT INTO turns VALUES (?, ?, ?, ?, 1, 'talk', 10, 2, 7, ?)", row)
                 for name, role in [(message, "user"), (reply, "assistant")][: 1 + bool(reply)]:
                     said = (name, thread, number, role, at + 1)
-                    run("INSERT INTO messages VALUES (NULL, ?, ?, 'ann', ?, ?, NULL, '', NULL, NULL, 0, ?)", said)
+                    columns = "id, thread_id, turn, role, created_at, user_id, content, pinned"
+                    run(f"INSERT INTO messages ({columns}) VALUES (?, ?, ?, ?, ?, 'ann', '', false)", said)
     services = Services.open(settings)
     answered = [("left", 1), ("replay", 1), ("fork", 2), ("first", 1)]
     assert places(Finder(services), "ann", model="old", decided_by="context") == answered
