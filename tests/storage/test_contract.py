@@ -57,6 +57,7 @@ def test_each_kind_of_data_is_kept_for_its_user_alone(app, user):
     mine, theirs = everything(app, user), everything(app, f"not-{user}")
     assert [message.role for message in mine.pop("messages")[0]] == ["user", "assistant"] * 2
     assert mine.pop("turns")[0]["state"] == app.state(thread)
+    assert [lesson.intent for lesson in mine.pop("lessons")] == ["talk"]
     assert [(each.address, policy.services, due) for each, policy, due in mine.pop("reminders")] == [
         ("ntfy://topic", ["ntfy"], [])
     ]
