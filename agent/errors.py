@@ -6,6 +6,7 @@ import logging
 from typing_extensions import TypedDict
 
 from .phrase import Phrase
+from .translations import translated
 
 logger = logging.getLogger("madoguchi")
 
@@ -44,7 +45,7 @@ class MadoguchiError(Exception):
     code = "error"
 
     def __init__(self, message: Phrase | str) -> None:
-        self.phrase = Phrase.same(message) if isinstance(message, str) else message
+        self.phrase = translated(message) if isinstance(message, str) else message
         super().__init__(self.phrase.en)
 
     def to_json(self) -> Failure:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..errors import ConfigError, StorageError
 from ..phrase import Phrase
+from ..translations import translated
 
 MIN_CONTEXT = 512
 UNREADABLE = Phrase(
@@ -62,4 +63,4 @@ def write_choice(path: Path, choice: Choice) -> None:
     except OSError as error:
         if draft:
             draft.unlink(missing_ok=True)
-        raise StorageError(UNWRITABLE.format(path=path, cause=error.strerror)) from error
+        raise StorageError(UNWRITABLE.format(path=path, cause=translated(error.strerror or ""))) from error

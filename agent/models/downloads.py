@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 from ..errors import MadoguchiError
 from ..phrase import Phrase
 from ..settings import Settings
+from ..translations import translated
 from .network import Transport
 
 ATTEMPTS = 3
@@ -137,7 +138,7 @@ class Download:
             try:
                 return [entry["path"] for entry in response.json() if entry["type"] == "file"]
             except (ValueError, KeyError, TypeError):
-                raise DownloadError(BROKEN_OFF.format(name=repo, cause="not a list of files")) from None
+                raise DownloadError(BROKEN_OFF.format(name=repo, cause=translated("not a list of files"))) from None
 
     @contextmanager
     def lock(self, target: Path, watch: Path | None = None, before: int = 0) -> Iterator[None]:
@@ -182,7 +183,9 @@ class Download:
             raise DownloadError(BROKEN_OFF.format(name=name, cause=type(error).__name__)) from error
         except OSError as error:
             message = NO_ROOM if error.errno == errno.ENOSPC else UNWRITABLE
-            raise DownloadError(message.format(name=name, folder=folder, cause=error.strerror)) from error
+            raise DownloadError(
+                message.format(name=name, folder=folder, cause=translated(error.strerror or ""))
+            ) from error
 
     def _look_up(self, client: httpx.Client, repo: str, revision: str, name: str, folder: Path) -> _Remote:
         self._stop_if_cancelled()

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import NO_VC_RUNTIME, BadInput, ConfigError, ModelError, TooLarge, lacks_vc_runtime
 from ..phrase import Phrase
 from ..settings import Settings
+from ..translations import translated
 from .downloads import Cancelled, Download
 from .runtime import script
 
@@ -104,7 +105,7 @@ class Whisper:
                 draft.replace(folder)
                 shutil.rmtree(source, ignore_errors=True)
         except OSError as error:
-            raise ModelError(FAILED.format(cause=error.strerror, folder=folder)) from error
+            raise ModelError(FAILED.format(cause=translated(error.strerror or ""), folder=folder)) from error
 
     def check(self, recording: bytes, job: Download) -> str:
         """Raise unless the recording holds speech; return its file extension. Needs no model."""

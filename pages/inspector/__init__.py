@@ -9,8 +9,8 @@ from agent.storage.threads import Message, Thread
 from ..widgets import once, safe, session
 from ..widgets.importer import importer
 from ..widgets.page import DEVELOPER, Page
+from ..widgets.route import decider
 from ..widgets.session import assistant, t, tr
-from ..widgets.state_panel import decider
 from . import attempts, calls, compare, files, flow, prompt, replay, states, timeline, totals, travel
 
 _OPENING = 100

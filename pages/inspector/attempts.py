@@ -10,6 +10,7 @@ from agent.storage.record_types import Attempt, ModelCall, Traceback
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session
+from ..widgets.route import reason
 from ..widgets.session import assistant, t, tr
 from . import calls, timeline
 from .figures import duration
@@ -35,7 +36,7 @@ def render(thread: Thread, turn: TurnReport) -> None:
 
 def _attempt(attempt: Attempt, raised: Sequence[Traceback], number: int) -> None:
     if route := attempt["route"]:
-        st.html(f"<div>{safe.chip(route['intent'], 'accent')} {safe.text(route['reason'], 'mg-muted')}</div>")
+        st.html(f"<div>{safe.chip(route['intent'], 'accent')} {reason(route, with_original=True)}</div>")
     if attempt["error"]:
         safe.alert(t(attempt["error"]["message"]))
     _tracebacks(raised, number)

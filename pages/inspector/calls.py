@@ -12,8 +12,8 @@ from agent.storage.record_types import DecidedApproval, Dropped, ToolCall
 from agent.storage.threads import Thread
 
 from ..widgets import requests, safe
-from ..widgets.session import t, tr
-from ..widgets.state_panel import decider
+from ..widgets.route import decider, reason
+from ..widgets.session import t, told, tr
 from . import lessons
 from .figures import duration
 
@@ -31,7 +31,7 @@ def _route(turn: TurnReport) -> None:
         return
     st.html(
         f"<div>{safe.chip(route['intent'], 'accent')} {safe.text(decider(route['decided_by']), 'mg-muted')}"
-        f"<p>{safe.text(route['reason'])}</p></div>"
+        f"<p>{reason(route, with_original=True)}</p></div>"
     )
     if read := requests.html(turn["state"].get("path", ())):
         st.html(f'<div class="mg-card">{read}</div>')
@@ -74,7 +74,7 @@ def tool_cards(decisions: Sequence[DecidedApproval], calls: Sequence[ToolCall]) 
             f"{safe.chip(took, 'bad' if failed else 'good')}</div>"
             f'<div class="mg-pair"><div><span class="mg-muted">{tr("引数", "Arguments", "参数")}</span>'
             f'{_json(call["arguments"])}</div><div><span class="mg-muted">{outcome}</span>'
-            f"{_json(call['error'] if failed else call['result'])}</div></div></div>"
+            f"{_json(told(str(call['error'])) if failed else call['result'])}</div></div></div>"
         )
 
 

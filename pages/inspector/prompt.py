@@ -12,7 +12,7 @@ from agent.storage.threads import Thread
 
 from ..widgets import safe
 from ..widgets.options import Option, pick
-from ..widgets.session import assistant, t, tr, user_id
+from ..widgets.session import assistant, t, told, tr, user_id
 from . import fates
 from .calls import around_reply, dropped
 from .figures import duration, tiles
@@ -51,7 +51,7 @@ def render(thread: Thread, turn: TurnReport) -> None:
         st.rerun()
     call, key = calls[index], f"{key}-{index}"
     if call["again"]:
-        safe.alert(f"{tr('聞き直した理由', 'Asked again because', '再次询问的原因')}: {call['again']}", "warn")
+        safe.alert(f"{tr('聞き直した理由', 'Asked again because', '再次询问的原因')}: {told(call['again'])}", "warn")
     if call["error"]:
         safe.alert(call["error"])
     st.html("".join(map(dropped, call.get("dropped", ()))) + _usage(call) + _budget(call))

@@ -11,7 +11,7 @@ from agent.tools import ToolInfo, ToolResult
 
 from ..widgets import safe
 from ..widgets.page import DEVELOPER, Page
-from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, tr, user_id
+from ..widgets.session import assistant, is_admin, preferences, save_preferences, t, told, tr, user_id
 from . import server_form, tool_form
 
 TITLE = Phrase("ツール", "Tools", "工具")
@@ -40,7 +40,7 @@ def render() -> None:
         st.subheader(tr("サーバー", "Servers", "服务器"), anchor=False)
         with st.container():
             for problem in toolbox.listing.unreadable if is_admin() else ():
-                safe.alert(problem)
+                safe.alert(told(problem))
             for name, state in health.items():
                 _server(name, state, [tool for tool in tools if tool.server == name])
         _administration()
@@ -69,7 +69,7 @@ def _server(name: str, state: dict[str, Any], tools: list[ToolInfo]) -> None:
         if config and is_admin() and (config.url or not config.own):
             st.html(safe.text(config.address(), "mg-address"))
         if state["status"] == "failed":
-            safe.alert(state["error"])
+            safe.alert(told(state["error"]))
         for fault in toolbox.faults(name)[:10]:
             safe.alert(fault, "warn")
         if tools:
@@ -194,7 +194,7 @@ def _run(tool: ToolInfo, arguments: dict[str, Any]) -> ToolResult:
 def _result(result: ToolResult) -> None:
     redact = assistant().redact
     if not result.ok:
-        safe.alert(redact(result.text)[:LONGEST_RESULT])
+        safe.alert(told(redact(result.text)[:LONGEST_RESULT]))
         return
     structured = isinstance(result.data, dict | list) and result.data != {"content": result.text}
     text = safe.pretty(redact(result.data)) if structured else redact(result.text)

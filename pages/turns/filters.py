@@ -8,8 +8,8 @@ import streamlit as st
 from agent.inspection.finding import Status, TurnFilter
 
 from ..inspector.timeline import status
+from ..widgets.route import decider
 from ..widgets.session import assistant, tr, user_id
-from ..widgets.state_panel import decider
 
 _WIDTH = 146
 

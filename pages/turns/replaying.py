@@ -10,7 +10,7 @@ from ..inspector import replayed
 from ..inspector.figures import tiles
 from ..widgets import safe
 from ..widgets.once import last_act
-from ..widgets.session import assistant, t, tr, user_id
+from ..widgets.session import assistant, t, told, tr, user_id
 
 
 def render(wanted: TurnFilter) -> None:
@@ -55,7 +55,7 @@ def _results(batch: Batch, goes_on: bool) -> None:
     done = {tr("再生した数", "Replayed", "已重放"): f"{totals['replayed']} / {totals['matching']:,}"}
     st.html(tiles({**done, t(replayed.SAME): totals["same"], **counts, **replayed.spent(totals)}))
     for skipped in report["skipped"]:
-        safe.alert(skipped["cause"], "warn")
+        safe.alert(told(skipped["cause"]), "warn")
     changed_first = sorted(report["turns"], key=lambda turn: not turn["changed"])
     st.html(f'<div class="mg-replayed">{"".join(map(_fold, changed_first))}</div>')
 

@@ -10,8 +10,8 @@ from agent.inspection.finding import FoundTurn
 from ..inspector.figures import duration
 from ..inspector.timeline import status
 from ..widgets import safe, session
+from ..widgets.route import decider
 from ..widgets.session import assistant, preferences, tr
-from ..widgets.state_panel import decider
 
 
 def render(turns: Sequence[FoundTurn]) -> None:

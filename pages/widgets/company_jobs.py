@@ -6,7 +6,7 @@ from agent.phrase import Phrase
 from agent.skills.companies import tools
 
 from . import safe
-from .session import assistant, t, tr, user_id
+from .session import assistant, t, told, tr, user_id
 
 _STEPS = {
     "downloading": Phrase("ダウンロード中", "Downloading", "正在下载"),
@@ -14,28 +14,13 @@ _STEPS = {
     "reading": Phrase("読み込み中", "Reading", "正在读取"),
     "saving": Phrase("保存中", "Saving", "正在保存"),
 }
-# The server explains each reason in English.
-_REASONS = {
-    "no_id": ("法人番号もEDINETコードもない", "没有法人编号或 EDINET 代码"),
-    "bad_id": ("法人番号かEDINETコードが読めない", "无法识别法人编号或 EDINET 代码"),
-    "no_name": ("会社名がない", "没有公司名"),
-    "ambiguous": ("当てはまる会社が複数ある", "名称对应多家公司"),
-    "no_figures": ("数字がない", "没有数字"),
-    "bad_values": ("使える数字がない", "没有可用的数字"),
-    "bad_date": ("日付が読めない", "无法识别日期"),
-    "unchecked": ("従業員数が空欄（未検証の行）", "员工人数为空（未核对的行）"),
-    "duplicate": ("同じ会社の新しい行がある", "同一公司有更新的行"),
-    "too_wide": ("見出しより列が多い", "列数多于表头"),
-    "garbled": ("文字コードが混ざっている", "字符编码混杂"),
-    "not_an_employer": ("会社の行ではない", "不是公司的行"),
-}
 
 
 def show(job: tools.Job, key: str) -> None:
     if job.status == "running":
         _follow(job.id, key)
     elif job.status == "failed":
-        safe.alert(f"{job.title}: {job.error}")
+        safe.alert(f"{job.title}: {told(job.error or '')}")
     elif job.status == "cancelled":
         safe.alert(f"{job.title}: {tr('中止しました。', 'Cancelled.', '已取消。')}", "warn")
     elif job.report:
@@ -67,19 +52,19 @@ def _report(title: str, report: tools.Report) -> None:
     if report.taken and not report.changed:
         line += Phrase("前回から変更はありません。", "Nothing changed.", "没有任何变化。")
     safe.alert(line, "good")
-    rows = []
-    for entry in report.skipped:
-        japanese, chinese = _REASONS.get(entry.reason, (entry.explanation,) * 2)
-        rows.append((tr(japanese, entry.explanation, chinese), entry.rows, entry.examples))
+    rows = [(told(entry.explanation), entry.rows, entry.examples) for entry in report.skipped]
     if report.withheld:
         why = tr("不自然な値・読めない値（その値だけ除外）", "values withheld from rows taken", "被隐去的异常数值")
         rows.append((why, report.withheld, report.withheld_examples))
     if rows:
         headers = [tr("理由", "Reason", "原因"), tr("件数", "Count", "数量"), tr("例", "Examples", "示例")]
-        cells = ([safe.text(why), f"{count:,}", safe.text("\n".join(seen), "mg-muted")] for why, count, seen in rows)
+        cells = (
+            [safe.text(why), f"{count:,}", safe.text("\n".join(map(told, seen)), "mg-muted")]
+            for why, count, seen in rows
+        )
         st.html(safe.table(headers, cells))
     for note in report.notes:
-        safe.caption(note)
+        safe.caption(told(note))
 
 
 def download_button(key: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from agent.phrase import Phrase
 from agent.reading.path import Leg
 
-from . import safe
+from . import safe, terms
 from .session import t
 
 _STATUS = {
@@ -41,14 +41,14 @@ def _lines(request: dict[str, Any]) -> list[str]:
     lines = []
     for name, value in request.items():
         items = value if isinstance(value, list) and all(isinstance(item, dict) for item in value) else [value]
-        lines += [f"{name}: {said}" for item in items if (said := _brief(item))]
+        lines += [f"{terms.field(name)}: {said}" for item in items if (said := _brief(item, name))]
     return lines
 
 
-def _brief(value: Any) -> str:
+def _brief(value: Any, of: str = "") -> str:
     if isinstance(value, dict):
-        return " · ".join(f"{name}={said}" for name, item in value.items() if (said := _brief(item)))
+        return " · ".join(f"{terms.field(name)}={said}" for name, item in value.items() if (said := _brief(item, name)))
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_brief, value)))
-    text = " ".join(str(value).split()) if value else ""
+        return ", ".join(filter(None, (_brief(item, of) for item in value)))
+    text = " ".join(terms.value(of, value).split()) if value else ""
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

@@ -12,6 +12,7 @@ from agent.errors import BadInput, Forbidden, NotFound
 from agent.phrase import Language, Phrase
 from agent.preferences import Preferences
 from agent.storage.threads import Thread
+from agent.translations import translated
 
 from . import access
 
@@ -81,6 +82,11 @@ def t(phrase: Phrase | Mapping[str, str]) -> str:
 
 def tr(ja: str, en: str, zh: str) -> str:
     return t(Phrase(ja, en, zh))
+
+
+def told(english: str) -> str:
+    """A reason or a cause that was stored or sent as English, in the interface's language."""
+    return t(translated(english))
 
 
 def thread_id() -> str | None:

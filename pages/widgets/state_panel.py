@@ -10,7 +10,8 @@ from agent.runtime.live import Live
 from agent.skill import StateKey
 from agent.storage.threads import Thread
 
-from . import requests, safe
+from . import requests, safe, terms
+from .route import decider, intent_title, reason
 from .session import assistant, t, tr
 
 State = Mapping[str, Any]
@@ -21,16 +22,6 @@ _PREVIEW = 80
 def render(thread: Thread | None) -> None:
     live = assistant().live(thread) if thread else None
     st.fragment(_panel, run_every=_POLL_SECONDS if live else None)(thread, live)
-
-
-def decider(decided_by: str) -> str:
-    return {
-        "classifier": tr("分類器が判断", "decided by the classifier", "由分类器决定"),
-        "context": tr("文脈で判断", "decided by context", "由上下文决定"),
-        "model": tr("モデルが判断", "decided by the model", "由模型决定"),
-        "user": tr("ユーザーが指定", "chosen by the user", "由用户指定"),
-        "lesson": tr("ユーザーが教えた", "taught by the user", "由用户教过"),
-    }.get(decided_by, decided_by)
 
 
 def _panel(thread: Thread | None, live: Live | None) -> None:
@@ -95,12 +86,13 @@ def _intent(state: State) -> str:
     if not (route := state["route"]):
         return safe.chip(state["intent"]) if state["intent"] else ""
     chosen = f"{safe.chip(state['intent'], 'accent')} {safe.text(decider(route['decided_by']), 'mg-muted')}"
-    return f"{chosen}<p>{safe.text(route['reason'])}</p>"
+    return f"{chosen}<p>{reason(route)}</p>"
 
 
 def _context(emotion: str | None, awaiting: str | None) -> str:
-    waits = safe.chip(f"{tr('返事待ち', 'awaiting', '等待回答')}: {awaiting}") if awaiting else ""
-    return f"{safe.chip(emotion) if emotion else ''} {waits}".strip()
+    title = intent_title(awaiting)
+    waits = safe.chip(tr(f"返事待ち：{title}", f"awaiting: {awaiting}", f"等待回答：{title}")) if awaiting else ""
+    return f"{safe.chip(terms.value('emotion', emotion)) if emotion else ''} {waits}".strip()
 
 
 def _messages(before: State, state: State) -> str:
@@ -125,15 +117,24 @@ def _items(key: StateKey, old: Any, new: Any) -> str:
     if new in (None, "", [], {}):
         return ""
     if isinstance(new, dict):
-        brief = {name: f"×{len(item)}" if isinstance(item, list) else item for name, item in new.items()}
-        return safe.value({name: item for name, item in brief.items() if not key.show or name in key.show})
+        shown = {name: item for name, item in new.items() if not key.show or name in key.show}
+        return safe.value(
+            {terms.field(name): _brief(name, item) for name, item in shown.items() if item not in ("", [])}
+        )
     if not isinstance(new, list):
         return safe.value(new)
 
     def line(item: Any) -> str:
-        values = [item.get(name) for name in key.show or item] if isinstance(item, dict) else [item]
+        fields = {name: item.get(name) for name in key.show or item} if isinstance(item, dict) else {"": item}
+        values = [terms.value(name, value) for name, value in fields.items() if value]
         fresh = not isinstance(old, list) or item not in old
-        return f'<li class="{"new" if fresh else ""}">{safe.text(" · ".join(str(v) for v in values if v))}</li>'
+        return f'<li class="{"new" if fresh else ""}">{safe.text(" · ".join(values))}</li>'
 
     earlier = f'<li class="mg-muted">+{len(new) - WINDOW}</li>' if len(new) > WINDOW else ""
     return f"<ul>{''.join(map(line, new[:WINDOW]))}{earlier}</ul>"
+
+
+def _brief(name: str, item: Any) -> Any:
+    if isinstance(item, list):
+        return ", ".join(terms.value(name, each) for each in item) if name in terms.ENUMERATED else f"×{len(item)}"
+    return terms.value(name, item) if isinstance(item, str | bool) else item

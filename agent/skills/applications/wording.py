@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ...phrase import Phrase, joined, moment
 from ...tools.rerun import CHANGED_SINCE
+from ...translations import translated
 from .request import Task
 from .stages import ENDED, STATUSES, label
 from .tools import Application, Change, Due, Effect
@@ -72,8 +73,8 @@ _REFUSALS = {
 
 def refusal(message: str, code: str | None) -> Phrase:
     """A tool's refusal in the three languages."""
-    ja, zh = (text.format(cause=message) for text in _REFUSALS.get(code or "", ("{cause}", "{cause}")))
-    return Phrase(ja, message, zh)
+    ja, zh = _REFUSALS.get(code or "", ("{cause}", "{cause}"))
+    return Phrase(ja, "{cause}", zh).format(cause=translated(message))
 
 
 def in_a_row(sentences: Iterable[Phrase]) -> Phrase:

@@ -54,7 +54,7 @@ async def fetch_pay(turn: Turn, companies: Sequence[str], status: Status) -> Phr
         try:
             await turn.call(FETCH_COMPANY_PAY, name=company)
         except ToolError as error:
-            return _NOT_FETCHED.format(why=str(error))
+            return _NOT_FETCHED.format(why=error.phrase)
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Protocol
 from ...phrase import Phrase, joined
 from ...text import markdown
 from ...tools.rerun import CHANGED_SINCE
+from ...translations import translated
 from . import repeat_wording
 from .days import Dated
 from .days import when as when
@@ -161,9 +162,9 @@ class Titled(Dated, Protocol):
 
 
 def refusal(message: str, code: str | None) -> Phrase:
-    """A deadline tool's refusal in the three languages; any other message as it is."""
+    """A deadline tool's refusal, or why it could not be called, in the three languages."""
     if code not in _REFUSALS:
-        return Phrase.same(message)
+        return translated(message)
     return Phrase(_REFUSALS[code][0], message.rpartition(f"[{code}] ")[2], _REFUSALS[code][1])
 
 

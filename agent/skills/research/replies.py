@@ -14,6 +14,7 @@ from ...reading.prose import loops
 from ...skill import Reply
 from ...text.markdown import literal
 from ...tool_loop import DATA_RULE, Outcome, as_data
+from ...translations import translated
 from ...turn import Turn
 from . import wording
 from .desk import PAGES, Desk
@@ -145,11 +146,11 @@ def _without_web(desk: Desk) -> Phrase:
 def _notice(desk: Desk, notices: Sequence[Phrase], about_web: bool = True) -> Phrase | None:
     notices = list(notices)
     if about_web and _without_web(desk) != _BLANK:
-        notices.append(Phrase.same(desk.web_problem) if desk.turn.web else wording.WEB_OFF)
+        notices.append(translated(desk.web_problem) if desk.turn.web else wording.WEB_OFF)
     elif desk.providers == {"wikipedia"}:
         notices.append(wording.WIKIPEDIA_ONLY)
     if desk.save_problem:
-        notices.append(wording.NOT_SAVED.format(cause=desk.save_problem))
+        notices.append(wording.NOT_SAVED.format(cause=translated(desk.save_problem)))
     return sum(notices, _BLANK) if notices else None
 
 

@@ -3,6 +3,7 @@
 from ...errors import ModelError
 from ...phrase import Phrase, detect_language
 from ...skill import Reply
+from ...translations import translated
 from . import replies, wording
 from .citations import Checker
 from .desk import Desk
@@ -38,5 +39,5 @@ def _cause(desk: Desk) -> Phrase:
     if not desk.turn.web:
         return wording.WEB_OFF
     if desk.web_problem and not desk.web_answered:
-        return Phrase.same(desk.web_problem)
+        return translated(desk.web_problem)
     return wording.NO_RESULTS

@@ -9,7 +9,7 @@ import streamlit as st
 from agent.phrase import Phrase
 
 from .. import safe
-from ..session import t, tr
+from ..session import t, told, tr
 from . import Card
 
 _STORES = {"spotify": "Spotify", "itunes": "iTunes"}
@@ -39,16 +39,17 @@ def render(data: dict[str, Any], _key: str) -> None:
 
 def _song(data: dict[str, Any], number: str) -> None:
     track = data.get("track") or {}
+    notes = [told(note) for note in track.get("notes", [])]
     store = _STORES.get(track.get("source", "")) if track.get("confirmed") else None
     if store:
         status = safe.chip(tr(f"{store}で確認済み", f"Confirmed on {store}", f"已在 {store} 核实"), "good")
         action = tr(f"{store}で聴く", f"Listen on {store}", f"在 {store} 收听")
-        small = [*track.get("notes", []), track.get("credit")]
+        small = [*notes, track.get("credit")]
     else:
         status = safe.chip(tr("未確認", "Unconfirmed", "未核实"), "warn")
         action = tr("Spotifyで検索", "Search Spotify", "在 Spotify 搜索")
         reason = _UNCONFIRMED.get(track.get("reason", ""))
-        small = [reason and t(reason), *(track.get("notes", []) if track.get("reason") == "unavailable" else [])]
+        small = [reason and t(reason), *(notes if track.get("reason") == "unavailable" else [])]
 
     url = _https(track.get("url"))
     artwork, preview = (_from_store(track.get(name)) for name in ("artwork_url", "preview_url"))

@@ -9,7 +9,7 @@ from agent.skills.research.sources import Cited
 from agent.skills.research.tools import Opinion
 
 from .. import safe, sources
-from ..session import t, tr
+from ..session import t, told, tr
 from . import Card
 
 _KINDS = {
@@ -68,7 +68,7 @@ def _opinion(opinion: Opinion) -> str:
     lines = [f"<b>{safe.text(total.format(opinion.reliability))}</b>"]
     for each in opinion.reasons:
         signal = f"{t(_SIGNALS[each.signal])} {each.effect:+.2f}"
-        lines.append(f"{safe.text(signal)} {safe.text(each.reason, 'mg-muted')}")
+        lines.append(f"{safe.text(signal)} {safe.text(told(each.reason), 'mg-muted')}")
     return "".join(f"<p>{line}</p>" for line in lines)
 
 

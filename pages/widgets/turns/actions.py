@@ -11,7 +11,7 @@ from agent.storage.threads import Message, Thread
 
 from .. import dialog, safe, session
 from ..once import LastAct
-from ..session import assistant, t, tr, user_id
+from ..session import assistant, tr, user_id
 
 RETRY = Phrase("もう一度", "Retry", "重试")
 
@@ -34,10 +34,6 @@ def start(begin: Callable[[], Live]) -> None:
         dialog.release()
         st.session_state.pop("_pressed", None)
         session.open_thread(live.thread_id)
-
-
-def intent_title(intent: str | None) -> str:
-    return next((t(skill.title) for skill in assistant().skills if skill.intent == intent), intent or "")
 
 
 def action(label: str, icon: str, key: str) -> bool:

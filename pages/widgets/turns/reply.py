@@ -14,9 +14,10 @@ from agent.storage.threads import Message, Thread
 from agent.storage.turns import Thumb
 
 from .. import cards, reading, remembered, safe, session
+from ..route import intent_title
 from ..session import assistant, preferences, t, tr
 from . import choices, thumbs, versions
-from .actions import RETRY, action, inspect, intent_title, pin, start, undo_button
+from .actions import RETRY, action, inspect, pin, start, undo_button
 
 
 def render(

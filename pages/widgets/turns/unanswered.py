@@ -10,9 +10,10 @@ from agent.storage.threads import Thread
 from agent.storage.turns import TurnRow
 
 from .. import safe
+from ..route import intent_title
 from ..session import assistant, t, tr, user_id
 from . import approval
-from .actions import RETRY, inspect, intent_title, start, undo_button
+from .actions import RETRY, inspect, start, undo_button
 
 POLL_SECONDS = 0.15
 
