@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from agent.loader import discover
+from agent.loader import load
 from agent.reading.path import new_leg
 from agent.skills.interview.bank import bank
 from agent.skills.music.songs.vocabulary import TAGS
@@ -52,7 +52,7 @@ def test_a_request_as_read_has_no_english(name):
 
 
 def test_what_skills_keep_has_no_english():
-    keys = {key.name: key for skill in discover() for key in skill.state}
+    keys = {key.name: key for skill in load() for key in skill.state}
     kept = {
         "applications": [{"company": "ソニー", "stage": "first_interview", "next": None}],
         "practice_asked": {topic: [0] for topic in practice.topics()},
