@@ -1,4 +1,4 @@
-"""What is written like a date or a time and is none: numbered parts, fractions, scores, ratios and versions.
+"""What is written like a date or a time and is none: numbered parts, fractions, scores, ratios, verses, versions.
 
 They are blanked before any rule sees them.
 """
@@ -6,14 +6,16 @@ They are blanked before any rule sees them.
 import re
 
 _RUN = r"\d+(?:[-.~/]\d+)*(?![\d月日号時点:]|[-.~/]\d)"
+_UNIT = r"(?:章|[節节]|ページ|頁|[页题問]|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
+# In 1/12 人事面接 the unit only begins a word. Halves, thirds and quarters are more likely amounts.
+_DAY_AND_WORD = rf"\d\d?/(?:[5-9]|[0-3]\d) ?{_UNIT}(?![分目前程以弱強読書終完進内左])[一-鿿]"
 _NAMED = re.compile(
     r"(?:https?|webcal)://[!-~]+"
     r"|(?:問題?|问题|[习習例]题|練習|演習|练习|ページ"
     rf"|第)(?! ?\d+/\d+ ?(?:まで|[(前截]))(?!\d+[个個の週周]?.?[曜周星礼])(?!\d+[周週])\s?{_RUN}"
     r"|\b(?:ch(?:apters?)?|sec(?:tions?)?|problems?|questions?|ex(?:ercises?)?|pp?|pages?|units?|lessons?|rooms?|no"
     rf"|v(?:ersion)?|q|parts?|slides?|fig(?:ure)?)\.? ?(?!\d+/\d\d| ?\d+ ?[ap]m){_RUN}"
-    r"|(?<![\d:/.-])\d+(?:[-.~/]\d+)+ ?(?:章|[節节]|ページ|頁|[页题問]"
-    r"|限|単位|倍|枚|カップ|人|文字|字|万|円|元|pages?\b|of the\b)"
+    rf"|(?<![\d:/.-])(?!{_DAY_AND_WORD})\d+(?:[-.~/]\d+)+ ?{_UNIT}"
     r"|明日香|朝日|(?:有|快|慢|早|晚|多|少|好|差|这|那)一点|一点[儿点也都]|一時(?:帰国|停止|保存|中断)|[一1]日中(?![にま])"
     # The 下 of "have a look" and "offline", and the 上 of "online", belong to no week.
     r"|(?<=[看查交问说记改写做醒认理习备])一下(?!午)|以下(?=下)|[线网][上下](?!午)",
@@ -50,6 +52,17 @@ _PROGRESS = re.compile(
 )
 _OUT_OF = re.compile(r"(?:テスト|試験|クイズ)で$")
 _RATIO = re.compile(r"[の的]?(?:画面|比|割合|縮尺|屏)| (?:ratio|scale|screen|aspect|odds)\b", re.ASCII)
+_SCRIPTURE = re.compile(
+    r"(?:\b(?:genesis|exodus|leviticus|deuteronomy|psalms?|proverbs|ecclesiastes|isaiah|romans|corinthians|galatians"
+    r"|ephesians|philippians|colossians|thessalonians|hebrews|revelation|qur'?an|surah?|gita|verses?)"
+    r"|福音書?|[創创]世[記记]|詩[編篇]|诗篇|箴言|の手紙|ヨハネ|マタイ|マルコ) ?$",
+    re.ASCII,
+)
+_BOOK_OR_PERSON = re.compile(
+    r"(\b(?:read(?:ing)?|study|memori[sz]e|recite|on|of) )?\b(?:matthew|mark|luke|john|james|peter|daniel|acts) $",
+    re.ASCII,
+)
+_LETTERED = re.compile(r"(?<![a-z/])[a-z]/[a-z] $")
 _DUE_BEFORE = re.compile(r"(?:\b(?:due|by|before|until|on|deadline)|締め?切り?|期限|截止)[ :はが是]*$", re.ASCII)
 _DUE_AFTER = re.compile(r" ?(?:まで|[にのが]?(?:締|〆|提出)|[之以]?前|截止|提?交|[(日号]|\d\d?[:時点]|at \d|due\b)")
 
@@ -63,6 +76,8 @@ def blanked(text: str) -> str:
 def _is_quantity(match: re.Match[str]) -> bool:
     text, mark = match.string, match["mark"]
     before, after = text[max(0, match.start() - _CONTEXT) : match.start()], text[match.end() : match.end() + _CONTEXT]
+    if mark == ":" and _is_verse(before, match[0], after):
+        return True
     if _DUE_BEFORE.search(before) or _DUE_AFTER.match(after):
         return False
     if mark == ":":
@@ -75,4 +90,13 @@ def _is_quantity(match: re.Match[str]) -> bool:
     # Marks are out of a round number, and a part is of a few: 成績 1/23 is a date.
     share = mark != "/" or (first <= second and (second <= 12 or second % 5 == 0))
     of_a_test = mark == "/" and (_PROGRESS.match(after) or (_OUT_OF.search(before) and second % 5 == 0))
-    return share and bool(_MEASURED.search(before) or (of_a_test and second <= 10))
+    paired = mark == "/" and second <= 4 and _LETTERED.search(before)  # A/B 1/2
+    return share and bool(_MEASURED.search(before) or paired or (of_a_test and second <= 10))
+
+
+def _is_verse(before: str, numbers: str, after: str) -> bool:
+    """People meet at round minutes: "John 3:15" is a time unless it is being read, and "John 3:16" is none."""
+    if re.match(r" ?[ap]\.?m\b|まで|から|に", after):
+        return False
+    book = _BOOK_OR_PERSON.search(before)
+    return bool(_SCRIPTURE.search(before) or (book and (book[1] or numbers[-1] not in "059")))
