@@ -18,7 +18,7 @@ _COLUMNS = {
     "starting_salary": "初任[給给]|月給|基本給|起薪|月薪|starting(?:monthly)?(?:salary|pay)|monthly(?:salary|pay)",
     "women_pay_ratio": "賃金(?:の)?(?:差異|格差)|pay(?:ratio)|wageratio",
     "average_salary": "年収|年俸|年間給与|平均給与|^給[与料]|年薪|年收|工资|薪资|salary|^(?:average"
-    "|avg|annual)*pay|income",
+    "|avg\\.?|annual)*pay|income",
     "overtime_hours": "残業|時間外|加班|overtime|^(?:monthly|avg|average)?ot(?![a-z])",
     "annual_holidays": "年間休日|^休日|年休息日|holidays|daysoff",
     "paid_leave_days": "(?:有給|有休|年假|paidleave).*(?:日数|天数|days|\\(日\\))",
@@ -35,13 +35,13 @@ _COLUMNS = {
 }
 # A heading with one of these words is another figure than ours: of a first year, a limit, a group, or other people.
 _A_PART = (
-    "最[高低大小]|上限|下限|目標|目标|業界|行业|全国|(?<![男])女性|男性|男子|女子|役員|管理職|役職|前年|昨年|去年|前期|増減|[差比]$"
-    "|max|^min|highest|lowest|target|industry|national|women|(?:^|\\(|fe)male|^men|executive|manager|previous|lastyear|change"
+    "最[高低大小]|レンジ|上限|下限|目標|目标|業界|行业|全国|(?<![男])女性|男性|男子|女子|役員|管理職|役職|前年|昨年|去年|前期|増減|[差比]$"
+    "|range|max|^min|highest|lowest|target|industry|national|women|(?:^|\\(|fe)male|^men|executive|manager|previous|lastyear|change"
 )
 _OTHER = {
     "average_salary": f"{_A_PART}|初年度?|初任|[一1]年目|\\d年[目後]|\\d[歳才岁代]|新卒|新入|入社|想定|予定|モデル|生涯"
     "|提示|内定|中央|首年|第一年|应届|起始|中位"
-    "|first|1st|year1|entry|start|graduate|offer|expected|lifetime|median|(?<!aver)age\\d|at\\d",
+    "|first|1st|year1|entry|start|graduate|offer|expected|lifetime|median|(?<!aver)age\\d|at\\d\\d(?!\\d)",
     "starting_salary": _A_PART,
     "overtime_hours": f"{_A_PART}|繁忙|ピーク|peak|有無",
     "annual_holidays": f"{_A_PART}|出勤",
@@ -61,9 +61,9 @@ _EXACT = {
     "employees": "数|number|count|^employees",
     "name": "会社|企業|公司|企业|company|employer",
 }
-_PROVISO = re.compile(r"\((?=[^()]*(?:除|含|excl|incl))[^()]*\)")
+_PROVISO = re.compile(r"\((?=[^()]*(?:[除含込]|excl|incl))[^()]*\)|(?<=.)(?:excl|incl)(?:\.|uding).*")
 _AVERAGE = "平均|average|avg|mean"
-_NOT_MONTHLY = re.compile(r"年間|[/(]年|annual|year|週|week|[/1]日|daily|(?:per|/)day")
+_NOT_MONTHLY = re.compile(r"年間|[/(]年|annual|year|週|week|[/1]日|daily|(?:per|/)day|[(/]分|\(min|minutes")
 
 
 def choose(header: Sequence[str]) -> tuple[dict[str, int], list[str]]:
@@ -72,7 +72,8 @@ def choose(header: Sequence[str]) -> tuple[dict[str, int], list[str]]:
     notes, texts = [], [heading(written) for written in header]
     refused = set()
     for at, text in enumerate(texts):
-        kind = next((kind for kind, pattern in _COLUMNS.items() if text and re.search(pattern, text)), "")
+        bare = _PROVISO.sub("", text)  # 平均年収(賞与込み) is no bonus
+        kind = next((kind for kind, pattern in _COLUMNS.items() if bare and re.search(pattern, bare)), "")
         if why := _unusable(kind, text):
             notes.append(f"Column {header[at]!r} was not read: {why}.")
             refused.add(at)
