@@ -9,8 +9,11 @@ from ..text.kana import hiragana, katakana
 from .jtalk import open_jtalk
 
 KANJI = "㐀-鿿豈-﫿々〆\U00020000-\U0002fa1f"
+_INSIDE = r"[^。！？!?\x00-\x1f\x7f\ud800-\udfff]"
+# It takes the 今 of 今日本にいます for half of 今日, so a piece ends there. 今日本を買った is about a book.
+_NOW_IN_JAPAN = "(?<=今)日本(?:[にへは]|で(?!読|調べ)|の(?![続整返感貸])|から|人[のとは]|時間|国内|料理|企業)"
 # Open JTalk works in a fixed buffer and stops at control characters, so it gets a sentence at a time.
-_PIECE = re.compile(r"[^。！？!?\x00-\x1f\x7f\ud800-\udfff]{1,300}[。！？!?]?")
+_PIECE = re.compile(f"{_INSIDE}(?:(?!{_NOW_IN_JAPAN}){_INSIDE}){{0,299}}[。！？!?]?")
 _LONG_VOWEL = re.compile("(?<=[オコソトノホモヨロゴゾドボポョュ])ウ|(?<=[ケセテネヘメレゲゼデベペ])イ")
 _loaded = threading.Event()
 
