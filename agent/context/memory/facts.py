@@ -9,6 +9,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from ...storage.schema import messages
 from ...text.folding import fold, letters
+from .halves import OTHER, half
 from .schema import facts
 
 WISH = "wish"
@@ -75,6 +76,10 @@ def current(statements: list[Fact]) -> list[Fact]:
         fact = newest.setdefault(statement.topic, statement)
         if not fact.replaces and statement.text != fact.text:
             newest[fact.topic] = replace(fact, replaces=statement.text)
+    said = {(statement.topic, statement.text) for statement in statements}
+    stale = [t for t in OTHER if t in newest and (OTHER[t], newest[t].text) in said]
+    for topic in [t for t in stale if sameness(newest[OTHER[t]].text) != sameness(newest[t].text)]:
+        newest[topic] = replace(newest[topic], text=half(topic, newest[topic].text))
     return list(newest.values())
 
 

@@ -10,6 +10,7 @@ from ...phrase import Phrase
 from ...storage.schema import messages
 from . import facts, retired, schema
 from .facts import Fact
+from .halves import OTHER, half
 from .index import Index, Scores, pack
 from .retired import Retired, mark
 from .wording import Wording, digests, says_the_same
@@ -40,7 +41,14 @@ class Forgetting:
     def fact(self, fact_id: str) -> None:
         if not (topics := {said.topic for said in self._statements(fact_id)}):
             raise NotFound(GONE)
-        self._drop([said for said in facts.history(self.connection, self.user_id) if said.topic in topics])
+        history = facts.history(self.connection, self.user_id)
+        told = [said for said in history if said.topic in topics]
+        clauses = {(OTHER.get(said.topic), said.text) for said in told}
+        staying = [said for said in history if said.topic not in topics and (said.topic, said.text) in clauses]
+        halves = {said: text for said in staying if (text := half(said.topic, said.text)) != said.text}
+        for said, text in halves.items():
+            self.connection.execute(schema.facts.update().where(self._these([said])).values(text=text, edited=True))
+        self._drop(told, "\n".join(halves.values()))
 
     def statement(self, fact_id: str) -> None:
         history = facts.history(self.connection, self.user_id)

@@ -262,3 +262,23 @@ def test_waiting_for_a_model_that_never_loads_ends(world, monkeypatch):
     world.say("the doctor")
     world.memory.index("ann", wait=True)
     assert world.found("doctor") == ["the doctor"]
+
+
+@only("unavailable")
+@pytest.mark.parametrize(
+    ("both", "change", "left"),
+    [
+        ("I study law at Kobe University", "I changed my major to economics", "I study at Kobe University"),
+        ("I study law at Kobe University", "I transferred to Osaka University", "I study law"),
+        ("神戸大学で法律を勉強しています", "専攻は経済学です", "神戸大学で勉強しています"),
+    ],
+)
+def test_half_of_a_clause_outlives_the_other(world, both, change, left):
+    def recalled():
+        return {fact.text for fact in world.memory.recall("ann", "Where do I study, and what?", []).facts}
+
+    world.say(both)
+    world.say(change, "u")
+    assert {fact.text for fact in world.memory.facts("ann")} == recalled() == {change, left}
+    world.memory.forget_fact("ann", world.memory.facts("ann")[0].id)
+    assert {fact.text for fact in world.memory.facts("ann")} == recalled() == {left}
