@@ -35,9 +35,10 @@ def _delete(engine: Engine, thread: Thread) -> None:
     """The records first, so that after a crash the thread is still there to delete again."""
     services = engine.services
     leaving = Leaving.of(services, thread)
-    for other, number in _turns_since(services, thread) if leaving.ids else ():
-        engine.rewrite(other, number, leaving.scrubbed)
-    services.threads.delete(thread)
+    with engine.scrubs.deleting(thread.user_id, leaving.scrubbed):
+        for other, number in _turns_since(services, thread) if leaving.ids else ():
+            engine.rewrite(other, number, leaving.scrubbed)
+        services.threads.delete(thread)
     services.memory.index(thread.user_id)
 
 

@@ -24,6 +24,7 @@ from ..storage.locks import Locks
 from ..storage.record import add_step, new_record, states
 from ..storage.record_types import ModelCall, Record
 from ..storage.threads import Message, Thread
+from .scrubs import Scrubs
 
 Value = TypeVar("Value")
 _AMENDING = threading.Lock()  # a stored record is read, changed and written whole
@@ -41,6 +42,7 @@ class Engine:
     def __init__(self, services: Services, skills: Sequence[Skill]) -> None:
         self.services, self.skills = services, skills
         self.locks = Locks(services.db)
+        self.scrubs = Scrubs()
         self.router = Router(skills, services.embedder, Lessons(services.db))
         self.loop = new_loop(services.settings)
         self.loop.set_default_executor(ThreadPoolExecutor(16, "madoguchi-worker"))

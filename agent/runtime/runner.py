@@ -194,6 +194,17 @@ class Runner:
         return live
 
     async def _run(self, job: Job) -> None:
+        with self._engine.scrubs.running(job.thread.user_id) as owed:
+            try:
+                await self._answer(job)
+            finally:
+                try:
+                    for scrub in owed:
+                        await asyncio.to_thread(self._engine.rewrite, job.thread, job.run.number, scrub)
+                finally:
+                    job.live.settled.set()
+
+    async def _answer(self, job: Job) -> None:
         error: MadoguchiError | None = None
         job.graph_task = asyncio.create_task(drive(self._engine, self._tracing, job))
         if job.stopped:
@@ -211,14 +222,11 @@ class Runner:
         if self._jobs.get(job.thread.id) is job:
             del self._jobs[job.thread.id]
         job.live.end(outcome)
-        try:
-            if outcome.status == "done":
-                following = asyncio.create_task(self._afterwards(job))
-                self._following[following] = job.thread.user_id
-                following.add_done_callback(self._following.pop)
-                await following
-        finally:
-            job.live.settled.set()
+        if outcome.status == "done":
+            following = asyncio.create_task(self._afterwards(job))
+            self._following[following] = job.thread.user_id
+            following.add_done_callback(self._following.pop)
+            await following
 
     def _finish(self, job: Job, error: MadoguchiError | None) -> Outcome:
         try:

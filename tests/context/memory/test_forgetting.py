@@ -1,6 +1,7 @@
 """A forgotten or changed fact reaches no later prompt, as the endpoint itself saw them."""
 
 import json
+import threading
 
 import pytest
 
@@ -164,6 +165,26 @@ def test_a_deleted_thread_leaves_other_threads_records(model_assistant, endpoint
     export = app.export(thread)
     assert not any(trace in export for trace in ("green", *TRACES)) and export.count("blue kettle") >= 3
     assert app.import_thread(user, json.loads(export))[0].turn_count == 1
+
+
+def test_a_turn_that_runs_during_the_deletion_loses_its_quotes_too(model_assistant, endpoint, user):
+    app, asked, deleted = model_assistant, threading.Event(), threading.Event()
+    endpoint.script = script
+    say(app, user, TOLD)
+
+    def slow(request):
+        if "reply" in fields_of(request) and "green kettle" in prompt_text(request):
+            asked.set()
+            return Answer({"reply": "いいですね。"}, hold=deleted)
+        return None
+
+    endpoint.script = slow
+    live = app.send(user, "今日は landlord の kettle でお茶を飲みました", f"{user}-2")
+    assert asked.wait(120)
+    app.delete(app.thread(user, user))
+    deleted.set()
+    settled(live)
+    assert not any(trace in app.export(app.thread(user, f"{user}-2")) for trace in ("green", *TRACES))
 
 
 def left(fact, question, reply, translation="", *, replaced=False, told=False):
