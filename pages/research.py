@@ -17,6 +17,7 @@ from .widgets.session import assistant, send_to_chat, t, tr, user_id
 
 TITLE = Phrase("ナレッジ", "Knowledge", "知识库")
 PER_PAGE = 15
+_REPLACED = "_note-replaced"
 
 
 def render() -> None:
@@ -37,6 +38,7 @@ def render() -> None:
         add = tr("メモを追加", "Add a note", "添加笔记")
         if bar.button(add, icon=":material/add:", type="primary"):
             st.dialog(add)(_add)()
+        _offer_undo()
         found, page = _page_of(query)
         with bar.popover(tr("書き出す", "Export", "导出"), icon=":material/download:", disabled=not found.total):
             _export(query, found.total)
@@ -123,7 +125,11 @@ def _add() -> None:
         safe.alert(problem)
         return
     with safe.errors_shown():
-        saved = _call(tools.SAVE, **note, reliability=reliability, overwrite=replace)
+        saved = _call(tools.SAVE, **note, reliability=reliability, overwrite=False)
+        if saved.status == "kept" and replace:
+            old = _call(tools.GET, result_id=saved.id)
+            saved = _call(tools.SAVE, **note, reliability=reliability)
+            st.session_state[_REPLACED] = old if old.url else None
         if saved.status != "kept" or not saved.url:
             st.session_state.pop("notes-page", None)
             st.rerun()
@@ -133,6 +139,19 @@ def _add() -> None:
             "该网址已保存为“{}”。如需替换，请勾选“覆盖”。",
         )
         safe.alert(known.format(saved.title), "warn")
+
+
+def _offer_undo() -> None:
+    if not (old := st.session_state.pop(_REPLACED, None)):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        safe.alert(tr("上書きしました：", "Replaced: ", "已覆盖：") + old.title[:60], "accent")
+        st.button(tr("元に戻す", "Undo", "撤销"), "note-undo", icon=":material/undo:", on_click=_restore, args=(old,))
+
+
+def _restore(old: Note) -> None:
+    with safe.errors_shown():
+        _call(tools.SAVE, url=old.url, title=old.title, summary=old.summary, reliability=old.reliability)
 
 
 def _problem(note: dict[str, str]) -> str:
