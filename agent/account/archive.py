@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -68,9 +68,10 @@ def _threads(services: Services, user_id: str) -> Iterator[tuple[str, str]]:
         ids = connection.scalars(
             sa.select(threads.c.id).filter_by(user_id=user_id).order_by(threads.c.created_at)
         ).all()
+    zone = services.threads.preferences(user_id).zone(services.settings.timezone)
     for number, thread_id in enumerate(ids, 1):
         if (thread := services.threads.find(user_id, thread_id)) and thread.turn_count:
-            day = datetime.fromtimestamp(thread.created_at, UTC).date()
+            day = datetime.fromtimestamp(thread.created_at, zone).date()
             name = f"{number:04} {day} {_safe(services.redact(thread.title))[:40]}".strip()
             yield f"{name}.json", as_json(services, thread)
             yield f"{name}.md", as_markdown(services, thread)

@@ -64,10 +64,11 @@ class WithTurns(WithThreads):
     def retry(self, thread: Thread, turn: int | None = None) -> Live:
         """Answers the last message. An earlier `turn`, or a reply made without a model that failed, gets a branch."""
         thread = self.thread(thread.user_id, thread.id)
-        if turn is not None and turn != thread.turn_count:
+        turn = thread.turn_count if turn is None else turn
+        if any((message.data or {}).get("retry") for message in self.messages(thread, turn, turn)):
+            return self.travel.replay(thread, turn)
+        if turn != thread.turn_count:
             return self.travel.retry(thread, turn)
-        if any((message.data or {}).get("retry") for message in self.messages(thread, thread.turn_count)):
-            return self.travel.replay(thread, thread.turn_count)
         return self._runner.retry(thread.user_id, thread.id)
 
     def answer(

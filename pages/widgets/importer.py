@@ -64,10 +64,12 @@ def _take(file: UploadedFile, numbers: list[int]) -> None:
         done = st.session_state.setdefault("_imported", {})
         if (choice := (file.file_id, *numbers)) not in done:
             done[choice] = assistant().imports.take(user_id(), file.getvalue(), numbers)
-    if skipped := sum(count for _, count in done[choice]):
-        st.session_state["_toast"] = tr(
-            f"システム・ツール・画像だけのメッセージや、別の版の {skipped} 件は読み込んでいません。",
-            f"{skipped} messages were left out: system, tool or empty ones, and other versions.",
-            f"已略过 {skipped} 条系统、工具、空消息或其他版本。",
-        )
+    count, skipped = len(done[choice]), sum(left_out for _, left_out in done[choice])
+    said = tr(f"会話を {count} 件読み込みました。", f"Threads imported: {count}. ", f"已导入 {count} 个会话。")
+    rest = tr(
+        f"システム・ツール・画像だけのメッセージや、別の版の {skipped} 件は読み込んでいません。",
+        f"Left out: {skipped} system, tool or empty messages and other versions.",
+        f"已略过 {skipped} 条系统、工具、空消息或其他版本。",
+    )
+    st.session_state["_toast"] = said + rest if skipped else said
     session.open_thread(done[choice][0][0].id)
