@@ -11,6 +11,7 @@ from agent.tools.results import ToolResult
 from agent.translations import patterns, translated
 from agent.translations.pattern import FIELD
 from mcp_server.companies.importer import REASONS
+from mcp_server.database import _SQLITE_FAULTS
 from tests.support.sentences import sentences
 
 ROOT = Path(__file__).parents[1]
@@ -41,7 +42,11 @@ def test_every_reason_and_error_that_a_page_can_show_is_translated():
     # These are put together from others, or have one entry for each word that the source puts in.
     pieced = {"The message {0} {1} on {2}.", "The server {0} stopped during the call. {1} {2} may or may not"}
     keys = {pattern.phrase.en for pattern in patterns()}
-    missing = {text for text in {*found, *REASONS.values()} if not {text, text.removeprefix("{0} ")} & keys}
+    missing = {
+        text
+        for text in {*found, *REASONS.values(), *_SQLITE_FAULTS.values()}
+        if not {text, text.removeprefix("{0} ")} & keys
+    }
     assert {text for text in missing if not text.startswith((*pieced, "<"))} == set(), "add to agent/translations/"
 
 

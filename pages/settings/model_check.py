@@ -11,7 +11,7 @@ from agent.models.endpoint import Endpoint
 from agent.phrase import Phrase
 
 from ..widgets import safe
-from ..widgets.session import assistant, t, tr
+from ..widgets.session import assistant, t, told, tr
 
 _PLAN = Phrase(
     "{name} に例文を{turns}件送り、返事を確かめます。モデルの呼び出しは約{calls}回です。あなたのデータは使いません。",
@@ -100,5 +100,5 @@ def _turn(turn: Checked) -> str:
     verdict = safe.chip(t(_VERDICTS[turn.verdict]), "good" if turn.verdict == "pass" else "bad")
     cost = tr("呼び出し{}回・{:.1f}秒", "Calls: {}. {:.1f} s", "调用 {} 次，{:.1f} 秒").format(turn.calls, turn.seconds)
     reply = f"<p>{safe.text(turn.reply)}</p>" if turn.reply else ""
-    notes = "".join(f"<div>{safe.text(note, 'mg-muted')}</div>" for note in (*turn.reasons, cost))
+    notes = "".join(f"<div>{safe.text(note, 'mg-muted')}</div>" for note in (*map(told, turn.reasons), cost))
     return f"<details><summary>{verdict} {safe.text(turn.said)}</summary>{reply}{notes}</details>"

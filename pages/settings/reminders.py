@@ -99,7 +99,7 @@ def _form(saved: bool) -> None:
                     "最简单的是 ntfy：安装应用，订阅一个难以猜到的长主题名，并用它替换 TOPIC。",
                 )
             )
-        rows = ([safe.text(SERVICES[key].name), safe.text(SERVICES[key].example)] for key in allowed)
+        rows = ([safe.text(_name(key)), safe.text(SERVICES[key].example)] for key in allowed)
         st.html(safe.table([tr("サービス", "Service", "服务"), tr("アドレス", "Address", "地址")], rows))
 
 
@@ -111,7 +111,8 @@ def _policy() -> None:
             tr("全員に許可するサービス", "Services allowed for everyone", "允许所有人使用的服务"),
             list(SERVICES),
             policy.services,
-            format_func=lambda key: SERVICES[key].name,
+            format_func=_name,
+            placeholder=tr("なし", "None", "无"),
         )
         private = st.checkbox(
             tr("プライベートネットワークへの送信を許可", "Allow private network addresses", "允许发送到内部网络地址"),
@@ -124,3 +125,7 @@ def _policy() -> None:
         )
         if st.form_submit_button(tr("これらを許可", "Allow these services", "允许这些服务")):
             reminders.save_policy(Policy(services, private))
+
+
+def _name(service: str) -> str:
+    return tr("メール", "Email", "邮件") if service == "email" else SERVICES[service].name

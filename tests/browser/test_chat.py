@@ -259,6 +259,7 @@ def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
     assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     page.locator(".mg-handle summary").click()
     expect(panel(page, "intent")).to_be_in_viewport()
+    expect(panel(page, "intent").locator("p")).not_to_contain_text(re.compile("[a-z]{3}"))
     page.locator(".mg-handle summary").click()
     expect(panel(page, "messages")).not_to_be_in_viewport()
     page.get_by_test_id("stExpandSidebarButton").click()
