@@ -55,6 +55,27 @@ def test_of_a_sentence_that_stays_wrong_only_the_phrase_is_shown(text, phrase):
     assert applied(text, [found.to_json("en")]) == ""
 
 
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("私は京都で住んでいて、毎日バスを乗ります。", ["京都に住んでいて", "毎日バスに乗ります"]),
+        ("大阪で住んでいる友達を会いました。", ["大阪に住んでいる友達に会いました"]),
+        ("先週、母が日本に来ます、とても嬉しいでした。", ["来ました、", "嬉しかったです。"]),
+        ("昨日、友達は私の家に来ます、楽しいでした。", ["来ました、楽しかったです。"]),
+        ("図書館に勉強している人を会いました。", ["人に会いました"]),
+        ("友達を会って映画は面白いでした。", ["面白かったです。"]),
+        ("バスを乗りますと思います。", ["乗ると"]),
+    ],
+)
+def test_a_sentence_of_several_clauses_is_not_vouched_for(text, phrases):
+    assert [(found.corrected, found.sentence) for found in check(text)] == [(phrase, text) for phrase in phrases]
+
+
+def test_each_phrase_has_its_own_reason():
+    lives, rides = check("私は京都で住んでいて、毎日バスを乗ります。")
+    assert "乗る" not in lives.reason.en and rides.reason.en == "乗る takes に, not を."
+
+
 def test_a_quotation_is_checked_only_when_the_user_asks_about_it():
     assert check("友達が「猫を好きです」と言いました。") == []
     assert [found.corrected for found in check("Is 「猫を好きです」 correct?")] == ["猫が好きです"]

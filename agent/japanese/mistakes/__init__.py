@@ -1,7 +1,7 @@
 """Rules for the classic mistakes of learners. Each keeps silent when a correct reading of the sentence exists."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
@@ -60,13 +60,26 @@ def _correct(original: str, formal: bool) -> list[Correction]:
     fixes: list[Fix] = []
     while len(fixes) < _MOST_FIXES and (fix := _first_fix(text, formal)):
         text = text[: fix.start] + fix.text + text[fix.end :]
-        fixes.append(fix)
+        fixes = [*(_moved(each, fix) for each in fixes), replace(fix, end=fix.start + len(fix.text))]
     if text == original:
         return []
-    reason = reduce(add, dict.fromkeys(fix.reason for fix in fixes))
-    if len(fixes) < _MOST_FIXES and not is_doubtful(_own_words(text)):
-        return [Correction(original, text, reason)]
-    return [Correction(wrong, right, reason, original) for wrong, right in changed_phrases(original, text)]
+    if len(fixes) < _MOST_FIXES and not is_doubtful(_own_words(text), fixes, lambda part: _first_fix(part, formal)):
+        return [Correction(original, text, _reasons(fixes))]
+    found = []
+    for a, b, c, d in changed_phrases(original, text):
+        own = [fix for fix in fixes if fix.start <= d and fix.end >= c]
+        found.append(Correction(original[a:b], text[c:d], _reasons(own or fixes), original))
+    return found
+
+
+def _moved(made: Fix, by: Fix) -> Fix:
+    """Where an earlier fix stands after another."""
+    shift = len(by.text) - (by.end - by.start) if by.end <= made.start else 0
+    return replace(made, start=made.start + shift, end=made.end + shift)
+
+
+def _reasons(fixes: list[Fix]) -> Phrase:
+    return reduce(add, dict.fromkeys(fix.reason for fix in fixes))
 
 
 def _own_words(text: str) -> Sentence:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...phrase import Phrase
 from .adjectives import NO_DA, ONLY_NA, is_i_adjective, is_plain_verb
-from .meanings import Words, is_alive, is_thing
+from .meanings import Words, is_alive, is_place, is_thing
 from .sentence import Fix, Sentence
 
 NEEDS = Phrase(
@@ -25,6 +25,9 @@ _STATES = Words("雨 雪 晴れ 曇り 休み 休日 祝日 病気 風邪 暇 �
 _LIKE_VERBS = ("好き", "すき", "嫌い", "きらい", "休み", "やすみ", "晴れ", "曇り", "終わり")
 _SPEAKS_OF_A_THING = re.compile("[こそあ]れ[はも]|[こそあ]の|の[はが]")
 _WILL_DO = "す|し[たょ]|[はも]|あ[るりっ]|いい|良|よ[いかろ]|大丈夫|十分|結構|お願い|構|かま|ござ"
+_HAS_PARTS = Words("パソコン スマホ 携帯 カメラ テレビ エアコン プリンター 時計 ゲーム 机 授業")
+# 苦手から得意になる and 好きから始まる start from a state, and give no reason.
+_FROM_A_STATE = ".{0,20}(?:まで|へ|始ま|変わ|生まれ|遠|卒業|抜け|脱)|.{1,5}に(?:な|。|$)"
 _WITHOUT_DA = Words("こと もの 物 よう 幸い 光栄 必要 可能 当然 妥当 適切 適当 最後 予定 はず")
 
 
@@ -56,6 +59,13 @@ def _has_kanji(text: str) -> bool:
     return bool(re.search("[一-龠ァ-ヶ]", text))
 
 
+def _is_the_thing_itself(s: Sentence, index: int) -> bool:
+    """これは私の本ので、 names the book, where これは私の車ので、 may be about the car's key."""
+    owned = s.particle(index - 1, "の") and (s[index - 2].kind == "代名詞" or is_alive(s, index - 2))
+    whole = is_thing(s, index) and not is_place(s, index) and s[index].normal not in _HAS_PARTS
+    return owned and whole and bool(re.match("[こそあ]れは", s.text) and s.followed_by(index, "ので、"))
+
+
 def _may_own(s: Sentence, index: int) -> bool:
     """Whether its の may be "the one of", as in この傘は父ので、あれは私のです."""
     if _is_na(s, index):
@@ -66,6 +76,8 @@ def _may_own(s: Sentence, index: int) -> bool:
         return True
     topic = next((at - 1 for at in range(index - 1, 0, -1) if s.particle(at, "は", "が")), None)
     if _is_state(s, index) and not is_alive(s, index):
+        return False
+    if _is_the_thing_itself(s, index):
         return False
     if _SPEAKS_OF_A_THING.search(s.text, 0, s[index].start):
         return True
@@ -90,6 +102,9 @@ def missing_copula(s: Sentence) -> Iterator[Fix]:
             copula = "な" if _is_na(s, i) or _is_state(s, i) else ""
         elif match := s.followed_by(i, "から(?=、|です)"):
             copula = "だ" if _is_na(s, i) or (plain_state and s.followed_by(i, "から、")) else ""
+        elif match := s.followed_by(i, f"から(?![のはもだ]|{_FROM_A_STATE})(?=\\w)"):
+            said_of = s.particle(i - 1, "は", "が", "も") or s[i - 1].kind == "副詞"
+            copula = "だ" if _is_na(s, i) and said_of else ""
         elif match := s.followed_by(i, "[しが](?=、)"):
             copula = ("です" if match[0] == "が" and s.polite else "だ") if _only_na(s, i) else ""
         elif match := s.followed_by(i, "はず(?=[でだ])|(?:とき|時)(?=[はに、])"):

@@ -23,7 +23,10 @@ IS_A = Phrase(
     "To say what someone is, use です. あります says that a thing exists.",
     "说某人是什么身份要用「です」，「あります」表示有某物。",
 )
-_ROLE = re.compile("(?:学生|年生|院生|高校生|先生|教師|社員|公務員|医者|看護師|エンジニア|(?:本|国|[ァ-ー])人)$")
+_ROLE = re.compile(
+    "(?:学生|年生|院生|高校生|先生|教授|[社店駅職教務行究]員|[医学記]者|[教医講護容]師|[護計育防]士|[歌選転]手|[警察]官"
+    "|[社部課店校]長|[画作治楽]家|[俳女声]優|主婦|エンジニア|パイロット|アナウンサー|(?:本|国|会|[ァ-ー])人)(?:さん|様)?$"
+)
 _COPULA = {
     "ありませんでした": "ではありませんでした",
     "ありません": "ではありません",
@@ -61,13 +64,16 @@ def _counts(s: Sentence, index: int) -> bool:
     return counter or token.normal in ("一人", "二人", "沢山", "一杯", "大勢", "多く")
 
 
-def _says_what_one_is(s: Sentence, noun: int) -> bool:
+def says_what_one_is(s: Sentence, noun: int) -> bool:
     """私は学生があります is meant as "I am a student", which いる would not mend."""
     first = noun
-    while s[first - 1].kind in ("名詞", "接頭辞", "接尾辞") or s.particle(first - 1, "の"):
+    # 私はいい先生があります is about having one.
+    described = () if s[noun].normal == "先生" else ("形容詞", "形状詞", "副詞")
+    while s[first - 1].kind in ("名詞", "接頭辞", "接尾辞", *described) or s.particle(first - 1, "の", "な"):
         first -= 1
     topic = first - 2 - (s[first - 1].surface == "、")
-    person = s[topic].normal in ("私", "僕", "彼", "彼女", "貴方") or is_alive(s, topic)
+    named = s[topic].pos[2] == "人名" or s[topic].normal in ("私", "僕", "彼", "彼女", "貴方", "さん", "君")
+    person = named or is_alive(s, topic)
     return person and s.particle(topic + 1, "は", "も") and bool(_ROLE.search(s.noun(noun)))
 
 
@@ -75,7 +81,7 @@ def wrong_verb_of_being(s: Sentence) -> Iterator[Fix]:
     for i, token in s:
         if token.lemma not in ("ある", "有る", "いる", "居る") or not s.is_main(i) or (noun := _subject(s, i)) < 0:
             continue
-        if token.normal == "有る" and _says_what_one_is(s, noun):
+        if token.normal == "有る" and says_what_one_is(s, noun):
             ending = next((each for each in _COPULA if s.text.startswith(each, token.start)), None)
             if ending and noun == i - 2:
                 yield Fix(s[noun].end, token.start + len(ending), _COPULA[ending], IS_A)

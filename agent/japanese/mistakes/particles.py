@@ -156,7 +156,7 @@ def de_for_place_of_being(s: Sentence) -> Iterator[Fix]:
         if not s.particle(i, "で") or not (position or is_place(s, i - 1)):
             continue
         at = s.next_predicate(i)
-        if not s.is_main(at):
+        if not (s.is_main(at) or _lives_there(s, at)):
             continue
         verb, adjacent = s[at].normal, at == i + 1
         subject = at == i + 3 and s.particle(i + 2, "が") and s[i - 1].pos[1] == "普通名詞"
@@ -174,6 +174,17 @@ def de_for_place_of_being(s: Sentence) -> Iterator[Fix]:
             )
         ):
             yield s.replace(i, "に", PLACE_OF_BEING)
+
+
+def _lives_there(s: Sentence, verb: int) -> bool:
+    """住む inside a sentence. In 東京で住む家を探す and 東京で住んでいた家 the で is right."""
+    if s[verb].normal != "住む":
+        return False
+    if s.followed_by(verb, "でい?(?:て、|(?:る|た|ます|ました)(?:ので|から|けど|し、|が、|と思|とき|時|、))"):
+        return True
+    ending = s.followed_by(verb, "(?:でい?[るた])?")
+    noun = next((at for at, token in s if ending and token.start == s[verb].end + ending.end()), -1)
+    return is_alive(s, noun) and not s.followed_by(noun, "が多|が少|の")
 
 
 def needless_ni(s: Sentence) -> Iterator[Fix]:

@@ -93,6 +93,12 @@ def _predicates(s: Sentence) -> Iterator[tuple[re.Match[str], int]]:
         yield match, at
 
 
+def _runs_on(s: Sentence, verb: int) -> bool:
+    """来ます、 with a comma for a full stop. Before a と it may be what somebody said."""
+    quoted = any(s.particle(at, "と", "って") and s[at - 1].kind != "名詞" for at in range(verb, len(s.tokens)))
+    return _happens(s, verb) and bool(s.followed_by(verb, "ま(?:す|せん)、")) and not quoted
+
+
 def present_for_past(s: Sentence) -> Iterator[Fix]:
     """昨日、映画を見ます"""
     for match, at in _predicates(s):
@@ -103,7 +109,7 @@ def present_for_past(s: Sentence) -> Iterator[Fix]:
             or re.search("申し訳|すみません|ありがと|お疲れ|お世話|おめでと", s.text)
         ):
             continue
-        if s.is_main(at):
+        if s.is_main(at) or _runs_on(s, at):
             if ending := s.followed_by(at, "ます(?![たで])|ません(?![でかだ])"):
                 yield Fix(
                     word.end, word.end + ending.end(), "ました" if ending[0] == "ます" else "ませんでした", reason

@@ -48,6 +48,11 @@ ONE_ENDING = Phrase(
     "One ending is enough: です does not follow ます, ました or だ.",
     "句尾形式只用一个，「ます」「ました」「だ」后面不再加「です」。",
 )
+CHANGES_ITSELF = Phrase(
+    "「ます」「です」は、それ自体の形を変えます。後ろにもう一つ付けません。",
+    "ます and です change their own form. No second ending follows them.",
+    "「ます」「です」本身要变形，后面不再加另一个句尾。",
+)
 BEFORE = Phrase(
     "「前に」の前は、過去のことでも辞書形です。",
     "前に follows the dictionary form, even for the past.",
@@ -96,6 +101,16 @@ _SHORT_CAUSATIVES = Words(
     "休ます 読ます 飲ます 行かす 書かす 働かす 聞かす 待たす 使わす 歌わす 帰らす 作らす 終わらす やらす"
 )
 _OWN_FORMS = ("逝く", "いらっしゃる", "為さる", "下さる")
+_TWO_ENDINGS = {
+    "ますません": "ません",
+    "ますました": "ました",
+    "ますましょう": "ましょう",
+    "ますでした": "ました",
+    "ますない": "ません",
+    "ましたません": "ませんでした",
+    "ませんました": "ませんでした",
+    "ですでした": "でした",
+}
 _SET_PHRASES = (
     (re.compile("(?<=ません)(?:だった|かった(?:です)?(?=[。！!]|$))"), "でした", POLITE_PAST),
     (re.compile("(?<=ました)でした"), "", PAST_ONCE),
@@ -122,6 +137,18 @@ def garbled_ending(s: Sentence) -> Iterator[Fix]:
             and re.search("[^ぁ-ん]$", s[i - 2].surface)
         ):
             yield s.replace(i - 1, "", ONE_ENDING)
+
+
+def two_endings(s: Sentence) -> Iterator[Fix]:
+    """しますませんでした, 学生ですでした"""
+    for _, token in s:
+        for wrong, right in _TWO_ENDINGS.items() if token.kind == "助動詞" else ():
+            if s.text.startswith(wrong, token.start):
+                end = token.start + len(wrong)
+                end += 3 * s.text.startswith("でした", end)
+                past = "でした" if right == "ません" and end > token.start + len(wrong) else ""
+                if s.ends_clause(end):
+                    yield Fix(token.start, end, right + past, CHANGES_ITSELF)
 
 
 def sound_change(s: Sentence) -> Iterator[Fix]:
@@ -215,6 +242,7 @@ def collocation(s: Sentence) -> Iterator[Fix]:
 
 
 RULES = (
+    two_endings,
     garbled_ending,
     sound_change,
     dictionary_form_misused,

@@ -129,7 +129,7 @@ def on_keigo(answered: dict[int, Exchange]) -> list[dict[str, Any]]:
             found = check(sentence)
             if doubtful := [each for each in found if each.sentence]:
                 changes = (f"「{literal(each.original)}」→「{literal(each.corrected)}」" for each in doubtful)
-                reasons = [Phrase.same("".join(changes)), doubtful[0].reason]
+                reasons = [Phrase.same("".join(changes)), *dict.fromkeys(each.reason for each in doubtful)]
             elif found:
                 better, reasons = found[0].corrected, [found[0].reason]
             for pattern, word in bank()["wording"].items():
