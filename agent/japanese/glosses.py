@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from . import jmdict, senses
+from . import counters, jmdict, senses
 from .analysis import tokenize
 from .inflection import without_potential
 from .morphs import KANJI
@@ -14,6 +14,8 @@ from .word_lists import LEVELS, in_glossary, lists, rows
 __all__ = ["LEVELS", "Gloss", "gloss", "mended_meaning", "vocabulary"]
 
 _KANJI = re.compile(f"(?!々)[{KANJI}]")
+# The two verbs いる conjugate differently: います, いります.
+_SETTLED_BY_FORM = {("いる", "い"): "居る", ("いる", "いり"): "要る", ("いる", "いら"): "要る"}
 _UNVOICED = str.maketrans("がぎぐげござじずぜぞだぢづでどばびぶべぼ", "かきくけこさしすせそたちつてとはひふへほ")
 
 
@@ -27,6 +29,8 @@ class Gloss:
     """What each character means, for a word that has no meaning here."""
     estimated: bool = False
     """Whether the level is judged from its kanji, because no list has the word."""
+    also: str = ""
+    """Another reading of its spelling that is another word, with its meaning. Furigana can mistake the two."""
 
     def above(self, level: str) -> bool:
         return bool(self.level) and LEVELS.index(self.level) > LEVELS.index(level)
@@ -54,15 +58,21 @@ def gloss(word: Word) -> Gloss:
         return Gloss()
     forms = _forms(word)
     english, chinese = next(filter(any, (_meaning(word, *form) for form in forms)), ("", ""))
+    if word.kind == "number" and not english:
+        english, chinese = counters.meaning(word.text, word.reading)
+    elif not english:
+        english = _within(word)
+    # A verb's other reading is mostly literary, as いる for 入る.
+    also = senses.other_reading(word.base, word.base_reading) if word.kind == "word" and word.part != "verb" else ""
     level = next(filter(None, (_level(*form) for form in forms)), "") if word.kind == "word" else ""
     characters = list(dict.fromkeys(_KANJI.findall(word.text))) if word.kind in ("word", "affix") else []
     known = lists().kanji
     kanji = "" if english else " · ".join(f"{c} {known[c][1]}" for c in characters if c in known)
     if level or word.kind != "word" or not characters:
-        return Gloss(level, english, chinese, kanji)
+        return Gloss(level, english, chinese, kanji, also=also)
     # The N5 and N4 lists are short and nearly complete, so an unlisted word is taken to be N3 at least.
     level = max(["N3", *(known[c][0] if c in known else "N1" for c in characters)], key=LEVELS.index)
-    return Gloss(level, english, chinese, kanji, estimated=True)
+    return Gloss(level, english, chinese, kanji, estimated=True, also=also)
 
 
 @lru_cache(maxsize=4096)
@@ -92,9 +102,18 @@ def _in_jmdict(word: Word) -> bool:
 
 
 def _meaning(word: Word, spelling: str, reading: str) -> tuple[str, str]:
-    if own := in_glossary(spelling, reading):
+    if own := in_glossary(_SETTLED_BY_FORM.get((spelling, word.text), spelling), reading):
         return own.english, own.chinese
     return senses.meaning(spelling, reading, word.part, rows(spelling, reading)), ""
+
+
+def _within(word: Word) -> str:
+    """今年中 is 今年 and 中, which no dictionary joins."""
+    if not (word.base[1:].endswith("中") and word.reading.endswith(("じゅう", "ちゅう"))):
+        return ""
+    whole = senses.meaning(word.base[:-1], word.reading[:-3], "noun").partition(";")[0]
+    suffix = in_glossary("中", word.reading[-3:])
+    return f"{word.base[:-1]}: {whole} + 中: {suffix.english}" if whole and suffix else ""
 
 
 def _level(spelling: str, reading: str) -> str:

@@ -53,6 +53,18 @@ def meaning(spelling: str, reading: str, part: str = "", hints: Sequence[Listed]
     return " / ".join(_named(entry, senses, spelling, taught) for entry, senses in chosen[: _MOST_HOMOPHONES + 1])
 
 
+def other_reading(spelling: str, reading: str) -> str:
+    """The commonest other word that is written so, if a word list has it: いちば for 市場 read しじょう."""
+    if len(spelling) < 2 or not _KANJI.search(spelling):  # a lone kanji has many, and its neighbours choose
+        return ""
+    found = [(entry, senses) for entry in entries(spelling) if (senses := _fitting(entry, "", set()))]
+    meant = {text for entry, senses in found if entry.reading == reading for text in senses[0].glosses}
+    for entry, senses in found:
+        if meant and entry.lists and not senses[0].in_kana and senses[0].glosses[0] not in meant:
+            return f"{entry.reading}: {', '.join(senses[0].glosses[:2])}"
+    return ""
+
+
 def _fitting(entry: Entry, part: str, taught: set[str]) -> list[Sense]:
     """The first sense, which is the main one, and those that learners are taught; or else the first two."""
     in_use = [sense for sense in entry.senses if sense.in_use]

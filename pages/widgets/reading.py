@@ -106,6 +106,7 @@ def _word_card() -> None:
     labels = {
         "save": tr("ノートに保存", "Save to Notebook", "保存到笔记"),
         "more": tr("辞書で調べる", "Look up", "查词典"),
+        "also": tr("文脈によっては", "In some contexts:", "有时读作"),
         "unlisted": tr("内蔵の辞書に意味がありません。", "Not in the built-in dictionary.", "内置词典中没有这个词。"),
     }
     data = {"labels": labels, "chinese": wanted == "zh", "outcome": st.session_state.pop("_word_saved", None)}

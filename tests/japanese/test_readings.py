@@ -96,6 +96,33 @@ def test_a_word_in_kana_names_each_word_that_it_may_be():
     assert re.search("帰る: to return.* / 変える: to change", looked_up("うちにかえる", "かえる").english)
 
 
+@pytest.mark.parametrize(
+    ("text", "surface", "english"),
+    [
+        ("お金がいる", "いる", "居る: to be (people, animals) / 要る: to need"),
+        ("ビザがいります", "いり", "to need"),
+        ("猫がいます", "い", "to be (people, animals)"),
+        ("先生方", "方", "plural of people (polite); toward (a time of day)"),
+        ("今日中に", "今日中", "by the end of today"),
+        ("今年中に", "今年中", "今年: this year + 中: throughout, all over; by the end of"),
+        ("20日", "20日", "day 20 of the month; 20 days"),
+        ("4月1日", "1日", "day 1 of the month"),
+        ("4月1日", "4月", "April"),
+        ("3日間", "3日間", "(for) 3 days"),
+        ("1時間", "1時間", "1 hour"),
+        ("二十五ヶ月", "二十五ヶ月", "25 months"),
+        ("3万円", "3万円", "30000 yen"),
+    ],
+)
+def test_kana_verbs_suffixes_and_counters(text, surface, english):
+    assert looked_up(text, surface).english == english
+
+
+@pytest.mark.parametrize(("word", "other"), [("市場", "いちば"), ("生物", "なまもの"), ("今日", ""), ("変化", "")])
+def test_a_card_names_another_word_with_its_spelling(word, other):
+    assert looked_up(word, word).also.partition(":")[0] == other
+
+
 def test_the_audited_homographs():
     total, misses = meanings.score()
     assert total.total() == 120 and len(misses) <= 7

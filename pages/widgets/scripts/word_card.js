@@ -21,6 +21,7 @@ export default function ({ data, setTriggerValue }) {
     if (meaning) add(card, "p", "", meaning, { lang: meaning === entry.chinese ? "zh" : "en" });
     else add(card, "p", "mg-muted", data.labels.unlisted);
     if (entry.kanji) add(card, "p", "", entry.kanji, { lang: "ja" });
+    if (entry.also) add(card, "p", "mg-muted", `${data.labels.also} ${entry.also}`, { lang: "ja" });
     const foot = add(card, "footer", "");
     const save = add(foot, "button", "", data.labels.save, { type: "button" });
     save.onclick = () => {
