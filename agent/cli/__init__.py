@@ -12,11 +12,20 @@ from collections.abc import Sequence
 from ..errors import explain
 from ..plugins.discovery import discover
 from ..settings import ROOT
-from .streams import use_utf8
+from .streams import flush_quietly, use_utf8
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     use_utf8()
+    try:
+        return _run(argv)
+    except BrokenPipeError:  # as after `| head`
+        return 141  # a shell's code for it. With 0, a check that was cut short would pass.
+    finally:
+        flush_quietly()
+
+
+def _run(argv: Sequence[str] | None) -> int:
     parser = argparse.ArgumentParser(prog="madoguchi", description="With no command, opens the app.")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -30,6 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.run(arguments) or 0)
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        raise
     except Exception as error:
         print(f"madoguchi: {explain(error)}", file=sys.stderr)
         return 1

@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from typing import Any
 
 from ..errors import ConfigError
@@ -30,11 +31,8 @@ def _inspect(arguments: argparse.Namespace) -> int:
     source = open_source(arguments.database)
     if not arguments.json:
         return _serve(arguments)
-    try:
+    with suppress(BrokenPipeError):  # reading only the start of a dump is no failure
         sys.stdout.writelines(as_json(source))
-        sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`. Python would flush once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

@@ -1,14 +1,25 @@
-"""UTF-8 through pipes and files. Windows would use its ANSI code page, which may have no Japanese at all."""
+"""The command's input and output, through pipes and files."""
 
 import io
 import locale
+import os
 import sys
 
 
 def use_utf8() -> None:
+    """Windows would use its ANSI code page, which may have no Japanese at all."""
     for stream, errors in ((sys.stdin, "surrogateescape"), (sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty() and stream.encoding.lower() != "utf-8":
             stream.reconfigure(encoding="utf-8", errors=errors)
+
+
+def flush_quietly() -> None:
+    """What a closed pipe did not take is dropped. Python would try again as it exits, and print the error."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def as_written(line: str) -> str:
