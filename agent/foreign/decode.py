@@ -2,6 +2,8 @@
 
 import json
 import math
+from collections import Counter
+from collections.abc import Callable
 from datetime import date, time, timedelta
 from pathlib import PurePosixPath
 from typing import Any
@@ -83,10 +85,28 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, dict):
         if value.get("lc") in (1, 2) and value.get("type") == "constructor" and isinstance(value.get("id"), list):
             return _from_json(value, depth + 1)
-        return {storable(str(key)): plain(item, depth + 1) for key, item in value.items()}
+        return renamed({key: plain(item, depth + 1) for key, item in value.items()}, lambda key: storable(str(key)))
     if isinstance(value, list | tuple):
         return [plain(item, depth + 1) for item in value]
     return _from_msgpack(value, depth + 1) if isinstance(value, Packed) else opaque("bytes", len(value))
+
+
+def renamed(fields: dict[Any, Any], name_of: Callable[[Any], str]) -> dict[str, Any]:
+    """Keys that would get one name, such as 1 and "1", are told apart by their type or a number."""
+    simple = {name_of(key): item for key, item in fields.items()}
+    if len(simple) == len(fields):
+        return simple
+    found: dict[str, Any] = {}
+    counts: Counter[str] = Counter()
+    for key, item in fields.items():
+        name = base = name_of(key)
+        if name != key and name in fields and not isinstance(key, str):
+            name = base = f"{name} ({type(key).__name__})"
+        while name in found or (name != key and name in fields):
+            counts[base] += 1
+            name = f"{base} ({counts[base] + 1})"
+        found[name] = item
+    return found
 
 
 def _from_msgpack(packed: Packed, depth: int) -> Any:

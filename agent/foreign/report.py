@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from .checkpoint import START, Checkpoint, is_wiring, mapping
+from .checkpoint import START, Checkpoint, Write, is_wiring, mapping
 from .conversation import conversations
 from .decode import plain
 from .masking import masked
@@ -104,18 +104,35 @@ def _led_here(tables: Tables, point: Checkpoint, parent: Checkpoint | None) -> l
 
 def _tasks(tables: Tables, point: Checkpoint) -> list[dict[str, Any]]:
     current = is_current(tables, point)
-    tasks = [_task(task, current) for task in tasks_of(point, tables.writes(point.thread, point.place))]
+    found = tasks_of(point, tables.writes(point.thread, point.place))
+    tasks = [_task(task, current) for task in found]
+    for task, shown in zip(found, tasks, strict=True):
+        if shown["status"] == "answered" and not shown["answers"]:
+            shown["answers"] = _answers_below(tables, point, task)
     answered = [task for task in tasks if task["status"] == "answered"]
     if len(answered) == 1 and not answered[0]["answers"]:
-        # It was a subgraph that asked, so on this level only the Command has the answer.
+        # A subgraph that keeps no checkpoints asked, so only the Command has the answer.
         answered[0]["answers"] = [answer for task in tasks if task["node"] == COMMAND for answer in task["answers"]]
     return tasks
 
 
+def _answers_below(tables: Tables, point: Checkpoint, task: Task) -> list[Any]:
+    """An interrupt rises through every graph around it, but its answer stays with the task that asked."""
+    ids = [id for asked in _items(task.written(INTERRUPT)) if (id := mapping(asked).get("id"))]
+    asked, answers = (tables.writes_below(point.thread, point.namespace, channel) for channel in (INTERRUPT, RESUME))
+    askers = sorted(asked.keys() & answers.keys())
+    by_id = {str(mapping(each).get("id")): answers[at] for at in askers for each in _items([asked[at]])}
+    return _items(by_id[str(id)] for id in ids if str(id) in by_id)
+
+
+def _items(writes: Iterable[Write]) -> list[Any]:
+    values = [write.value for write in writes]
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+
+
 def _task(task: Task, current: bool) -> dict[str, Any]:
     def each(channel: str) -> list[Any]:
-        values = [write.value for write in task.written(channel)]
-        return [item for value in values for item in (value if isinstance(value, list) else [value])]
+        return _items(task.written(channel))
 
     kept = [write for write in task.writes if write.channel not in CONTROL and not is_wiring(write.channel)]
     edges = [

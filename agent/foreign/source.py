@@ -80,6 +80,13 @@ class Tables(ABC):
         rows.sort(key=lambda row: (str(row[1]), str(row[0]), row[5] if isinstance(row[5], int) else 0))
         return [Write(str(row[0]), str(row[1] or ""), str(row[2]), row[3], row[4]) for row in rows]
 
+    def writes_below(self, thread: str, namespace: str, channel: str) -> dict[tuple[str, str], Write]:
+        """To one channel, in the namespaces that sort after this one, as its subgraphs' do. By checkpoint and task."""
+        columns = f"checkpoint_id, task_id, type, {self.value_column}"
+        where = "thread_id = ? AND checkpoint_ns > ? AND channel = ?"
+        rows = self.rows(f"SELECT {columns} FROM {self.writes_table} WHERE {where}", thread, namespace, channel)
+        return {(str(id), str(task)): Write(str(task), "", channel, kind, blob) for id, task, kind, blob in rows}
+
     def written_bytes(self, thread: str, places: Sequence[Place]) -> list[tuple[str, int]]:
         sql = f"SELECT channel, coalesce(length({self.value_column}), 0) FROM {self.writes_table} WHERE {HERE}"
         return [row for place in places for row in self.rows(sql, thread, *place)]

@@ -30,6 +30,10 @@ def containers(inner):
     return st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=4)
 
 
+def distinct_containers(inner):
+    return containers(inner).filter(lambda each: isinstance(each, list) or "\0" not in "".join(each))
+
+
 def extensions(inner):
     bodies = st.builds(lambda named, content: [*named, content], st.sampled_from(CLASSES), inner) | inner
     return st.builds(ormsgpack.Ext, st.integers(0, 9), bodies.map(ormsgpack.packb) | st.binary(max_size=8))
@@ -45,7 +49,7 @@ def read(value):
 
 
 @settings(max_examples=60)
-@given(st.recursive(scalars | st.floats(allow_nan=False, allow_infinity=False), containers, max_leaves=10))
+@given(st.recursive(scalars | st.floats(allow_nan=False, allow_infinity=False), distinct_containers, max_leaves=10))
 def test_plain_data_comes_back_as_it_went_in(value):
     assert plain(unpack(*SERDE.dumps_typed(value))) == json.loads(json.dumps(value).replace("\\u0000", ""))
 
@@ -62,6 +66,12 @@ def test_any_blob_gives_strict_json(value, at, noise, kind):
         assert all(isinstance(name, str) for name in ran(point, point, tasks_of(point, [])))
         assert set(point.sizes()) >= set(point.keys)
         assert set(conversations({"key": shown})) <= {"key"}
+
+
+def test_keys_that_read_the_same_keep_their_values():
+    assert read({1: "int", "1": "str"}) == {"1 (int)": "int", "1": "str"}
+    keys = [None, "None", "None (NoneType)", "a\0", "a", "a (2)", f"xoxb-{HIDDEN}", f"xoxp-{HIDDEN}"]
+    assert list(read({key: n for n, key in enumerate(keys)}).values()) == list(range(len(keys)))
 
 
 def test_what_is_no_json_is_opaque_beside_the_rest():
@@ -88,6 +98,11 @@ def test_json_of_older_releases_and_plain_dicts_are_conversations():
         {"login": SecretStr(HIDDEN), "log": f"signed in with {HIDDEN}"},
         SecretBytes(HIDDEN.encode()),
         {"OPENAI_API_KEY": HIDDEN},
+        {"token": HIDDEN},
+        {"token": "horse1"},
+        {"github_token": "horse", "accessToken": "馬horse", "credentials": {"token": "horse"}},
+        {"next_page_token": f"xoxb-{HIDDEN}"},
+        f"?page_token=page2&token={HIDDEN}",
         {"headers": {"X-Api-Key": HIDDEN, "Authorization": f"Token {HIDDEN}"}},
         {"dbPassword": [HIDDEN], "credentials": {"anything": HIDDEN}},
         f"postgresql://app:{HIDDEN}@db/shop",
@@ -110,5 +125,8 @@ def test_ordinary_values_are_not():
     state |= {
         "text": "The secret: patience. A task-oriented-dialogue-system at https://a.example:80/x@y",
         "first_pass": "a draft",
+        "words": [{"token": "東京"}, {"token": "runs"}, {"eos_token": "<|endoftext|>"}],
+        "pages": [{"next_page_token": "page2"}, {"NextToken": "CAoQAA0123"}, "/list?pageToken=CAoQAA0123"],
+        "result": '{"token": "東京", "next_page_token": "page2"}',
     }
     assert read(state) == state

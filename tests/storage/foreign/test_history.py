@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from langgraph.types import Command, Send, interrupt
 from pydantic_core import to_jsonable_python
 
 from agent.foreign import open_source
@@ -13,7 +14,7 @@ from agent.foreign.tasks import ERROR, INTERRUPT, tasks_of
 from agent.foreign.tree import read_tree
 
 from .conftest import saver_on
-from .graphs import HIDDEN, MARKUP, WRITERS, config, forked, nested
+from .graphs import HIDDEN, MARKUP, WRITERS, Log, config, forked, line, logs, nested
 
 
 def history(graph, where):
@@ -94,6 +95,22 @@ def test_interrupts_are_waiting_or_answered_and_errors_are_told(other):
     assert head(other, "asked_twice").step.marks == [("waiting", "ask")]
     (broke,) = head(other, "failed").from_here
     assert (broke["node"], broke["status"], broke["errors"]) == ("broken", "failed", ["KeyError('missing')"])
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
+def test_subgraphs_that_are_resumed_by_id_each_show_their_own_answer(backend, request, tmp_path):
+    database = str(tmp_path / "app.db") if backend == "sqlite" else request.getfixturevalue("postgres").new_database()
+    inner = line(Log, ask=lambda state: {"log": [interrupt(state["log"][0])]}).compile()
+    graph = line(Log, split=logs("split")).add_node("work", line(Log, inner=inner).compile())
+    graph.add_conditional_edges("split", lambda _: [Send("work", {"log": [word]}) for word in "ab"])
+    with saver_on(database) as saver:
+        graph, source = graph.compile(checkpointer=saver), open_source(database)
+        ids = {each.value: each.id for each in graph.invoke({"log": []}, config("t"))["__interrupt__"]}
+        place = place_of(graph.get_state(config("t")))
+        for word, answer, shown in (("b", "yes", [[], ["yes"]]), ("a", "no", [["no"], ["yes"]])):
+            graph.invoke(Command(resume={ids[word]: answer}), config("t"))
+            tasks = source.read(lambda tables: read_report(tables, "t", place)).from_here
+            assert [task["answers"] for task in tasks if task["node"] == "work"] == shown
 
 
 def test_messages_are_a_conversation_with_each_result_under_its_call(other):
