@@ -28,7 +28,7 @@ def register(commands: Any) -> None:
     other("--base-url", default="", help="another provider; it gets only a key that was set for this address")
     other("--input-price", type=float, help="US dollars a million tokens")
     other("--output-price", type=float)
-    replay.add_argument("--check", action="store_true", help="exit 1 if anything changed")
+    replay.add_argument("--check", action="store_true", help="exit 1 if anything changed or the model failed")
     replay.add_argument("--json", action="store_true", help="print the turn, or {turns, skipped, totals}")
     replay.set_defaults(run=_replay)
     save = commands.add_parser("save-test", help="print a turn as a case for `madoguchi eval`")
@@ -62,6 +62,7 @@ def _opened(*, answers: bool) -> Iterator["Assistant"]:
 
 def _replay(arguments: argparse.Namespace) -> int:
     from ..inspection.replay import OtherModel
+    from ..inspection.replay.changes import passed
 
     priced = arguments.input_price is not None or arguments.output_price is not None
     if arguments.on is None and (arguments.base_url or priced):
@@ -77,7 +78,7 @@ def _replay(arguments: argparse.Namespace) -> int:
         if thread and arguments.turn is not None:
             turn = assistant.replays.one(thread, arguments.turn, model=model)
             _print(json.dumps(turn, ensure_ascii=False) if arguments.json else "\n".join(_lines(turn)))
-            return int(arguments.check and bool(turn["changed"]))
+            return int(arguments.check and not passed(turn))
         batch = assistant.replays.many(user_id, wanted, arguments.limit, model)
         for each in batch:
             print(f"[{batch.done}/{len(batch.found)}]", file=sys.stderr, flush=True)
@@ -105,8 +106,11 @@ def _save(arguments: argparse.Namespace) -> None:
 
 
 def _lines(turn: "Replayed") -> Iterator[str]:
+    from ..inspection.replay.changes import title_of
+
     changes, changed = turn["changes"], turn["changed"]
-    yield f"{turn['session_id']} #{turn['turn']}: {', '.join(changed) + ' changed' if changed else 'the same'}"
+    found = ["the model failed"] * bool(turn["model_errors"]) + [f"{', '.join(changed)} changed"] * bool(changed)
+    yield f"{turn['session_id']} #{turn['turn']}: {'; '.join(found) or 'the same'}"
     yield f"  > {' '.join(turn['user_input'].split())[:100]}"
     for aspect in changed:
         if aspect != "prompt":
@@ -115,7 +119,7 @@ def _lines(turn: "Replayed") -> Iterator[str]:
                 yield f"    {sign} {json.dumps(value, ensure_ascii=False)}"
     for prompt in changes["prompts"]:
         if prompt["diff"]:
-            yield f"  prompt ({_both(prompt['purpose'])}):"
+            yield f"  prompt ({title_of(prompt)}):"
             yield from (f"    {line}" for line in prompt["diff"].split("\n"))
     for call in turn["not_run"]:
         yield f"  not run: {call['tool']} {json.dumps(call['arguments'], ensure_ascii=False)}"
@@ -128,7 +132,8 @@ def _summary(totals: "ReplayTotals") -> str:
     changed = ", ".join(f"{aspect} {count}" for aspect, count in totals["changed"].items())
     return (
         f"Replayed {totals['replayed']} of {totals['matching']} matching turns. The same: {totals['same']}. "
-        f"Changed: {changed}. Tool calls not run: {totals['not_run']}.\n{_spent(totals)}"
+        f"Changed: {changed}. The model failed in: {totals['model_failed']}. "
+        f"Tool calls not run: {totals['not_run']}.\n{_spent(totals)}"
     )
 
 

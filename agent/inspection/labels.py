@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ..phrase import Phrase
 from ..reading.parts import parts_of
 from ..storage.record_types import Job, ModelCall
 
@@ -11,6 +12,19 @@ _BY_PURPOSE: dict[str, Job] = {"router": "routing", "summary": "summary", "memor
 _ENVELOPE = '"nothing_for_me"'
 _RUN = 4  # characters
 _LONG = 30
+_JOBS = {
+    "routing": Phrase("振り分け", "routing", "路由"),
+    "reading": Phrase("メッセージの読み取り", "reading the message", "读取消息"),
+    "choosing_tool": Phrase("ツールの選択", "choosing a tool", "选择工具"),
+    "drafting": Phrase("返事の下書き", "drafting the reply", "起草回复"),
+    "writing": Phrase("返事の作成", "writing the reply", "撰写回复"),
+    "translating": Phrase("返事の翻訳", "translating the reply", "翻译回复"),
+    "asking": Phrase("スキルからの質問", "a question from the skill", "技能的提问"),
+    "summary": Phrase("要約", "summary", "摘要"),
+    "memory": Phrase("記憶", "memory", "记忆"),
+}
+_READS_AND_WRITES = Phrase("読み取りと返事の作成", "reading the message, writing the reply", "读取消息并撰写回复")
+_SECOND_ASK = Phrase("聞き直し: {job}", "second ask: {job}", "再次询问: {job}")
 
 
 def labelled(calls: Sequence[ModelCall], state: Mapping[str, Any]) -> list[ModelCall]:
@@ -38,6 +52,12 @@ def labelled(calls: Sequence[ModelCall], state: Mapping[str, Any]) -> list[Model
     return result
 
 
+def label_of(call: ModelCall) -> Phrase:
+    """A labelled call's job in words."""
+    job = _READS_AND_WRITES if call["job"] == "reading" and call["wrote_reply"] else _JOBS[call["job"]]
+    return _SECOND_ASK.format(job=job) if call["again"] else job
+
+
 def main_call(calls: Sequence[ModelCall]) -> int:
     """The one that wrote the reply; else the last that was made for it."""
     before_reply = [place for place, call in enumerate(calls) if call["job"] not in ("summary", "memory")]
@@ -51,6 +71,7 @@ def paired(old: Sequence[ModelCall], new: Sequence[ModelCall]) -> list[tuple[int
         lambda call: call["wrote_reply"],
         lambda call: (call["job"], bool(call["again"])),
         lambda call: call["job"],
+        lambda call: call["messages"],  # one that failed has no answer to tell its job by
     )
     for kind in kinds:
         for place, call in enumerate(new):

@@ -23,6 +23,8 @@ _MISREAD = Phrase("チェックに二度通りませんでした。", "It failed
 @dataclass
 class Failures:
     unreported: ModelError | None = None
+    raised: list[ModelError] = field(default_factory=list)
+    """Reported or not."""
     outage: ModelError | None = None
     """The model could not be had, or its answer was unusable. Later calls of the turn fail with this at once."""
     doubted: bool = False
@@ -35,7 +37,9 @@ class Failures:
         try:
             yield
         except ModelError as error:
-            self.unreported = self.unreported if isinstance(error, Unsupported) else error
+            if not isinstance(error, Unsupported):
+                self.unreported = error
+                self.raised.append(error)
             raise
 
     @contextmanager

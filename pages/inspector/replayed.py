@@ -4,8 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from agent.errors import MadoguchiError
 from agent.inspection.replay import OtherModel
-from agent.inspection.replay.report import UNRECORDED, Replayed
+from agent.inspection.replay.changes import title_of
+from agent.inspection.replay.report import MODEL_FAILED, UNRECORDED, WITHHELD, Replayed
 from agent.phrase import Phrase
 
 from ..widgets import safe, session
@@ -20,6 +22,7 @@ ASPECTS = {
     "reply": Phrase("返事", "Reply", "回复"),
 }
 SAME = Phrase("変化なし", "No change", "没有变化")
+FAILED = Phrase("モデルの失敗", "Model failed", "模型出错")
 
 
 def other_model(key: str) -> OtherModel | None:
@@ -45,7 +48,8 @@ def other_model(key: str) -> OtherModel | None:
 
 
 def chips(turn: Replayed) -> str:
-    found = [safe.chip(t(ASPECTS[aspect]), "warn") for aspect in turn["changed"]]
+    found = [safe.chip(t(FAILED), "bad")] if turn["model_errors"] else []
+    found += [safe.chip(t(ASPECTS[aspect]), "warn") for aspect in turn["changed"]]
     return " ".join(found) or safe.chip(t(SAME), "good")
 
 
@@ -66,7 +70,11 @@ def details(turn: Replayed) -> str:
     if changes["prompts"]:
         models = " → ".join(dict.fromkeys(name or "—" for name in (changes["model"]["old"], changes["model"]["new"])))
         parts.append(tiles({tr("モデル", "Model", "模型"): models, **spent(changes)}))
-    parts += [f"<p>{safe.text(t(UNRECORDED[what]), 'mg-muted')}</p>" for what in turn["unrecorded"]]
+    for failure in turn["model_errors"]:
+        why = t(MODEL_FAILED.format(cause=MadoguchiError.from_json(failure).phrase))
+        parts.append(f'<div class="mg-alert warn">{safe.text(why)}</div>')
+    notes = [UNRECORDED[what] for what in turn["unrecorded"]] + [WITHHELD] * turn["withheld"]
+    parts += [f"<p>{safe.text(t(note), 'mg-muted')}</p>" for note in notes]
     for call in turn["not_run"]:
         why = tr("記録がないため実行していません：", "Not run, as it has no recording: ", "因没有记录而未运行：")
         arguments = safe.code(safe.pretty(call["arguments"]))
@@ -84,10 +92,7 @@ def details(turn: Replayed) -> str:
     head = f"<td>{tr('最初の実行', 'First run', '首次运行')}</td><td>{tr('再生', 'Replay', '重放')}</td>"
     parts.append(f'<table class="mg-diff"><thead><tr>{head}</tr></thead>{"".join(rows)}</table>')
     for prompt in changes["prompts"]:
-        purposes = " → ".join(
-            dict.fromkeys(each or "—" for each in (prompt["purpose"]["old"], prompt["purpose"]["new"]))
-        )
-        title = safe.text(f"{t(ASPECTS['prompt'])} · {purposes}")
+        title = safe.text(f"{t(ASPECTS['prompt'])} · {title_of(prompt, tr('ja', 'en', 'zh'))}")
         parts.append(f'<div class="mg-unified"><b>{title}</b>{_diff(prompt["diff"])}</div>')
     return f'<div class="mg-replayed">{"".join(parts)}</div>'
 

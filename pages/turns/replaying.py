@@ -4,6 +4,7 @@ import streamlit as st
 
 from agent.inspection.finding import TurnFilter
 from agent.inspection.replay import MOST, USUAL, Batch
+from agent.inspection.replay.changes import passed
 from agent.inspection.replay.report import Replayed
 
 from ..inspector import replayed
@@ -52,11 +53,13 @@ def _results(batch: Batch, goes_on: bool) -> None:
     report = batch.report()
     totals = report["totals"]
     counts = {t(replayed.ASPECTS[aspect]): count for aspect, count in totals["changed"].items() if count}
+    if totals["model_failed"]:
+        counts[t(replayed.FAILED)] = totals["model_failed"]
     done = {tr("再生した数", "Replayed", "已重放"): f"{totals['replayed']} / {totals['matching']:,}"}
     st.html(tiles({**done, t(replayed.SAME): totals["same"], **counts, **replayed.spent(totals)}))
     for skipped in report["skipped"]:
         safe.alert(told(skipped["cause"]), "warn")
-    changed_first = sorted(report["turns"], key=lambda turn: not turn["changed"])
+    changed_first = sorted(report["turns"], key=passed)
     st.html(f'<div class="mg-replayed">{"".join(map(_fold, changed_first))}</div>')
 
 

@@ -1,13 +1,17 @@
 """Dry replays, and turns saved as tests."""
 
 import json
+import os
 import sqlite3
+import sys
 import threading
 import time
 from contextlib import closing
 
 import pytest
 
+from agent import cli
+from agent.cli.replay import _lines, _summary
 from agent.errors import BadInput
 from agent.evals.format import load
 from agent.evals.run import run
@@ -16,11 +20,14 @@ from agent.evals.writes import databases
 from agent.inspection.finding import TurnFilter
 from agent.inspection.replay import OtherModel
 from agent.inspection.replay.dry import uncommitted
+from agent.inspection.replay.report import WITHHELD
 from agent.storage.notebook import Notebook
 from agent.tools import ToolResult
 from agent.turn.given import note_result, recorded_result
+from pages.inspector import replayed as page
 from pages.widgets.once import LastAct
-from tests.support.endpoint import Endpoint
+from tests.skills.research.scripts import follow
+from tests.support.endpoint import Answer, Endpoint
 from tests.support.turns import converse, prompt_text
 
 ADD = "来週の水曜17時までにレポート"
@@ -87,8 +94,82 @@ def test_a_forgotten_fact_reaches_neither_a_replay_nor_a_test(model_assistant, e
     assert "Sendai" in Case(assistant, thread, 2).text()
     assistant.memory.forget_fact(user, assistant.memory.facts(user)[0].id)
     endpoint.requests.clear()
-    assistant.replays.one(thread, 2)
+    replayed = assistant.replays.one(thread, 2)
     assert endpoint.requests and "Sendai" not in json.dumps(endpoint.requests) + Case(assistant, thread, 2).text()
+    assert replayed["withheld"] and replayed["notes"] == [WITHHELD.en]
+    say(assistant, user, "And tomorrow?", thread.id)
+    later = assistant.replays.one(assistant.thread(user, thread.id), 3, text="And on Sunday?")
+    assert "prompt" in later["changed"] and not later["withheld"]
+
+
+def test_an_edited_fact_from_another_thread_is_said_to_be_withheld(model_assistant, endpoint, user):
+    assistant = model_assistant
+    endpoint.script = lambda request: {"lasting_facts": None} if "lasting_facts" in str(request) else None
+    unaware = say(assistant, user, "こんにちは")
+    say(assistant, user, "I live in Sendai.")
+    thread = say(assistant, user, "What should I eat tonight?")
+    assistant.memory.edit_fact(user, assistant.memory.facts(user)[0].id, "I live in Osaka.")
+    assert assistant.replays.one(thread, 1)["notes"] == [WITHHELD.en]
+    assert not assistant.replays.one(unaware, 1, text="こんばんは")["withheld"]
+
+
+def test_a_retried_loop_replays_from_all_its_attempts_and_prompts_pair_by_job(
+    model_assistant, endpoint, user, monkeypatch
+):
+    monkeypatch.setattr("agent.turn.Turn.used_other_server", True)  # or rules would answer, and nothing would fail
+    assistant, search = model_assistant, [("search_notes", {"query": "ビザ"})]
+    assistant.call_tool(user, "save_search_result", title="ビザ", summary="ビザの更新は三か月前からできます。")
+    follow(endpoint, search, Answer("Down.", status=400))
+    live = assistant.send(
+        user, "ビザの更新について調べて", staged=lambda run: setattr(run, "intent", "knowledge.research")
+    )
+    assert live.outcome.result().status == "failed"
+    follow(endpoint, search, "三か月前からです[1]。")
+    thread = assistant.thread(user, live.thread_id)
+    assert assistant.retry(thread).outcome.result().status == "done"
+    turn = assistant.inspection.turn(thread, 1)
+    assert len(turn["attempts"][0]["tool_calls"]) > len(turn["tool_calls"])
+
+    assistant.call_tool(user, "save_search_result", title="ビザの更新", summary="あとで書いたノート。")
+    replayed = assistant.replays.one(thread, 1)
+    assert {call["source"] for call in replayed["tool_calls"]} == {"recorded"}
+    assert (replayed["changed"], replayed["notes"]) == ([], [])
+
+    follow(endpoint, search, [("search_notes", {"query": "更新"})], "三か月前からです[1]。")
+    longer = assistant.replays.one(thread, 1)
+    jobs = [(prompt["job"]["old"], prompt["job"]["new"]) for prompt in longer["changes"]["prompts"]]
+    first = [prompt["job"]["old"] for prompt in replayed["changes"]["prompts"]]
+    assert len(set(first)) == 3 and jobs == [*zip(first, first, strict=True), (None, "choosing_tool")]
+    assert "  prompt (— → choosing a tool · knowledge.research):" in _lines(longer)
+
+
+def test_a_model_that_fails_is_no_pass_though_rules_answer(model_assistant, endpoint, user, monkeypatch):
+    assistant = model_assistant
+    endpoint.script = lambda request: Answer("No such model.", status=400)
+    say(assistant, user, "ビザの更新について調べて")
+    batch = assistant.replays.many(user)
+    [replayed] = batch
+    assert (replayed["status"], replayed["changed"], len(replayed["model_errors"])) == ("done", [], 1)
+    assert "No such model." in replayed["notes"][0] and "the model failed" in next(_lines(replayed))
+    totals = batch.report()["totals"]
+    assert (totals["same"], totals["model_failed"]) == (0, 1) and "The model failed in: 1" in _summary(totals)
+    monkeypatch.setattr(page, "t", lambda phrase: phrase.en)
+    monkeypatch.setattr(page, "tr", lambda ja, en, zh: en)
+    assert "Model failed" in page.chips(replayed)
+    assert "No such model." in page.details(replayed) and "· knowledge.research" in page.details(replayed)
+    [without] = assistant.replays.many(user, model=OtherModel("none"))
+    assert without["model_errors"] == []
+
+
+@pytest.mark.parametrize(("flush", "code"), [(True, 141), (False, 0)])
+def test_a_command_ends_quietly_on_a_closed_pipe(monkeypatch, capsys, flush, code):
+    monkeypatch.setattr("agent.cli.replay._replay", lambda _: print("a line", flush=flush))
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w", encoding="utf-8") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert cli.main(["replay"]) == code
+    assert capsys.readouterr().err == ""
 
 
 def test_a_call_with_no_recording_runs_only_if_it_reads(assistant, user):

@@ -20,7 +20,8 @@ from .batch import Batch
 from .changes import Side, changed, compare
 from .dry import DryRun, uncommitted
 from .past import Past
-from .report import UNRECORDED, Replayed, ReplayedToolCall
+from .report import MODEL_FAILED, UNRECORDED, WITHHELD, Replayed, ReplayedToolCall
+from .withheld import withheld_since
 
 __all__ = ["MOST", "USUAL", "Batch", "OtherModel", "Replays"]
 USUAL, MOST = 20, 200
@@ -64,7 +65,7 @@ class Replays:
         past = Past.of(engine, thread, number)
         engine.check_intent(intent)
         engine.run(services.toolbox.ready())
-        run = DryRun(past, self._db, self._endpoint(model, past))
+        run = DryRun(past, self._db, endpoint := self._endpoint(model, past))
         run.run.intent = intent or run.run.intent
         if text is not None:
             check_message(text)
@@ -79,8 +80,12 @@ class Replays:
         ]
         if "live" in run.tools.sources:
             run.dry.lacks("tools")
-        new = Side(status, state["path"], self._words(state, data), services.redact(record["model_calls"]))
+        new = Side(status, state["path"], self._words(state, data), services.redact(record["model_calls"]), state)
         changes = compare(self._first_run(past, state), new)
+        failures = {str(error): error.to_json() for error in run.run.failures.raised if endpoint}
+        withheld = withheld_since(past, run.run.veil, changes["prompts"])
+        notes = [MODEL_FAILED.format(cause=cause) for cause in failures]
+        notes += [UNRECORDED[what] for what in run.dry.unrecorded] + [WITHHELD] * withheld
         replayed = Replayed(
             dry=True,
             session_id=thread.id,
@@ -90,11 +95,13 @@ class Replays:
             type=(state["route"] or {}).get("intent"),
             data=data,
             error=state["error"],
+            model_errors=list(failures.values()),
             model_calls=record["model_calls"],
             tool_calls=calls,
             not_run=[call for call in calls if call["source"] == "not_run"],
             unrecorded=run.dry.unrecorded,
-            notes=[UNRECORDED[what].en for what in run.dry.unrecorded],
+            withheld=withheld,
+            notes=[note.en for note in notes],
             changed=changed(changes),
             changes=changes,
         )
@@ -149,7 +156,7 @@ class Replays:
         for reply in self._services.threads.replies(past.thread.id, number, number)[:1]:
             data = {**(reply.data or {}), "text": reply.content}
         words = self._words({"route": route, "error": record["error"]}, data)
-        return Side(past.row.status, path, words, past.model_calls())
+        return Side(past.row.status, path, words, past.model_calls(), state)
 
     def _words(self, state: State, data: Mapping[str, Any]) -> str:
         if state["error"]:

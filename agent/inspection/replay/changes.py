@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import zip_longest
 from typing import Any, get_args
 
 from ...storage.record_types import ModelCall
+from ..labels import label_of, labelled, paired
 from .report import Aspect, Changes, Pair, PromptChange, Replayed, ReplayTotals
 
 _AFTER_THE_REPLY = ("memory", "summary")
@@ -20,10 +21,11 @@ class Side:
     path: Sequence[Any]
     reply: str
     calls: Sequence[ModelCall]
+    state: Mapping[str, Any]
 
 
 def compare(old: Side, new: Side) -> Changes:
-    was, now = answering(old.calls), answering(new.calls)
+    was, now = labelled(answering(old.calls), old.state), labelled(answering(new.calls), new.state)
 
     def both(read: Any, first: Any = was, second: Any = now) -> Any:
         return Pair(old=read(first), new=read(second))
@@ -32,7 +34,7 @@ def compare(old: Side, new: Side) -> Changes:
         status=Pair(old=old.status, new=new.status),
         route=both(lambda path: [leg["intent"] for leg in path], old.path, new.path),
         request=both(lambda path: [leg.get("request") for leg in path], old.path, new.path),
-        prompts=[_prompt_change(*pair) for pair in zip_longest(was, now)],
+        prompts=_prompt_changes(was, now),
         reply=Pair(old=old.reply, new=new.reply),
         model=both(lambda calls: calls[-1]["model"] if calls else None),
         input_tokens=both(lambda calls: sum(call["usage"]["input_tokens"] for call in calls if call["usage"])),
@@ -50,6 +52,11 @@ def changed(changes: Changes) -> list[Aspect]:
     return list(filter(differs, get_args(Aspect)))
 
 
+def passed(turn: Replayed) -> bool:
+    """Rules may give the same reply without the model, which says nothing for the model."""
+    return not (turn["changed"] or turn["model_errors"])
+
+
 def totals(turns: Sequence[Replayed], matching: int) -> ReplayTotals:
     counts = Counter(aspect for turn in turns for aspect in turn["changed"])
 
@@ -60,7 +67,8 @@ def totals(turns: Sequence[Replayed], matching: int) -> ReplayTotals:
     return ReplayTotals(
         matching=matching,
         replayed=len(turns),
-        same=sum(not turn["changed"] for turn in turns),
+        same=sum(map(passed, turns)),
+        model_failed=sum(bool(turn["model_errors"]) for turn in turns),
         changed={aspect: counts[aspect] for aspect in get_args(Aspect)},
         not_run=sum(len(turn["not_run"]) for turn in turns),
         input_tokens=summed("input_tokens"),
@@ -79,11 +87,35 @@ def answering(calls: Sequence[ModelCall]) -> list[ModelCall]:
     ]
 
 
+def _prompt_changes(was: Sequence[ModelCall], now: Sequence[ModelCall]) -> list[PromptChange]:
+    # A job is told by the answer, so the same prompts can have other jobs. That is no change of a prompt.
+    if list(map(_lines, was)) == list(map(_lines, now)):
+        return list(map(_prompt_change, was, now))
+    return [
+        _prompt_change(None if old is None else was[old], None if new is None else now[new])
+        for old, new in paired(was, now)
+    ]
+
+
 def _prompt_change(old: ModelCall | None, new: ModelCall | None) -> PromptChange:
+    def both(read: Any) -> Any:
+        return Pair(old=read(old) if old else None, new=read(new) if new else None)
+
     lines = list(unified_diff(_lines(old), _lines(new), lineterm="", n=2))[2:]
     return PromptChange(
-        purpose=Pair(old=old["purpose"] if old else None, new=new["purpose"] if new else None), diff="\n".join(lines)
+        purpose=both(lambda call: call["purpose"]),
+        job=both(lambda call: call["job"]),
+        label=both(lambda call: label_of(call).to_json()),
+        diff="\n".join(lines),
     )
+
+
+def title_of(prompt: PromptChange, language: str = "en") -> str:
+    """Such as "writing the reply · talk". What only one run has stands beside a dash."""
+    labels = [label[language] if label else None for label in (prompt["label"]["old"], prompt["label"]["new"])]
+    purposes = filter(None, (prompt["purpose"]["old"], prompt["purpose"]["new"]))
+    jobs = " → ".join(dict.fromkeys(label or "—" for label in labels))
+    return f"{jobs} · {' → '.join(dict.fromkeys(purposes))}"
 
 
 def _lines(call: ModelCall | None) -> list[str]:

@@ -22,6 +22,7 @@ from ...storage.turns import TurnRow
 from ...tools import ToolInfo
 from ...turn import Run
 from ...turn.given import recorded_result
+from ...turn.journal import name_of
 from ...turn.stand_ins import Answered
 from ..records import Inspection
 
@@ -105,10 +106,16 @@ class Past:
                 raise BadInput(f"The record of turn {number} has settings that cannot be read.") from None
         return run
 
+    @property
+    def went_on(self) -> bool:
+        """It is a Retry that took up an earlier attempt's work."""
+        done: list[Any] = [*self.record["tool_calls"], *self.record.get("loop_steps", ())]
+        return any(each.get("reused") for each in done)
+
     def model_calls(self) -> list[ModelCall]:
         """A Retry that went on from tool results did not repeat the calls that led to them."""
         calls = self.record["model_calls"]
-        if any(call.get("reused") for call in self.record["tool_calls"]):
+        if self.went_on:
             for attempt in reversed(self.record.get("attempts", ())):
                 sent = [call["messages"] for call in calls]
                 calls = [c for c in attempt["model_calls"] if not c["error"] and c["messages"] not in sent] + calls
@@ -122,7 +129,16 @@ class Past:
         return _if_shaped(_REQUEST, self.record["approval"])
 
     def answers(self) -> list[Answered]:
-        return [Answered.of(call["arguments"], recorded_result(call)) for call in self.record["tool_calls"]]
+        """With those of earlier attempts that Retry did not repeat, as it kept the step that made them."""
+        calls = self.record["tool_calls"]
+        for attempt in reversed(self.record.get("attempts", ())):
+            later = [(name_of(call), call["arguments"]) for call in calls]
+            for call in reversed(attempt["tool_calls"]):
+                if (made := (name_of(call), call["arguments"])) not in later:
+                    calls = [call, *calls] if call["server"] else calls
+                elif self.went_on:
+                    later.remove(made)
+        return [Answered.of(call["arguments"], recorded_result(call)) for call in calls]
 
     def other_tools(self) -> list[ToolInfo]:
         """As the model was shown them. Of one that it was not shown, and that has gone, only the name is left."""

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from ...errors import Failure
 from ...phrase import Phrase
-from ...storage.record_types import ModelCall, ToolCall
+from ...storage.record_types import Job, ModelCall, ToolCall
 
 Value = TypeVar("Value")
 Aspect = Literal["status", "route", "request", "prompt", "reply"]
@@ -52,6 +52,14 @@ UNRECORDED = {
         "两次运行中只有一次启用了嵌入，因此路由可能不同。",
     ),
 }
+WITHHELD = Phrase(
+    "このターンの後に忘れた、または編集した事実を伏せたため、プロンプトに違いがあります。",
+    "A fact that was forgotten or edited after this turn was withheld, which changes its prompts.",
+    "该轮之后被忘记或编辑的事实已被隐去，因此提示词有所不同。",
+)
+MODEL_FAILED = Phrase(
+    "再生中にモデルが失敗しました：{cause}", "The model failed in the replay: {cause}", "重放时模型出错：{cause}"
+)
 
 
 class Pair(TypedDict, Generic[Value]):
@@ -62,9 +70,12 @@ class Pair(TypedDict, Generic[Value]):
 
 
 class PromptChange(TypedDict):
-    """One model call. A purpose is None in the run that did not make it."""
+    """One model call, beside the one that did the same job. Each side is None in a run that did not make it."""
 
     purpose: Pair[str | None]
+    job: Pair[Job | None]
+    label: Pair[dict[str, str] | None]
+    """The job in words, in `ja`, `en` and `zh`."""
     diff: str
     """Unified, of the messages, the tools and the schema. Empty if they are the same."""
 
@@ -102,14 +113,18 @@ class Replayed(TypedDict):
     type: str | None
     data: dict[str, Any]
     error: Failure | None
+    model_errors: list[Failure]
+    """How the model failed, even if rules answered in its place and `status` is done."""
     model_calls: list[ModelCall]
     tool_calls: list[ReplayedToolCall]
     not_run: list[ReplayedToolCall]
     """Those of `tool_calls` that had no recording and could have written."""
     unrecorded: list[str]
     """What was taken as it stands today."""
+    withheld: bool
+    """The prompts lack a fact that has been forgotten or edited since."""
     notes: list[str]
-    """The same in words."""
+    """`model_errors`, `unrecorded` and `withheld` in words."""
     changed: list[Aspect]
     changes: Changes
 
@@ -125,6 +140,8 @@ class ReplayTotals(TypedDict):
     """The turns that the filter found, which may be more than the limit."""
     replayed: int
     same: int
+    """Nothing changed, and the model did not fail."""
+    model_failed: int
     changed: dict[str, int]
     """Status, route, request, prompt and reply: in how many turns each changed."""
     not_run: int
