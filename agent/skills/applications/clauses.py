@@ -35,7 +35,8 @@ class Clause:
         for token in self.has("stage", "status", "next", "date"):
             name, value = ("status", "ahead") if token.kind == "next" else (token.kind, token.value)
             held = getattr(facts[-1], name)
-            if name == "date" and held and held.when and token.when and (token.when.shared or not token.when.dated):
+            only_a_time = token.when and (token.when.shared or token.when.carried or not token.when.dated)
+            if name == "date" and held and held.when and token.when and only_a_time:
                 held.when.time = held.when.time or token.when.time
                 continue
             if held and held != value and (name, held, value) != ("status", "done", "failed"):

@@ -27,6 +27,7 @@ class Mention(BaseModel):
     time: Clock | None = None
     dated: bool = True
     shared: bool = False
+    carried: bool = False
     problem: str | None = None
     alternatives: list[Moment] = []
     within: Literal["week", "month"] | None = None

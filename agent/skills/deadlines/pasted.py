@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 from ...text.sentences import split_sentences
 from . import cues
+from .listed_dates import share_a_title
 from .request import Request, Task
 from .titles import clean
 from .tools import Mention
@@ -13,6 +14,7 @@ from .tools import Mention
 _LONG_BYTES = 180
 _AROUND = 100
 _CLAUSE = re.compile(r"[^、，,]+")
+_AND = re.compile(r" and (?:then )?")
 _BRACKET = re.compile(r"[（(][^（()）]*$|^[^（()）]*[）)]")
 _STOP = re.compile(r"(?<=[\dm])\.\s+(?=[A-Z])(?!Due|Deadline)")
 _LIGHT_VERB = re.compile(
@@ -79,11 +81,33 @@ def clauses(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, s
             mentions = [each for each in mentions if each is not part]
     for start, end in _sentences(text, mentions):
         inside = [m for m in mentions if start <= m.start < end]
-        spans = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(inside) > 1 else []
-        for mention in inside:
-            first = next((a for a, b in spans if a <= mention.start < b), start)
-            last = next((b for a, b in spans if a < mention.end <= b), end)
-            yield mention, _title(text[first : mention.start], text[mention.end : last]), text[first:last]
+        rows = _rows(text, inside, start, end)
+        spans = [clause.span() for clause in _CLAUSE.finditer(text, start, end)] if len(rows) > 1 else []
+        ands = [_AND.search(text, one[-1].end, other[0].start) for one, other in pairwise(rows)]
+        for row, left, right in zip(rows, [None, *ands], [*ands, None], strict=False):
+            first = max(next((a for a, b in spans if a <= row[0].start < b), start), left.end() if left else 0)
+            last = min(next((b for a, b in spans if a < row[-1].end <= b), end), right.start() if right else end)
+            halves = [(one, other) for one, other in pairwise(row) if _is_one_date(one, other)]
+            between = "".join(text[one.end : other.start] + chr(cues.FIRST_DATE) for one, other in halves)
+            title = _title(text[first : row[0].start], between + text[row[-1].end : last])
+            yield from ((each, title, text[first:last]) for each in row if all(each is not m for _, m in halves))
+
+
+def _is_one_date(first: Mention, second: Mention) -> bool:
+    return first.shared and second.shared and (first.date, first.time) == (second.date, second.time)
+
+
+def _rows(text: str, mentions: Sequence[Mention], start: int, end: int) -> list[list[Mention]]:
+    """A sentence's dates, with those together that have one title."""
+    edges = [start, *(edge for mention in mentions for edge in (mention.start, mention.end)), end]
+    words = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    rows: list[list[Mention]] = []
+    for at, mention in enumerate(mentions):
+        if at and (_is_one_date(mentions[at - 1], mention) or share_a_title(*words[at - 1 : at + 2])):
+            rows[-1].append(mention)
+        else:
+            rows.append([mention])
+    return rows
 
 
 def read(text: str, mentions: Sequence[Mention]) -> list[Task]:

@@ -57,6 +57,12 @@ def is_name(title: str, errand: bool = False) -> bool:
     return grammar and (errand or not _ERRAND.search(words.replace("について", "")))
 
 
+def is_due_errand(task: Task) -> bool:
+    """大晦日までに家賃を払う ends with its verb, and not with the name of a task."""
+    due = task.when is not None and task.when.role == "deadline" and not task.when.problem
+    return task.action == "add" and due and "を" in task.words
+
+
 def is_quoted(text: str, mentions: Sequence[Mention]) -> bool:
     """Every date stands in a quotation, or after a lead-in in another language: they are someone else's words."""
     spans = [match.span() for match in cues.QUOTATION.finditer(text)]

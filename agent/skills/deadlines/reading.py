@@ -12,6 +12,7 @@ from ...text.quotes import span
 from ...turn import Turn
 from . import (
     advice,
+    listed_dates,
     objections,
     occurrences,
     offsets,
@@ -187,19 +188,22 @@ class _Checker:
         """The words around a quotation count too, unless `alone`: a quoted "Friday" may be "next Friday"."""
         source, start, end = self._found(quote)
         # Of "last Friday" and "Friday", the quotation "Friday" is the second.
-        start, end = next(((m.start, m.end) for m in self.mentions if m.text == quote), (start, end))
+        alike = [m for m in self.mentions if m.text == quote]
+        if any(m.carried for m in alike) and len({m.date for m in alike}) > 1:
+            raise Misread(f"“{quote}” stands on several days. Copy the day into `date` and the time into `time`.")
+        start, end = next(((m.start, m.end) for m in alike), (start, end))
         first = max(start - 40, 0)
         known = source == self.text and now == self.turn.now
         around, first = (self.mentions, 0) if known else (await self._engine(source[first : end + 40], now), first)
         touched = [m for m in around if m.start < end - first and start - first < m.end]
-        if len(touched) == 1 and touched[0].repeat:
+        if len(touched) == 1 and (touched[0].repeat or (touched[0].carried and not touched[0].end_time)):
             return touched[0].model_copy()
         if len(touched) == 1 and not alone and not _JOINED.search(touched[0].text.replace(source[start:end], " ")):
             return touched[0].model_copy()
         own = await self._engine(source[start:end], now) or touched
         if len({(m.date, m.time) for m in own}) != 1:
             raise Misread(f"“{quote}” is not one date. Copy only the words of the day and its time, or leave it empty.")
-        return own[0].model_copy()
+        return listed_dates.in_range(own[0], touched).model_copy()
 
     async def _dates(self, step: Step, task: Task, item: Item | None) -> None:
         now = self.turn.now
@@ -209,6 +213,8 @@ class _Checker:
                 # An earlier "tomorrow" may have been said on another day.
                 then = await self._mention(step.date, now - dt.timedelta(days=8), alone=bool(step.offset))
                 task.doubt = then.date != task.when.date
+        if step.time.strip() and task.action == "add":
+            task.when = listed_dates.at_time(step.time, task.when, self.mentions)
         if step.time.strip() and not (task.when and task.when.time):
             self._found(step.time)
             clocks = [m for m in await self._engine(step.time, now.replace(hour=0, minute=0)) if m.time]

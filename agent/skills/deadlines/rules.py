@@ -8,6 +8,7 @@ from ...text.questions import is_question
 from ...text.sentences import split_sentences
 from . import cues
 from .cues import DATE, FIRST_DATE
+from .listed_dates import share_a_title
 from .request import MAX_TASKS, Action, Show, Task
 from .targets import counts_places, is_general, parts, positions
 from .titles import clean, is_chatter
@@ -16,7 +17,12 @@ from .tools import Mention
 MAX_LENGTH = 400
 """A longer message is no command, and no pattern sees more than this."""
 
-_CUTS = [re.compile(r"[、，,]"), re.compile(r"\b(?:and|then|also|plus)\b|それと|それから|あと|还有|另外|然后|以及| / ")]
+_CUTS = [
+    re.compile(r"[、，,]"),
+    re.compile(
+        rf"\b(?:and|then|also|plus)\b|それと|それから|あと|还有|另外|然后|以及| / |(?<![平昭令共])[和跟](?={DATE})"
+    ),
+]
 _AFTER_DATE = re.compile(r"(?:までに?|締め?切り?|[之以]?前|截止|要?提?交|提出|です|で|と|和|\s)*")
 _REJECTED = re.compile(
     rf"(?i)[,，(]? ?(?:\b(?:not|instead of|rather than) (?:on |by )?|而?不是){DATE}(?:[,，]?而?是|\))?"
@@ -76,6 +82,8 @@ class _Message:
 
     def __init__(self, text: str, mentions: Sequence[Mention]) -> None:
         self.mentions = mentions
+        self.further: dict[int, list[Mention]] = {}
+        """The dates listed after one, by where that one starts."""
         self.words = re.sub(DATE, " ", text)
         quoted = [match.span() for match in cues.QUOTATION.finditer(text)]
         inside = [any(start < m.start and m.end < end for start, end in quoted) for m in mentions]
@@ -101,13 +109,31 @@ class _Message:
             if (first.date, first.time) == (second.date, second.time) and first.shared:
                 mark = chr(FIRST_DATE + self.mentions.index(second))
                 words = words.replace(mark, chr(FIRST_DATE + self.mentions.index(first)))
+                self.further.setdefault(first.start, []).extend(self.further.pop(second.start, []))
         return words
+
+    def gather(self, words: str) -> str:
+        """Leaves the first of the dates that share a title."""
+        cut = re.split(f"({DATE})", words)
+        for at in range(len(cut) - 3, 1, -2):
+            first, second = self.dates(cut[at - 1] + cut[at + 1])
+            same = (first.date, first.time) == (second.date, second.time)
+            if not same and share_a_title(cut[at - 2], cut[at], cut[at + 2]):
+                self.further[first.start] = [second, *self.further.pop(second.start, [])]
+                del cut[at : at + 2]
+        return "".join(cut)
+
+    def on_each_date(self, task: Task) -> list[Task]:
+        further = self.further.get(task.when.start, []) if task.when and task.action == "add" else []
+        return [task, *(task.model_copy(update={"when": when}) for when in further)]
 
     def count(self, words: str) -> int:
         return len(set(re.findall(DATE, words)))
 
     def clauses(self, sentence: str) -> list[str]:
         """Cuts a sentence wherever both sides ask for something."""
+        if _action(sentence) in {None, "add"}:
+            sentence = self.gather(sentence)
         for pattern in _CUTS:
             cuts = list(pattern.finditer(sentence))[:MAX_TASKS]
             for cut in cuts:
@@ -121,16 +147,19 @@ class _Message:
         if self.count(sentence) < 2:
             return [sentence]
         if clean(sentence[: marks[0].start()]):
-            ends = [after.end() for mark in marks[:-1] if (after := _AFTER_DATE.match(sentence, mark.end()))]
+            lasts = [mark for mark, following in pairwise(marks) if mark[0] != following[0]]
+            ends = [after.end() for mark in lasts if (after := _AFTER_DATE.match(sentence, mark.end()))]
         else:
-            ends = [mark.start() for mark in marks[1:]]
+            ends = [following.start() for mark, following in pairwise(marks) if mark[0] != following[0]]
         return [sentence[start:end] for start, end in pairwise([0, *ends, len(sentence)])]
 
     def _stands_alone(self, words: str) -> bool:
         action = _action(words)
         if action in {None, "add"}:
-            shared = any(mention.shared for mention in self.dates(words))
-            return self.count(words) > 0 and not shared and bool(clean(words))
+            dates = self.dates(words)
+            elsewhere = {(m.date, m.time) for m in self.mentions if m.shared and m not in dates}
+            torn = any(m.shared and (m.date, m.time) in elsewhere for m in dates)
+            return bool(dates) and not torn and bool(clean(words))
         return action in {"complete", "delete", "update", "reopen"} and bool(self._target(words, action).strip())
 
     def _target(self, words: str, action: Action) -> str:
@@ -220,6 +249,7 @@ def read(text: str, mentions: Sequence[Mention]) -> list[Task]:
     for task in kept:
         task.doubt |= left_over or bool(corrects)
         task.action = "update" if corrects and task.action == "add" else task.action
+    kept = [each for task in kept for each in message.on_each_date(task)]
     return [each for task in kept for each in _one_each(task)] or [Task(action="list", doubt=True)]
 
 

@@ -191,7 +191,8 @@ async def hint(turn: Turn) -> Hint | None:
     if open_items := [item for item in stored or () if not item.done]:
         known = [item for item in open_items if item.repeat and of_series] or known or open_items * ranks
     asks_due = cues.DEADLINE.search(text) and cues.LIST.search(text)
-    if not (just_shown or ranks or asks_due or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)):
+    about_us = just_shown or ranks or asks_due or cues.TASK_NOUN.search(text) or targets.asked_about(text, known)
+    if not (about_us or cues.DEADLINE.search(text)):
         return None
     mentions = await _dates(turn, text)
     if (answered := await _answered(turn, text, mentions, stored)) is not None:
@@ -204,6 +205,10 @@ async def hint(turn: Turn) -> Hint | None:
     if not request.tasks:
         return None
     task = request.tasks[0]
+    if explained and plain.is_due_errand(task):
+        return Hint(0.5, "It says by when something is to be done.")
+    if not about_us:
+        return None
     named = targets.pointed_at(task.words, known) if task.words else []
     if task.action == "add":
         command = explained and cues.ends_with_a_task(task.words) and (task.when or cues.REMIND.search(text))

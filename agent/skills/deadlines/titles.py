@@ -2,6 +2,7 @@
 
 import re
 
+from ...text.conjunctions import is_conjunction
 from . import cues
 from .cues import DATE
 
@@ -131,6 +132,7 @@ def _clean(words: str) -> str:
         if (
             text
             and text.lower() not in {"it", "this", "that"}
+            and not is_conjunction(text)
             and not is_chatter(clause)
             and not _EXCLAMATION.fullmatch(clause)
         ):

@@ -74,6 +74,9 @@ class Mention(BaseModel):
     shared: bool = Field(
         default=False, description="A day and a time that stand apart: both mentions have the whole value"
     )
+    carried: bool = Field(
+        default=False, exclude_if=lambda on: not on, description="A time alone, on the day that was named before it"
+    )
     morning: bool = Field(default=False, description="'In the morning', with no hour")
     repeats: bool = Field(default=False, description="'Every Friday'; the date is the next one")
     repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="Its rule; the date is the first")

@@ -22,6 +22,7 @@ WEEKDAY = (
 )
 _NOT_A_DAY = r"(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| (?:pages?|words?|people|min|hours?|days?|weeks?))"
 _DAY = rf"({_ORDINAL}|\d\d?|{ENGLISH_NUMBER})\b{_NOT_A_DAY}"
+_NTH, _AND = r"(?:the )?\d\d?(?:st|nd|rd|th)?", r",? (?:and|&) (?:on )?"
 _SPELLED_YEAR = rf"two thousand(?: (?:and )?{ENGLISH_NUMBER})?|(?:nineteen|twenty) (?:(?:oh|zero) )?{ENGLISH_NUMBER}"
 _YEAR = (
     rf"(?:(?:[ ,./-]{{0,3}}| of | in )([12]\d{{3}}|{_SPELLED_YEAR}|'\d\d"
@@ -86,6 +87,21 @@ def _day_first(match: re.Match[str]) -> Slots | None:
 def _ends_a_range(match: re.Match[str]) -> bool:
     """The 8 of Jan 5-8."""
     return bool(re.search(rf"\b{_MONTH}\.? \d\d?-$", match.string[max(0, match.start() - 16) : match.start()]))
+
+
+def _listed_day(match: re.Match[str]) -> Slots | None:
+    """The 26 of "Jan 19 and 26", and the 19 of "19 and 26 January"."""
+    before, after = match.string[max(0, match.start() - 48) : match.start()], match.string[match.end() :][:48]
+    goes_on = re.match(rf"(?:, {_NTH})*{_AND}{_NTH}", after)
+    ends = re.match(r" ?(?:$|[.,;!?)\n]|(?:at|in|for|with|from|and|are|please)\b)", after)
+    follows = re.search(
+        rf"(?:\b{_MONTH}\.? |\d/){_NTH}(?: at [\d:]+ ?(?:[ap]m)?)?(?:, {_NTH})*(?:{_AND}{'|, ' * bool(goes_on)})$",
+        before,
+    )
+    leads = goes_on and re.match(rf" (?:of )?{_MONTH}\b(?!\.? ?\d\d?\b(?!:| ?[ap]m))", after[goes_on.end() :])
+    introduced = re.search(r"(?:^|\b(?:on|due|by|are) |\d, )$", before) or not match[0].isdigit()
+    listed = (follows and ends) or (leads and introduced)
+    return Slots(day=int(match[1])) if listed and 0 < int(match[1]) < 32 else None
 
 
 def _length(match: re.Match[str], sign: int = 1) -> Slots:
@@ -181,6 +197,7 @@ RULES = [
     Rule(rf"\b({_MONTH})[ ./-]{{0,3}}(?:the )?{_DAY}{_YEAR}", lambda m: _date(m[1], m[2], m[3])),
     _rule(rf"(?:the )?({_ORDINAL}|\d\d?|{ENGLISH_NUMBER})(?: (?:day )?of |[ ./-]{{0,3}})({_MONTH}){_YEAR}", _day_first),
     _rule(rf"([12]\d{{3}})[ ,./-]{{1,2}}({_MONTH})[ ./-]{{1,2}}{_DAY}", lambda m: _date(m[2], m[3], m[1])),
+    _rule(rf"(?:the )?(\d\d?)(?:st|nd|rd|th)?{_NOT_A_DAY}", _listed_day),
     _rule(rf"(?:the )?({_ORDINAL})(?: day)?", lambda m: Slots(day=number(m[1]), weak=True)),
     _rule(
         rf"(?:(?<=\bon )|(?<=\bthe )|(?<=[^or]day )|(?<=urday ))(\d\d?){_NOT_A_DAY}(?![/-]\d)",

@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
+from itertools import pairwise
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from . import cjk, english, holidays, lookalikes, numeric, repeat_words, repeats, stacked
+from . import carry, cjk, english, holidays, lookalikes, numeric, repeat_words, repeats, stacked
 from .mention import Mention, Moment, Repeat, Role
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
@@ -30,6 +31,7 @@ _MARK_AFTER = re.compile(
 _UP_TO = re.compile(r"\b(?:by|before|until|within|next \w+ days)\b|まで|[之以][前内]|[天日号]内|前.?$")
 _MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
 _CLAUSE_END = re.compile(r"[。;!?\n]|\. ")
+_ONE_CLAUSE = re.compile(r"[,、]?(?:(?!\band\b|\. )[^,、。;!?\n]){0,40}")
 _RANGE = re.compile(r"\)? ?(?:から|より|~|-|到|至|to|through|thru|until|till|じゃなくて、?|ではなく、?) ?")
 _CHOICE = re.compile(r"\)?,? ?(?:か、?|または|もしくは|或者?是?|还是|or(?: on)?) ?")
 _AT = re.compile(r"(?:\b(?:at|by|around|about|before|until|till)|@) ?$")
@@ -59,17 +61,25 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     pieces = sorted([*rules, *scan(_blanked(folded, near), _RULES)], key=lambda piece: piece.start)
     pieces = [piece for at, piece in enumerate(pieces) if not piece.slots.get("weak") or _supported(folded, pieces, at)]
     groups = _join_distant_times(folded, [group for group in _groups(folded, pieces) if _says_when(group.slots)])
+    carry.backwards(folded, groups)
     day_may_lead = not re.search("[ぁ-鿿]", text)
     mentions: list[Mention] = []
     weekly: list[Mention] = []
     for at, group in enumerate(groups):
         gap = folded[groups[at - 1].end : group.start] if at else "_"
-        if _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap):
+        paired = _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap)
+        # The days beside a rule are its start and end, and lend nothing.
+        follows = at and not paired and ("rule" in groups[at - 1].slots or not _beside(folded, rules, groups[at - 1]))
+        if paired:
             group.slots = _inherit(groups[at - 1].slots, group.slots)
-        if _axes(group.slots) & set("MDWw") and any(_in_one_line(folded, rule, group) for rule in rules):
+        elif follows:
+            group.slots = carry.forwards(folded, groups[at - 1], mentions[-1], group, now.date())
+        if _axes(group.slots) & set("MDWw") and _beside(folded, rules, group):
             gap = "_"  # beside a rule, "from May 1 to June 5" is a start and an end
         mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
         mention.start, mention.end = group.start, group.end
+        if follows:
+            carry.doubt(folded, groups[at - 1], mentions[-1], group, mention)
         bare = mention.within == "week" or (folded.startswith("翌週", group.start) and "weekday" in group.slots)
         if bare and mention.date and repeat_words.is_weekly(folded, group.start):
             weekly.append(mention)
@@ -78,6 +88,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         else:
             mentions.append(mention)
     mentions = repeats.join(folded, mentions, lengths, now) if rules else mentions
+    carry.one_end(mentions)
     for mention in weekly:
         mention.repeat = Repeat(unit="week").on(mention.date or now.date())
         mention.repeats, mention.within, mention.alternatives = True, None, []
@@ -88,9 +99,9 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     return mentions
 
 
-def _in_one_line(text: str, one: Piece, other: Piece) -> bool:
-    start, end = min(one.end, other.end), max(one.start, other.start)
-    return end - start < _CONTEXT and "\n" not in text[start:end]
+def _beside(text: str, rules: list[Piece], group: Piece) -> bool:
+    gaps = ((min(rule.end, group.end), max(rule.start, group.start)) for rule in rules)
+    return any(end - start < _CONTEXT and "\n" not in text[start:end] for start, end in gaps)
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
@@ -215,6 +226,11 @@ def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
         first, second = sorted([days[0], times[0]], key=lambda group: group.start)
         if not _CLAUSE_END.search(text, first.end, second.start):
             days[0].slots = times[0].slots = days[0].slots | times[0].slots | Slots(shared=True)
+    elif len(times) > 1 and not any("rule" in group.slots for group in groups):
+        for day, time in pairwise(groups):  # 19日は面接が11時、説明会が16時
+            open_day = day.slots.keys() & DAY_SLOTS and "hour" not in day.slots
+            if open_day and carry.is_bare_time(time.slots) and _ONE_CLAUSE.fullmatch(text, day.end, time.start):
+                day.slots = time.slots = day.slots | time.slots | Slots(shared=True)
     return groups
 
 
@@ -235,10 +251,10 @@ def _join(first: Mention, second: Mention, gap: str) -> Mention | None:
     if _RANGE.fullmatch(gap):
         if first.date == second.date and first.time and second.time and "な" not in gap:
             return first.model_copy(update=whole | {"end_time": second.time})
-        return second.model_copy(update=whole)
+        return second.model_copy(update=whole | {"carried": first.carried and second.carried})
     if _CHOICE.fullmatch(gap) and first.date and second.date:
         options = [Moment(date=first.date, time=first.time or second.time), Moment(date=second.date, time=second.time)]
         return first.model_copy(update=whole | {"problem": "ambiguous", "alternatives": options})
     if _GLUE.fullmatch(gap) and first.date and first.date == second.date and not (first.time and second.time):
-        return second.model_copy(update=whole | {"time": first.time or second.time})
+        return second.model_copy(update=whole | {"time": first.time or second.time, "carried": False})
     return None

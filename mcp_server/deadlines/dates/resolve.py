@@ -227,7 +227,7 @@ def _check(mention: Mention, slots: Slots, now: dt.datetime, zone: ZoneInfo) -> 
     if not slots.keys() & {"which", "shift", "repeats"}:
         named = slots.keys() & DAY_SLOTS
         mention.within = "week" if named == {"weekday"} else "month" if named == {"day"} else None
-    mention.shared = slots.get("shared", False)
+    mention.shared, mention.carried = slots.get("shared", False), slots.get("carried", False)
     mention.today = bool(mention.date and mention.dated and mention.date <= now.date())
     if not mention.date or mention.problem:
         return

@@ -114,7 +114,7 @@ async def _bound_series(turn: Turn, lines: Sequence[Line]) -> None:
 
 def _names_a_day(mention: Mention) -> bool:
     """Not a time alone, even if it has borrowed the day beside it."""
-    borrowed = mention.shared and not _DAY.search(lowered(mention.text))
+    borrowed = mention.carried or (mention.shared and not _DAY.search(lowered(mention.text)))
     return mention.dated and not borrowed and len(mention.text) > 1
 
 
