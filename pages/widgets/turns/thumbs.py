@@ -22,9 +22,10 @@ _LABELS: dict[Thumb, tuple[Phrase, Phrase]] = {
 
 
 def render(thread: Thread, turn: int, given: Thumb | None, key: str) -> None:
+    pair = st.container(horizontal=True, gap=None, width="content")  # so that they wrap together
     for thumb, (give, take_back) in _LABELS.items():
         label, name = (take_back, f"given-{thumb}") if thumb == given else (give, thumb)
-        if st.button(t(label), icon=f":material/thumb_{thumb}:", type="tertiary", key=f"thumb-{name}-{key}"):
+        if pair.button(t(label), icon=f":material/thumb_{thumb}:", type="tertiary", key=f"thumb-{name}-{key}"):
             with safe.errors_shown():
                 assistant().turns.rate(thread, turn, None if thumb == given else thumb)
                 st.rerun()
