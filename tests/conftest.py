@@ -22,6 +22,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and the workers need those cores
     if config.getoption("--warm-starts") and not hasattr(config, "workerinput"):
         stack = ExitStack()
         stack.enter_context(warm_starts())

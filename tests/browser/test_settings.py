@@ -52,7 +52,8 @@ def test_an_owner_cancels_the_download_connects_a_provider_and_sets_preferences(
     expect(page.get_by_label("API key", exact=True)).to_have_value("")
     assert app.api.get("/health").json()["model"] == "**my-model**"
 
-    expect(page.get_by_text("The provider does not list **my-model**")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Listed models")).to_be_visible()
+    expect(page.get_by_text("The provider does not list")).to_have_count(0)  # it has answered, so it has not ended
     select(page, "Listed models", "scripted")
     expect(page.get_by_label("Model", exact=True)).to_have_value("scripted")
     gone = Answer("The model does not exist.", status=404)

@@ -35,7 +35,7 @@ def test_a_spoken_deadline_is_stored_with_its_date(start_app, tmp_path):
         expect(heard).to_have_value(re.compile("レポート"), timeout=800_000)
         expect(heard).to_have_value(re.compile("^メモ："))
         assert app.api.get("/threads").json()["threads"] == []
-        heard.fill(heard.input_value().replace("数学", "統計学"))
+        heard.fill(heard.input_value().removeprefix("メモ：").strip().replace("数学", "統計学"))
         page.locator(".st-key-dictation").get_by_role("button", name="Send").click()
         expect(turn(page, 1).get_by_role("button", name="Listen")).to_be_visible()
         expect(heard).to_have_count(0)

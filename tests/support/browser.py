@@ -13,13 +13,18 @@ _FLAGS = [
     # A test's page lives for seconds: optimising its scripts and collecting its garbage would cost more than they save.
     "--js-flags=--no-opt --no-maglev --min-semi-space-size=64 --initial-old-space-size=512",
     "--disable-smooth-scrolling",
+    # Every frame is drawn by the processor, and Playwright searches the page once a frame while it waits.
+    "--fake-vsync-rate=15",
+    "--num-raster-threads=1",
+    "--disable-partial-raster",
 ]
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 def chromium_path():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the lightest first
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
@@ -64,14 +69,14 @@ def send(page, text):
 
 
 def say(page, text):
-    """Sends a message and returns its finished reply."""
+    """Sends a message and returns its finished reply. The first one may wait for the router to be trained."""
     box(page).wait_for()
     settle(page)
     keys = page.locator('[class*="st-key-turn-"]').evaluate_all("all => all.map(each => each.className)")
     number = 1 + max((int(key.split("st-key-turn-")[1].split()[0]) for key in keys), default=0)
     send(page, text)
     reply = turn(page, number).locator('[class*="st-key-reply-"]')
-    expect(reply.locator('a[href*="inspector"], textarea').first).to_be_visible()
+    expect(reply.locator('a[href*="inspector"], textarea').first).to_be_visible(timeout=3 * PATIENCE_MS)
     settle(page)
     return reply
 

@@ -1,5 +1,6 @@
 """Branches as versions of one conversation, and the folded text that thread search reads."""
 
+import unicodedata
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -8,8 +9,6 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-from agent.storage import searchable
 
 revision = "conversation_3"
 down_revision = "conversation_2"
@@ -38,8 +37,8 @@ def upgrade() -> None:
     if placed := list(_conversations(connection)):
         connection.execute(_threads.update().where(_threads.c.id == sa.bindparam("which")), placed)
     op.create_index("threads_by_conversation", "threads", ["conversation_id", "updated_at", "id"])
-    _fold(connection, _threads.c.id, searchable.of_thread)
-    _fold(connection, _messages.c.seq, searchable.of_message)
+    _fold(connection, _threads.c.id, lambda row: row["title"])
+    _fold(connection, _messages.c.seq, _with_translations)
 
 
 def _conversations(connection: sa.Connection) -> Iterator[dict[str, Any]]:
@@ -76,6 +75,17 @@ def _fold(connection: sa.Connection, key: sa.ColumnClause[Any], text_of: Callabl
     table: Any = key.table
     select = batch = sa.select(table).order_by(key).limit(_BATCH)
     while rows := connection.execute(batch).mappings().all():
-        folded = [{"which": row[key.name], "searchable": text_of(row)} for row in rows]
+        folded = [{"which": row[key.name], "searchable": _folded(text_of(row))} for row in rows]
         connection.execute(table.update().where(key == sa.bindparam("which")), folded)
         batch = select.where(key > rows[-1][key.name])
+
+
+def _with_translations(row: Mapping[Any, Any]) -> str:
+    translation = row["data"].get("translation") if isinstance(row["data"], dict) else None
+    translations = translation.values() if isinstance(translation, dict) else ()
+    return "\n".join([row["content"], *(text for text in translations if isinstance(text, str))])
+
+
+def _folded(text: str) -> str:
+    """Its own copy: Alembic loads this file alone, and in a program `agent` may be another package."""
+    return unicodedata.normalize("NFKC", text).casefold()
