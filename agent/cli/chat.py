@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import BadInput, MadoguchiError
 from ..phrase import detect_language
+from ..reading.language import reader_of
 from ..settings import LOCAL_USER
 from .streams import as_written
 
 if TYPE_CHECKING:
     from ..assistant import Assistant
     from ..files import Upload
-    from ..reading.language import reader_of
-from ..runtime.live import Live, Outcome
+    from ..runtime.live import Live, Outcome
 
 _SUMMARY_SECONDS = 30  # how long `ask` stays, after its reply, for a summary that is due
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a reply must not drive the terminal

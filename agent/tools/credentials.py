@@ -19,7 +19,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _HEX = re.compile(r"[0-9a-f]{16,}", re.I)
 _SCHEME = re.compile(r"(?:Bearer|Basic|Token) +(?=\S*[\d=])\S{8,}")
 _GROUPED = re.compile(r"(?=.*\d)(?:[A-Za-z0-9]{4,6}-){3,}[A-Za-z0-9]{4,6}")
-_PASSWORD = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[!#$%^*])(?!.*[/\\])[!-~]{8,}")
+_PASSWORD = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*(?:[!#$^*]|%(?![0-9A-F]{2})))(?!.*[/\\])[!-~]{8,}")
 _RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _SHORTEST_WORDS = 3.3
 """Letters a word on average. Random letters and digits change their class about every second character."""
