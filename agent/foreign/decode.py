@@ -75,7 +75,7 @@ def _repacked(value: Packed) -> Any:
 def plain(value: Any, depth: int = 0) -> Any:
     """JSON, in which an object is an Instance. It may hold a Secret until it is masked."""
     if isinstance(value, str):
-        return value if value.isascii() else storable(value)
+        return storable(value)
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, float):
