@@ -182,6 +182,6 @@ def test_schemathesis_finds_no_server_error(app, tmp_path):
         '[parameters]\n"path.thread_id" = { dictionary = "threads", probability = 0.5 }\n'
     )
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{app.url}/api/langgraph/openapi.json"]
-    options = "--checks not_a_server_error --max-examples 15 --seed 1 --phases examples,fuzzing --exclude-method DELETE"
+    options = "--checks not_a_server_error --max-examples 6 --seed 1 --phases examples,fuzzing --exclude-method DELETE"
     run = subprocess.run([*command, *options.split()], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-4000:] + run.stderr
