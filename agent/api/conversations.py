@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from ..storage.threads import Thread
 from .caller import Body, From
 from .replies import ThreadInfo, ThreadPage
-from .threads import Title, describe
+from .threads import Title, describe, page_of
 
 router = APIRouter(tags=["conversations"])
 
@@ -38,9 +38,7 @@ def list_conversations(
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> ThreadPage:
     """As `GET /threads`, with one thread for each conversation: the version last used."""
-    found = caller.assistant.conversations.page(caller.user(), q, limit + 1, offset)
-    more = offset + limit if len(found) > limit else None
-    return {"threads": [describe(thread) for thread in found[:limit]], "next_offset": more}
+    return page_of(caller.assistant.conversations.page, caller.user(), q, limit, offset)
 
 
 @router.get("/threads/{thread_id}/versions")

@@ -1,5 +1,6 @@
 """Routes that read, copy and remove threads, and search memory."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -47,9 +48,7 @@ def list_threads(
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> ThreadPage:
-    found = caller.assistant.threads(caller.user(), q, limit + 1, offset)
-    more = offset + limit if len(found) > limit else None
-    return {"threads": [describe(thread) for thread in found[:limit]], "next_offset": more}
+    return page_of(caller.assistant.threads, caller.user(), q, limit, offset)
 
 
 @router.get("/threads/{thread_id}", response_model=WholeThread)
@@ -132,3 +131,11 @@ def describe(thread: Thread) -> ThreadInfo:
 
 def _last_turn(turn: TurnReport) -> LastTurn:
     return {"turn": turn["turn"], "status": turn["status"], "error": turn["error"], "approval": turn["approval"]}
+
+
+def page_of(
+    find: Callable[[str, str, int, int], list[Thread]], user: str, q: str, limit: int, offset: int
+) -> ThreadPage:
+    found = find(user, q, limit + 1, offset)
+    more = offset + limit if len(found) > limit else None
+    return {"threads": [describe(thread) for thread in found[:limit]], "next_offset": more}

@@ -14,7 +14,7 @@ _ADJECTIVES = ("key", "pass")
 _ABOUT = re.compile("dir|domain|endpoint|file|host|limit|method|mode|name|path|provider|scopes?|type|url|user(?:name)?")
 """As its last word, these make `AUTH_MODE` or `TOKEN_FILE` a setting about a credential."""
 _OTHER_KEYS = {"cache", "foreign", "max", "partition", "primary", "project", "sort", "space"}
-_PREFIXED = re.compile(r"(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|sbp|hf)[-_][\w-]{8,}", re.ASCII)
+PREFIXED = re.compile(r"(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|sbp|hf)[-_][\w-]{8,}", re.ASCII)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _HEX = re.compile(r"[0-9a-f]{16,}", re.I)
 _SCHEME = re.compile(r"(?:Bearer|Basic|Token) +(?=\S*[\d=])\S{8,}")
@@ -51,7 +51,7 @@ def _words(name: str) -> list[str]:
 
 
 def looks_generated(value: str) -> bool:
-    if any(shape.fullmatch(value) for shape in (_PREFIXED, _SCHEME, _GROUPED, _PASSWORD)):
+    if any(shape.fullmatch(value) for shape in (PREFIXED, _SCHEME, _GROUPED, _PASSWORD)):
         return True
     if _UUID.search(value) or _HEX.search(value):
         return True

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import unquote
 
-from .credentials import is_credential, is_uuid, names_a_credential
+from .credentials import PREFIXED, is_credential, is_uuid, names_a_credential
 
 Named = tuple[str, str]
 """A value, after the name that it stands under."""
@@ -19,8 +19,7 @@ _SECRET_NAME = re.compile(
     r"key|token|secret|passw|pwd|auth|credential|cookie|signature|bearer|(?<![a-z])(pat|pass)(?![a-z])", re.I
 )
 _KEY_LIKE = re.compile(
-    r"(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|sbp|hf)[-_][\w-]{8,}"
-    r"|(?=[\w+=.-]*\d)(?=[\w+=.-]*[A-Za-z])(?=[\w+=.-]*[A-Za-z0-9]{12})[\w+=.-]{20,}",
+    PREFIXED.pattern + r"|(?=[\w+=.-]*\d)(?=[\w+=.-]*[A-Za-z])(?=[\w+=.-]*[A-Za-z0-9]{12})[\w+=.-]{20,}",
     re.ASCII,
 )
 _PLACE = re.compile(r"(?:[/~.]|[A-Za-z]:[\\/]|application/).*|https?://[^@?]*|(?:[a-z0-9-]+\.)+[a-z]{2,6}(?::\d+)?")

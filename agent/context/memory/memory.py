@@ -58,7 +58,7 @@ class Memory:
 
     def veil(self, user_id: str) -> Veil:
         """What to withhold from a prompt: what the user has forgotten or edited."""
-        return Veil.load(self._db, user_id, self._clock(), self.statements(user_id), self._shelf.judged(user_id))
+        return Veil.load(self._db, user_id, self._clock(), self._shelf.judged(user_id))
 
     def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
         """The best `k` messages. `relevant_only` leaves out those that merely stand near a match."""

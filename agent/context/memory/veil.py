@@ -40,11 +40,12 @@ class Veil:
     judged: Judged = field(default_factory=dict)
 
     @classmethod
-    def load(cls, db: sa.Engine, user_id: str, now: float, history: list[Fact], judged: Judged) -> "Veil":
+    def load(cls, db: sa.Engine, user_id: str, now: float, judged: Judged) -> "Veil":
         with db.connect() as connection:
             gone = list(retired.stored(connection, user_id))
             forgotten = frozenset(connection.scalars(sa.select(schema.forgotten.c.digest).filter_by(user_id=user_id)))
-        return cls(db, user_id, now, gone, facts.current(history), forgotten, judged)
+            standing = facts.current(facts.history(connection, user_id)) if gone or forgotten else []
+        return cls(db, user_id, now, gone, standing, forgotten, judged)
 
     def for_recall(self, history: list[Fact]) -> "Veil":
         """Also withholds what was replaced in the chat. In its own thread that is history; recalled, it misleads."""

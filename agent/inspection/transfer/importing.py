@@ -65,10 +65,9 @@ class Importer:
 
     def _conversations(self, file: Any) -> list[Conversation]:
         document = decode(file, self._services.settings.max_import_bytes) if isinstance(file, bytes) else file
-        if isinstance(document, dict):
-            chats = [document] if _conversation(document) else objects(document.get("conversations"))
-        else:
-            chats = objects(document)
+        if isinstance(document, dict) and (only := _conversation(document)):
+            return [only]
+        chats = objects(document.get("conversations") if isinstance(document, dict) else document)
         found = list(filter(None, map(_conversation, chats)))
         if not found and isinstance(document, list):
             found = list(filter(None, [_conversation({"messages": document})]))
