@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Literal
 
 from pydantic import BaseModel
 
+from .. import children
 from ..models.endpoint import Endpoint
 from ..phrase import Phrase
 from ..settings import ROOT, Settings
@@ -18,6 +19,7 @@ from .format import Conversation, load
 CONVERSATIONS = ("talk/chat-then-why", "deadlines/plain-en", "companies/a-briefing-zh", "several/deadline-and-word")
 USUAL_CALLS = 20
 """About what the recorded run needed. A model that has to be asked again needs more."""
+_TO_TIDY = 4  # seconds in which the worker removes its folder, if the app dies
 Verdict = Literal["pass", "no_answer", "wrong_write", "missed"]
 _BROKE_OFF = Phrase(
     "チェックが途中で止まりました。もう一度試してください。詳細はサーバーのログにあります。",
@@ -64,7 +66,9 @@ class Checkup:
         self.ended = threading.Event()
         path = os.pathsep.join(filter(None, [str(ROOT.absolute()), os.environ.get("PYTHONPATH")]))
         command, pipe = [sys.executable, "-P", "-m", f"{__package__}.checkup_worker"], subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env={**os.environ, "PYTHONPATH": path})
+        worker = children.child(command, grace=_TO_TIDY, stdin=pipe, stdout=pipe, env=os.environ | {"PYTHONPATH": path})
+        self._running = ExitStack()
+        self._process = self._running.enter_context(worker)
         assert self._process.stdin
         with suppress(OSError):  # it has died already, which `_follow` reports
             self._process.stdin.write(Order(env=dict(settings.env), endpoint=endpoint).model_dump_json().encode())
@@ -88,14 +92,14 @@ class Checkup:
 
     def _follow(self) -> None:
         assert self._process.stdout
-        with self._process.stdout as output:
-            for text in output:
+        with self._running:
+            for text in self._process.stdout:
                 with suppress(ValueError):  # a library's own print
                     line = Line.model_validate_json(text)
                     self.turns = [*self.turns, line.turn] if line.turn else self.turns
                     self.problem = line.problem or self.problem
-        self._hang_up()
-        self._process.wait()
+            self._hang_up()
+            self._process.wait()
         if len(self.turns) < self.total and not (self.stopped or self.problem):
             self.problem = _BROKE_OFF
         self.ended.set()

@@ -21,10 +21,12 @@ _GIVEN_UP = Phrase(
 
 
 def main() -> None:
+    over = threading.Event()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the app, whose end closes our input
+    signal.signal(signal.SIGTERM, lambda *_: over.set())
     if hasattr(os, "nice"):
         os.nice(5)  # people's turns come first
-    order, over = Order.model_validate_json(sys.stdin.buffer.readline()), threading.Event()
+    order = Order.model_validate_json(sys.stdin.buffer.readline())
     try:
         with open_stage(Settings(order.env), no_model=True) as assistant:
             assistant.models.borrow(order.endpoint)

@@ -7,6 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
+from .. import children
 from ..text.characters import without_controls
 from ..text.folding import single_spaced
 from .attachment import MAX_BYTES, Attachment, Upload
@@ -28,7 +29,7 @@ def read(upload: Upload, seconds: float = SECONDS) -> Attachment:
     env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [_ROOT, os.environ.get("PYTHONPATH")]))}
     with _WORKERS:
         try:
-            done = subprocess.run(command, input=request, capture_output=True, timeout=seconds, env=env)
+            done = children.run(command, input=request, timeout=seconds, env=env)
         except subprocess.TimeoutExpired:
             raise Unreadable("too_complex", name) from None
     if done.returncode:  # the system ends one that takes too much memory; on Windows, with a positive code

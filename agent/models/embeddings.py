@@ -3,7 +3,6 @@
 import logging
 import os
 import shutil
-import subprocess
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ import httpx
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import children
 from ..errors import MadoguchiError, ModelError
 from ..phrase import Phrase
 from ..settings import Settings
@@ -184,7 +184,7 @@ class Embedder:
             draft = self._path.with_suffix(f".{os.getpid()}.draft")
             try:
                 command = [*script("convert_minilm"), str(source), str(draft)]
-                done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+                done = children.run(command, text=True, errors="replace")
                 if done.returncode:
                     cause = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]
                     raise ModelError(NOT_PREPARED.format(cause=cause[:200], folder=self._path.parent))

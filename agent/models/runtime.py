@@ -1,7 +1,7 @@
 """llama.cpp, behind an OpenAI endpoint on loopback.
 
 It runs as a child process because native code cannot be caught: a processor without AVX2, a damaged file or too
-little memory would otherwise end the app. The child exits when its standard input closes, so it never outlives us.
+little memory would otherwise end the app.
 """
 
 import json
@@ -13,10 +13,11 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from .. import children
 from ..errors import NO_VC_RUNTIME, ModelError, lacks_vc_runtime
 from ..phrase import Phrase
 
@@ -61,6 +62,7 @@ class Runtime:
         self._request = {"path": str(path), "key": self.key, "threads": threads, "parameters": parameters}
         self._output: deque[str] = deque(maxlen=40)
         self._process: subprocess.Popen[str] | None = None
+        self._running = ExitStack()
         self._closed = False
         self._guard = threading.Lock()
 
@@ -68,7 +70,7 @@ class Runtime:
         with self._guard:
             if self._closed:
                 raise ModelError(self.failure())
-            self._process = process = subprocess.Popen(
+            child = children.child(
                 script("serve"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -77,8 +79,8 @@ class Runtime:
                 errors="replace",
                 # Threads that spin while they wait starve the app on a small machine.
                 env={"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1", **os.environ},
-                start_new_session=True,  # Ctrl-C in the terminal is for the app, which then closes this
             )
+            self._process = process = self._running.enter_context(child)
             assert process.stdin and process.stdout
             with suppress(OSError):  # it has died already, and its output says why
                 print(json.dumps(self._request), file=process.stdin, flush=True)
@@ -119,10 +121,8 @@ class Runtime:
 
     def _drain(self) -> None:
         """A full pipe would stall the server."""
-        assert self._process and self._process.stdin and self._process.stdout
-        with self._process.stdout as output:
-            for line in output:
+        assert self._process and self._process.stdout
+        with self._running:
+            for line in self._process.stdout:
                 self._output.append(line)
-        self._process.wait()
-        with suppress(OSError):
-            self._process.stdin.close()
+            self._process.wait()

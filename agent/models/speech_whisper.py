@@ -8,6 +8,7 @@ import threading
 from importlib.util import find_spec
 from pathlib import Path
 
+from .. import children
 from ..errors import NO_VC_RUNTIME, BadInput, ConfigError, ModelError, TooLarge, lacks_vc_runtime
 from ..phrase import Phrase
 from ..settings import Settings
@@ -133,7 +134,7 @@ class Whisper:
             raise Cancelled
         pipe, finished = subprocess.PIPE, threading.Event()
         environment = {**_FRUGAL, **os.environ, "HF_HUB_OFFLINE": "1"}
-        with subprocess.Popen(
+        with children.child(
             [*script(name), *arguments], stdin=pipe, stdout=pipe, stderr=pipe, env=environment
         ) as child:
             self._children.add(child)

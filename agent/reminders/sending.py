@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
+from .. import children
 from ..phrase import Phrase
 from ..settings import ROOT
 from ..text.secrets import secrets_in
@@ -61,10 +62,9 @@ def send(
         passed = {name: value for name, value in passed.items() if not name.lower().endswith("_proxy")}
         passed["no_proxy"] = "*"
     try:
-        ended = subprocess.run(
+        ended = children.run(
             [sys.executable, "-m", "agent.reminders.sender"],
             input=json.dumps({"address": address, "title": title, "body": body, "public_only": public_only}),
-            capture_output=True,
             text=True,
             errors="replace",
             timeout=TIME_LIMIT,
