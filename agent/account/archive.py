@@ -16,11 +16,13 @@ from ..phrase import Phrase
 from ..plugins import ledger
 from ..services import Services
 from ..storage.schema import threads
+from ..storage.thread_ids import untagged
 from ..text.secrets import MASK
 from . import tables
 
 _LEFT_OUT = {
     "threads": ("lock_owner", "lock_until", "searchable"),  # the lock names a machine
+    "keyed_requests": ("lock_owner", "lock_until"),
     "messages": ("searchable",),
     "turns": ("record", "tracebacks"),  # a record is in its thread's file, and a traceback is for admins
     "memory_vectors": ("vector",),
@@ -48,7 +50,7 @@ def build(services: Services, user_id: str) -> bytes:
     file, skipped = io.BytesIO(), []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, tables.opened(services) as databases:
         for name, text in _threads(services, user_id):
-            archive.writestr(f"threads/{name}", text)
+            archive.writestr(f"threads/{name}", untagged(user_id, text.encode()))
         for database in databases:
             with database.engine.connect() as connection:
                 found = [(f"data/{_safe(t.name)}", _rows(connection, t, user_id)) for t in database.owned]
@@ -57,7 +59,8 @@ def build(services: Services, user_id: str) -> bytes:
             for name, rows in [*found, *((f"data/parked/{_safe(name)}", rows) for name, rows in parked.items())]:
                 if rows:
                     plain = services.redact(json.loads(json.dumps(rows, default=_as_text)))
-                    archive.writestr(f"{name}.json", json.dumps(plain, ensure_ascii=False, indent=1))
+                    text = json.dumps(plain, ensure_ascii=False, indent=1)
+                    archive.writestr(f"{name}.json", untagged(user_id, text.encode()))
         about = [_ABOUT, *tables.out_of_reach(services, skipped)]
         archive.writestr("README.txt", "\n\n".join(text for each in about for text in each.to_json().values()) + "\n")
     return file.getvalue()

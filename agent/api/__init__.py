@@ -8,6 +8,7 @@ from fastapi import FastAPI
 from ..assistant import Assistant
 from . import account, chat, conversations, imports, lessons, replays, threads, turns
 from .errors import RESPONSES, handle_errors
+from .finishing import Finishing, describe_ignored
 from .guard import Guard
 
 PREFIX = "/api/langgraph"
@@ -21,6 +22,7 @@ class _Api(FastAPI):
             streamed = document["paths"][path]["post"]["responses"]["200"]
             (described,) = streamed["content"].values()
             streamed["content"] = {"text/event-stream": described}
+        describe_ignored(document)
         return document
 
 
@@ -43,5 +45,6 @@ def create_api(assistant: Callable[[], Assistant], allowed_hosts: Callable[[], S
     api.include_router(account.router)
     api.include_router(replays.router)
     handle_errors(api)
+    api.add_middleware(Finishing)
     api.add_middleware(Guard, assistant=assistant, allowed_hosts=allowed_hosts)
     return api

@@ -20,6 +20,7 @@ from .caller import Body, Caller, From
 from .errors import problem, respond
 from .events import STREAM_HEADERS, StreamEvent, event_text
 from .guard import MAX_BODY
+from .once import Keyed, Once
 from .replays import OnModel
 from .replies import Answer, Health, Stopped, unchecked
 
@@ -81,74 +82,78 @@ def health(caller: From) -> Any:
 
 
 @router.post("/chat", response_model=Answer)
-async def chat(body: Said, caller: From) -> JSONResponse:
-    user_id = caller.user(body)
-    return await _answer(lambda: _send(caller, user_id, body))
+async def chat(body: Said, caller: From, once: Keyed) -> JSONResponse:
+    return await _answer(once, body, lambda: _send(caller, body))
 
 
 @router.post("/chat/stream", response_class=StreamingResponse, responses={200: {"model": StreamEvent}})
-async def chat_stream(body: Said, caller: From) -> StreamingResponse:
+async def chat_stream(body: Said, caller: From, once: Keyed) -> StreamingResponse:
     """Events: `token` and `reset` {text}, `state` {node, state}, `progress` {text}, then `done` or `error`.
 
     Hanging up does not stop the turn.
     """
-    live = await run_in_threadpool(_send, caller, caller.user(body), body)
+    live = await once.turn(body, lambda: _send(caller, body))
     return StreamingResponse(_events(live), media_type="text/event-stream", headers=STREAM_HEADERS)
 
 
 @router.post("/threads/{thread_id}/retry", response_model=Answer)
-async def retry(thread_id: str, caller: From, body: WhichTurn | None = None) -> JSONResponse:
+async def retry(thread_id: str, caller: From, once: Keyed, body: WhichTurn | None = None) -> JSONResponse:
     """Answers the last message after it failed, was stopped or was interrupted.
 
     For an earlier `turn`, or after a reply with `data.retry`, that is on a new branch: the answer's `session_id`.
     """
-    return await _answer(lambda: caller.assistant.retry(caller.thread(thread_id, body), body.turn if body else None))
+    asked = body or WhichTurn.model_validate({})
+    return await _answer(once, asked, lambda: caller.assistant.retry(caller.thread(thread_id), asked.turn))
 
 
 @router.post("/threads/{thread_id}/undo", response_model=Answer)
-async def undo(thread_id: str, caller: From, body: TakeBack | None = None) -> JSONResponse:
+async def undo(thread_id: str, caller: From, once: Keyed, body: TakeBack | None = None) -> JSONResponse:
     """Takes back what a reply wrote, as a new turn of this thread."""
-    return await _answer(lambda: caller.assistant.undo(caller.thread(thread_id, body), body.undo_id if body else None))
+    asked = body or TakeBack.model_validate({})
+    return await _answer(once, asked, lambda: caller.assistant.undo(caller.thread(thread_id), asked.undo_id))
 
 
 @router.post("/threads/{thread_id}/approval", response_model=Answer)
-async def approval(thread_id: str, body: Decision, caller: From) -> JSONResponse:
+async def approval(thread_id: str, body: Decision, caller: From, once: Keyed) -> JSONResponse:
     """Decides on the tool call that a `waiting` turn asked about."""
     return await _answer(
-        lambda: caller.assistant.answer(caller.thread(thread_id, body), body.action, body.arguments, body.approval_id)
+        once,
+        body,
+        lambda: caller.assistant.answer(caller.thread(thread_id), body.action, body.arguments, body.approval_id),
     )
 
 
 @router.post("/threads/{thread_id}/turns/{number}/replay", response_model=RanAgain)
-async def replay(thread_id: str, number: int, caller: From, body: Again | None = None) -> Response:
+async def replay(thread_id: str, number: int, caller: From, once: Keyed, body: Again | None = None) -> Response:
     """Runs a turn again on a new branch, whose id is the answer's `session_id`.
 
     With `dry` it runs with its recorded clock, memory and tool results, stores nothing, and tells what changed.
     """
     again, assistant = body or Again.model_validate({}), caller.assistant
-    thread = await run_in_threadpool(caller.thread, thread_id, body)
     edits: Any = {"text": again.user_input, "intent": again.intent}
     if again.dry:
-        model = again.other_model()
+        thread, model = await run_in_threadpool(caller.thread, thread_id, body), again.other_model()
         return unchecked(await run_in_threadpool(assistant.replays.one, thread, number, model=model, **edits))
     if again.model is not None:
         raise BadInput("Another model is for a dry replay. Add `dry: true`.")
-    live = await run_in_threadpool(assistant.travel.replay, thread, number, **edits)
+    live = await once.turn(again, lambda: assistant.travel.replay(caller.thread(thread_id), number, **edits))
     outcome = await asyncio.wrap_future(live.outcome)
     if outcome.error:
         return respond(outcome.error, **_place(outcome))
-    branch = await run_in_threadpool(assistant.thread, thread.user_id, outcome.thread_id)
+    branch = await run_in_threadpool(caller.thread, outcome.thread_id)
     left = await run_in_threadpool(assistant.travel.left_behind, branch, number)
     writes = [{"undo_id": write.id, "what": write.what.to_json()} for write in left]
     return JSONResponse(_done(outcome) | {"first_run_wrote": writes})
 
 
 @router.post("/threads/{thread_id}/stop")
-def stop(thread_id: str, caller: From, body: Body | None = None) -> Stopped:
-    return {"stopped": caller.assistant.stop(caller.thread(thread_id, body))}
+async def stop(thread_id: str, caller: From, once: Keyed, body: Body | None = None) -> Stopped:
+    return await once.on_thread(
+        thread_id, body or Body(), lambda thread: Stopped(stopped=caller.assistant.stop(thread))
+    )
 
 
-def _send(caller: Caller, user_id: str, body: Said) -> Live:
+def _send(caller: Caller, body: Said) -> Live:
     if len(body.user_input) > MAX_BODY:
         raise TooLarge(f"The message is over {MAX_BODY / 10**6:g} MB. Send less at a time, or send it as `file`.")
     upload = None
@@ -159,11 +164,11 @@ def _send(caller: Caller, user_id: str, body: Said) -> Live:
             raise BadInput(
                 "file.content_base64 is not base64. Encode the file's bytes, with no `data:` prefix."
             ) from None
-    return caller.assistant.send(user_id, body.user_input, body.session_id, file=upload)
+    return caller.assistant.send(caller.user(body), body.user_input, body.session_id, file=upload)
 
 
-async def _answer(begin: Callable[[], Live]) -> JSONResponse:
-    live = await run_in_threadpool(begin)
+async def _answer(once: Once, body: Body, begin: Callable[[], Live]) -> JSONResponse:
+    live = await once.turn(body, begin)
     outcome = await asyncio.wrap_future(live.outcome)
     return respond(outcome.error, **_place(outcome)) if outcome.error else JSONResponse(_done(outcome))
 

@@ -29,7 +29,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         404: "No such thread or turn for this user",
         409: "The thread is busy, or has nothing to retry or approve",
         413: "The body is too large",
-        422: "The input is not valid",
+        422: "The input is not valid, or its Idempotency-Key was used for another request",
         429: "Too many requests",
         502: "The model or a tool failed; the message is kept, and can be retried",
         503: "The database is not available",

@@ -15,6 +15,7 @@ from .errors import respond
 
 MAX_BODY = 1_000_000
 _WITH_A_FILE = 15_000_000  # 10 MB in base64, and the message
+_CHAT = ("/chat", "/chat/stream")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PUBLIC = ("/docs", "/openapi.json")  # a browser cannot send the token for these, and they hold no data
 
@@ -53,8 +54,13 @@ class Guard:
             if path not in _PUBLIC:
                 _check_token(headers, settings)
             limit = settings.max_import_bytes if path in ("/threads/import", "/threads/import/list") else MAX_BODY
-            limit = _WITH_A_FILE if path in ("/chat", "/chat/stream") else limit
-            await self._app(scope, await _read_within(limit, headers, receive), sending)
+            limit = _WITH_A_FILE if path in _CHAT else limit
+            body = await _read_within(limit, headers, receive)
+            if path in _CHAT and sum(map(body.count, b",[{")) > MAX_BODY:  # base64 has none of these
+                raise TooLarge(
+                    f"Apart from its file, the request is over {MAX_BODY / 10**6:g} MB. Send less at a time."
+                )
+            await self._app(scope, _replaying(body, receive), sending)
         except Exception as error:
             failure = explain(error)
             if not begun:
@@ -88,7 +94,7 @@ def _check_token(headers: Headers, settings: Settings) -> None:
         raise Forbidden("Sign-in is on, so REST is closed. Set MADOGUCHI_API_TOKEN to open it to a trusted service.")
 
 
-async def _read_within(limit: int, headers: Headers, receive: Receive) -> Receive:
+async def _read_within(limit: int, headers: Headers, receive: Receive) -> bytes:
     too_large = TooLarge(f"The request is over {limit / 10**6:g} MB, the limit for this route. Send less at a time.")
     length = headers.get("content-length", "")
     if length.isdecimal() and int(length) > limit:
@@ -100,8 +106,11 @@ async def _read_within(limit: int, headers: Headers, receive: Receive) -> Receiv
         if len(body) > limit:
             raise too_large
         if not message.get("more_body"):
-            break
-    waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+            return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    waiting: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
         return waiting.pop() if waiting else await receive()

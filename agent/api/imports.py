@@ -10,9 +10,13 @@ from typing_extensions import TypedDict
 from ..inspection.transfer.decoding import decode
 from ..inspection.transfer.importing import Offered
 from .caller import Body, From
+from .fields import unknown_in
+from .once import Keyed
 from .replies import ImportedThread
 
 router = APIRouter(tags=["threads"])
+_OF_ANOTHER_APP = {"chat", "history", "mapping", "chat_messages"}
+_READ = {"user_id", "format", "version", "title", "created_at", "messages", "turns", "conversations"}
 _IMPORT_BODY = {
     "required": True,
     "content": {
@@ -38,6 +42,7 @@ class OfferedConversations(TypedDict):
 async def import_thread(
     request: Request,
     caller: From,
+    once: Keyed,
     conversations: Annotated[
         str | None, Query(pattern=r"^(all|[0-9]{1,9}(,[0-9]{1,9})*)$", description="Of several: `1,3` or `all`")
     ] = None,
@@ -45,14 +50,18 @@ async def import_thread(
     """Takes an export of ours or of another app, or `{messages: [{role, content, name?, id?, created_at?}]}`."""
     user_id, document = await _document(request, caller)
     imports = caller.assistant.imports
-    numbers: list[int] | None
-    if conversations == "all":
-        numbers = [each.number for each in await run_in_threadpool(imports.offered, document)]
-    else:
-        numbers = list(map(int, conversations.split(","))) if conversations else None
-    taken = await run_in_threadpool(imports.take, user_id, document, numbers)
-    threads = [ImportedThread(thread_id=each.id, turns=each.turn_count, skipped=skipped) for each, skipped in taken]
-    return {**threads[0], "threads": threads}
+
+    def take() -> ImportedThreads:
+        numbers: list[int] | None
+        if conversations == "all":
+            numbers = [each.number for each in imports.offered(document)]
+        else:
+            numbers = list(map(int, conversations.split(","))) if conversations else None
+        taken = imports.take(user_id, document, numbers)
+        made = [ImportedThread(thread_id=each.id, turns=each.turn_count, skipped=skipped) for each, skipped in taken]
+        return {**made[0], "threads": made}
+
+    return await once.making([conversations, await request.body()], take)
 
 
 @router.post("/threads/import/list", openapi_extra={"requestBody": _IMPORT_BODY})
@@ -64,7 +73,10 @@ async def list_conversations(request: Request, caller: From) -> OfferedConversat
 
 async def _document(request: Request, caller: From) -> tuple[str, Any]:
     document = await run_in_threadpool(decode, await request.body(), caller.assistant.settings.max_import_bytes)
-    # In another app's export, `user_id` is that app's name for the user.
-    plain = isinstance(document, dict) and not document.keys() & {"chat", "history", "mapping", "chat_messages"}
-    named = document.get("user_id") if plain else None
+    named = None
+    if isinstance(document, dict) and not document.keys() & _OF_ANOTHER_APP:
+        named = document.get("user_id")
+        caller.ignore(unknown_in(document, _READ, strict=caller.in_query is None))
+    elif isinstance(document, dict) and "user_id" in document:
+        caller.ignore(["user_id"])  # that app's name for the user
     return caller.user(Body(user_id=None if named is None else str(named))), document

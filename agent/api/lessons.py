@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from ..storage.lessons import Lesson
 from .caller import Body, From
+from .once import Keyed
 
 router = APIRouter(tags=["lessons"])
 
@@ -23,9 +24,11 @@ class RemovedLesson(TypedDict):
 
 
 @router.post("/threads/{thread_id}/turns/{number}/teach")
-def teach(thread_id: str, number: int, body: ShouldHaveBeen, caller: From) -> Lesson:
+async def teach(thread_id: str, number: int, body: ShouldHaveBeen, caller: From, once: Keyed) -> Lesson:
     """From now on this user's messages that are close to the turn's go to `intent`."""
-    return caller.assistant.lessons.teach(caller.thread(thread_id, body), number, body.intent)
+    return await once.on_thread(
+        thread_id, body, lambda thread: caller.assistant.lessons.teach(thread, number, body.intent)
+    )
 
 
 @router.get("/lessons")

@@ -12,6 +12,7 @@ from ..settings import LOCAL_USER
 from ..storage.threads import Thread
 from ..text.characters import storable
 from .caller import Body, From
+from .once import Keyed
 from .replies import (
     DeletedThread,
     ForkedThread,
@@ -90,14 +91,20 @@ def read_turn(thread_id: str, number: int, caller: From) -> Response:
 
 
 @router.post("/threads/{thread_id}/fork")
-def fork_thread(thread_id: str, body: Fork, caller: From) -> ForkedThread:
-    return {"thread_id": caller.assistant.travel.fork(caller.thread(thread_id, body), body.turn, body.state).id}
+async def fork_thread(thread_id: str, body: Fork, caller: From, once: Keyed) -> ForkedThread:
+    def fork(thread: Thread) -> ForkedThread:
+        return {"thread_id": caller.assistant.travel.fork(thread, body.turn, body.state).id}
+
+    return await once.on_thread(thread_id, body, fork)
 
 
 @router.post("/threads/{thread_id}/pins")
-def pin_message(thread_id: str, body: Pin, caller: From) -> PinnedMessage:
-    caller.assistant.pin(caller.thread(thread_id, body), body.message_id, body.pinned)
-    return {"message_id": body.message_id, "pinned": body.pinned}
+async def pin_message(thread_id: str, body: Pin, caller: From, once: Keyed) -> PinnedMessage:
+    def pin(thread: Thread) -> PinnedMessage:
+        caller.assistant.pin(thread, body.message_id, body.pinned)
+        return {"message_id": body.message_id, "pinned": body.pinned}
+
+    return await once.on_thread(thread_id, body, pin)
 
 
 @router.get(

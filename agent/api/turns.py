@@ -8,13 +8,15 @@ from typing_extensions import TypedDict
 
 from ..errors import BadInput
 from ..inspection.finding import MOST, FoundTurn, TurnFilter, TurnTotals
+from ..storage.threads import Thread
 from ..storage.turns import Thumb
 from .caller import Body, From
+from .once import Keyed
 
 router = APIRouter(tags=["turns"])
 
 
-class TurnQuery(TurnFilter):
+class TurnQuery(TurnFilter, extra="ignore"):
     user_id: str | None = None
     limit: int = Field(default=50, ge=1, le=MOST)
     offset: int = Field(default=0, ge=0, le=10**9)
@@ -45,10 +47,13 @@ def list_turns(caller: From, asked: Annotated[TurnQuery, Query()]) -> TurnPage:
 
 
 @router.post("/threads/{thread_id}/turns/{number}/thumb")
-def rate_turn(thread_id: str, number: int, body: Rating, caller: From) -> RatedTurn:
+async def rate_turn(thread_id: str, number: int, body: Rating, caller: From, once: Keyed) -> RatedTurn:
     """Gives the turn's reply a thumb up or down."""
-    thread = caller.thread(thread_id, body)
-    if "thumb" not in body.model_fields_set:
-        raise BadInput('Give `thumb`: "up", "down", or null to take it back.')
-    caller.assistant.turns.rate(thread, number, body.thumb)
-    return {"thread_id": thread.id, "turn": number, "thumb": body.thumb}
+
+    def rate(thread: Thread) -> RatedTurn:
+        if "thumb" not in body.model_fields_set:
+            raise BadInput('Give `thumb`: "up", "down", or null to take it back.')
+        caller.assistant.turns.rate(thread, number, body.thumb)
+        return {"thread_id": thread.id, "turn": number, "thumb": body.thumb}
+
+    return await once.on_thread(thread_id, body, rate)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from .. import grants
 from ..errors import BadInput
+from ..inspection.records import Inspection
 from ..inspection.transfer.importing import Importer
 from ..inspection.travel import Travel
 from ..preferences import Preferences
@@ -28,6 +29,7 @@ class AssistantBase(ABC):
     skills: list[Skill]
     engine: Engine
     toolbox: Toolbox
+    inspection: Inspection
     travel: Travel
     imports: Importer
     _services: Services

@@ -21,7 +21,7 @@ _TITLE = Phrase(
 class WithThreads(AssistantBase):
     def thread(self, user_id: str, thread_id: str) -> Thread:
         check_user_id(user_id)
-        check_thread_id(thread_id)
+        check_thread_id(thread_id, user_id)
         return self._services.threads.get(user_id, thread_id)
 
     def threads(self, user_id: str, query: str = "", limit: int = 30, offset: int = 0) -> list[Thread]:

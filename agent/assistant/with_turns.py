@@ -5,11 +5,12 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from ..errors import BadInput, NotFound
+from ..errors import BadInput, Conflict, NotFound
 from ..files import NO_WORDS, Attachment, Upload
 from ..files import read as read_file
 from ..models.embeddings import gist
 from ..phrase import Language, Phrase
+from ..runtime.ending import stored_outcome
 from ..runtime.live import Live, Outcome
 from ..runtime.validation import check_message, check_thread_id, check_user_id
 from ..skill import Undo
@@ -23,6 +24,11 @@ from ..turn.run import Staging
 from .with_threads import WithThreads
 
 _UNDO = Phrase("元に戻す：{what}", "Undo: {what}", "撤销：{what}")
+_GONE_ON = Phrase(
+    "ターン{turn}は中断され、会話はその先に進んでいます。そのターンを再試行すると、分岐で返事をします。",
+    "Turn {turn} was interrupted, and the thread has gone on since. Retry that turn to have it answered on a branch.",
+    "第 {turn} 轮已中断，会话此后已继续。重试该轮可在分支上得到回复。",
+)
 _NO_WRITE = Phrase(
     "元に戻せる操作がありません。戻せるのは最近の操作だけです。",
     "There is no such change to undo. Only your latest changes can be undone.",
@@ -48,7 +54,7 @@ class WithTurns(WithThreads):
         text = NO_WORDS if file and not text.strip() else text
         check_message(text)
         check_user_id(user_id)
-        check_thread_id(thread_id)
+        check_thread_id(thread_id, user_id)
         self.wake()
         attachment = Attachment.model_validate(self._services.redact(plain(read_file(Upload(*file))))) if file else None
         text = self._services.redact(text)
@@ -70,6 +76,30 @@ class WithTurns(WithThreads):
         if turn != thread.turn_count:
             return self.travel.retry(thread, turn)
         return self._runner.retry(thread.user_id, thread.id)
+
+    def rejoin(self, thread: Thread, turn: int, *, after_failure: bool = False) -> Live | None:
+        """A turn as it stands, for whoever lost its answer. None while another process runs it.
+
+        The thread's last turn goes on if it was interrupted, and with `after_failure` also if it failed.
+        """
+        if (live := self.live(thread)) and live.turn == turn:
+            return live
+        row = self.inspection.row(thread, turn)
+        if row.status == "running":
+            return None
+        if turn == thread.turn_count and (row.status == "interrupted" or (row.status == "failed" and after_failure)):
+            try:
+                return self._runner.retry(thread.user_id, thread.id)
+            except Conflict:  # someone else was first
+                return None
+        outcome = stored_outcome(self._services, thread, row)
+        if row.status == "interrupted":
+            outcome = Outcome(thread.id, turn, "failed", error=Conflict(_GONE_ON.format(turn=turn)))
+        live = Live(thread.user_id, thread.id, turn)
+        if outcome.data:
+            live.emit("token", {"text": outcome.data["text"]})
+        live.end(outcome)
+        return live
 
     def answer(
         self,

@@ -14,6 +14,7 @@ from ..errors import BadInput, MadoguchiError
 from ..phrase import detect_language
 from ..reading.language import reader_of
 from ..settings import LOCAL_USER
+from ..storage.thread_ids import name_of
 from .streams import as_written
 
 if TYPE_CHECKING:
@@ -63,11 +64,11 @@ def _ask(arguments: argparse.Namespace) -> int:
     with _opened(download=False) as assistant:
         live = assistant.send(arguments.user_id, arguments.text, arguments.thread_id, file=file)
         outcome = live.outcome.result() if arguments.json else _follow(assistant, live, arguments.text)
-        print(f"Thread: {outcome.thread_id}", file=sys.stderr)
+        print(f"Thread: {name_of(outcome.thread_id)}", file=sys.stderr)
         if outcome.error:
             raise outcome.error
         if arguments.json:
-            answer = {"type": outcome.intent, "data": outcome.data, "session_id": outcome.thread_id}
+            answer = {"type": outcome.intent, "data": outcome.data, "session_id": name_of(outcome.thread_id)}
             print(json.dumps(answer, ensure_ascii=False), flush=True)
         live.settled.wait(_SUMMARY_SECONDS)
     return 0

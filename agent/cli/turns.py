@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any
 
 from ..settings import LOCAL_USER
+from ..storage.thread_ids import name_of
 
 if TYPE_CHECKING:
     from ..inspection.finding import FoundTurns, TurnFilter
@@ -67,7 +68,7 @@ def _lines(found: "FoundTurns", zone: tzinfo) -> Iterator[str]:
     rows = [
         (
             f"{datetime.fromtimestamp(turn.ran_at, zone):%Y-%m-%d %H:%M}",
-            turn.thread_id,
+            name_of(turn.thread_id),
             str(turn.turn),
             turn.status + (" (retried)" if turn.retries else ""),
             turn.intent or "-",

@@ -13,6 +13,7 @@ from ..runtime.validation import check_user_id, first_problem
 from ..services import Services
 from ..storage.locks import Locks
 from ..storage.schema import messages, threads, turns
+from ..storage.thread_ids import ids_for
 from ..storage.threads import Thread
 from ..storage.turns import Thumb
 from ..text.folding import fold
@@ -197,7 +198,7 @@ class Finder:
             found.append(c.thumb.is_(None) if wanted.thumb == "none" else c.thumb == wanted.thumb)
         if wanted.retried is not None:
             found.append(c.retries > 0 if wanted.retried else c.retries == 0)
-        found.append(c.thread_id == wanted.thread_id if wanted.thread_id else _once())
+        found.append(c.thread_id.in_(ids_for(user_id, wanted.thread_id)) if wanted.thread_id else _once())
         in_turn = (messages.c.thread_id == c.thread_id, messages.c.turn == c.number)
         for word in fold(services.redact(wanted.q)).split()[:10]:
             found.append(sa.exists().where(*in_turn, messages.c.searchable.contains(word, autoescape=True)))

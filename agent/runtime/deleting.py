@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from ..context.quoting import in_context, recalled_names, without_facts, without_quotes
 from ..context.withholding import GAP
-from ..errors import StorageError
+from ..errors import Conflict, NotFound, StorageError
 from ..services import Services
 from ..storage.database import reclaim
 from ..storage.schema import messages, threads, turns
@@ -29,6 +29,17 @@ async def delete_thread(engine: Engine, thread: Thread) -> None:
     with suppress(StorageError):  # another program is reading; housekeeping does it later
         await engine.checkpoints.reclaim()
         await asyncio.to_thread(reclaim, engine.services.db)
+
+
+def discard(engine: Engine, user_id: str, thread_id: str, turn_count: int) -> None:
+    """Deletes a thread that was made with so many turns, unless it has been used since."""
+    with suppress(Conflict, NotFound):
+        lease = engine.locks.acquire(thread_id, 0)
+        try:
+            if (thread := engine.services.threads.get(user_id, thread_id)).turn_count == turn_count:
+                engine.run(delete_thread(engine, thread))
+        finally:
+            engine.locks.release(thread_id, lease)
 
 
 def _delete(engine: Engine, thread: Thread) -> None:

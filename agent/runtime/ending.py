@@ -3,6 +3,7 @@
 import asyncio
 import copy
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from ..errors import MadoguchiError
@@ -10,6 +11,8 @@ from ..phrase import Phrase
 from ..services import Services
 from ..storage.record import route_of, states
 from ..storage.record_types import ApprovalRequest, Record
+from ..storage.threads import Thread
+from ..storage.turns import TurnRow
 from .job import Job
 from .live import Outcome
 from .tracebacks import tracebacks_of
@@ -39,6 +42,17 @@ def store_outcome(services: Services, job: Job, error: MadoguchiError | None) ->
     stored, raised = _masked(services, record), tracebacks_of(services, job.run.recorder)
     services.turns.finish(job.thread, job.run.number, job.lease, status, intent, stored, reply, raised)
     return Outcome(job.thread.id, job.run.number, status, intent, data, error)
+
+
+def stored_outcome(services: Services, thread: Thread, row: TurnRow) -> Outcome:
+    """Of a turn that has ended."""
+    outcome = partial(Outcome, thread.id, row.number, row.status, row.intent)
+    if row.status == "done":
+        return outcome(services.threads.replies(thread.id, row.number, row.number)[0].data or {})
+    record = services.turns.record(thread, row.number)
+    if record and record["error"]:
+        return outcome(error=MadoguchiError.from_json(record["error"]))
+    return outcome(waiting_for(record["approval"]) if record and record["approval"] and row.status == "waiting" else {})
 
 
 def saver(services: Services, job: Job) -> Callable[[], Awaitable[None]]:

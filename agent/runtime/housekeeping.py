@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from ..errors import Conflict, NotFound, StorageError
 from ..storage.database import reclaim
+from ..storage.requests import Requests
 from ..storage.schema import threads
 from .deleting import delete_thread
 from .engine import Engine
@@ -65,6 +66,7 @@ async def tidy(engine: Engine, since: float, before: float) -> None:
     for thread_id, _ in await _threads(engine, threads.c.updated_at.between(since, before)):
         await engine.checkpoints.prune(thread_id, 1)
     await asyncio.to_thread(engine.services.writes.expire)
+    await asyncio.to_thread(Requests(engine.services.db).expire)
     await engine.checkpoints.reclaim()
     await asyncio.to_thread(reclaim, engine.services.db)
 

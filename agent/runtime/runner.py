@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import Conflict, MadoguchiError, NotFound, StorageError, explain
 from ..files import NO_WORDS, Attachment
 from ..phrase import Phrase
-from ..storage.locks import LEASE_SECONDS
+from ..storage.leases import LEASE_SECONDS
 from ..storage.record import Recorder, chosen_intent, new_record, next_attempt, states
 from ..storage.record_types import Approval, Record, Verdict
 from ..storage.threads import NO_THREAD, Thread
@@ -69,10 +69,12 @@ class Runner:
     ) -> Live:
         """`record` holds the earlier attempts of a message that is retried on a branch."""
         self._admit(user_id)
-        if not self._services.threads.find(user_id, thread_id):
+        if known := self._services.threads.find(user_id, thread_id):
+            thread_id = known.id
+        else:
             with suppress(StorageError):  # the turn reports it, once the message is stored
                 self._engine.run(self._engine.checkpoints.check_ours(thread_id))
-            self._services.turns.ensure_thread(
+            thread_id = self._services.turns.ensure_thread(
                 user_id, thread_id, f"{file.name} {text.removeprefix(NO_WORDS)}" if file else text
             )
         with self._locked(user_id, thread_id) as (thread, lease):

@@ -14,6 +14,7 @@ from ..phrase import Phrase
 from ..reading.path import MOST_LEGS, Leg
 from ..skill import Skill, StateKey
 from ..state import State
+from ..storage.thread_ids import tag_of
 
 MAX_MESSAGE = 20_000
 _MAX_VALUE = 200_000  # characters of JSON in one state key, the window aside
@@ -37,7 +38,8 @@ def check_message(text: str) -> None:
         raise BadInput(_EMPTY)
 
 
-def check_thread_id(thread_id: str) -> None:
+def check_thread_id(thread_id: str, user_id: str = "") -> None:
+    thread_id = thread_id.removesuffix(tag_of(user_id))
     if not (0 < len(thread_id) <= 128 and thread_id.isprintable() and thread_id.strip(". ") and "/" not in thread_id):
         raise BadInput("A thread id is 1 to 128 printable characters, with no slash.")
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from .schema import metadata
+from .schema import THREAD_ID, metadata
 
 notes = sa.Table(
     "notes",
@@ -15,6 +15,6 @@ notes = sa.Table(
     sa.Column("front", sa.Text, nullable=False),
     sa.Column("back", sa.Text, nullable=False),
     sa.Column("detail", sa.Text, nullable=False),
-    sa.Column("source_thread", sa.String(128)),
+    sa.Column("source_thread", THREAD_ID),
     sa.Column("created_at", sa.Double, nullable=False),
 )

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from . import searchable
 
 metadata = sa.MetaData()
+THREAD_ID = sa.String(128).with_variant(sa.String(160), "postgresql")  # a name and a tag; SQLite enforces no length
 
 
 def _same_as(column: str) -> Callable[[Any], Any]:
@@ -22,13 +23,13 @@ def _made_by(make: Callable[[Any], Any]) -> Callable[[Any], Any]:
 threads = sa.Table(
     "threads",
     metadata,
-    sa.Column("id", sa.String(128), primary_key=True),
+    sa.Column("id", THREAD_ID, primary_key=True),
     sa.Column("user_id", sa.String(256), nullable=False),
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False),
     sa.Column("turn_count", sa.Integer, nullable=False, default=0),
-    sa.Column("parent_id", sa.String(128)),
+    sa.Column("parent_id", THREAD_ID),
     sa.Column("parent_turn", sa.Integer),
     # The newest summary that a model wrote, and the last turn it covers.
     sa.Column("summary", sa.Text, nullable=False, default=""),
@@ -84,7 +85,7 @@ turns = sa.Table(
     sa.Column("record", sa.LargeBinary),  # zlib-compressed JSON
     # A fork's copies keep `uid` and `ran_in`, the thread that ran the turn. A replay has its own.
     sa.Column("uid", sa.String(32), default=lambda: uuid.uuid4().hex),
-    sa.Column("ran_in", sa.String(128), default=_same_as("thread_id")),
+    sa.Column("ran_in", THREAD_ID, default=_same_as("thread_id")),
     sa.Column("ran_at", sa.Double, nullable=False, default=_same_as("asked_at")),
     sa.Column("decided_by", sa.Text),
     sa.Column("models", sa.Text, nullable=False, default=""),  # one a line
@@ -123,6 +124,23 @@ writes = sa.Table(
     sa.Column("key", sa.Text, nullable=False),
     sa.Column("asked_at", sa.Double, nullable=False),
     sa.Column("undone_by", sa.String(64)),
+)
+
+# See requests.py. `key` and `fingerprint` are digests.
+keyed_requests = sa.Table(
+    "keyed_requests",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("key", sa.String(64), primary_key=True),
+    sa.Column("fingerprint", sa.String(64), nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("lock_owner", sa.Text),
+    sa.Column("lock_until", sa.Double),
+    sa.Column("made", sa.JSON, nullable=False),
+    sa.Column("thread_id", sa.ForeignKey("threads.id", ondelete="CASCADE")),
+    sa.Column("turn", sa.Integer),
+    sa.Column("reply", sa.JSON(none_as_null=True)),
+    sa.Index("keyed_requests_by_thread", "thread_id"),
 )
 
 lessons = sa.Table(

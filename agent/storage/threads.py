@@ -13,7 +13,9 @@ from ..preferences import Preferences
 from ..text.folding import fold
 from . import lineage
 from .lineage import Split, Version
+from .requests import note_thread
 from .schema import messages, preferences, threads, turns
+from .thread_ids import ids_for
 
 TITLE_LENGTH = 40
 NO_THREAD = Phrase(
@@ -89,7 +91,10 @@ class Threads:
         self._db = db
 
     def find(self, user_id: str, thread_id: str) -> Thread | None:
-        found = self._threads(_THREAD.where(threads.c.id == thread_id, threads.c.user_id == user_id))
+        """By its id, or by the name that the user gave it."""
+        found = self._threads(
+            _THREAD.where(threads.c.id.in_(ids_for(user_id, thread_id)), threads.c.user_id == user_id)
+        )
         return found[0] if found else None
 
     def get(self, user_id: str, thread_id: str) -> Thread:
@@ -198,6 +203,7 @@ class Threads:
             place["conversation_id"] = parent.conversation_id
             place["lineage"] = [list(split) for split in (*inherited, Split(through_turn + 1, time.time(), new_id))]
             connection.execute(new_thread(thread.user_id, new_id, parent.title, **place))
+            note_thread(connection, new_id, through_turn)
             for table, turn, order in ((messages, messages.c.turn, "seq"), (turns, turns.c.number, "number")):
                 kept = [column for column in table.c if column.name not in ("seq", "thread_id")]
                 rows = sa.select(sa.literal(new_id), *kept).where(table.c.thread_id == thread.id, turn <= through_turn)
@@ -220,6 +226,7 @@ class Threads:
         with self._db.begin() as connection:
             thread = new_thread(user_id, thread_id, title, turn_count=len(turn_rows))
             connection.execute(thread.values(created_at=dates[0], updated_at=dates[1]) if dates else thread)
+            note_thread(connection, thread_id, len(turn_rows))
             owner = {"thread_id": thread_id, "user_id": user_id}
             connection.execute(messages.insert(), [{**row, **owner} for row in message_rows])
             connection.execute(turns.insert(), [{**row, "thread_id": thread_id} for row in turn_rows])

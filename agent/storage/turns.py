@@ -15,7 +15,9 @@ from ..errors import Conflict
 from .locks import BUSY
 from .record import mark_copied, route_of
 from .record_types import Record, Traceback
+from .requests import note_thread, note_turn
 from .schema import messages, threads, turns
+from .thread_ids import ids_for, name_of
 from .threads import Thread, new_thread, title_from
 
 Thumb = Literal["up", "down"]
@@ -62,9 +64,17 @@ class Turns:
     def __init__(self, db: sa.Engine, clock: Callable[[], float] | None = None) -> None:
         self._db, self._clock = db, clock or time.time
 
-    def ensure_thread(self, user_id: str, thread_id: str, first_message: str) -> None:
-        with suppress(sa.exc.IntegrityError), self._db.begin() as connection:
-            connection.execute(new_thread(user_id, thread_id, title_from(first_message)))
+    def ensure_thread(self, user_id: str, name: str, first_message: str) -> str:
+        """The id of the user's thread of that name."""
+        for thread_id in ids_for(user_id, name_of(name)):
+            with suppress(sa.exc.IntegrityError), self._db.begin() as connection:
+                connection.execute(new_thread(user_id, thread_id, title_from(first_message)))
+                note_thread(connection, thread_id, 0)
+                break
+            with self._db.connect() as connection:
+                if connection.scalar(sa.select(threads.c.user_id).where(threads.c.id == thread_id)) == user_id:
+                    break
+        return thread_id
 
     def begin(
         self, thread: Thread, text: str, key: str | None, asked_at: float | None, data: Mapping[str, Any] | None = None
@@ -78,6 +88,7 @@ class Turns:
             said = {"id": message_id, "role": "user", "content": text, "data": data}
             connection.execute(_message(thread, number, self._clock(), **said))
             connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
+            note_turn(connection, thread.id, number)
         return row, message_id
 
     def reopen(self, thread: Thread, number: int, record: Record | None = None) -> None:
@@ -89,6 +100,7 @@ class Turns:
                 mark_copied(record)
             columns = record_columns(record) if record else {}
             connection.execute(_turn(thread, number).values(status="running", **columns))
+            note_turn(connection, thread.id, number)
 
     def finish(
         self,

@@ -136,7 +136,7 @@ def test_no_route_shows_one_user_anothers_thread(app, user):
             assert app.api.request(method, path, params={"user_id": "other"}, json=body).status_code == 404, route
             tried += 1
     assert tried > 10
-    assert app.api.post("/chat", json={"user_input": "a", "session_id": thread, "user_id": "other"}).status_code == 404
+    assert app.chat("こんにちは", thread, user_id="other")["turn"] == 1
     assert app.api.get("/threads", params={"user_id": "other", "q": "パン"}).json()["threads"] == []
     assert app.api.get("/memory/search", params={"user_id": "other", "q": "パン屋"}).json()["results"] == []
     assert len(app.api.get(f"/threads/{thread}", params={"user_id": user}).json()["messages"]) == 2

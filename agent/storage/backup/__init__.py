@@ -24,7 +24,7 @@ from ..checkpoints.sqlite import open_sqlite
 from ..database import describe, open_database, parse_url, prepare_file, tools_url
 from ..faults import BadDatabase, NewerDatabase, explain
 from ..migrate import AGENT, TOOLS
-from ..schema import threads, turns
+from ..schema import keyed_requests, threads, turns
 from . import archive, plugin_rows, rows
 
 __all__ = ["Report", "back_up", "restore"]
@@ -65,7 +65,8 @@ def back_up(settings: Settings, file: Path) -> Report:
                     if schema is TOOLS:
                         report.rows += plugin_rows.save(source, target)
             with staged["agent.db"].begin() as connection:
-                connection.execute(threads.update().values(lock_owner=None, lock_until=None))
+                for leased in (threads, keyed_requests):
+                    connection.execute(leased.update().values(lock_owner=None, lock_until=None))
                 waiting = _waiting(connection)
         report.lost_approvals = _run(settings, _save_approvals(settings, folder, waiting))
         archive.write(file, folder, [*_PARTS, _APPROVALS])

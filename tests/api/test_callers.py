@@ -1,0 +1,85 @@
+"""Whose request it is, and the fields that are not read."""
+
+import io
+import zipfile
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tests.api.test_repeats import CHAT, HELLO, last_event
+
+
+def routes(client):
+    for route, verbs in client.app.openapi()["paths"].items():
+        yield from ((verb, route.format(thread_id="t", number=1, fact_id="f", lesson_id="l")) for verb in verbs)
+
+
+def test_every_route_refuses_a_user_that_it_would_not_read(client):
+    client.params = {}
+    for verb, path in routes(client):
+        for request in ({"params": {"userId": "ann"}}, {"json": {"userId": "ann"}}):
+            refused = client.request(verb, path, **request)
+            assert refused.status_code == 422 and "`userId`" in refused.json()["detail"], (verb, path)
+        for request in ({"json": {"user_id": "ann"}}, {"data": {"user_id": "ann"}}) if verb == "get" else ():
+            assert "in the query" in client.request(verb, path, **request).json()["detail"], path
+    assert client.get("/threads?user_id=ann&user_id=bob").status_code == 422
+    nested = client.post("/chat", json=HELLO | {"file": {"content_base64": "YQ==", "user_id": "ann"}})
+    assert "`file.user_id`" in nested.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("names", "status"),
+    [
+        (
+            ["userid", "UserID", "user-id", " user_id", "user_id[]", "ｕｓｅｒ＿ｉｄ", "usr_id", "uesr_id"],
+            422,
+        ),
+        (["user", "user_ip", "user_name", "id", "user_agent", ""], 200),
+    ],
+)
+def test_what_counts_as_misspelt(client, names, status):
+    assert {client.get("/lessons", params={name: "ann"}).status_code for name in names} == {status}
+
+
+def test_other_fields_are_accepted_and_named(client, user):
+    assert "ignored" not in client.post("/chat", json=HELLO).json()
+    odd = HELLO | {"session_id": "named", "色": 1, "user_id": user}
+    answer = client.post("/chat", json=odd, params={"trace": "1", "user_id": "other"})
+    assert answer.json()["ignored"] == ["trace", "色", "?user_id"]
+    assert answer.headers["Ignored-Fields"] == "trace, %E8%89%B2, ?user_id"
+    closed = client.app.openapi()["components"]["schemas"]["Answer"]["properties"]
+    Draft202012Validator(closed["ignored"]).validate(answer.json()["ignored"])
+    assert last_event(client.post("/chat/stream", json=odd))["ignored"] == ["色"]
+    assert client.get("/turns", params={"stauts": "done", "status": "done"}).json()["ignored"] == ["stauts"]
+    assert client.post("/threads/import", json=CHAT | {"userId": "theirs"}).json()["ignored"] == ["userId"]
+    export = client.get("/threads/named/export", params={"user_id": user, "format": "markdown", "pretty": ""})
+    assert export.headers["Ignored-Fields"] == "pretty" and export.text.startswith("# ")
+    assert client.post("/chat", json=HELLO | {"list": [0] * 1_100_000}).status_code == 413
+
+
+def test_two_users_each_have_their_own_thread_of_one_name(client, user):
+    name, ann, bob = user[-8:].ljust(128, "長"), {"user_id": f"{user}-ann"}, {"user_id": user}
+    path = f"/threads/{name}"
+    client.post("/chat", json={"user_input": "私はパン屋で働いています", "session_id": name}, params=ann)
+    replies = [
+        client.post(route, json={"user_input": "私は神戸に住んでいます", "session_id": name})
+        for route in ("/chat", "/chat/stream")
+    ]
+    assert [(each["session_id"], each["turn"]) for each in (replies[0].json(), last_event(replies[1]))] == [
+        (name, 1),
+        (name, 2),
+    ]
+    fork = client.post(f"{path}/fork", json={"turn": 1}).json()["thread_id"]
+    reads = ["/threads", f"/threads/{fork}", path, f"{path}/turns/2", f"{path}/versions", "/memory/facts"]
+    replies += [client.get(each, params=bob | {"q": "神戸"}) for each in (*reads, "/memory/search")]
+    replies += [client.get("/turns", params=bob | {"thread_id": name})]
+    replies += [client.post(f"{path}/turns/2/replay", json={"dry": True})]
+    with zipfile.ZipFile(io.BytesIO(client.get("/data").content)) as archive:
+        downloaded = "".join(archive.read(each).decode() for each in archive.namelist())
+    for text in (*(each.text for each in replies), downloaded):
+        assert f'"{name}"' in text and "u0001" not in text and "パン屋" not in text
+
+    assert len(client.get(path, params=ann).json()["messages"]) == 2
+    assert client.delete(path, params=ann).is_success and client.get(path, params=ann).status_code == 404
+    assert client.post("/chat", json=HELLO | {"session_id": name}).json()["turn"] == 3
+    assert client.delete(path).json()["thread_id"] == name and client.get(path).status_code == 404
