@@ -91,8 +91,12 @@ class Services:
         )
 
     def redact(self, value: Json) -> Json:
+        return self.redactor()(value)
+
+    def redactor(self) -> Callable[[Json], Json]:
+        """For many values in a row: it looks the secrets up once."""
         secrets = [*secrets_in(self.settings.env), *self.models.secrets(), *self.toolbox.secrets()]
-        return redact(value, secrets, self.hiders)
+        return partial(redact, secrets=secrets, hiders=self.hiders)
 
     def has_capable_model(self) -> bool:
         return (endpoint := self.models.current()) is not None and not self.sizes.is_small(endpoint)

@@ -38,7 +38,8 @@ def orders_of(rows: Iterable[Sequence[str]], places: Collection[int]) -> dict[in
     shown: dict[int, set[bool]] = {place: set() for place in places}
     for row in rows if places else ():
         for place, seen in shown.items():
-            seen.update(_day_first(row[place] if place < len(row) else ""))
+            if place < len(row) and row[place]:
+                seen.update(_day_first(row[place]))
     anywhere = set[bool]().union(*shown.values())
     return {place: Order(*ways) for place, seen in shown.items() if len(ways := seen or anywhere) == 1}
 

@@ -1,14 +1,15 @@
 """Routes that make threads from a file."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from ..inspection.transfer.decoding import decode
+from ..inspection.transfer.contents import Contents
 from ..inspection.transfer.importing import Offered
+from ..settings import LOCAL_USER
 from .caller import Body, From
 from .fields import unknown_in
 from .once import Keyed
@@ -71,12 +72,13 @@ async def list_conversations(request: Request, caller: From) -> OfferedConversat
     return {"conversations": await run_in_threadpool(caller.assistant.imports.offered, document)}
 
 
-async def _document(request: Request, caller: From) -> tuple[str, Any]:
-    document = await run_in_threadpool(decode, await request.body(), caller.assistant.settings.max_import_bytes)
+async def _document(request: Request, caller: From) -> tuple[str, Contents]:
+    asker = caller.in_query or LOCAL_USER
+    document = await run_in_threadpool(caller.assistant.imports.open, await request.body(), asker)
     named = None
-    if isinstance(document, dict) and not document.keys() & _OF_ANOTHER_APP:
-        named = document.get("user_id")
-        caller.ignore(unknown_in(document, _READ, strict=caller.in_query is None))
-    elif isinstance(document, dict) and "user_id" in document:
+    if not document.fields.keys() & _OF_ANOTHER_APP:
+        named = document.fields.get("user_id")
+        caller.ignore(unknown_in(document.fields, _READ, strict=caller.in_query is None))
+    elif "user_id" in document.fields:
         caller.ignore(["user_id"])  # that app's name for the user
     return caller.user(Body(user_id=None if named is None else str(named))), document

@@ -56,7 +56,8 @@ class WithTurns(WithThreads):
         check_user_id(user_id)
         check_thread_id(thread_id, user_id)
         self.wake()
-        attachment = Attachment.model_validate(self._services.redact(plain(read_file(Upload(*file))))) if file else None
+        read = read_file(Upload(*file), user_id=user_id) if file else None
+        attachment = Attachment.model_validate(self._services.redact(plain(read))) if read else None
         text = self._services.redact(text)
         # Router and recall need it, and it is the slowest step before the model.
         self._services.embedder.anticipate(gist(text))

@@ -2,10 +2,11 @@
 
 # ruff: noqa: RUF012 (pydantic copies defaults, and ruff cannot see that Closed is a model)
 
+import io
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Self, TextIO
+from typing import Annotated, Any, Self
 
 import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, ValidationError, model_validator
@@ -167,8 +168,42 @@ def check_intents(conversations: Sequence[Conversation], known: Sequence[str]) -
                     )
 
 
+MAX_CHARACTERS = 5_000_000
+_DEEPEST, _LEAST_ALLOWED, _MOST_TIMES = 50, 1_000_000, 30
+_TOO_DEEP = f"it is nested over {_DEEPEST} levels deep. Look for brackets that are not closed"
+
+
 class Loader(yaml.SafeLoader):
-    """17:00 is a time of day here, not the 1020 of YAML 1.1."""
+    """17:00 is a time of day here, not the 1020 of YAML 1.1. And an alias counts as all that it stands for."""
+
+    def __init__(self, stream: str) -> None:
+        super().__init__(io.StringIO(stream))  # of a string, an error would quote the line
+        self._depth = self._weight = 0
+        self._most = _LEAST_ALLOWED + _MOST_TIMES * len(stream)
+        self._weights: dict[int, int] = {}
+
+    def fetch_flow_collection_start(self, TokenClass: Any) -> None:
+        """The scanner reads ahead of `compose_node`, and goes over every open bracket at each token."""
+        if self.flow_level >= _DEEPEST:
+            raise yaml.MarkedYAMLError(problem=_TOO_DEEP, problem_mark=self.get_mark())
+        super().fetch_flow_collection_start(TokenClass)
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        event, before = self.peek_event(), self._weight
+        if self._depth >= _DEEPEST:
+            raise yaml.MarkedYAMLError(problem=_TOO_DEEP, problem_mark=event.start_mark)
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        if isinstance(event, yaml.AliasEvent):
+            self._weight += self._weights.get(id(node), self._most)  # one that is still open holds itself
+        else:
+            self._weight += 10 + len(getattr(event, "value", ""))
+            self._weights[id(node)] = self._weight - before
+        if self._weight > self._most:
+            problem = "its aliases stand for far more than the file holds. Use fewer aliases of aliases"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        return node
 
     def construct_number(self, node: yaml.ScalarNode) -> int | str:
         return node.value if ":" in node.value else self.construct_yaml_int(node)
@@ -185,21 +220,26 @@ def parse(text: str, source: object) -> list[Conversation]:
 def _read(path: Path) -> _File:
     try:
         with path.open(encoding="utf-8-sig") as stream:
-            return _parsed(stream, path)
+            return _parsed(stream.read(MAX_CHARACTERS + 1), path)
+    except UnicodeError as error:
+        raise BadInput(f"{path} is not valid YAML in UTF-8: {error}") from None
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _parsed(text: str | TextIO, source: object) -> _File:
+def _parsed(text: str, source: object) -> _File:
+    if len(text) > MAX_CHARACTERS:
+        raise BadInput(f"{source} is over {MAX_CHARACTERS:,} characters. Split it into several files.")
     try:
         document = yaml.load(text, Loader)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:  # ValueError: not UTF-8, or a 30 February
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # ValueError: a 30 February
         raise BadInput(f"{source} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
     try:
         return _File.model_validate(document)
     except ValidationError as error:
-        lines = [f"{source}: {_place(document, each['loc'])}: {_cause(each)}" for each in error.errors()]
-        raise BadInput("\n".join(lines[:_MOST_ERRORS])) from None
+        problems = error.errors(include_url=False, include_input=False)[:_MOST_ERRORS]
+        lines = [f"{source}: {_place(document, each['loc'])}: {_cause(each)}" for each in problems]
+        raise BadInput("\n".join(lines)) from None
 
 
 def _place(document: Any, location: Sequence[int | str]) -> str:

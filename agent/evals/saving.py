@@ -11,6 +11,7 @@ from ..assistant import Assistant
 from ..errors import BadInput
 from ..inspection.replay.past import Past
 from ..inspection.replay.surroundings import Surroundings
+from ..runtime.validation import MAX_MESSAGE
 from ..storage.record import route_of
 from ..storage.threads import Thread
 from ..tools.own import OWN
@@ -130,8 +131,10 @@ class Case:
 
 def read_expected(text: str) -> dict[str, Any]:
     """Expectations as a person edited them."""
+    if len(text) > MAX_MESSAGE:
+        raise BadInput(f"The expectations are over {MAX_MESSAGE:,} characters. Keep only what matters.")
     try:
-        has_aliases = any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text))
+        has_aliases = any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, Loader))
         expected = [] if has_aliases else json.loads(json.dumps(yaml.load(text, Loader), default=str))
     except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
         raise BadInput(f"The expectations are not valid YAML: {' '.join(str(error).split())}") from None

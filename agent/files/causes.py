@@ -94,3 +94,6 @@ class Unreadable(BadInput):
         super().__init__(_LEAD.format(name=name) + CAUSES[cause])
         self.cause, self.code = cause, f"file_{cause}"
         self.status = 413 if cause == "too_large" else 422
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Unreadable, (self.cause,)

@@ -1,43 +1,28 @@
-"""Reads a file in a process of its own, which a deadline can end and whose memory is not the app's."""
+"""Reads a file in the capped worker, which a deadline can end and whose memory is not the app's."""
 
-import json
-import os
-import subprocess
-import sys
-import threading
-from pathlib import Path
-
-from .. import children
+from .. import capped
 from ..text.characters import without_controls
 from ..text.folding import single_spaced
 from .attachment import MAX_BYTES, Attachment, Upload
 from .causes import Unreadable
+from .formats import parse
 
 SECONDS = 30
+_MEMORY = 2**30
 _MAX_NAME = 120
-_WORKERS = threading.BoundedSemaphore(4)
-_ROOT = str(Path(__file__).parents[2])
 
 
-def read(upload: Upload, seconds: float = SECONDS) -> Attachment:
+def read(upload: Upload, seconds: float = SECONDS, *, user_id: str = "") -> Attachment:
     """Blocks. Raises Unreadable with the cause."""
     name = _shown(upload.name)
     if len(upload.content) > MAX_BYTES:
         raise Unreadable("too_large", name)
-    command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-    request = json.dumps(name).encode() + b"\n" + upload.content
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [_ROOT, os.environ.get("PYTHONPATH")]))}
-    with _WORKERS:
-        try:
-            done = children.run(command, input=request, timeout=seconds, env=env)
-        except subprocess.TimeoutExpired:
-            raise Unreadable("too_complex", name) from None
-    if done.returncode:  # the system ends one that takes too much memory; on Windows, with a positive code
-        raise Unreadable("too_complex", name)
-    answer = json.loads(done.stdout)
-    if "cause" in answer:
-        raise Unreadable(answer["cause"], name)
-    return Attachment.model_validate(answer["file"])
+    try:
+        return capped.call(parse, name, upload.content, user=user_id, seconds=seconds, memory=_MEMORY)
+    except Unreadable as error:
+        raise Unreadable(error.cause, name) from None
+    except capped.TooCostly:
+        raise Unreadable("too_complex", name) from None
 
 
 def _shown(name: str) -> str:

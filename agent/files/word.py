@@ -1,10 +1,10 @@
 """A Word document's text, with its tables and text boxes where they stand."""
 
 import io
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from ..capped import zips
 from .attachment import Attachment
 from .causes import Unreadable
 
@@ -20,14 +20,18 @@ _UNSEEN = {
 def read(name: str, content: bytes) -> Attachment:
     from docx import Document
 
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
+    try:
+        with zips.opened(io.BytesIO(content)) as archive:
+            parts = archive.infolist()
+    except zips.TooManyMembers:
+        raise Unreadable("too_complex") from None
     if any(part.flag_bits & 1 for part in parts):
         raise Unreadable("locked")
     if not any(part.filename.startswith("word/") for part in parts):
         raise Unreadable("unsupported")
+    most = min(_MAX_UNPACKED, zips.plausible(len(content)))
     # zipfile unpacks no more than the size that a part declares.
-    if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > _MAX_UNPACKED:
+    if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > most:
         raise Unreadable("too_complex")
     try:
         document = Document(io.BytesIO(content))

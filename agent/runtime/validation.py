@@ -38,6 +38,12 @@ def check_message(text: str) -> None:
         raise BadInput(_EMPTY)
 
 
+def check_typed_json(text: str) -> None:
+    """Before it is parsed. A page's text box has no limit of its own."""
+    if len(text) > 5_000_000 or text.count(",") > 100_000:
+        raise BadInput("The JSON is over 5 million characters or 100,000 values. Shorten it.")
+
+
 def check_thread_id(thread_id: str, user_id: str = "") -> None:
     thread_id = thread_id.removesuffix(tag_of(user_id))
     if not (0 < len(thread_id) <= 128 and thread_id.isprintable() and thread_id.strip(". ") and "/" not in thread_id):
@@ -49,9 +55,9 @@ def check_user_id(user_id: str) -> None:
         raise BadInput("A user_id is 1 to 256 printable characters.")
 
 
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc'])) or 'the top level'}: {problem['msg']}"
+def first_problem(error: ValidationError, *within: str | int) -> str:
+    problem = error.errors(include_url=False, include_context=False, include_input=False)[0]
+    return f"{'.'.join(map(str, (*within, *problem['loc']))) or 'the top level'}: {problem['msg']}"
 
 
 class Strict(BaseModel):

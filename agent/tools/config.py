@@ -4,15 +4,21 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from .. import capped
 from ..errors import ConfigError
 from .entries import BadEntry, looks_like_entry, read_entry
 from .server_config import ServerConfig
 from .variables import Variables
 
+_MOST_BYTES, _MOST_VALUES = 20 * 10**6, 500_000
+_MOST_SLOWLY, _IN_PLACE = 200_000, 4000
+"""Characters of JSON5 or TOML, whose parsers are written in Python."""
+_MOST_SERVERS = 1000
 _SECTIONS = ("mcpServers", "servers", "context_servers", "mcp_servers", "mcp.servers", "amp.mcpServers")
 
 
@@ -29,16 +35,23 @@ def read_config(path: Path, env: Mapping[str, str]) -> Config:
 
 def read_document(path: Path) -> dict[str, Any]:
     try:
-        raw = path.read_bytes()
+        with path.open("rb") as file:
+            raw = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise ConfigError(f"Cannot read the MCP config {path}: {error.strerror}. Check the path.") from None
+    if len(raw) > _MOST_BYTES:
+        raise _too_large(path)
     return parse(_decode(raw, path), str(path))
 
 
 def parse(text: str, source: str) -> dict[str, Any]:
     """JSON with comments and trailing commas, or TOML when `source` ends in .toml."""
     try:
-        document = tomllib.loads(text) if source.endswith(".toml") else _json(text)
+        document = _document(text, source)
+    except capped.TooCostly:
+        raise _too_large(source) from None
+    except capped.Busy as error:
+        raise ConfigError(error.phrase) from None
     except (ValueError, RecursionError) as error:
         # Only the position: the parser's message quotes the text, which can be a key.
         line = re.search(r"(?:<string>:|line )(\d+)", str(error))
@@ -82,6 +95,8 @@ def entries(document: dict[str, Any], source: str) -> dict[str, Any]:
             raise ConfigError(f'In {source}, "{key}" must be an object with an entry for each server.')
         for name, entry in section.items():
             found.setdefault(name.encode(errors="replace").decode(), entry)
+            if len(found) > _MOST_SERVERS:
+                raise ConfigError(f"{source} has over 1,000 servers. Keep only those that you use.")
     return found
 
 
@@ -111,18 +126,35 @@ def _items(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError:
-        import json5  # Hundreds of times slower, so only for files that need it.
+def _too_large(source: object) -> ConfigError:
+    return ConfigError(f"{source} is too large for an MCP config. Copy only its servers into a file of their own.")
 
-        if not re.sub(r"//.*|/\*[\s\S]*?\*/", "", text).strip():
-            return {}
-        # As copied from a README: inside a code fence, or `"name": {…}` with no braces around it.
-        text = re.sub(r"(?m)^[ \t]*```\w*", "", text)
-        text = f"{{{text}\n}}" if text.lstrip().startswith('"') else text
-        return json5.loads(_keep_windows_paths(text))
+
+def _document(text: str, source: str) -> Any:
+    is_toml = source.endswith(".toml")
+    if len(text) > _MOST_BYTES or text.count(",") > _MOST_VALUES:
+        raise _too_large(source)
+    if not is_toml:
+        with suppress(ValueError):
+            return json.loads(text)
+    if len(text) > _MOST_SLOWLY:
+        raise ConfigError(
+            f"{source} is not plain JSON, and too large to be read as anything else. "
+            "Copy only its servers into a file of their own."
+        )
+    read = tomllib.loads if is_toml else _json5
+    return read(text) if len(text) <= _IN_PLACE else capped.call(read, text, user="", seconds=10)
+
+
+def _json5(text: str) -> Any:
+    import json5  # Hundreds of times slower, so only for files that need it.
+
+    if not re.sub(r"//.*|/\*[\s\S]*?\*/", "", text).strip():
+        return {}
+    # As copied from a README: inside a code fence, or `"name": {…}` with no braces around it.
+    text = re.sub(r"(?m)^[ \t]*```\w*", "", text)
+    text = f"{{{text}\n}}" if text.lstrip().startswith('"') else text
+    return json5.loads(_keep_windows_paths(text))
 
 
 def _keep_windows_paths(text: str) -> str:

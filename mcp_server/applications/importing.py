@@ -4,8 +4,10 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from agent.capped import paced
 from agent.phrase import Language
 from agent.skills.applications.stages import ENDED, ORDER, STATUSES
 from agent.skills.applications.tools import Application, Edit, Preview, Previewed, Skipped
@@ -23,6 +25,8 @@ from .sheet import Entry, cells_of, text_of
 from .store import effect_of
 
 MAX_BYTES = 5 * 1024 * 1024
+_MAX_UNPACKED = 4 * MAX_BYTES
+_MOST_COLUMNS, _MOST_LINES = 200, 20_000
 Cells = Sequence[tuple[Column, str]]
 _TOTAL = re.compile(r"(?i)合計|総計|合计|总计|(?:grand )?total")
 
@@ -35,18 +39,21 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
         path, board = Path(folder, "sheet"), Board(book)
         path.write_bytes(data)
         try:
-            rows = [row for table in files.tables(path) for row in _rows(table, found.skipped)]
+            tables = files.tables(path, owner.user_id, _MAX_UNPACKED)
+            rows = list(islice((row for table in tables for row in _rows(table, found.skipped)), MAX_APPLICATIONS + 1))
         except files.BadFile as error:
             raise Refusal("bad_file", str(error)) from None
         except files.DAMAGED:
             raise Refusal("bad_file") from None
         if not rows:
             raise Refusal("no_table")
+        if len(rows) > MAX_APPLICATIONS:
+            raise Refusal("too_many")
         plain = (text_of(cells, "company") for _, cells in rows if not text_of(cells, "role"))
         unclaimed = {id for id, row in board.rows.items() if not row["role"]}
         if unclaimed:
             unclaimed -= {row["id"] for company in plain if letters(company) for row in board.named(company)}
-        for line, cells in rows:
+        for line, cells in paced(rows):
             whole = " | ".join(cell for column, cell in cells if cell and column.kind != "password")[:300]
             before = dict(board.rows)
             try:
@@ -64,7 +71,9 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
 
 def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cells]]:
     """Those under the row that looks most like headings."""
-    tried = [(way, row, columns(row)) for way, rows in enumerate(table.openings) for row in rows if len(row) < 200]
+    tried = [
+        (way, row, columns(row)) for way, rows in enumerate(table.openings) for row in rows if len(row) < _MOST_COLUMNS
+    ]
     headed = [each for each in tried if any(column.kind == "company" for column in each[2])]
     if not headed:
         skipped += [Skipped(reason="sheet", value=table.name)] * any(any(row) for _, row, _ in tried)
@@ -72,15 +81,16 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
     way, headings, found = max(headed, key=lambda each: sum(column.kind != "other" for column in each[2]))
     skipped += [Skipped(reason="password", value=column.heading) for column in found if column.kind == "password"]
     dated = [at for at, column in enumerate(found) if column.kind in ("date", "own", "step", "other")]
-    orders = orders_of((row for _, row in table.rows(way)), dated)
+    rows = [(line, row[:_MOST_COLUMNS]) for line, row in islice(paced(table.rows(way)), _MOST_LINES + 1)]
+    if len(rows) > _MOST_LINES:
+        raise Refusal("too_many")
+    orders = orders_of((row for _, row in paced(rows)), dated)
     found = [replace(column, order=orders.get(at)) for at, column in enumerate(found)]
-    begun, count = False, 0
-    for line, row in table.rows(way):
+    begun = False
+    for line, row in paced(rows):
         if row == headings:
             begun = True
         elif begun and any(cell for column, cell in cells_of(found, row) if column.kind != "skip"):
-            if (count := count + 1) > MAX_APPLICATIONS:
-                raise Refusal("too_many")
             yield line, cells_of(found, row)
 
 

@@ -14,6 +14,9 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
+from agent.capped import paced
+
+from .. import bodies
 from ..config import setting, web_allowed
 from . import cells, store
 from .catalogue import Record
@@ -29,6 +32,7 @@ POSITIVEDB = "https://positive-ryouritsu.mhlw.go.jp/positivedb/opendata/download
 EDINET = "https://api.edinet-fsa.go.jp/api/v2"
 JFINANCE = "https://query1.jfnc.org/jf/v1"
 MAX_DOWNLOAD = 200 * 1024**2
+MAX_JSON = 10 * 1024**2
 MAX_SECONDS = 900
 YEAR = 372
 RETRIES = 4
@@ -43,14 +47,22 @@ def _without_key(record: logging.LogRecord) -> bool:
     return "Subscription-Key" not in record.getMessage()
 
 
+def _stopped() -> ServiceError:
+    return ServiceError("The download was far larger or slower than expected and was stopped.")
+
+
 @contextmanager
-def _client(service: str, timeout: float = 60) -> Iterator[httpx.Client]:
+def _client(service: str, timeout: float = 60, most: int = MAX_DOWNLOAD) -> Iterator[httpx.Client]:
     if not web_allowed():
         raise ServiceError("MADOGUCHI_WEB is off, so nothing is downloaded. Import a file instead.")
     logging.getLogger("httpx").addFilter(_without_key)  # It logs each address, and EDINET's carry the key.
     try:
-        with httpx.Client(headers=_HEADERS, timeout=timeout, follow_redirects=True) as client:
+        with httpx.Client(
+            headers=_HEADERS, timeout=timeout, follow_redirects=True, event_hooks=bodies.hooks(most)
+        ) as client:
             yield client
+    except bodies.Oversized:
+        raise _stopped() from None
     except httpx.TimeoutException:
         raise ServiceError(f"{service} did not answer in time. Try again later.") from None
     except (httpx.HTTPError, httpx.InvalidURL):
@@ -65,8 +77,8 @@ def _save_body(response: httpx.Response, file: IO[bytes], progress: Callable[[fl
     for chunk in response.iter_bytes():
         file.write(chunk)
         progress(min(response.num_bytes_downloaded / total, 0.99))
-        if file.tell() > MAX_DOWNLOAD or time.monotonic() > deadline:
-            raise ServiceError("The download was far larger or slower than expected and was stopped.")
+        if time.monotonic() > deadline:
+            raise _stopped()
 
 
 def _is_zip(path: Path) -> bool:
@@ -105,11 +117,13 @@ class _Edinet:
                 _save_body(response, file, lambda _: self._job.pause(0))
             if response.status_code == 200 and _is_zip(self.path):
                 return {}
+            if self.path.stat().st_size > MAX_JSON:
+                raise _stopped()
             try:
                 body = dict(json.loads(self.path.read_bytes()))
                 # Errors come as HTTP 200, in three spellings.
                 status = body.get("StatusCode") or body.get("statusCode") or body["metadata"]["status"]
-            except (ValueError, TypeError, KeyError):
+            except (ValueError, TypeError, KeyError, RecursionError):
                 body, status = {}, "an unreadable reply"
             status = str(status if response.status_code == 200 else response.status_code)
             if status in ("200", "404"):
@@ -174,7 +188,7 @@ def jfinance(user: str, employer: Employer) -> int:
     """Kept for this user alone: they chose to trust the server, and what they looked up is their business."""
     symbol = f"{employer.ticker}.T" if employer.ticker else employer.edinet_code
     url = f"{setting('MADOGUCHI_JFINANCE_URL', JFINANCE).rstrip('/')}/ticker/{symbol}/employees"
-    with _client("jfinance", timeout=8) as client:
+    with _client("jfinance", timeout=8, most=MAX_JSON // 10) as client:
         response = client.get(url, params={"lang": "ja-JP", "region": "JP"})
     if response.status_code == 404:
         return 0
@@ -182,8 +196,9 @@ def jfinance(user: str, employer: Employer) -> int:
         cause = "is limiting requests" if response.status_code == 429 else f"answered HTTP {response.status_code}"
         raise ServiceError(f"jfinance {cause}. Try again later.")
     try:
-        found = [_jfinance_record(employer, row) for row in (response.json()["result"] or {}).get("rows") or []]
-    except (ValueError, KeyError, TypeError, AttributeError):
+        rows = (response.json()["result"] or {}).get("rows") or []
+        found = [_jfinance_record(employer, row) for row in paced(rows)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise ServiceError("jfinance sent a reply that could not be read.") from None
     return store.save(user, "jfinance", "download", [record for record in found if record.as_of and record.figures])
 

@@ -2,25 +2,31 @@
 
 import codecs
 import csv
-import datetime as dt
 import io
 import itertools
+import json
 import re
+import shutil
+import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from .cells import NOT_YEN
+from agent import capped
+from agent.capped import zips
 
+from . import workbook
+from .limits import MAX_COLUMNS, MAX_ROW, MAX_TABLES, MAX_UNPACKED, MAX_WORKBOOK, BadFile
+
+__all__ = ["DAMAGED", "BadFile", "Table", "tables"]
+
+DAMAGED = zips.BROKEN
 SAMPLE = 256 * 1024
-MAX_LINE = 2_000_000
-MAX_UNPACKED = 2 * 1024**3
-MAX_WORKBOOK = 200 * 1024**2
 HEADER_WITHIN = 50
+_MOST_EMPTY = 2**20
+_TABLES, _NO_TABLE = {".csv", ".tsv", ".txt", ".xlsx"}, (".", "jpaud")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old-style or password-protected Excel file",
     b"%PDF": "a PDF",
@@ -32,56 +38,90 @@ _OTHER_FORMATS = {
 Row = tuple[int, list[str]]
 
 
-class BadFile(Exception):
-    """The message names the cause and what to do."""
-
-
 @dataclass
 class Table:
     name: str
     openings: list[list[list[str]]]
     """The first rows, once for each way of splitting them."""
     rows: Callable[[int], Iterator[Row]]
-    """Every row with its line number, split in the way at that index."""
+    """Every row that is not empty, with its line number, split in the way at that index."""
     fraction: Callable[[], float]
 
 
-def tables(path: Path) -> Iterator[Table]:
-    """Each table must be read before the next is asked for."""
+def tables(
+    path: Path, user: str, most_bytes: int = MAX_UNPACKED, check: Callable[[], None] = lambda: None
+) -> Iterator[Table]:
+    """Each table must be read before the next is asked for. `check` may raise, to give up on a workbook."""
     with path.open("rb") as file:
         if file.peek(4)[:2] != b"PK":
             yield _text_table(path.name, file, path.stat().st_size)
             return
-        with zipfile.ZipFile(file) as archive:
-            yield from _archive_tables(archive, file)
+    unpacking = _Unpacking(user, min(most_bytes, zips.plausible(path.stat().st_size)), check)
+    try:
+        for count, table in enumerate(unpacking.tables(path), 1):
+            if count > MAX_TABLES:
+                raise zips.TooManyMembers
+            yield table
+    except zips.TooManyMembers:
+        raise BadFile("The archive holds too many files or sheets. Import only the one with the table.") from None
 
 
-DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+@dataclass
+class _Unpacking:
+    user: str
+    room: int
+    """Bytes, for an archive and all the workbooks in it."""
+    check: Callable[[], None]
 
+    def tables(self, path: Path, nested: bool = False) -> Iterator[Table]:
+        with zips.opened(path) as archive, tempfile.TemporaryDirectory() as folder:
+            if "xl/workbook.xml" in archive.namelist():
+                yield from self._sheets(path, archive, Path(folder))
+            elif not nested:
+                yield from self._members(archive, Path(folder))
 
-def _archive_tables(archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[Table]:
-    if "xl/workbook.xml" in archive.namelist():
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK:
-            raise BadFile("The workbook is too large. Save it as CSV and import that.")
-        yield from _workbook_tables(file)
-        return
-    members = [m for m in archive.infolist() if re.search(r"(?i)(?:^|/)[^./][^/]*\.(?:csv|tsv|txt|xlsx)$", m.filename)]
-    # An EDINET filing comes with the auditor's reports, which have no figures of ours.
-    members = [member for member in members if not PurePosixPath(member.filename).name.startswith("jpaud")]
-    if not members:
-        raise BadFile("The archive holds no CSV or xlsx file. Save the table in one of those formats.")
-    if any(member.flag_bits & 1 for member in members):
-        raise BadFile("The archive is protected by a password. Unpack it and import the file inside.")
-    if sum(member.file_size for member in members) > MAX_UNPACKED:
-        raise BadFile("The archive unpacks to more than 2 GB, which no supported file does.")
-    for member in members:
-        with archive.open(member) as inner:
-            if not member.filename.lower().endswith(".xlsx"):
-                yield _text_table(PurePosixPath(member.filename).name, inner, member.file_size)
-                continue
-            with zipfile.ZipFile(inner) as workbook:
-                if "xl/workbook.xml" in workbook.namelist():
-                    yield from _archive_tables(workbook, inner)
+    def _take(self, members: list[zipfile.ZipInfo]) -> int:
+        if any(member.flag_bits & 1 for member in members):
+            raise BadFile("The archive is protected by a password. Unpack it and import the file inside.")
+        if (size := sum(member.file_size for member in members)) > self.room:
+            raise BadFile("The file unpacks to far more than a table of its size does. Save the table as CSV.")
+        self.room -= size
+        return size
+
+    def _members(self, archive: zipfile.ZipFile, folder: Path) -> Iterator[Table]:
+        named = [(PurePosixPath(member.filename), member) for member in archive.infolist()]
+        # An EDINET filing comes with the auditor's reports, which have no figures of ours.
+        named = [
+            (name, m) for name, m in named if name.suffix.lower() in _TABLES and not name.name.startswith(_NO_TABLE)
+        ]
+        if not named:
+            raise BadFile("The archive holds no CSV or xlsx file. Save the table in one of those formats.")
+        if len(named) > MAX_TABLES:
+            raise zips.TooManyMembers
+        self._take([member for _, member in named])
+        for name, member in named:
+            with archive.open(member) as inner:
+                if name.suffix.lower() != ".xlsx":
+                    yield _text_table(name.name, inner, member.file_size)
+                    continue
+                with (folder / "inner").open("wb") as copy:
+                    shutil.copyfileobj(inner, copy)
+            yield from self.tables(folder / "inner", nested=True)
+
+    def _sheets(self, path: Path, archive: zipfile.ZipFile, folder: Path) -> Iterator[Table]:
+        if (size := self._take(archive.infolist())) > MAX_WORKBOOK:
+            raise workbook.too_large()
+        try:
+            arguments, seconds = (path.absolute(), folder, self.room + size), 10 + size / 10**6
+            sheets = capped.call(workbook.write_out, *arguments, user=self.user, seconds=seconds, check=self.check)
+        except capped.TooCostly:
+            raise workbook.too_large() from None
+        except capped.Busy as error:
+            raise BadFile(str(error)) from None
+        self.room -= max(sum(written.stat().st_size for _, written in sheets) - size, 0)
+        for title, written in sheets:
+            with written.open("rb") as file:
+                yield _sheet_table(title, file, written.stat().st_size)
 
 
 def _encoding(sample: bytes) -> str:
@@ -116,19 +156,30 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
 
     def first_rows(separator: str) -> list[list[str]]:
         try:
-            return list(itertools.islice(split(io.StringIO(opening, newline=""), separator), HEADER_WITHIN))
+            return _opening(filter(any, split(io.StringIO(opening.replace("\0", ""), newline=""), separator)))
         except csv.Error:
             return []
 
     def rows(way: int) -> Iterator[Row]:
         file.seek(0)
         text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
-        lines = (line.replace("\0", "") for line in iter(lambda: text.readline(MAX_LINE), ""))
-        reader, line = split(lines, separators[way]), 1
+        line, room, empty = 1, MAX_ROW, 0
+
+        def lines() -> Iterator[str]:
+            nonlocal room
+            for each in iter(lambda: text.readline(MAX_ROW + 1), ""):
+                if (room := room - len(each)) < 0:
+                    raise csv.Error
+                yield each.replace("\0", "")
+
+        reader = split(lines(), separators[way])
         try:
             for row in reader:
-                yield line, row
-                line = reader.line_num + 1
+                if any(row):
+                    yield line, row[:MAX_COLUMNS]
+                elif (empty := empty + 1) > _MOST_EMPTY:
+                    raise BadFile("The file has over a million empty rows. Delete them and save it again.")
+                line, room = reader.line_num + 1, MAX_ROW
         except csv.Error:
             raise BadFile(f"Line {line} has a quotation mark that is never closed, or an enormous cell.") from None
         text.detach()
@@ -136,42 +187,21 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
     return Table(name, [first_rows(separator) for separator in separators], rows, lambda: file.tell() / max(size, 1))
 
 
-def _workbook_tables(file: IO[bytes]) -> Iterator[Table]:
-    import openpyxl
-
-    try:
-        workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
-    except Exception:  # openpyxl lets its XML parser's and zipfile's errors through.
-        raise BadFile("The workbook is damaged. Open it in a spreadsheet program and save it again.") from None
-    with closing(workbook):
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                yield _sheet_table(sheet)
-
-
-def _sheet_table(sheet: Any) -> Table:
-    sheet.reset_dimensions()  # Some writers declare a wrong size.
-
+def _sheet_table(title: str, file: IO[bytes], size: int) -> Table:
     def rows(_way: int = 0) -> Iterator[Row]:
-        try:
-            yield from enumerate(([_cell_text(cell) for cell in row] for row in sheet.iter_rows()), 1)
-        except (SyntaxError, ValueError, IndexError, KeyError):
-            raise BadFile("The workbook is damaged. Open it in a spreadsheet program and save it again.") from None
+        file.seek(0)
+        return ((number, cells) for number, cells in map(json.loads, file))
 
-    return Table(sheet.title, [[row for _, row in itertools.islice(rows(), HEADER_WITHIN)]], rows, lambda: 0.5)
+    return Table(title, [_opening(row for _, row in rows())], rows, lambda: file.tell() / max(size, 1))
 
 
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, dt.date):
-        return str(value)[:16].removesuffix(" 00:00")
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        shown = cell.number_format or ""
-        if "%" in re.sub(r'"[^"]*"|\\.', "", shown):
-            return f"{value * 100:.10g}%"
-        # A format such as [$€-407] has the sign, then the locale. China's ¥ is the yuan.
-        signs = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", re.sub(r"\[\$[¥￥]-(?:0?804|zh-CN)\]", "元", shown))
-        if currency := NOT_YEN.search(signs.lower()):
-            return f"{value:.15g} {currency[0]}"
-        return f"{value:.15g}" + ("万" if "万" in shown and not re.search(r"[!\\]\.|,\"?万", shown) else "")
-    return "" if value is None else str(value)
+def _opening(rows: Iterator[list[str]]) -> list[list[str]]:
+    """Each is tried as the header, so there are fewer of them if they are very wide."""
+    kept: list[list[str]] = []
+    cells = characters = 0
+    for row in itertools.islice(rows, HEADER_WITHIN):
+        kept.append(row[:MAX_COLUMNS])
+        cells, characters = cells + sum(map(bool, kept[-1])), characters + sum(map(len, kept[-1]))
+        if cells > 2 * MAX_COLUMNS or characters > SAMPLE:
+            break
+    return kept

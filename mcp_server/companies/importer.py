@@ -11,6 +11,7 @@ from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
+from agent.capped import paced
 from agent.skills.companies import tools
 from agent.skills.companies.tools import Skipped
 
@@ -124,12 +125,12 @@ def read_file(owner: str, path: Path, report: Report, progress: Progress, **cove
     unread: list[Table] = []
     recognised = False
     try:
-        for table in files.tables(path):
+        for table in files.tables(path, owner, check=lambda: progress(0)):
             if reader := _reader(owner, table, report, progress, cover):
                 recognised = True
                 yield from reader
             else:
-                unread.append(table)
+                unread.append(replace(table, openings=[rows[:10] for rows in table.openings]))
     except files.DAMAGED:
         raise BadFile("The archive is damaged or was cut short. Download or save it again.") from None
     except OSError as error:
@@ -142,7 +143,7 @@ def read_file(owner: str, path: Path, report: Report, progress: Progress, **cove
 
 
 def _why_unknown(tables: list[Table]) -> str:
-    rows = [row for table in tables for opening in table.openings for row in opening[:10] if "".join(row).strip()]
+    rows = [row for table in tables for opening in table.openings for row in opening if "".join(row).strip()]
     if not rows:
         return "The file is empty."
     widest = max(rows, key=len)
@@ -196,8 +197,8 @@ def _body(
     # Before the rows are read, since a file has one position. Official files are large, and need it only once resaved.
     doubtful = {place for row in table.openings[way][at + 1 :] for place, cell in enumerate(row) if has_year_last(cell)}
     doubtful |= {columns["date"]} if "date" in columns else set()
-    orders = orders_of((row for _, row in itertools.islice(table.rows(way), at + 1, None)), doubtful)
-    for count, (line, row) in enumerate(itertools.islice(table.rows(way), at + 1, None)):
+    orders = orders_of((row for _, row in itertools.islice(paced(table.rows(way)), at + 1, None)), doubtful)
+    for count, (line, row) in enumerate(itertools.islice(paced(table.rows(way)), at + 1, None)):
         if count % 200 == 0:
             progress(min(table.fraction(), 0.99))
         if row == header or not any(cell.strip(" \t\u3000\xa0\x1a") for cell in row):

@@ -6,12 +6,26 @@ import hashlib
 from agent.skills.deadlines.tools import Entry, Skipped
 
 from .models import MAX_TITLE, one_line
-from .refusals import Refusal
 
-__all__ = ["MAX_BYTES", "MAX_ENTRIES", "Entry", "Skipped", "decode", "short", "source_id", "wide_encoding"]
+__all__ = [
+    "MAX_BYTES",
+    "MAX_ENTRIES",
+    "Entry",
+    "Skipped",
+    "Unreadable",
+    "decode",
+    "short",
+    "source_id",
+    "wide_encoding",
+]
 
 MAX_BYTES = 5_000_000
 MAX_ENTRIES = 2000
+OUR_UID = "@madoguchi"
+
+
+class Unreadable(Exception):
+    """Its argument is a refusal's code. A Refusal itself would have the worker load all of FastMCP."""
 
 
 def source_id(*parts: str) -> str:
@@ -40,4 +54,4 @@ def decode(data: bytes) -> str:
             continue
         if "\0" not in text.rstrip("\0"):
             return text.rstrip("\0\x1a")
-    raise Refusal("encoding")
+    raise Unreadable("encoding")

@@ -68,7 +68,7 @@ def remove(owner: Owner, feed_id: str) -> None:
         raise Refusal("no_feed")
 
 
-async def _refresh_one(owner: Owner, row: sa.Row[Any]) -> int:
+async def _refresh_one(owner: Owner, row: sa.Row[Any], in_turn: asyncio.Lock) -> int:
     this = feeds.update().where(feeds.c.id == row.id)
     # Two tabs may ask at once; the one that moves the time fetches.
     if not await asyncio.to_thread(
@@ -77,7 +77,9 @@ async def _refresh_one(owner: Owner, row: sa.Row[Any]) -> int:
         return 0
     changed, error = 0, None
     try:
-        preview = await asyncio.to_thread(importing.preview, owner, await fetch(row.address))
+        calendar = await fetch(row.address)
+        async with in_turn:  # waiting in threads, ten feeds would take all of everyone's
+            preview = await asyncio.to_thread(importing.preview, owner, calendar)
         # Not undoable: "undo" must mean the user's own last step.
         change = await asyncio.to_thread(importing.carry_out, owner, preview.entries, False)
         changed = len(change.effects)
@@ -89,5 +91,6 @@ async def _refresh_one(owner: Owner, row: sa.Row[Any]) -> int:
 
 async def refresh(owner: Owner, older_than: float) -> Feeds:
     stale = [row for row in await asyncio.to_thread(_rows, owner) if time.time() - row.checked_at >= older_than]
-    changed = sum(await asyncio.gather(*(_refresh_one(owner, row) for row in stale)))
+    in_turn = asyncio.Lock()
+    changed = sum(await asyncio.gather(*(_refresh_one(owner, row, in_turn) for row in stale)))
     return (await asyncio.to_thread(listed, owner)).model_copy(update={"changed": changed})

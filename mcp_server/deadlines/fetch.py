@@ -3,21 +3,20 @@
 import asyncio
 import socket
 import urllib.request
-import zlib
 from collections.abc import Callable
 
 import httpx
 
 from agent.text.hosts import is_public
 
-from .. import config
+from .. import bodies, config
 from .entries import MAX_BYTES
 from .ics import is_calendar
 from .refusals import Refusal
 
 TIME_LIMIT = 20.0
 _REDIRECTS = 5
-_HEADERS = {"User-Agent": "Madoguchi calendar import", "Accept": "text/calendar, */*", "Accept-Encoding": "gzip"}
+_HEADERS = {"User-Agent": "Madoguchi calendar import", "Accept": "text/calendar, */*", **bodies.ACCEPT}
 
 
 def parse_address(address: str) -> httpx.URL:
@@ -36,18 +35,6 @@ def parse_address(address: str) -> httpx.URL:
 async def _resolve(host: str) -> list[str]:
     found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     return list(dict.fromkeys(str(each[4][0]) for each in found))
-
-
-async def _body(response: httpx.Response) -> bytes:
-    """At most MAX_BYTES, counted after unpacking."""
-    unpack = zlib.decompressobj(wbits=31) if response.headers.get("Content-Encoding", "").lower() == "gzip" else None
-    body, received = bytearray(), 0
-    async for chunk in response.aiter_raw():
-        received += len(chunk)
-        body += unpack.decompress(chunk, MAX_BYTES + 1 - len(body)) if unpack else chunk
-        if max(received, len(body)) > MAX_BYTES:
-            raise Refusal("too_large")
-    return bytes(body)
 
 
 async def _get(url: httpx.URL, allowed: Callable[[str], bool] | None) -> bytes | httpx.URL:
@@ -81,7 +68,8 @@ async def _get(url: httpx.URL, allowed: Callable[[str], bool] | None) -> bytes |
                     return parse_address(str(url.join(response.headers["Location"])))
                 if not response.is_success:
                     raise Refusal("denied" if response.status_code in {400, 401, 403, 404, 410} else "server_error")
-                return await _body(response)
+                bodies.limit(response, MAX_BYTES)
+                return await response.aread()
             finally:
                 await response.aclose()
     raise Refusal("unreachable")
@@ -106,6 +94,8 @@ async def fetch(address: str) -> bytes:
                     )
     except TimeoutError:
         raise Refusal("slow") from None
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zlib.error):
+    except bodies.Oversized:
+        raise Refusal("too_large") from None
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError):
         raise Refusal("unreachable") from None
     raise Refusal("not_calendar")

@@ -7,13 +7,15 @@ from collections import defaultdict
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from . import ics_repeats
-from .entries import Entry, Skipped, decode, short, source_id, wide_encoding
-from .ics_export import OUR_UID
-from .ics_export import write as write
-from .refusals import Refusal
-from .store import YEARS
+from agent.moved import names_of
 
+from . import ics_repeats
+from .entries import OUR_UID, Entry, Skipped, Unreadable, short, source_id
+from .ics_lines import essentials
+from .models import YEARS
+
+# A release had `write` here. It needs the database, which the worker must not load.
+__getattr__ = names_of(__package__, "ics_export")
 _DUE = re.compile(
     r"\s+(?:is due|should be completed|closes|due)\b(?= */|$)"
     r"|\s*の?\s*(?:提出期限が到来しています。?|提出期限|受験可能期間の?終了|終了日時)$"
@@ -22,51 +24,38 @@ _DUE = re.compile(
 _MENTIONS_DUE = re.compile(r"\b(?:due|deadline)\b|期限|締め?切|〆切|提出|截止|到期", re.IGNORECASE)
 _OPENING = re.compile(r"\sopens\b(?= */|$)|(?:受験可能期間の?開始|開始日時|开放|开启)$|due to be graded|評定期限")
 _CANVAS_COURSE = re.compile(r"\s*\[([^\[\]]+)\]$")
-# Some systems write a whole day with a midnight after it.
-_WHOLE_DAY = re.compile(r"(;VALUE=DATE:\d{8})T000000Z?$", re.IGNORECASE | re.MULTILINE)
-_SECONDS_FOR_REPEATS = 15
+_SECONDS_FOR_REPEATS = 5
 
 
 def is_calendar(data: bytes) -> bool:
     return b"BEGIN:VCALENDAR" in data.replace(b"\0", b"").upper()
 
 
-def _unfolded(data: bytes) -> str:
-    """Folds are removed from the bytes, because one may fall inside a Japanese character."""
-    if wide_encoding(data):
-        data = decode(data).encode()
-    data = re.sub(rb"\r*\n|\r", b"\n", data)
-    text = decode(re.sub(rb"\n+[ \t]", b"", data))
-    lines = "\n".join(line.rstrip().lstrip("\ufeff") for line in text.split("\n") if line.strip())
-    found = re.search(
-        r"^BEGIN:VCALENDAR$.*^END:VCALENDAR$", lines[lines.upper().find("BEGIN:VCALENDAR") :], re.I | re.M | re.S
-    )
-    if not found:
-        raise Refusal("damaged")
-    return _WHOLE_DAY.sub(r"\1", found[0])
-
-
 def read(data: bytes, zone: ZoneInfo, today: dt.date) -> tuple[list[Entry], list[Skipped]]:
     from icalendar import Calendar
+    from icalendar.timezone import tzp
 
-    text = _unfolded(data)
+    text = essentials(data)
+    tzp.use_default()  # it keeps each VTIMEZONE by name, and the next calendar may be another user's
     try:
         calendars = Calendar.from_ical(text.encode(), multiple=True)
+    except MemoryError:
+        raise
     except Exception:  # the library reports bad input with many kinds of error
-        raise Refusal("damaged") from None
+        raise Unreadable("damaged") from None
     if not calendars:
-        raise Refusal("damaged")
+        raise Unreadable("damaged")
     parts = [part for calendar in calendars for part in calendar.walk() if part.name in {"VEVENT", "VTODO"}]
     changes = defaultdict(list)
     for part in parts:
         if hasattr(part.get("RECURRENCE-ID"), "dt") and "DTSTART" in part and not part.errors:
             changes[_text(part, "UID")].append(part)
     results: list[Entry | Skipped | None] = []
-    left_out, limit = [], time.monotonic() + _SECONDS_FOR_REPEATS
+    left_out, limit = [], time.thread_time() + _SECONDS_FOR_REPEATS
     for part in parts:
         if not ics_repeats.repeats(part):
             results.append(_entry(part, zone))
-        elif time.monotonic() < limit:
+        elif time.thread_time() < limit:
             results.append(_series(part, changes[_text(part, "UID")] if "UID" in part else [], zone, today))
         else:
             left_out.append(short(_text(part, "SUMMARY")))
@@ -100,15 +89,20 @@ def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> En
     if isinstance(first, Skipped):
         return first
     try:
-        found, looked_to = ics_repeats.coming(part, changes, today)
-        entries = [_entry(each, zone, repeats=True) for each in found]
-        ahead = [each for each in entries if isinstance(each, Entry) and each.date >= today]
-        alike = len({(each.title, each.time) for each in ahead}) == 1
-        rule = ics_repeats.as_repeat(part, [each.date for each in ahead], looked_to, len(changes)) if alike else None
+        part = ics_repeats.uncounted(part)
+        found, looked_to = ics_repeats.coming(part, changes, zone, today)
+        ahead: list[tuple[dt.date, Entry]] = []
+        for example, shifts in found:
+            if isinstance(entry := _entry(example, zone, repeats=True), Entry):
+                days = (entry.date + shift for shift in shifts)
+                ahead += [(day, entry) for day in days if day >= today and day.year in YEARS]
+        ahead.sort(key=lambda each: each[0])
+        alike = len({(entry.title, entry.time) for _, entry in ahead}) == 1
+        rule = ics_repeats.as_repeat(part, [day for day, _ in ahead], looked_to, len(changes), zone) if alike else None
     except Exception:  # as in `read`
         return Skipped(title=first.title, reason="bad_date")
     if ahead:
-        return ahead[0].model_copy(update={"source": first.source, "repeat": rule})
+        return ahead[0][1].model_copy(update={"date": ahead[0][0], "source": first.source, "repeat": rule})
     # Under another source, or a deadline that followed the series would go back to its first date.
     return first.model_copy(update={"source": source_id(first.source, "over")}) if first.date < today else None
 

@@ -6,12 +6,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from .dates import recurrence
+from .entries import OUR_UID
 from .models import Deadline
 from .owner import Owner, Row
 from .series import Series, slot
 from .store import reading
-
-OUR_UID = "@madoguchi"
 
 
 def _event(uid: str, title: str, course: str, company: str, start: dt.date, **more: Any) -> Any:

@@ -3,13 +3,15 @@
 import calendar
 import datetime as dt
 import re
+from collections import defaultdict
 from itertools import takewhile
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
 
 from .dates import recurrence
-from .models import Repeat
+from .models import YEARS, Repeat
 
 Part = Any
 """A component of `icalendar`."""
@@ -19,6 +21,7 @@ _STEP = {"DAILY": 1, "WEEKLY": 7}
 _UNITS = {name: unit for unit, name in recurrence.FREQUENCIES.items()}
 _TIMES = ("DTSTART", "DTEND", "DUE")
 _MOST_COUNTED = 5000
+_PLAIN = {"FREQ", "INTERVAL", "WKST", "UNTIL", "COUNT"}
 
 
 def repeats(part: Part) -> bool:
@@ -49,6 +52,29 @@ def _is_workable(rule: Any, start: dt.date) -> bool:
     return next(iter(rrulestr(text, dtstart=dt.datetime(year, start.month, start.day))), None) is not None
 
 
+def _step(rule: Any) -> int:
+    """The days after which a daily or weekly rule comes round. 0 for any other."""
+    return _STEP.get(rule.get("FREQ", [""])[0], 0) * max(int(rule.get("INTERVAL", [1])[0]), 0)
+
+
+def uncounted(part: Part) -> Part:
+    """With an end in place of a large COUNT, which can only be followed from the very first day."""
+    from icalendar import vRecur
+
+    rules, start = _each(part, "RRULE"), part["DTSTART"].dt
+    if len(rules) != 1 or not rules[0].keys() <= _PLAIN - {"UNTIL"}:
+        return part
+    days = (int(rules[0].get("COUNT", [0])[0]) - 1) * _step(rules[0])
+    if days < _AHEAD.days:
+        return part
+    copy, rule = part.copy(), vRecur({name: value for name, value in rules[0].items() if name != "COUNT"})
+    if days < (dt.date(YEARS.stop, 1, 1) - day(start)).days:
+        last = start + days * _DAY
+        rule["UNTIL"] = [last.astimezone(dt.UTC) if getattr(last, "tzinfo", None) else last]
+    copy["RRULE"] = rule
+    return copy
+
+
 def _bounded(part: Part, today: dt.date) -> Part:
     """A copy without rules that cannot be expanded, and begun lately if it began long ago."""
     from icalendar import vDDDTypes
@@ -58,34 +84,72 @@ def _bounded(part: Part, today: dt.date) -> Part:
     copy.pop("RRULE", None)
     if rules:
         copy["RRULE"] = rules
-    if len(rules) == 1 and rules[0]["FREQ"][0] in _STEP and not 0 < int(rules[0].get("COUNT", [0])[0]) <= 10**6:
-        step = _STEP[rules[0]["FREQ"][0]] * int(rules[0].get("INTERVAL", [1])[0])
-        skipped = max((today - _AHEAD - start).days // step, 0) * step * _DAY
+    if len(rules) == 1 and (step := _step(rules[0])) and not 0 < int(rules[0].get("COUNT", [0])[0]) <= 10**6:
+        # The start counts as an occurrence whatever the rule says, so it and its end stay out of sight.
+        end = max(day(part[name].dt) for name in _TIMES if name in part)
+        end += part["DURATION"].dt if "DURATION" in part else 0 * _DAY
+        skipped = max((today - max(start, end)).days - 7, 0) // step * step * _DAY
         for name in _TIMES:
             if name in copy and skipped:
                 copy[name] = vDDDTypes(part[name].dt + skipped)
     return copy
 
 
-def coming(part: Part, changes: list[Part], today: dt.date) -> tuple[list[Part], dt.date]:
-    """Those from about today that no part of `changes` replaces, soonest first, and the day up to which it looked."""
+def _clock(start: dt.date, moment: dt.date, zone: ZoneInfo) -> dt.timedelta:
+    """How long after the midnight of `start`'s own day `moment` comes, on the user's clock."""
+    if not isinstance(moment, dt.datetime):
+        return moment - day(start)
+    local = moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
+    return local - dt.datetime(start.year, start.month, start.day)
+
+
+def _telling(part: Part, first: dt.date, zone: ZoneInfo) -> dt.timedelta:
+    """How far to look. Two rounds tell all of a rule that has no exception and no change of clock ahead."""
+    rules = _each(part, "RRULE")
+    if len(rules) != 1 or not rules[0].keys() <= _PLAIN - {"COUNT"} | {"BYDAY"} or {"EXDATE", "RDATE"} & part.keys():
+        return _AHEAD
+    rule, start = rules[0], part["DTSTART"].dt
+    if not _step(rule) or ("UNTIL" in rule and first - _AHEAD < day(rule["UNTIL"][0]) <= first + _AHEAD):
+        return _AHEAD
+    later = [start + (first - day(start)) + days * _DAY for days in range(0, _AHEAD.days, 6)]
+    if len({_clock(each, each, zone) for each in later}) > 1:
+        return _AHEAD
+    return min(14 * int(rule.get("INTERVAL", [1])[0]) + 7, _AHEAD.days) * _DAY
+
+
+def coming(
+    part: Part, changes: list[Part], zone: ZoneInfo, today: dt.date
+) -> tuple[list[tuple[Part, list[dt.timedelta]]], dt.date]:
+    """Those from about today that no part of `changes` replaces, and the day up to which it looked.
+
+    Of occurrences that differ only in their day, one is given, with the distance of each from it.
+    """
     import recurring_ical_events
     from icalendar import Calendar
 
-    whole = Calendar()
-    whole.subcomponents = [_bounded(part, today), *changes]
+    whole, bounded = Calendar(), _bounded(part, today)
+    whole.subcomponents = [bounded, *changes]
     query = recurring_ical_events.of(whole, components=[part.name])
-    named = [each.dt for line in _each(part, "EXDATE") for each in line.dts]
-    named += [change["RECURRENCE-ID"].dt for change in changes]
-    first = max(today, day(part["DTSTART"].dt))
-    last = min(max([first + _AHEAD, *(day(each) + 2 * _DAY for each in named)]), first + _FARTHEST)
-    found = query.between(today - 2 * _DAY, last) or query.between(last, last := first + _FARTHEST)
     replaced = {change["RECURRENCE-ID"].dt for change in changes}
-    kept = [each for each in found if each["RECURRENCE-ID"].dt not in replaced]
-    return sorted(kept, key=lambda each: day(each["DTSTART"].dt)), last
+    named = [*replaced, *(each.dt for line in _each(part, "EXDATE") for each in line.dts)]
+    first = max(today, day(part["DTSTART"].dt))
+    ahead = _AHEAD if changes else _telling(bounded, first, zone)
+    last = min(max([first + ahead, *(day(each) + 2 * _DAY for each in named)]), first + _FARTHEST)
+    found = query.occurrences_between(today - 2 * _DAY, last)
+    found = found or query.occurrences_between(last, last := first + _FARTHEST)
+    if changes:
+        parts = (each.as_component(False) for each in found)
+        return [(each, [0 * _DAY]) for each in parts if each["RECURRENCE-ID"].dt not in replaced], last
+    alike = defaultdict(list)
+    for each in found:
+        alike[_clock(each.start, each.start, zone), _clock(each.start, each.end, zone)].append(each)
+    return [
+        (group[0].as_component(False), [day(each.start) - day(group[0].start) for each in group])
+        for group in alike.values()
+    ], last
 
 
-def as_repeat(part: Part, days: list[dt.date], looked_to: dt.date, changes: int) -> Repeat | None:
+def as_repeat(part: Part, days: list[dt.date], looked_to: dt.date, changes: int, zone: ZoneInfo) -> Repeat | None:
     """Our rule, if there is one that gives exactly these days."""
     rules = _each(part, "RRULE")
     if len(rules) != 1 or "RDATE" in part or (unit := _UNITS.get(rules[0].get("FREQ", [""])[0])) is None:
@@ -103,7 +167,7 @@ def as_repeat(part: Part, days: list[dt.date], looked_to: dt.date, changes: int)
         ).starting(days[0])
     except ValueError:
         return None
-    until = day(said["UNTIL"][0]) if "UNTIL" in said else None
+    until = _last_day(said["UNTIL"][0], part["DTSTART"].dt, zone) if "UNTIL" in said else None
     if "COUNT" in said:
         counted = rule.model_copy(update={"count": min(int(said["COUNT"][0]), _MOST_COUNTED)})
         until = max(recurrence.days(counted, day(part["DTSTART"].dt)), default=None)
@@ -114,3 +178,14 @@ def as_repeat(part: Part, days: list[dt.date], looked_to: dt.date, changes: int)
     if not ours >= set(days) or len(ours) - len(days) > exceptions:
         return None
     return rule.model_copy(update={"without": tuple(sorted(ours - set(days)))})
+
+
+def _last_day(until: dt.date, start: dt.date, zone: ZoneInfo) -> dt.date:
+    """On the user's clock, the last day whose occurrence is not after `until`."""
+    if until.year not in YEARS or not (isinstance(until, dt.datetime) and isinstance(start, dt.datetime)):
+        return day(until)
+    if not (until.tzinfo and start.tzinfo):
+        return day(until)
+    own = until.astimezone(start.tzinfo)
+    last = dt.datetime.combine(own.date() - (own.time() < start.time()) * _DAY, start.timetz())
+    return last.astimezone(zone).date()

@@ -1,19 +1,23 @@
 """Previews an import against what the user has, and carries it out."""
 
 import datetime as dt
-from collections.abc import Sequence
 from itertools import takewhile
 
+from agent import capped
 from agent.skills.deadlines.tools import Change, Preview, Previewed
 
-from . import ics, manaba, series_edits
 from .dates import recurrence
-from .entries import MAX_BYTES, MAX_ENTRIES, Entry, Skipped, decode
+from .entries import MAX_BYTES, Entry, Skipped, Unreadable
+from .matching import Matcher
 from .models import Repeat
-from .pasted_again import PREFIX, Pasted, recognise
+from .pasted import Pasted
+from .pasted_again import recognise
+from .reading import read
 from .refusals import Refusal
 from .series import stored
-from .store import Book, Owner, Row, reading, writing
+from .store import MAX_DEADLINES, Owner, Row, reading, writing
+
+_SECONDS = 15
 
 
 def _said(owner: Owner, entry: Entry) -> Row:
@@ -56,52 +60,30 @@ def _updates(owner: Owner, row: Row, entry: Entry) -> Row:
     return renamed | (now["when"] if moved else {})
 
 
-class _Matcher:
-    """No two entries of an import are the same deadline."""
-
-    def __init__(self, book: Book, entries: Sequence[Entry]) -> None:
-        self._book = book
-        self._by_source = {row["source"]: row_id for row_id, row in book.rows.items()}
-        self.taken = {self._by_source.get(entry.source, "") for entry in entries}
-        if any(entry.source.startswith(PREFIX) for entry in entries):  # `recognise` has ruled the rest out
-            self.taken |= {row_id for row_id, row in book.rows.items() if (row["source"] or "").startswith(PREFIX)}
-
-    def row(self, entry: Entry) -> Row | None:
-        book = self._book
-        known = book.rows.get(self._by_source.get(entry.source, ""))
-        if not known and isinstance(entry, Previewed) and entry.moves:
-            known = book.rows.get(entry.earlier)
-        if not known and entry.repeat:
-            series = series_edits.twin(book, entry.title, entry.repeat, entry.date, entry.time, entry.course)
-            known = series.row if series and series.row["id"] not in self.taken else None
-        if known := known or book.twin(entry.title, entry.date, entry.time, entry.course, self.taken):
-            self.taken.add(known["id"])
-        return known
-
-
-def preview(owner: Owner, data: bytes) -> Preview:
+def _read(owner: Owner, data: bytes) -> tuple[list[Entry], list[Skipped]]:
     if len(data) > MAX_BYTES:
         raise Refusal("too_large")
     if not data.strip():
         raise Refusal("empty")
+    try:
+        return capped.call(read, data, owner.zone, owner.now, user=owner.user_id, seconds=_SECONDS)
+    except Unreadable as error:
+        raise Refusal(str(error)) from None
+    except capped.TooCostly:
+        raise Refusal("too_complex") from None
+    except capped.Busy:
+        raise Refusal("busy") from None
+
+
+def preview(owner: Owner, data: bytes) -> Preview:
+    entries, skipped = _read(owner, data)
     today = owner.now.date()
-    entries, skipped = (
-        ics.read(data, owner.zone, today) if ics.is_calendar(data) else manaba.read(decode(data), owner.zone, owner.now)
-    )
-    # In a calendar of many years, what is still to come matters most.
-    entries = sorted(
-        {entry.source: entry for entry in entries}.values(), key=lambda e: (e.date < today, abs(e.date - today))
-    )
-    if left_out := entries[MAX_ENTRIES:]:
-        skipped.append(Skipped(title=left_out[0].title, reason="too_many", value=str(len(left_out))))
     with reading(owner) as book:
-        recognise(book, [entry for entry in entries[:MAX_ENTRIES] if isinstance(entry, Pasted)])
-        matcher = _Matcher(book, entries)
-        offered = [Previewed(**dict(e), past=e.date < today, state="new", take=False) for e in entries[:MAX_ENTRIES]]
-        seen = [_previewed(owner, entry, matcher.row(entry)) for entry in offered]
-    return Preview(
-        entries=sorted(seen, key=lambda e: (e.past, e.date, str(e.time or "24"), e.title)), skipped=skipped[-100:]
-    )
+        recognise(book, [entry for entry in entries if isinstance(entry, Pasted)])
+        matcher = Matcher(book, entries)
+        offered = (Previewed(**dict(e), past=e.date < today, state="new", take=False) for e in entries)
+        seen = [_previewed(owner, entry, matcher.row(entry)) for entry in capped.paced(offered)]
+    return Preview(entries=sorted(seen, key=lambda e: (e.past, e.date, str(e.time or "24"), e.title)), skipped=skipped)
 
 
 def _previewed(owner: Owner, entry: Previewed, row: Row | None) -> Previewed:
@@ -121,8 +103,10 @@ def _previewed(owner: Owner, entry: Previewed, row: Row | None) -> Previewed:
 
 def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> Change:
     """Importing again updates, and keeps what was marked done or removed."""
+    if len(entries) > MAX_DEADLINES:
+        raise Refusal("too_many")
     with writing(owner) as book:
-        matcher = _Matcher(book, entries)
+        matcher = Matcher(book, entries)
         for entry in sorted(entries, key=lambda entry: not entry.repeat):  # a series first gives up its moved days
             row, said = matcher.row(entry), _said(owner, entry)
             origin = {"source": entry.source, "imported": said}
@@ -145,7 +129,7 @@ def carry_out(owner: Owner, entries: list[Previewed], undoable: bool = True) -> 
                     book.rows[row["id"]] = row | origin
             elif entry.take:
                 book.create(**values, status="done" if entry.kind == "done" else "open")
-                matcher.taken.add(next(reversed(book.rows)))
+                matcher.created(next(reversed(book.rows.values())))
             elif not row and entry.kind == "deadline" and not entry.past:
                 # Turned down in the preview: remember that, or the feed's next refresh would add it.
                 book.create(**values, status="dismissed")

@@ -4,16 +4,16 @@ import csv
 import datetime as dt
 import io
 import re
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from agent.text.folding import normal_width
 
 from ..sheet_dates import as_iso, is_unsettled, orders_of
 from .dates import find_mentions
-from .entries import Entry, Skipped, short
-from .pasted_again import Pasted, source_of
-from .refusals import Refusal
-from .store import YEARS
+from .entries import Entry, Skipped, Unreadable, short
+from .models import YEARS
+from .pasted import Pasted, source_of
 
 _JAPAN = ZoneInfo("Asia/Tokyo")
 _HEADINGS = {
@@ -32,12 +32,20 @@ _TYPE = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?")
+MAX_LINES = 20_000
+_MOST_CELLS = 200_000
+_LONGEST_HEADING = 60
 Table = list[list[str]]
 
 
 def _headings(row: list[str]) -> dict[str, int]:
-    cells = [re.sub(r"[\s▼▲↑↓_]", "", normal_width(cell)).lower() for cell in row]
-    return {name: i for i, cell in enumerate(cells) for name, words in _HEADINGS.items() if re.fullmatch(words, cell)}
+    return {name: i for i, cell in enumerate(row) if 0 < len(cell) <= _LONGEST_HEADING and (name := _heading(cell))}
+
+
+@lru_cache(maxsize=1024)
+def _heading(cell: str) -> str:
+    cell = re.sub(r"[\s▼▲↑↓_]", "", normal_width(cell)).lower()
+    return next((name for name, words in _HEADINGS.items() if re.fullmatch(words, cell)), "")
 
 
 def _columns(row: list[str]) -> dict[str, int] | None:
@@ -69,6 +77,9 @@ def _one_cell_a_line(text: str) -> Table:
 
 def _table(text: str) -> tuple[Table, dict[str, int]]:
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
+    text = re.sub(r"\n{3,}", "\n\n", text)
+    if text.count("\n") > MAX_LINES or max(map(text.count, "\t,;|")) > _MOST_CELLS:
+        raise Unreadable("long_table")
     # A line break beside a tab is the browser's, not the end of a row, unless a row's type follows it.
     rejoined = re.sub(rf"\n+\t|\t\n+(?!(?:{_TYPE.pattern})\s*\t|\n|$)", "\t", text, flags=re.IGNORECASE)
     tables = [_split(text, separator) for separator in "\t,;|"] + [_split(rejoined, "\t")]
@@ -81,14 +92,14 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
             if columns:
                 break
     if any({"type", "due"} <= _headings(row).keys() and not _columns(row) for rows in tables for row in rows[:20]):
-        raise Refusal("no_rows")  # without its title column, every other would be misread
+        raise Unreadable("no_rows")  # without its title column, every other would be misread
     for rows in tables:
         body = [row for row in rows if _TYPE.fullmatch(row[0]) or (len(row) == 5 and _STAMP.fullmatch(row[4]))]
         if body and all(len(row) >= 3 for row in body) and any(len(row) >= 5 for row in body):
             return body, _USUAL_COLUMNS
     rows = _one_cell_a_line(text)
     if not any(len(row) > 3 for row in rows):
-        raise Refusal("no_rows")
+        raise Unreadable("no_rows")
     return rows, _USUAL_COLUMNS
 
 

@@ -19,6 +19,7 @@ from agent.text.folding import fold
 
 __all__ = [
     "MAX_TITLE",
+    "YEARS",
     "Change",
     "Deadline",
     "Deadlines",
@@ -33,6 +34,8 @@ __all__ = [
     "comparable",
     "one_line",
 ]
+
+YEARS = range(1970, 2200)
 
 
 def comparable(text: str) -> str:

@@ -6,10 +6,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from ..since import Said
-from .models import Deadline
+from .models import YEARS, Deadline
 from .refusals import Refusal
 
-YEARS = range(1970, 2200)
 Row = dict[str, Any]
 
 

@@ -1,52 +1,36 @@
 """Which stored deadline a row of manaba's table is. The table has no ids, and a course may use one title every week."""
 
 import datetime as dt
-from collections import defaultdict
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 from .entries import Entry, short, source_id
 from .models import Moment
+from .pasted import PREFIX, Pasted, family, mark
 from .store import Book, Row
 
-PREFIX = "manaba:"
 _MOST_NAMESAKES = 60
 
 
-class Pasted(Entry):
-    """Its `source` is that of `source_of`."""
-
-    type: str
-    opened: str
-    """The day it opened, or empty."""
-    earlier: str = ""
-    """The id of a deadline that may be this one, before its date moved."""
-    earlier_due: Moment | None = None
-    moves: bool = False
+class _Due(NamedTuple):
+    date: dt.date
+    time: dt.time | None
 
 
-def source_of(course: str, title: str, type: str, opened: str, due: str) -> str:
-    return f"{_family(course, title)}{_mark(type)}:{opened}:{source_id(due)[:8]}"
-
-
-def _family(course: str, title: str) -> str:
-    return f"{PREFIX}{source_id(course, title)[:16]}:"
-
-
-def _mark(type: str) -> str:
-    return type and source_id(type)[:8]
-
-
-@dataclass
+@dataclass(eq=False)
 class _Stored:
     row: Row
     type: str
     opened: str
-    due: Moment
+    due: _Due
     """As the table last gave it, whatever the user has made of it."""
 
     def may_be(self, entry: Pasted) -> bool:
-        return not (self.type and entry.type) or self.type == _mark(entry.type)
+        return not (self.type and entry.type) or self.type == mark(entry.type)
 
 
 def recognise(book: Book, entries: Sequence[Pasted]) -> None:
@@ -56,29 +40,29 @@ def recognise(book: Book, entries: Sequence[Pasted]) -> None:
         families[entry.course, entry.title].append(entry)
     for row in book.rows.values():
         if source := row["source"]:
-            imported[source[: len(_family("", ""))] if source.startswith(PREFIX) else source].append(row)
+            imported[source[: len(family("", ""))] if source.startswith(PREFIX) else source].append(row)
     sources = {row["source"] for row in book.rows.values()}
     for namesakes in families.values():
         stored = _stored(book, imported, namesakes)
-        dues = [*map(_due, namesakes)]
+        dues = Counter(map(_due, namesakes))
         new = _unknown(namesakes, stored)
-        dues += [each.due for each in stored]
+        dues.update(each.due for each in stored)
         for entry in new:
             while entry.source in sources:  # that of a deadline whose date has moved
                 entry.source = f"{entry.source.rpartition(':')[0]}:{source_id(entry.source)[:8]}"
-            if entry.type and dues.count(_due(entry)) > 1:
+            if entry.type and dues[_due(entry)] > 1:
                 entry.title = short(f"{entry.title}（{entry.type}）")
         _offer_moves(new, stored, book.owner.now.date())
 
 
-def _due(entry: Entry) -> Moment:
-    return Moment(date=entry.date, time=entry.time)
+def _due(entry: Entry) -> _Due:
+    return _Due(entry.date, entry.time)
 
 
 def _stored(book: Book, imported: dict[str, list[Row]], namesakes: Sequence[Pasted]) -> list[_Stored]:
     course, title = namesakes[0].course, namesakes[0].title
     found: list[tuple[Row, str, str]] = []
-    for row in imported.get(_family(course, title), ()):
+    for row in imported.get(family(course, title), ()):
         type, opened = row["source"].split(":")[2:4]
         found.append((row, type, opened))
     # Release 1 named a row by the day it opened, or else by its place among its namesakes.
@@ -87,21 +71,28 @@ def _stored(book: Book, imported: dict[str, list[Row]], namesakes: Sequence[Past
         found += [(row, "", opened) for row in imported.get(source_id("manaba", course, title, name), ())]
     said = [book.owner.see(row | row["imported"]["when"]) for row, _, _ in found]
     return [
-        _Stored(row, type, opened, Moment(date=last.date, time=last.time))
+        _Stored(row, type, opened, _Due(last.date, last.time))
         for (row, type, opened), last in zip(found, said, strict=True)
     ]
 
 
 def _unknown(entries: Sequence[Pasted], stored: list[_Stored]) -> list[Pasted]:
     """Those that no stored row is due with. The rows that are recognised leave `stored`."""
-    left = list(entries)
+    left, by_due = list(entries), defaultdict(list)
+    for each in stored:
+        by_due[each.due].append(each)
+    recognised = set()
     for strictly in (True, False):
-        for entry in [*left]:
-            fits = (each for each in stored if each.due == _due(entry) and each.may_be(entry))
-            if same := next((each for each in fits if each.opened == entry.opened or not strictly), None):
+        trying, left = left, []
+        for entry in trying:
+            fits = (each for each in by_due[_due(entry)] if each.opened == entry.opened or not strictly)
+            if same := next((each for each in islice(fits, _MOST_NAMESAKES) if each.may_be(entry)), None):
                 entry.source, entry.title = same.row["source"], same.row["imported"]["title"]
-                stored.remove(same)
-                left.remove(entry)
+                by_due[same.due].remove(same)
+                recognised.add(same)
+            else:
+                left.append(entry)
+    stored[:] = [each for each in stored if each not in recognised]
     return left
 
 
@@ -109,10 +100,12 @@ def _offer_moves(entries: Sequence[Pasted], missing: list[_Stored], today: dt.da
     """A deadline that has left the table was handed in or moved. The preview asks, and suggests the likelier."""
     # The table lists unsubmitted work, so a new date is not that of something done.
     missing = [each for each in missing if each.row["status"] != "done"]
+    missing.sort(key=lambda each: each.due.date)
     for entry in sorted(entries, key=lambda entry: entry.date):
+        near = bisect(missing, entry.date, key=lambda each: each.due.date)
         fits = [
             each
-            for each in missing
+            for each in missing[max(near - _MOST_NAMESAKES, 0) : near + _MOST_NAMESAKES]
             if each.may_be(entry) and (each.opened == entry.opened or not (each.opened and entry.opened))
         ]
         if not (old := min(fits, key=lambda each: abs(each.due.date - entry.date), default=None)):
@@ -120,4 +113,4 @@ def _offer_moves(entries: Sequence[Pasted], missing: list[_Stored], today: dt.da
         missing.remove(old)
         days = (entry.date - old.due.date).days
         signs = [bool(old.opened and entry.opened), old.due.date >= today, days == 0 or days % 7 != 0]
-        entry.earlier, entry.earlier_due, entry.moves = old.row["id"], old.due, sum(signs) >= 2
+        entry.earlier, entry.earlier_due, entry.moves = old.row["id"], Moment(**old.due._asdict()), sum(signs) >= 2

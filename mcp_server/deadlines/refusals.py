@@ -1,5 +1,6 @@
 """Why a deadline tool refuses. A caller reads the code from the refusal, and may say it in the user's language."""
 
+from agent.capped import BUSY
 from agent.tools.rerun import CHANGED_SINCE
 
 from .. import refusal
@@ -19,6 +20,10 @@ _MESSAGES = {
     "changed_since": CHANGED_SINCE.en,
     "too_many": "The limit of 5,000 deadlines is reached. Delete finished ones first.",
     "too_large": "The calendar is over 5 MB. Export a shorter period.",
+    "too_complex": "The calendar has over 20,000 events, or takes too long to read. Export a shorter period.",
+    "odd_zone": "A time zone in the calendar changes its clocks more often than any real one. Export it again.",
+    "long_table": "The table has over 20,000 lines or 200,000 cells. Paste only the 未提出課題 table.",
+    "busy": BUSY,
     "empty": "There is nothing to import. Choose an .ics file, or paste a table or a feed address.",
     "encoding": "The file is not text in UTF-8, UTF-16 or Shift_JIS. Export it again as .ics.",
     "damaged": "The calendar is damaged or cut off. Download it again.",

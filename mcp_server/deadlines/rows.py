@@ -2,7 +2,8 @@
 
 import datetime as dt
 import uuid
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from typing import Any, NotRequired, TypedDict
 
 import sqlalchemy as sa
@@ -24,6 +25,15 @@ class Step(TypedDict):
     """It only follows from a change to its series."""
 
 
+def around(date: dt.date) -> list[str]:
+    """The days under which a row of this day may be stored, in whatever zone."""
+    return [(date + dt.timedelta(days=step)).isoformat() for step in (-1, 0, 1)]
+
+
+def _is_live(row: Row) -> bool:
+    return bool(row.get("repeat")) and row["status"] == "open"
+
+
 class Rows:
     """Changes are collected as steps."""
 
@@ -40,9 +50,20 @@ class Rows:
 
     def _by_stem(self) -> dict[str, Series]:
         if self._series is None:
-            live = [row for row in self.rows.values() if row.get("repeat") and row["status"] == "open"]
-            self._series = {stem(row["id"]): Series(row, self.rows, self.owner) for row in live}
+            own: defaultdict[str | None, dict[str, Row]] = defaultdict(dict)
+            for row in self.rows.values():
+                own[row.get("series")][row["id"]] = row
+            live = filter(_is_live, self.rows.values())
+            self._series = {stem(row["id"]): Series(row, own[row["id"]], self.owner) for row in live}
         return self._series
+
+    def _renew(self, series_id: str) -> None:
+        """Only that one: an import changes thousands, one after another."""
+        if self._series is not None:
+            if (row := self.rows.get(series_id)) and _is_live(row):
+                self._series[stem(series_id)] = Series(row, self.rows, self.owner)
+            else:
+                self._series.pop(stem(series_id), None)
 
     def all_series(self) -> list[Series]:
         return list(self._by_stem().values())
@@ -81,8 +102,9 @@ class Rows:
             self.rows[after["id"]] = after
         elif before:
             self.rows.pop(before["id"], None)
-        if any(row and (row.get("repeat") or row.get("series")) for row in (before, after)):
-            self._series = None
+        for changed in {row["id"] if row.get("repeat") else row.get("series") for row in (before, after) if row}:
+            if changed:
+                self._renew(changed)
         self.steps.append(Step(outcome=outcome, before=before, after=after))
         if quiet:
             self.steps[-1]["quiet"] = True
@@ -106,12 +128,24 @@ class Rows:
 
         `apart` has the ids of those that are known to be others.
         """
-        days = {(date + dt.timedelta(days=step)).isoformat() for step in (-1, 0, 1)}
-        named = [each for each in self.all_series() if comparable(each.row["title"]) == comparable(title)]
+        name, days = comparable(title), around(date)
+        rows = [row for row in self.rows.values() if row["date"] in days and comparable(row["title"]) == name]
+        named = [each for each in self.all_series() if comparable(each.row["title"]) == name]
+        return self.twin_among(rows, named, date, time, course, apart)
+
+    def twin_among(
+        self,
+        rows: Iterable[Row],
+        named: Iterable[Series],
+        date: dt.date,
+        time: dt.time | None,
+        course: str,
+        apart: Container[str],
+    ) -> Row | None:
+        """Of rows and series that have the title."""
         found: dict[dt.time | None, Row] = {}
-        for row in [*self.rows.values(), *(row for each in named for row in each.between(date, date))]:
-            alike = row["date"] in days and not row.get("repeat") and comparable(row["title"]) == comparable(title)
-            if alike and row["status"] != "dismissed" and row["id"] not in apart:
+        for row in [*rows, *(row for each in named for row in each.between(date, date))]:
+            if not row.get("repeat") and row["status"] != "dismissed" and row["id"] not in apart:
                 seen = self.owner.see(row)
                 if seen.date == date and (not course or row["course"] in {"", course}):
                     found.setdefault(seen.time, row)

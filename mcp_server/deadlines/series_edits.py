@@ -1,6 +1,7 @@
 """Changes to a whole series. Only the series' own step is reported; those of its occurrences are there for undo."""
 
 import datetime as dt
+from collections.abc import Iterable
 from itertools import takewhile
 
 from .dates import recurrence
@@ -35,13 +36,14 @@ def _begun(rule: Repeat, earliest: dt.date) -> tuple[Repeat, dt.date]:
     return rule.starting(earliest), start
 
 
-def twin(book: Rows, title: str, rule: Repeat, date: dt.date, time: dt.time | None, course: str) -> Series | None:
+def twin(
+    book: Rows, among: Iterable[Series], title: str, rule: Repeat, date: dt.date, time: dt.time | None, course: str
+) -> Series | None:
     """The same title by the same rule is the same series."""
-    for series in book.all_series():
+    for series in among:
         row = series.row
         alike = comparable(row["title"]) == comparable(title) and (not course or row["course"] in {"", course})
-        same_time = not time or book.owner.see(row).time in (None, time)
-        if alike and same_time and series.rule.pattern == rule.pattern:
+        if alike and (not time or book.owner.see(row).time in (None, time)) and series.rule.pattern == rule.pattern:
             endless = recurrence.days(rule.pattern, min(date, series.start))
             in_step = next((day for day in endless if day >= max(date, series.start)), None) == max(date, series.start)
             if in_step and (series.coming or series.by_rule(date)):
@@ -54,7 +56,7 @@ def add(book: Rows, edit: Edit, labels: Row) -> None:
     rule, start = _begun(edit.repeat, edit.date)
     values = book.owner.when(start, edit.time) | {"repeat": stored(rule)}
     single = book.twin(edit.title, start, edit.time, edit.course or "")
-    if series := twin(book, edit.title, rule, start, edit.time, edit.course or ""):
+    if series := twin(book, book.all_series(), edit.title, rule, start, edit.time, edit.course or ""):
         ends = rule.until or rule.count
         change(
             book, series, edit.model_copy(update={"title": None, "repeat": rule if ends else None, "date": None}), {}

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from ..database import database, lock
 from .book import Book
-from .models import Change, Edit, Standing, comparable
-from .owner import YEARS, Owner, Row
+from .models import YEARS, Change, Edit, Standing, comparable
+from .owner import Owner, Row
 from .refusals import Refusal
 from .rows import MAX_DEADLINES, Step
 from .schema import changes

@@ -31,10 +31,10 @@ class Store:
             return await self._search(client, artist, song)
         except httpx.TimeoutException:
             raise StoreError("did not answer in time") from None
+        except (httpx.DecodingError, ValueError, KeyError, TypeError, RecursionError):
+            raise StoreError("sent a reply that could not be read") from None
         except (httpx.HTTPError, httpx.InvalidURL):
             raise StoreError("could not be reached") from None
-        except (ValueError, KeyError, TypeError):
-            raise StoreError("sent a reply that could not be read") from None
 
     async def _search(self, client: httpx.AsyncClient, artist: str, song: str) -> list[Track]:
         raise NotImplementedError
@@ -131,7 +131,7 @@ def _words(text: str) -> str:
 def _each(items: Any, read: Callable[[Any], Track]) -> list[Track]:
     """One odd item does not cost the others."""
     tracks = []
-    for item in items:
+    for item in items[: 5 * LIMIT]:
         try:
             tracks.append(read(item))
         except (KeyError, TypeError, AttributeError, ValueError):

@@ -11,11 +11,13 @@ from pydantic import Field, StringConstraints
 
 from agent.skills.music.tools import Track
 
+from .. import bodies
 from ..config import web_allowed
 from .matching import best_match
 from .stores import ITunes, Spotify, Store, StoreError
 
 STORE_TIMEOUT = 6.0
+MAX_REPLY = 500_000
 REMEMBERED = 500
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -34,7 +36,8 @@ class Finder:
             return known
         stores: list[Store] = [self._spotify, self._itunes] if all(Spotify.keys()) else [self._itunes]
         notes, answered = [], False
-        async with await asyncio.to_thread(httpx.AsyncClient, timeout=STORE_TIMEOUT) as client:
+        hooks = bodies.async_hooks(MAX_REPLY)
+        async with await asyncio.to_thread(httpx.AsyncClient, timeout=STORE_TIMEOUT, event_hooks=hooks) as client:
             for store in stores:
                 try:
                     async with asyncio.timeout(STORE_TIMEOUT):

@@ -11,15 +11,19 @@ from urllib.parse import quote, unquote, urlsplit
 
 import httpx
 
+from agent.capped import paced
 from agent.skills.research.tools import Page
 from agent.text.characters import without_controls
 
+from .. import bodies
 from ..config import setting
 from . import text
 
 TIMEOUT_SECONDS = 8.0
 """For one rung of the ladder: all three must fit in the 30 seconds that a tool call may take."""
-_MAX_PAGE = 300_000
+_MAX_PAGE, _MAX_SNIPPET, _MAX_LINE = 300_000, 10_000, 4000
+_MAX_REPLY = 5_000_000
+_MOST_RESULTS = 50
 _WIKIPEDIA_HOST = re.compile(r"([a-z-]{2,12})\.(?:m\.)?wikipedia\.org")
 _resting: dict[str, float] = {}
 """When each service that said "too many requests" may be asked again."""
@@ -38,11 +42,11 @@ class Tavily:
     async def search(self, query: str, limit: int, language: str, time_range: str | None) -> list[Page]:
         body = {"query": query, "max_results": limit, "search_depth": "basic", "topic": "general"}
         reply = await self._post("search", body | ({"time_range": time_range} if time_range else {}))
-        return _pages(reply.get("results"), "content")
+        return await asyncio.to_thread(_pages, reply.get("results"), "content", _MAX_SNIPPET)
 
     async def extract(self, urls: list[str]) -> list[Page]:
         reply = await self._post("extract", {"urls": urls, "extract_depth": "basic", "format": "text", "timeout": 6})
-        return await asyncio.to_thread(_pages, reply.get("results"), "raw_content")
+        return await asyncio.to_thread(_pages, reply.get("results"), "raw_content", _MAX_PAGE)
 
     async def _post(self, endpoint: str, body: dict[str, Any]) -> dict[str, Any]:
         if not (self._key.isascii() and self._key.isprintable()):
@@ -85,7 +89,8 @@ class Wikipedia:
     async def _read(self, url: str, language: str, title: str) -> Page | None:
         pages = (await self._query(language, prop="extracts", explaintext=1, redirects=1, titles=title)).get("pages")
         for page in _objects(list(pages.values()) if isinstance(pages, dict) else pages):
-            return Page(url=url, title=_string(page, "title"), content=text.plain(_string(page, "extract")))
+            content = await asyncio.to_thread(text.plain, _string(page, "extract", _MAX_PAGE))
+            return Page(url=url, title=_string(page, "title"), content=content)
         return None
 
     async def _query(self, language: str, **parameters: str | int) -> dict[str, Any]:
@@ -110,13 +115,16 @@ async def _request(service: str, method: str, url: str, **options: Any) -> dict[
     if (wait := _resting.get(service, 0) - time.monotonic()) > 0:
         raise Unavailable(f"its rate limit was reached; try again in {wait:.0f} seconds")
     try:
-        async with httpx.AsyncClient(verify=await asyncio.to_thread(_tls), timeout=None) as client:
+        verify, hooks = await asyncio.to_thread(_tls), bodies.async_hooks(_MAX_REPLY)
+        async with httpx.AsyncClient(verify=verify, timeout=None, event_hooks=hooks) as client:
             response = await client.request(method, url, **options)
+    except bodies.Oversized:
+        raise Unavailable("its answer was over 5 MB") from None
     except (httpx.HTTPError, httpx.InvalidURL) as failure:
         raise Unavailable(f"it could not be reached ({type(failure).__name__})") from None
     try:
         reply = response.json()
-    except ValueError:
+    except (ValueError, RecursionError):
         reply = None
     # Wikipedia, and perhaps keyless Tavily, report errors in a body with status 200.
     error = reply.get("error") if isinstance(reply, dict) else None
@@ -146,26 +154,26 @@ def _article(url: str) -> tuple[str, str] | None:
     return (host[1], unquote(path[1]).replace("_", " ")) if host and path else None
 
 
-def _pages(results: object, field: str) -> list[Page]:
+def _pages(results: object, field: str, most: int) -> list[Page]:
     return [
         Page(
             url=url,
             title=text.clip(" ".join(_string(item, "title").split()), 300),
-            content=text.plain(_string(item, field)),
+            content=text.plain(_string(item, field, most)),
             published=_date(item, "published_date"),
         )
-        for item in _objects(results)
+        for item in paced(_objects(results))
         if text.is_web_address(url := _string(item, "url").replace(" ", "%20"))
     ]
 
 
 def _objects(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return [item for item in value[:_MOST_RESULTS] if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _string(item: dict[str, Any], name: str) -> str:
+def _string(item: dict[str, Any], name: str, most: int = _MAX_LINE) -> str:
     value = item.get(name)
-    return without_controls(value[:_MAX_PAGE]) if isinstance(value, str) else ""
+    return without_controls(value[:most]) if isinstance(value, str) else ""
 
 
 def _date(item: dict[str, Any], name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from agent.capped import paced
 from agent.text import folding
 from agent.text.characters import without_controls
 from agent.text.sentences import sentences
@@ -71,17 +72,17 @@ def passage(text: str, query: str, size: int, least: float = 0) -> str:
     distinct = list(dict.fromkeys(sentences(text, "prose")))
     wanted = terms(query)
 
-    def worth(index: int) -> float:
-        sentence = distinct[index]
+    def worth(sentence: str) -> float:
         haystack = searchable(sentence)
         # Menus and headings repeat the keywords but do not end as sentences do.
         is_prose = len(sentence) >= 12 and sentence[-1] in "。！？.!?"
         return (sum(term in haystack for term in wanted) + 0.5) * (1 if is_prose else 0.2)
 
+    worths = [worth(sentence) for sentence in paced(distinct)]
     chosen: list[int] = []
     room = size
-    for index in sorted(range(len(distinct)), key=worth, reverse=True):
-        if chosen and (len(distinct[index]) > room or worth(index) < least * worth(chosen[0])):
+    for index in sorted(range(len(distinct)), key=worths.__getitem__, reverse=True):
+        if chosen and (len(distinct[index]) > room or worths[index] < least * worths[chosen[0]]):
             break
         chosen.append(index)
         room -= len(distinct[index]) + 3

@@ -48,7 +48,7 @@ async def search(query: str, limit: int, language: str | None, time_range: str |
             distinct = {text.address_key(page.url): page for page in reversed(pages)}
             results = [page for page in pages if distinct[text.address_key(page.url)] is page][:limit]
             for page in results:
-                page.content = text.passage(page.content, query, _SNIPPET)
+                page.content = await asyncio.to_thread(text.passage, page.content, query, _SNIPPET)
             return Found(provider=rung.name, results=results, problems=problems)
     if answered is None:
         raise Refusal("web_unavailable", f"No search service answered. {'. '.join(problems)}.")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from agent.errors import BadInput
 from agent.inspection.report import TurnReport
+from agent.runtime.validation import check_typed_json
 from agent.storage.threads import Thread
 
 from ..widgets import safe, session, turns
@@ -55,6 +56,7 @@ def render(thread: Thread, turn: TurnReport) -> None:
 
 
 def _edits(text: str) -> dict[str, Any]:
+    check_typed_json(text)
     try:
         edits = json.loads(text)
     except (ValueError, RecursionError) as error:

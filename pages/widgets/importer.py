@@ -33,7 +33,7 @@ def importer() -> None:
 
 def _offered(file: UploadedFile) -> list[Offered]:
     if st.session_state.get("_offered", ("", []))[0] != file.file_id:
-        st.session_state["_offered"] = file.file_id, assistant().imports.offered(file.getvalue())
+        st.session_state["_offered"] = file.file_id, assistant().imports.offered(file.getvalue(), user_id())
     offered: list[Offered] = st.session_state["_offered"][1]
     return offered
 

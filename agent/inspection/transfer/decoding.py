@@ -4,21 +4,42 @@ import io
 import json
 import re
 import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from ...capped import zips
 from ...errors import BadInput, TooLarge
 from . import wording
 
-_IN_ZIP = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+MAX_ITEMS = 100_000
+"""Of the file's outermost list, or its lines."""
+_IN_ZIP = re.compile(r"conversations(?:-\d+)?\.json")
+_BROKEN_ZIP = (*zips.BROKEN, RuntimeError, ValueError, OSError)
+_NESTED = re.compile(rb"(?:[^\[\]{}]{0,40}[\[{]){1000}")
+_FEW = 10_000
+_BYTES_A_CONTAINER, _BYTES_A_VALUE = 16, 5
+"""The least, on average. Real exports have several times as many."""
+
+
+def check(file: bytes, max_bytes: int) -> int:
+    """What can be told without parsing. Gives the size of its JSON."""
+    _check_size(len(file), max_bytes)
+    if not file.startswith(b"PK"):
+        _check_density(file)
+        return len(file)
+    with _zip(file, max_bytes) as (_, members):
+        return sum(member.file_size for member in members)
 
 
 def decode(file: bytes, max_bytes: int) -> Any:
-    _check_size(len(file), max_bytes)
+    check(file, max_bytes)
     if not file.startswith(b"PK"):
         return _json(file)
-    documents = [_json(member) for member in _unzipped(file, max_bytes)]
+    with _zip(file, max_bytes) as (archive, members):
+        files = [_member(archive, member) for member in members]
+    _check_density(*files)
+    documents = list(map(_json, files))
     return [each for document in documents for each in (document if isinstance(document, list) else [document])]
 
 
@@ -27,14 +48,26 @@ def _check_size(size: int, max_bytes: int) -> None:
         raise TooLarge(wording.TOO_LARGE.format(mb=max_bytes // 10**6))
 
 
-def _unzipped(file: bytes, max_bytes: int) -> list[bytes]:
+def _check_density(*files: bytes) -> None:
+    """`{},` is three bytes in a file and seventy in memory."""
+    size = sum(map(len, files))
+    containers, values = (sum(file.count(mark) for file in files for mark in marks) for marks in (b"{[", b","))
+    if containers > _FEW + size // _BYTES_A_CONTAINER or values > 10 * _FEW + size // _BYTES_A_VALUE:
+        nested = any(_NESTED.match(file) for file in files)
+        raise BadInput(wording.TOO_DEEP) if nested else TooLarge(wording.TOO_DENSE)
+
+
+@contextmanager
+def _zip(file: bytes, max_bytes: int) -> Iterator[tuple[zipfile.ZipFile, list[zipfile.ZipInfo]]]:
     try:
-        with zipfile.ZipFile(io.BytesIO(file)) as archive:
-            members = [member for member in archive.infolist() if _IN_ZIP.fullmatch(member.filename)]
+        with zips.opened(io.BytesIO(file)) as archive:
+            members = [each for each in archive.infolist() if _IN_ZIP.fullmatch(each.filename.rpartition("/")[2])]
             if not members:
                 raise BadInput(wording.NOT_IN_ZIP)
             _check_size(sum(member.file_size for member in members), max_bytes)
-            return [_member(archive, member) for member in sorted(members, key=lambda member: member.filename)]
+            yield archive, sorted(members, key=lambda member: member.filename)
+    except zips.TooManyMembers:
+        raise TooLarge(wording.CROWDED_ZIP) from None
     except _BROKEN_ZIP:
         raise BadInput(wording.BROKEN_ZIP) from None
 
@@ -67,4 +100,6 @@ def _documents(text: str) -> list[Any]:
     while (gap := space.match(text, at)) and (gap.end() < len(text) or not documents):
         document, at = decoder.raw_decode(text, gap.end())
         documents.append(document)
+        if len(documents) > MAX_ITEMS:
+            raise TooLarge(wording.TOO_MUCH)
     return documents

@@ -1,6 +1,6 @@
 """The shapes that an import may have."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,6 +13,9 @@ MAX_MESSAGES = 50_000
 MAX_CONTENT = 200_000
 _COUNT = Field(ge=0, lt=10**7)
 _TIME = Field(ge=0, lt=10**10)
+Item = TypeVar("Item")
+Many = Annotated[list[Item], Field(fail_fast=True)]
+"""Or each `{}` in it would be a dozen errors."""
 
 
 class Shape(BaseModel):
@@ -27,7 +30,7 @@ class PlainMessage(Shape):
     """A message as OpenAI's API writes it."""
 
     role: Literal["user", "assistant", "system", "developer", "tool", "function"]
-    content: str | list[Part] | None = None
+    content: str | Many[Part] | None = None
     name: str | None = Field(None, max_length=256)
     id: str | int | None = None
 
@@ -91,7 +94,7 @@ class Dropped(Shape):
 class ModelCall(Span):
     purpose: str
     model: str
-    messages: list[SentMessage]
+    messages: Many[SentMessage]
     parameters: dict[str, Any]
     budget: int = Field(gt=0)
     estimate: int
@@ -101,7 +104,7 @@ class ModelCall(Span):
     reply: str
     usage: Usage | None
     cost: float | None
-    dropped: list[Dropped] = []
+    dropped: Many[Dropped] = []
 
 
 class ToolCall(Span):
@@ -142,10 +145,10 @@ class Observed(Shape):
     ms: float = Field(ge=0)
     error: Failure | None
     approval: dict[str, Any] | None
-    nodes: list[NodeSpan]
-    model_calls: list[ModelCall]
-    tool_calls: list[ToolCall]
-    progress: list[Progress]
+    nodes: Many[NodeSpan]
+    model_calls: Many[ModelCall]
+    tool_calls: Many[ToolCall]
+    progress: Many[Progress]
 
 
 class Route(Shape):
@@ -162,10 +165,10 @@ class Attempt(Observed):
 
 class TurnRecord(Observed):
     before: dict[str, Any]
-    steps: list[Step] = Field(max_length=100)
-    attempts: list[Attempt] = []
+    steps: Many[Step] = Field(max_length=100)
+    attempts: Many[Attempt] = []
     given: Given | None = None
-    loop_steps: list[LoopStep] = Field([], max_length=1000)
+    loop_steps: Many[LoopStep] = Field([], max_length=1000)
     kept: Any = Field(None, exclude=True)
 
 

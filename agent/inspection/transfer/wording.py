@@ -28,6 +28,27 @@ TOO_DEEP = Phrase(
     "The file is nested too deeply, or holds a number too long, to be a thread.",
     "文件嵌套过深或含有过长的数字，无法作为会话读取。",
 )
+TOO_DENSE = Phrase(
+    "会話の書き出しにしては、細かい値が多すぎます。アプリから書き出したファイルをそのまま選ぶか、分けてください。",
+    "The file holds far more small values than an export of conversations does. Choose the file as the app exported "
+    "it, or split it.",
+    "文件中的零碎数值远多于正常的会话导出。请选择应用导出的原始文件，或将其拆分。",
+)
+TOO_MUCH = Phrase(
+    "1つのファイルから読み込めるのは、会話 20,000 件、メッセージ 500,000 件までです。ファイルを分けてください。",
+    "The file holds too much. Split it into files of at most 20,000 conversations and 500,000 messages.",
+    "一个文件最多可导入 20,000 个会话、500,000 条消息。请拆分文件。",
+)
+LARGE_PIECE = Phrase(
+    "10 MB か 200,000 個の値を超えるメッセージやターンがあります。それを除くか、短くしてください。",
+    "A message or a turn is over 10 MB or 200,000 values. Remove or shorten it.",
+    "有一条消息或一个回合超过 10 MB 或 200,000 个值。请删除或缩短。",
+)
+CROWDED_ZIP = Phrase(
+    "zip の中のファイルが多すぎます。展開して、conversations.json だけを選んでください。",
+    "The zip holds too many files. Unpack it, and choose its conversations.json.",
+    "zip 中的文件太多。请解压后只选择 conversations.json。",
+)
 NOT_IN_ZIP = Phrase(
     "この zip には conversations.json がありません。展開して、会話の JSON を選んでください。",
     "The zip has no conversations.json. Unpack it, and choose a conversation's JSON file.",

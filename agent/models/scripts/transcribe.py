@@ -13,7 +13,7 @@ from typing import Any
 import av
 import numpy as np
 
-RATE = 16_000
+RATE, HIGHEST_RATE = 16_000, 384_000
 QUIETEST_PEAK = 0.003
 # Playlist formats would make the decoder open other files and addresses.
 FORMATS = {"wav": "wav", "mp3": "mp3", "ogg": "ogg", "flac": "flac", "mov": "m4a", "matroska": "webm"}
@@ -29,16 +29,19 @@ class Unusable(Exception):
 def decode(recording: bytes, max_seconds: float) -> tuple[Any, str]:
     """Mono samples, and the file's usual extension. Stops as soon as it is too long."""
     resampler = av.AudioResampler("flt", "mono", RATE)
-    chunks, count = [], 0
+    chunks: list[Any] = []
+    seconds = 0.0
     try:
         with av.open(io.BytesIO(recording), "r", options={"format_whitelist": ",".join(FORMATS)}) as container:
             extension = FORMATS[container.format.name.split(",")[0]]
             for frame in container.decode(audio=0):
-                for resampled in resampler.resample(frame):
-                    chunks.append(resampled.to_ndarray()[0])
-                    count += resampled.samples
-                if count > (max_seconds + 0.5) * RATE:
+                # Before resampling: at a declared rate of 1 Hz, one frame would become gigabytes.
+                seconds += frame.samples / max(frame.sample_rate, 1)
+                if seconds > max_seconds + 0.5:
                     raise Unusable("too_long")
+                if frame.sample_rate > HIGHEST_RATE:
+                    raise Unusable("broken")
+                chunks += [resampled.to_ndarray()[0] for resampled in resampler.resample(frame)]
     except (av.FFmpegError, IndexError, KeyError, ValueError, OSError):
         raise Unusable("broken") from None
     if not chunks:

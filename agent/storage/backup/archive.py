@@ -2,20 +2,19 @@
 
 import errno
 import json
-import lzma
 import os
 import shutil
 import zipfile
-import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ...capped import zips
 from ...errors import BadInput, NotFound
 
 _MANIFEST = "madoguchi-backup.json"
 _FORMAT = 1
 # zipfile raises all of these for a file whose bytes were changed.
-_BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, ValueError, RuntimeError, TypeError)
+_BROKEN = (*zips.BROKEN, KeyError, ValueError, RuntimeError, TypeError)
 
 
 def damaged(file: Path) -> BadInput:
@@ -34,7 +33,7 @@ def check_destination(file: Path) -> None:
         return
     try:
         if file.is_file():
-            with zipfile.ZipFile(file) as archive:
+            with zips.opened(file) as archive:
                 archive.getinfo(_MANIFEST)
             return
     except (OSError, *_BROKEN):
@@ -62,7 +61,7 @@ def extract(file: Path, folder: Path, names: list[str]) -> None:
     if not os.access(file, os.R_OK):
         raise BadInput(f"{file} cannot be read. Check its permissions.")
     try:
-        with zipfile.ZipFile(file) as archive:
+        with zips.opened(file) as archive:
             with archive.open(_MANIFEST) as manifest:
                 if json.loads(manifest.read(10_000))["format"] > _FORMAT:
                     raise newer(file)

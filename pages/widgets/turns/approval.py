@@ -5,6 +5,8 @@ from typing import Literal
 
 import streamlit as st
 
+from agent.errors import BadInput
+from agent.runtime.validation import check_typed_json
 from agent.storage.record_types import Approval
 from agent.storage.threads import Thread
 
@@ -26,8 +28,9 @@ def render(thread: Thread, request: Approval) -> None:
     row = st.container(horizontal=True)
     if row.button(tr("許可", "Approve", "批准"), type="primary", icon=":material/check:", key=f"approve-{key}"):
         try:
+            check_typed_json(edited)
             arguments = json.loads(edited)
-        except ValueError as error:
+        except (ValueError, RecursionError, BadInput) as error:
             safe.alert(tr("引数がJSONではありません：", "The arguments are not JSON: ", "参数不是 JSON：") + str(error))
             return
         action: Literal["approve", "edit"] = "approve" if arguments == request["arguments"] else "edit"

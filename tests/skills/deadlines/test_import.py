@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from mcp_server.deadlines import ics, manaba
+from mcp_server.deadlines.entries import Unreadable
 from mcp_server.deadlines.models import Deadline, one_line
-from mcp_server.deadlines.refusals import Refusal
 
 TOKYO, NOW = ZoneInfo("Asia/Tokyo"), dt.datetime(2099, 1, 1)
 
@@ -206,7 +206,7 @@ def test_any_title_survives_export(title):
 def test_damage_gives_a_result_or_a_refusal(start, length, noise):
     whole = calendar(moodle(1, "a is due") + "\nRRULE:FREQ=WEEKLY;BYDAY=MO;COUNT=3\nEXDATE:20990105T080000Z")
     for text, reader in ((whole, read), (table([HEADER, *ROWS]), lambda text: manaba.read(text, TOKYO, NOW)[0])):
-        with suppress(Refusal):
+        with suppress(Unreadable):
             assert len(reader(text[:start] + noise + text[start + length :])) <= 3
 
 
@@ -216,5 +216,5 @@ def test_the_rest_of_the_table_settles_the_order_of_day_and_month():
         "2099-04-03 12:00:00",
         "2099-01-10 12:00:00",
     ]
-    with pytest.raises(Refusal, match="no_rows"):
+    with pytest.raises(Unreadable, match="no_rows"):
         manaba.read(table([[row[0], *row[2:]] for row in (HEADER, *ROWS)]), TOKYO, NOW)
