@@ -37,10 +37,9 @@ class Writes:
         """Returns the write's id. A turn that runs again and gives the same token keeps its one entry."""
         write_id = hashlib.sha256(json.dumps([key, intent, token], sort_keys=True).encode()).hexdigest()[:32]
         mine = writes.c.user_id == user_id
+        again = writes.update().where(mine, writes.c.id == write_id)
         with self._db.begin() as connection:
-            if not connection.execute(
-                writes.update().where(mine, writes.c.id == write_id).values(undone_by=None, asked_at=asked_at)
-            ).rowcount:
+            if not connection.execute(again.values(undone_by=None, asked_at=asked_at, what=what.to_json())).rowcount:
                 entry = {"intent": intent, "token": token, "what": what.to_json(), "key": key, "asked_at": asked_at}
                 connection.execute(
                     writes.insert().values(user_id=user_id, id=write_id, created_at=time.time(), **entry)

@@ -59,20 +59,23 @@ def change(
     since = sa.select(changes).where(mine, said.followed_by(changes.c.created_at), ~changes.c.undone)
     later = [each for each in folder.connection.execute(since) if (each.key, each.request) != (key, _hash(request))]
     touched = {step["id"] for each in later for step in each.steps}
+    change_id = uuid.uuid4().hex
     if key and (earlier := _standing(folder, key)):
         if not folder.built_on(earlier["steps"], earlier["id"]) and touched.isdisjoint(_ids(earlier["steps"])):
             _take_back(folder, earlier)
+            if earlier["request"] == _hash(request):  # one write in other words, so it keeps its one Undo
+                change_id = earlier["id"]
         elif earlier["request"] == _hash(request):
             return None, earlier["steps"]
     elif key and (undone := _newest(folder, (changes.c.key == key) & said.followed_by(changes.c.created_at))):
         touched |= _ids([step for step in undone["steps"] if "deleted" in step])
-    change_id = uuid.uuid4().hex
     steps = act(change_id)
     if touched & _ids(steps) or any(each.key == key for each in later):
         raise Refusal("changed_since", CHANGED_SINCE.en)
     if not any(step.get("added") or step.get("labels") or step.get("deleted") for step in steps):
         return None, steps
     entry = {"key": key or None, "request": _hash(request), "steps": steps, "undone": False}
+    folder.connection.execute(changes.delete().where(mine, changes.c.id == change_id))
     folder.connection.execute(
         changes.insert(), {"id": change_id, "user_id": folder.user_id, "created_at": folder.stamp(changes), **entry}
     )

@@ -41,8 +41,9 @@ def test_versions_are_kept_counted_and_undone_one_change_at_a_time(call):
 
 
 def test_a_key_writes_once(call):
-    id = save(call, "一", key="a")["drafts"][0]["id"]
-    assert save(call, "壱", key="a")["drafts"][0]["id"] == id
+    first, again = save(call, "一", key="a"), save(call, "壱", key="a")
+    id = first["drafts"][0]["id"]
+    assert (again["id"], again["drafts"][0]["id"]) == (first["id"], id)
     save(call, "二", id=id, key="b")
     assert call("draft_list", before="b")["drafts"][0]["text"] == "壱"
     save(call, "弐", id=id, key="b")

@@ -3,7 +3,7 @@
 import os
 import sys
 
-PROGRAMS = ("streamlit", "mcp_server", "agent", "agent.evals.checkup_worker")
+PROGRAMS = ("streamlit", "mcp_server", "agent", "agent.evals.checkup_worker", "tests.support.doomed")
 
 
 def stand_in(address, module, arguments):
