@@ -49,7 +49,7 @@ def _serve(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None
 
 
 def _end_with_parent(parent: int) -> None:
-    """A closed stdin ends the server too, but only after a running tool has returned."""
+    """For a client other than the app. A closed stdin ends the server too, but only once its tools have returned."""
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(0)

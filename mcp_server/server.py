@@ -12,6 +12,7 @@ from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 from .gather import gather
 from .journals import Sweeping
 from .refusal import Refusal, RefusalCodes
+from .sharing import FairShares
 
 
 class BearerToken(TokenVerifier):
@@ -50,7 +51,7 @@ class UncheckedResults(Middleware):
 
 
 def build_server(auth: TokenVerifier | None = None) -> FastMCP:
-    middleware = [UncheckedResults(), RefusalCodes(), PlainArgumentErrors(), Sweeping()]
+    middleware = [FairShares(), UncheckedResults(), RefusalCodes(), PlainArgumentErrors(), Sweeping()]
     server = FastMCP("madoguchi", auth=auth, middleware=middleware, mask_error_details=True, on_duplicate="error")
     gather(server)
     return server

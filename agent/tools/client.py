@@ -6,7 +6,7 @@ Each place where the adapter cannot do the job says why: `_Client`, `_Sender`, `
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import Context, ContextVar
 from dataclasses import dataclass
@@ -18,14 +18,16 @@ from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest, MCPToolCallResult
 from langchain_mcp_adapters.tools import load_mcp_tools
 from langsmith import tracing_context
-from mcp import ClientSession, StdioServerParameters, stdio_client, types
+from mcp import ClientSession, types
 
 from ..phrase import Phrase
+from .contract import KEYED_META
 from .listing import Listed, list_tools
 from .names import qualified
+from .oversized import limited_clients, most_bytes
+from .program import Program
 from .results import ToolInfo
 from .server_config import ServerConfig
-from .stderr import Stderr
 
 
 @dataclass(frozen=True)
@@ -40,30 +42,25 @@ _CALL: ContextVar[_Call] = ContextVar("call")
 class _Client(MultiServerMCPClient):
     """Starts a program itself; HTTP and SSE sessions are the adapter's.
 
-    The adapter offers no way to read a program's stderr, which says why it failed and may hold keys. It would also
-    expand `${X}` in `env` a second time, from the app's own variables, and log the values that it cannot expand.
+    The adapter offers no way to reach its process, or its stderr, which says why it failed and may hold keys. It would
+    also expand `${X}` in `env` a second time, from the app's own variables, and log the values that it cannot expand.
     """
 
-    def __init__(self, name: str, connection: Any, stderr: Stderr) -> None:
+    def __init__(self, name: str, connection: Any, program: Program | None) -> None:
         super().__init__({name: connection}, tool_interceptors=[_intercept])
-        self._stderr = stderr
+        self._program = program
 
     @asynccontextmanager
     async def session(self, server_name: str, *, auto_initialize: bool = True) -> AsyncIterator[ClientSession]:
-        connection: dict[str, Any] = dict(self.connections[server_name])
-        if connection["transport"] != "stdio":
+        if not self._program:
             async with super().session(server_name, auto_initialize=auto_initialize) as session:
                 yield session
             return
-        options = connection.pop("session_kwargs")
-        with self._stderr.pipe() as errlog:
-            async with (
-                stdio_client(StdioServerParameters(**connection), errlog) as streams,
-                ClientSession(*streams, **options) as session,
-            ):
-                if auto_initialize:
-                    await session.initialize()
-                yield session
+        options = self.connections[server_name].get("session_kwargs") or {}
+        async with self._program.running() as streams, ClientSession(*streams, **options) as session:
+            if auto_initialize:
+                await session.initialize()
+            yield session
 
 
 class _Sender:
@@ -152,6 +149,8 @@ def _describe(tool: BaseTool, config: ServerConfig) -> ToolInfo:
         schema={"type": "object", "properties": {}, **(tool.args_schema or {})},  # type: ignore[dict-item]
         read_only=bool(hints.get("readOnlyHint")),
         idempotent=bool(hints.get("idempotentHint")),
+        keyed=config.own and bool((hints.get("_meta") or {}).get(KEYED_META)),
+        open_world=hints.get("openWorldHint") is not False,
         own=config.own,
         always_allow=config.own or tool.name in config.always_allow,
     )
@@ -159,7 +158,10 @@ def _describe(tool: BaseTool, config: ServerConfig) -> ToolInfo:
 
 @asynccontextmanager
 async def open_session(
-    config: ServerConfig, inherited: Mapping[str, str], stderr: Stderr, on_tools_changed: Callable[[], None]
+    config: ServerConfig,
+    program: Program | None,
+    on_tools_changed: Callable[[], None],
+    on_excess: Callable[[str], None],
 ) -> AsyncIterator[Session]:
     """Not yet initialized, so that the caller can put a deadline on that."""
 
@@ -168,11 +170,9 @@ async def open_session(
             on_tools_changed()
 
     connection: dict[str, Any] = {"transport": config.transport, "session_kwargs": {"message_handler": on_message}}
-    if config.transport == "stdio":
-        connection |= {"command": config.command, "args": list(config.args), "env": {**inherited, **config.env}}
-        connection |= {"cwd": config.cwd or None, "encoding_error_handler": "replace"}
-    else:
+    if not program:
         connection |= {"url": config.url, "headers": dict(config.headers), "timeout": 10}
-    client = _Client(config.name, connection, stderr)
+        connection["httpx_client_factory"] = limited_clients(most_bytes(config.own), on_excess)
+    client = _Client(config.name, connection, program)
     async with client.session(config.name, auto_initialize=False) as session:
         yield Session(config, client, session)

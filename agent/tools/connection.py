@@ -7,35 +7,30 @@ their answer and on the session's end together, because a request to a dead serv
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
 import anyio
-from mcp import McpError, types
+from mcp import McpError
 
 from ..phrase import Phrase
-from .causes import explain, is_lost
-from .client import Session, open_session
+from .causes import explain
+from .client import open_session
+from .held import Held, Unavailable, unless
+from .program import Program
 from .results import ToolInfo
 from .server_config import ServerConfig
 from .stderr import Stderr
 from .variables import how_to_set
 
-T = TypeVar("T")
 Status = Literal["starting", "ready", "failed", "disabled"]
 
 START_TIMEOUT = 90.0  # The first `npx` or `uvx` downloads the server.
-PING_TIMEOUT = 3.0
-PING_IN_CALL = 2.0
-PING_IDLE = {"stdio": 5.0, "http": 30.0, "sse": 30.0}
+_LIST_TIMEOUT = 3.0
 STABLE_AFTER = 10.0  # A server that dies sooner is not restarted until it is needed, so nothing spins.
 
 logger = logging.getLogger(__name__)
-
-
-class Unavailable(Exception):
-    """There is no session, or it ended before the answer came."""
 
 
 class Connection:
@@ -49,7 +44,7 @@ class Connection:
         """The first attempt has ended, one way or the other."""
         self._inherited = inherited
         self._owner: asyncio.Task[None] | None = None
-        self._opened: asyncio.Future[_Held | None] | None = None
+        self._opened: asyncio.Future[Held | None] | None = None
         self._closed = False
 
     @property
@@ -77,7 +72,7 @@ class Connection:
             await asyncio.wait([self._owner])
         self.settled.set()
 
-    async def hold(self) -> "_Held":
+    async def hold(self) -> Held:
         while True:
             self.open()
             held = await asyncio.shield(self._opened) if self._opened and not self._closed else None
@@ -87,25 +82,20 @@ class Connection:
                 return held
             await asyncio.sleep(0.01)  # The owner is about to let go of it.
 
-    def doubt(self) -> None:
-        """After a call timed out: if a ping does too, the server is replaced."""
-        if held := self._held():
-            held.suspect = True
-            held.wake.set()
-
-    def _held(self) -> "_Held | None":
+    def _held(self) -> Held | None:
         return self._opened.result() if self._opened and self._opened.done() else None
 
-    async def _own(self, opened: "asyncio.Future[_Held | None]", previous: asyncio.Task[None] | None) -> None:
+    async def _own(self, opened: asyncio.Future[Held | None], previous: asyncio.Task[None] | None) -> None:
         if previous:
             await asyncio.wait([previous])
         stderr = Stderr(self.config)
-        held = _Held(self.config)
+        program = Program(self.config, self._inherited, stderr) if self.config.transport == "stdio" else None
+        held = Held(self.config, program)
         failure: BaseException | None = None
         try:
             with anyio.CancelScope() as scope:
-                async with open_session(self.config, self._inherited, stderr, held.on_tools_changed) as held.session:
-                    # Leaving the block without an exception lets the SDK stop the child in good order.
+                async with open_session(self.config, program, held.on_tools_changed, held.on_excess) as held.session:
+                    # Leaving the block without an exception stops the child in good order.
                     try:
                         await self._start(held, opened)
                         await self._watch(held)
@@ -121,45 +111,32 @@ class Connection:
             if not opened.done() and self.config.transport == "stdio":
                 await asyncio.sleep(0.05)  # Its last words may still be in the pipe.
             self._let_go(opened, held, failure or Unavailable("It was disconnected."), stderr)
-        if held.since and time.monotonic() - held.since > STABLE_AFTER:
+        was_stuck = held.ended.result().suspects is not None
+        if held.since and (was_stuck or time.monotonic() - held.since > STABLE_AFTER):
             self.open()
 
-    async def _start(self, held: "_Held", opened: "asyncio.Future[_Held | None]") -> None:
+    async def _start(self, held: Held, opened: asyncio.Future[Held | None]) -> None:
         async def handshake() -> list[ToolInfo]:
             await held.session.initialize()
             return await held.session.load_tools()
 
         async with asyncio.timeout(START_TIMEOUT):
-            self.tools = await _unless(opened, handshake())
+            self.tools = await unless(opened, handshake())
         self.status, self.error, held.since = "ready", None, time.monotonic()
         opened.set_result(held)
         self.settled.set()
 
-    async def _watch(self, held: "_Held") -> None:
+    async def _watch(self, held: Held) -> None:
         """Notices a dead or frozen server and a changed tool list. Ends only by raising."""
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(PING_IDLE[self.config.transport]):
-                    await held.wake.wait()
-            held.wake.clear()
-            if held.ended.done():
-                raise held.ended.result()
-            suspect, held.suspect = held.suspect, False
-            try:
-                async with asyncio.timeout(PING_TIMEOUT):
-                    await held.ping()
-                    if held.stale:
-                        held.stale = False
-                        with suppress(McpError):
-                            self.tools = await held.request(held.session.load_tools())
-            except TimeoutError:
-                # Silence alone proves nothing: a server with one thread cannot answer while it works.
-                if suspect:
-                    raise Unavailable("It stopped answering.") from None
+            await held.check()
+            if held.stale:
+                held.stale = False
+                with suppress(McpError, TimeoutError):
+                    async with asyncio.timeout(_LIST_TIMEOUT):
+                        self.tools = await held.request(held.session.load_tools())
 
-    def _let_go(
-        self, opened: "asyncio.Future[_Held | None]", held: "_Held", error: BaseException, stderr: Stderr
-    ) -> None:
+    def _let_go(self, opened: asyncio.Future[Held | None], held: Held, error: BaseException, stderr: Stderr) -> None:
         if self._opened is not opened:
             return
         cause = str(error) if isinstance(error, Unavailable) else explain(error, self.config, stderr.last_message())
@@ -170,63 +147,3 @@ class Connection:
         if not opened.done():
             opened.set_result(None)
         self.settled.set()
-
-
-class _Held:
-    """A session while it lasts."""
-
-    session: Session
-
-    def __init__(self, config: ServerConfig) -> None:
-        self.config = config
-        self.ended: asyncio.Future[Unavailable] = asyncio.get_running_loop().create_future()
-        self.wake = asyncio.Event()
-        self.since = 0.0
-        self.suspect = self.stale = False
-
-    def end(self, cause: Unavailable) -> None:
-        if not self.ended.done():
-            self.ended.set_result(cause)
-        self.wake.set()
-
-    def on_tools_changed(self) -> None:
-        self.stale = True
-        self.wake.set()
-
-    async def request(self, work: Coroutine[Any, Any, T]) -> T:
-        try:
-            return await _unless(self.ended, work)
-        except Exception as error:
-            if is_lost(error):
-                self.end(Unavailable(explain(error, self.config)))
-            if self.ended.done():
-                raise Unavailable(str(self.ended.result())) from None
-            raise
-
-    async def ping(self) -> None:
-        with suppress(McpError):  # "No such method" is a sign of life too.
-            await self.request(self.session.ping())
-
-    async def call(self, tool: str, arguments: dict[str, Any], meta: dict[str, str] | None) -> types.CallToolResult:
-        async def keep_checking() -> None:
-            while True:
-                await asyncio.sleep(PING_IN_CALL)
-                self.wake.set()
-
-        checking = asyncio.create_task(keep_checking())
-        try:
-            return await self.request(self.session.call(tool, arguments, meta))
-        finally:
-            checking.cancel()
-
-
-async def _unless(stop: asyncio.Future[Any], work: Coroutine[Any, Any, T]) -> T:
-    task = asyncio.create_task(work)
-    try:
-        await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
-        if task.done():
-            return task.result()
-        raise Unavailable("It was disconnected.")
-    finally:
-        task.cancel()
-        task.add_done_callback(lambda done: done.cancelled() or done.exception())

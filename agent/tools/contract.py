@@ -12,6 +12,8 @@ TIMEZONE_META = "madoguchi/timezone"
 NOW_META = "madoguchi/now"
 REFUSAL_META = "madoguchi/refusal"
 """In the `_meta` of an error result: the code of the refusal."""
+KEYED_META = "madoguchi/keyed"
+"""In a tool's `_meta`: the same call with the same `key` writes once."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a tool is, and what a call gives back."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,9 @@ from mcp import types
 
 from ..errors import ToolError
 from .contract import REFUSAL_META
+
+LONGEST = 200_000
+"""Characters that are kept of another server's result. It is masked, recorded and shown, all on the one loop."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,16 @@ class ToolInfo:
     always_allow: bool = False
     """Ours, or listed under `alwaysAllow` in the config file."""
     idempotent: bool = False
+    keyed: bool = False
+    open_world: bool = True
+    """It may wait on the web."""
 
     @property
     def repeatable(self) -> bool:
         return self.read_only or self.idempotent
+
+    def repeatable_with(self, arguments: Mapping[str, Any]) -> bool:
+        return self.repeatable or (self.keyed and bool(arguments.get("key")))
 
 
 @dataclass(frozen=True)
@@ -40,15 +50,19 @@ class ToolResult:
     """The result as a model or a person reads it; after a failure, the cause."""
     refusal: str | None = None
     """The code, if one of our tools refused."""
+    cut: bool = False
+    """The text is only the beginning, and there is no data."""
 
     def checked(self) -> Any:
         """The structured result. Raises ToolError with the cause."""
         if not self.ok:
             raise ToolError(self.text, self.refusal)
+        if self.cut:
+            raise ToolError(f"The result of {self.tool} is too long to use. Ask for less at a time.")
         return self.data
 
 
-def read_result(server: str, tool: str, result: types.CallToolResult) -> ToolResult:
+def read_result(server: str, tool: str, result: types.CallToolResult, own: bool = False) -> ToolResult:
     text = "\n".join(_readable(block) for block in result.content)
     data: Any = result.structuredContent
     # A structured result must be an object, so servers wrap lists and plain values.
@@ -56,6 +70,9 @@ def read_result(server: str, tool: str, result: types.CallToolResult) -> ToolRes
         data = data["result"]
     if result.structuredContent is not None and not _says(text, data):
         text = f"{text}\n{json.dumps(data, ensure_ascii=False)}".lstrip("\n")
+    if not own and len(text) > LONGEST:
+        text = f"{text[:LONGEST]}\n… (the rest is cut off)"
+        return ToolResult(server, tool, not result.isError, None, text, cut=True)
     if result.isError:
         code = (result.meta or {}).get(REFUSAL_META)
         cause = text or "The tool failed and gave no reason."

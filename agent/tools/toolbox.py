@@ -10,14 +10,17 @@ from mcp import McpError
 
 from ..phrase import Phrase
 from ..settings import Settings
+from . import calling
 from .catalog import Catalog, Listing
 from .causes import explain
 from .config import parse
-from .connection import START_TIMEOUT, Connection, Unavailable
+from .connection import START_TIMEOUT, Connection
 from .contract import NOW_META, TIMEZONE_META, USER_META
+from .held import Unavailable
 from .names import prefix
+from .oversized import TOO_LARGE
 from .own import OWN, system_variables
-from .results import ToolInfo, ToolResult, read_result
+from .results import ToolInfo, ToolResult
 
 logger = logging.getLogger(__name__)
 
@@ -150,52 +153,23 @@ class Toolbox:
         meta = {USER_META: user_id, TIMEZONE_META: str(timezone or "")} if config.own else None
         if meta and (now := now or (self._clock and self._clock())):
             meta[NOW_META] = str(now)
-        late = False
+        unanswered = False
         try:
             connection.open()
             await connection.settled.wait()
-            async with asyncio.timeout(timeout):
-                return await _call(connection, name, dict(arguments), meta)
+            return await calling.call(connection, name, dict(arguments), meta, timeout)
         except TimeoutError:
-            connection.doubt()
-            cause, late = f"The server {config.name} gave no answer within {timeout:g} seconds.", True
+            cause, unanswered = f"The server {config.name} gave no answer within {timeout:g} seconds.", True
         except Unavailable as error:
             cause = f"The server {config.name} is not available. {error}"
         except McpError as error:
             cause = f"The server {config.name} refused the call: {error}"
+            if unanswered := error.error.code == TOO_LARGE:
+                cause = f"The call to the server {config.name} failed. {error}"
         except Exception as error:
             cause = f"The call to the server {config.name} failed. {explain(error, config)}"
         known = next((each for each in connection.tools if each.name == name), None)
         tool = known.tool if known else name.removeprefix(prefix(config.name))
-        if late and known and not known.read_only:
-            cause += f" {tool} may have taken effect all the same: check before you try again."
-        elif late:
-            cause += " Try again."
+        if unanswered:
+            cause += f" {calling.after_no_answer(known)}"
         return ToolResult(config.name, tool, False, None, config.mask(cause))
-
-
-async def _call(
-    connection: Connection, name: str, arguments: dict[str, Any], meta: dict[str, str] | None, retry: bool = True
-) -> ToolResult:
-    server = connection.config.name
-    held = await connection.hold()
-    tool = next((tool for tool in connection.tools if tool.name == name), None)
-    if tool is None:
-        bare = name.removeprefix(prefix(server))
-        return ToolResult(server, bare, False, None, f"The server {server} has no tool named {bare}.")
-    sent = False
-    try:
-        if not tool.repeatable:
-            await held.ping()  # Finds a server that died while idle, before anything is at stake.
-        sent = True
-        return read_result(server, tool.tool, await held.call(tool.tool, arguments, meta))
-    except Unavailable as error:
-        if sent and not tool.repeatable:
-            cause = (
-                f"The server {server} stopped during the call. {error} "
-                f"{tool.tool} may or may not have taken effect, so it was not repeated: check, then try again."
-            )
-            return ToolResult(server, tool.tool, False, None, cause)
-        if not retry:
-            raise
-    return await _call(connection, name, arguments, meta, retry=False)

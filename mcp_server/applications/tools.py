@@ -8,6 +8,7 @@ from pydantic import Field
 
 from agent.phrase import Language
 from agent.skills.applications.tools import Applications, Change, Edit, Export, Preview
+from agent.tools.contract import KEYED_META
 
 from ..since import SaidAt
 from . import exporting, importing, store
@@ -81,4 +82,5 @@ def register(server: FastMCP) -> None:
     for reads in (application_list, application_import_preview, application_export):
         server.tool(reads, annotations={"readOnlyHint": True, "openWorldHint": False})
     for tool in (application_change, application_undo):
-        server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False})
+        meta = {KEYED_META: True} if tool is application_change else None
+        server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False}, meta=meta)

@@ -25,6 +25,7 @@ from agent.skills.deadlines.tools import (
     Standing,
     WorkingDays,
 )
+from agent.tools.contract import KEYED_META
 
 from .. import config
 from ..since import Said, SaidAt
@@ -279,4 +280,5 @@ def register(server: FastMCP) -> None:
     ]
     for annotations, tools in hints:
         for tool in tools:
-            server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False} | annotations)
+            meta = {KEYED_META: True} if tool is change_deadlines else None
+            server.tool(tool, annotations={"readOnlyHint": False, "openWorldHint": False} | annotations, meta=meta)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from agent.skills.drafts.tools import Change, Drafts, Edit, History, Kind
 from agent.text.folding import fold
+from agent.tools.contract import KEYED_META
 
 from ..config import current_timezone, current_user
 from ..since import Said, SaidAt
@@ -99,4 +100,5 @@ def register(server: FastMCP) -> None:
     for reads in (draft_list, draft_get):
         server.tool(reads, annotations={"readOnlyHint": True, "idempotentHint": True, "openWorldHint": False})
     for writes in (draft_save, draft_delete, draft_undo):
-        server.tool(writes, annotations={"readOnlyHint": False, "openWorldHint": False})
+        meta = None if writes is draft_undo else {KEYED_META: True}
+        server.tool(writes, annotations={"readOnlyHint": False, "openWorldHint": False}, meta=meta)

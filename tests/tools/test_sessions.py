@@ -15,7 +15,7 @@ import pytest
 
 from agent.errors import BadInput, Conflict, NotFound
 from agent.settings import ROOT
-from agent.tools import connection
+from agent.tools import stuck
 from agent.tools.names import qualified
 
 SONG = {"artist": "米津玄師", "song": "Lemon"}
@@ -33,6 +33,11 @@ async def until(condition):
 
 def children():
     return {child.pid for child in psutil.Process().children(recursive=True)}
+
+
+def servers_since(before):
+    """Without the `sh` that waits beside each."""
+    return {pid for pid in children() - before if "madoguchi-warden" not in psutil.Process(pid).cmdline()}
 
 
 async def test_one_process_serves_five_calls_and_a_kill_is_survived(toolbox_with, probe, tmp_path):
@@ -90,7 +95,7 @@ async def test_a_slow_call_keeps_the_server_and_a_frozen_server_is_replaced(tool
     stopped.cancel()
     assert (await call(toolbox, "p__pid")).data == first
 
-    monkeypatch.setattr(connection, "PING_TIMEOUT", 0.2)
+    monkeypatch.setattr(stuck, "LEAST_SILENCE", 0.2)
     os.kill(first, signal.SIGSTOP)
     assert not (await call(toolbox, "p__pid", timeout=0.2)).ok
     assert (await call(toolbox, "p__pid")).data not in (first, None)
@@ -138,7 +143,7 @@ async def test_ten_reconnects_and_a_quit_leave_nothing_behind(toolbox_with, prob
     for _ in range(10):
         await toolbox.reconnect("p")
         served.add((await call(toolbox, "p__pid")).data)
-    assert len(served) == 10 and len(children() - before) == 1
+    assert len(served) == 10 and len(servers_since(before)) == 1
 
     # Idle means that the loop sleeps: a spinning task would turn it thousands of times.
     loop, turns = asyncio.get_running_loop(), []
@@ -157,7 +162,7 @@ async def test_quitting_while_servers_start_leaves_nothing_behind(toolbox_with, 
     before = children()
     toolbox = await toolbox_with({"p": probe}, own=True, wait=False)
     waiting = asyncio.create_task(call(toolbox, "search_spotify_track", **SONG))
-    await until(lambda: len(children() - before) == 2)
+    await until(lambda: len(servers_since(before)) == 2)
     await toolbox.close()
     assert children() <= before and not (await waiting).ok
 
@@ -237,7 +242,7 @@ async def test_our_server_runs_from_any_folder_and_gets_no_key_of_the_apps(toolb
     toolbox = await toolbox_with({}, own=True, wait=False, **keys)
     result = await call(toolbox, "madoguchi__search_spotify_track", **SONG)
     assert result.data["reason"] == "web_off" and "米津玄師" in result.text
-    (child,) = children() - before
+    (child,) = servers_since(before)
     env = psutil.Process(child).environ()
     assert keys.keys() & env.keys() == {"TAVILY_API_KEY"} and env["MADOGUCHI_MULTI_USER"] == "on"
     wrong = await call(toolbox, "search_spotify_track", artist=["private"])
