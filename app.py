@@ -14,6 +14,7 @@ from starlette.routing import Mount
 from agent.api import PREFIX, create_api
 from agent.assistant import Assistant
 from agent.errors import explain
+from agent.runtime.quitting import quit_promptly
 from pages.widgets import access, cards, shell
 
 _FIRST_PAGE_SECONDS = 5
@@ -38,6 +39,7 @@ async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
     except Exception as error:
         print(f"Madoguchi cannot start: {explain(error)}", file=sys.stderr, flush=True)
         os._exit(1)  # raising here would bury the message under the server's traceback
+    quit_promptly(opened.stop_turns)
     cards.check()
     gc.freeze()  # what is imported stays for good, and full collections need not walk it during turns
     try:

@@ -105,10 +105,14 @@ class Assistant(WithTurns):
                 self.embedder.start(download=self._download)
                 threading.Thread(target=self._warm, name="madoguchi-warm", daemon=True).start()
 
+    def stop_turns(self) -> None:
+        """Everyone's, as Stop does."""
+        self._runner.stop_all()
+
     def close(self) -> None:
         with self._waking:
             self._asleep = False
-        self._runner.stop_all()
+        self._runner.close()
         self.engine.close()
         if "speech" in vars(self):
             self.speech.close()

@@ -17,14 +17,15 @@ from .providers import provider_at
 from .structured import MalformedReply
 from .wire import dialect, wording
 from .wire.arriving import Arriving, Tokens
-from .wire.failures import Garbled, Refusal
+from .wire.failures import Endless, Garbled, Refusal
 from .wire.reasoning import Gate, is_unmarked
 
 if TYPE_CHECKING:
     from .wire.client import Client
 
 _LOCAL_TIMEOUT = 600  # two cores read about 25 prompt tokens a second, after loading the model
-_LONGEST_REPLY = 200_000
+_TURN_TIMEOUT = 600
+_KEPT_REASONING = 200_000  # characters in a record
 _PAUSES = (0.5, 1.5)
 """Seconds before each further try, when the server names none."""
 _LONGEST_WAIT = 15
@@ -73,6 +74,13 @@ def patience(settings: Settings, endpoint: Endpoint) -> float:
     local = is_loopback(endpoint.base_url) or provider_at(endpoint.base_url).id in ("ollama", "lmstudio")
     seconds = settings.number("MADOGUCHI_MODEL_TIMEOUT", _LOCAL_TIMEOUT if local else 60)
     return max(seconds, _LOCAL_TIMEOUT) if endpoint.embedded else seconds
+
+
+def time_limit(settings: Settings, endpoint: Endpoint | None) -> float:
+    """The seconds that a turn may take, and so any one call."""
+    return settings.number(
+        "MADOGUCHI_TURN_TIMEOUT", max(_TURN_TIMEOUT, 2 * patience(settings, endpoint) if endpoint else 0)
+    )
 
 
 class ChatClient:
@@ -181,27 +189,30 @@ class ChatClient:
     ) -> AIMessage:
         from .wire.client import Request
 
-        seconds = patience(self._settings, endpoint)
+        seconds, loop = patience(self._settings, endpoint), asyncio.get_running_loop()
+        # For the calls that no turn waits for. A turn's own limit comes first.
+        deadline = loop.time() + time_limit(self._settings, endpoint) + 1
 
-        def on_event(piece: str) -> None:
-            silence.reschedule(asyncio.get_running_loop().time() + seconds)
-            if reply.length > _LONGEST_REPLY:
-                raise ModelError(wording.CUT_OFF)
-            if on_text and piece and (passed := gate.feed(piece)):
-                on_text(passed)
+        def on_events(pieces: Sequence[str]) -> None:
+            silence.reschedule(min(loop.time() + seconds, deadline))
+            for piece in pieces:
+                if on_text and piece and (passed := gate.feed(piece)):
+                    on_text(passed)
 
         reply = Arriving(parameters.get("tools"))
         try:
-            async with asyncio.timeout(seconds) as silence:
-                await self._clients[endpoint].send(Request(report["messages"], parameters, reply, on_event))
+            async with asyncio.timeout_at(min(loop.time() + seconds, deadline)) as silence:
+                await self._clients[endpoint].send(Request(report["messages"], parameters, reply, on_events))
         except (ModelError, Refusal):
             raise
         except Exception as error:
+            if isinstance(error, Endless) or (reply.begun and loop.time() >= deadline):
+                raise ModelError(wording.ENDLESS) from None
             raise _broken(error, endpoint, seconds, reply.begun) from None
         finally:
             reasoning, report["reply"] = reply.texts()
             if reasoning:
-                report["reasoning"] = reasoning
+                report["reasoning"] = reasoning[:_KEPT_REASONING]
         if is_unmarked(reply.raw):
             self._reasons_unmarked.add(endpoint)
         elif report["reply"]:

@@ -16,7 +16,8 @@ class FieldStream:
         self._head: list[str] = []
         self._gained: list[str] = []
         self._depth = self._string_from = 0
-        self._key = self._undecoded = self._half = self._spaces = ""
+        self._key = self._undecoded = self._half = ""
+        self._spaces: list[str] = []
         self._in_string = self._escaped = self._is_value = self._complete = False
 
     @property
@@ -62,6 +63,17 @@ class FieldStream:
         return ""
 
     def _follow(self, piece: str) -> str:
+        is_plain = piece.isprintable() and '"' not in piece and "\\" not in piece
+        text = piece if is_plain and not (self._undecoded or self._half) else self._decoded(piece)
+        text = text if self._gained else text.lstrip()
+        if not (words := text.rstrip()):
+            self._spaces.append(text)
+            return ""
+        self._gained.append("".join(self._spaces) + words)
+        self._spaces = [text[len(words) :]]
+        return self._gained[-1]
+
+    def _decoded(self, piece: str) -> str:
         raw = self._undecoded + piece
         whole = _WHOLE_CHARACTERS.match(raw)
         assert whole
@@ -70,11 +82,4 @@ class FieldStream:
         text, self._half = self._half + _decode(f'"{whole[0]}"'), ""
         if text and ord(text[-1]) in _HIGH_HALVES:  # half of an escaped emoji waits for the other
             text, self._half = text[:-1], text[-1]
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        text = text if self._gained else text.lstrip()
-        if not (words := text.rstrip()):
-            self._spaces += text
-            return ""
-        self._gained.append(self._spaces + words)
-        self._spaces = text[len(words) :]
-        return self._gained[-1]
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

@@ -1,6 +1,7 @@
 """The way to a model's server: straight to this computer, and through the user's proxy to any other."""
 
 import ipaddress
+import time
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -16,6 +17,7 @@ _BAD_PROXY = Phrase(
     "The proxy setting cannot be used. Give HTTPS_PROXY, ALL_PROXY or the system an http:// or socks5:// address.",
     "无法使用当前的代理设置。请把 HTTPS_PROXY、ALL_PROXY 或系统代理设为以 http:// 或 socks5:// 开头的地址。",
 )
+_MOST_BYTES, _BODY_SECONDS = 16_000_000, 120
 
 
 def is_loopback(url: str) -> bool:
@@ -65,5 +67,11 @@ class Transport(httpx.BaseTransport):
 
 def request(method: str, url: str, **options: Any) -> httpx.Response:
     """`httpx.request`, by the right way. Raises ModelError if the proxy setting is unusable."""
-    with httpx.Client(transport=Transport()) as client:
-        return client.request(method, url, **options)
+    with httpx.Client(transport=Transport()) as client, client.stream(method, url, **options) as response:
+        body, deadline = bytearray(), time.monotonic() + _BODY_SECONDS
+        for data in response.iter_bytes():
+            body += data
+            if len(body) > _MOST_BYTES or time.monotonic() > deadline:
+                raise httpx.ReadTimeout("The answer does not end.")
+    headers = [(name, value) for name, value in response.headers.raw if name.lower() != b"content-encoding"]
+    return httpx.Response(response.status_code, headers=headers, content=bytes(body), request=response.request)

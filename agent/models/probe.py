@@ -18,7 +18,7 @@ from .providers import provider_at
 from .wire import dialect, responses, wording
 from .wire.arriving import Arriving
 from .wire.events import Events
-from .wire.failures import Garbled, Refusal
+from .wire.failures import Endless, Garbled, Refusal
 
 UNREACHABLE = Phrase(
     "{url} に接続できません。アドレスと、サーバーが動いているかを確認してください。",
@@ -183,5 +183,5 @@ def _explained(endpoint: Endpoint) -> Iterator[None]:
         if known := NOT_OPENAI if refusal.is_foreign else known:
             raise ModelError(wording.quoting(known.format(url=url), refusal.cause, endpoint)) from None
         raise ModelError(wording.refused(refusal, endpoint)) from None
-    except (Garbled, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (Garbled, Endless, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError(NOT_OPENAI.format(url=url)) from None

@@ -36,7 +36,7 @@ _A_LANGUAGE = re.compile(
 )
 _SHORT = 10
 """Units up to which a reply is a set phrase, which may come any number of times."""
-_TAIL, _PERIOD = 600, 150
+TAIL, _PERIOD = 600, 150
 
 
 def units(text: str) -> list[str]:
@@ -114,8 +114,8 @@ def loops(text: str) -> bool:
 
 def is_stuck(arriving: str) -> bool:
     """Its end is one piece over and over, letter for letter. It holds for JSON too, whose keys come back anyway."""
-    tail = arriving[-_TAIL:]
-    return len(tail) == _TAIL and bool(tail.strip()) and tail.find(tail[:-_PERIOD], 1) > 0
+    tail = arriving[-TAIL:]
+    return len(tail) == TAIL and bool(tail.strip()) and tail.find(tail[:-_PERIOD], 1) > 0
 
 
 def keeps(original: str, better: str) -> bool:

@@ -31,7 +31,7 @@ class Live:
         self.node: str | None = None
         self.loop: dict[str, Any] | None = None
         """Within a tool loop: its `node` that is running, and the `step`."""
-        self.text = ""
+        self._pieces: list[str] = []
         self.progress: list[Progress] = []
         self.before: dict[str, Any] | None = None
         self.state: dict[str, Any] | None = None
@@ -45,13 +45,18 @@ class Live:
         self._listeners: list[Listener] = []
         self._lock = threading.Lock()
 
+    @property
+    def text(self) -> str:
+        """The reply so far."""
+        return "".join(self._pieces)
+
     def emit(self, kind: str, event: dict[str, Any]) -> None:
         """Kinds: node, state, token, reset (the text so far is only this), progress, and end, which comes last."""
         with self._lock:
             if kind == "token":
-                self.text += event["text"]
+                self._pieces.append(event["text"])
             elif kind == "reset":
-                self.text = event["text"]
+                self._pieces = [event["text"]]
             elif kind == "node":
                 self.node, self.loop = event["node"], event.get("loop")
             elif kind == "state":

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from ..errors import Conflict, MadoguchiError, NotFound, StorageError, explain
@@ -22,6 +23,7 @@ from .live import Live, Outcome
 from .rememberer import Rememberer
 from .summariser import Summariser
 from .tracing import Tracing
+from .turn_limit import TurnLimit
 
 _PRUNE_EVERY = 10  # turns
 _KEPT_CHECKPOINTS = 100  # five a turn; the records keep every step's state for good
@@ -50,6 +52,7 @@ class Runner:
         self._summariser = Summariser(engine)
         self._rememberer = Rememberer(engine)
         self._tracing = Tracing(engine.services)
+        self._limit = TurnLimit(engine.services)
         self._jobs: dict[str, Job] = {}
         self._following: dict[asyncio.Task[None], str] = {}  # the work after a reply → its user
         self._held_back: list[str] = []
@@ -154,6 +157,9 @@ class Runner:
     def stop_all(self) -> None:
         for job in list(self._jobs.values()):
             self.stop(job.thread.user_id, job.thread.id)
+
+    def close(self) -> None:
+        self.stop_all()
         self._tracing.close()
 
     def _admit(self, user_id: str) -> None:
@@ -208,7 +214,7 @@ class Runner:
 
     async def _answer(self, job: Job) -> None:
         error: MadoguchiError | None = None
-        job.graph_task = asyncio.create_task(drive(self._engine, self._tracing, job))
+        job.graph_task = asyncio.create_task(self._limit.hold(job, partial(drive, self._engine, self._tracing, job)))
         if job.stopped:
             job.graph_task.cancel()
         while not (await asyncio.wait([job.graph_task], timeout=LEASE_SECONDS / 4))[0]:

@@ -61,5 +61,5 @@ def _not_repeated(tool: ToolInfo, error: Unavailable) -> ToolResult:
 
 def _got_stuck(tool: ToolInfo) -> ToolResult:
     advice = "Try again with other words, or with less at a time." if tool.read_only else after_no_answer(tool)
-    cause = f"The server {tool.server} got stuck during the call and was restarted. {advice}"
-    return ToolResult(tool.server, tool.tool, False, None, cause)
+    cause = f"The server {tool.server} got stuck during the call and was restarted."
+    return ToolResult(tool.server, tool.tool, False, None, f"{cause} {advice}")

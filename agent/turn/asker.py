@@ -71,7 +71,7 @@ class Asker:
         def on_text(piece: str) -> None:
             nonlocal shown
             vetting.watch(piece)
-            if gained := follower.feed(piece):
+            if question.stream and (gained := follower.feed(piece)):
                 if shown is None:
                     shown = (speaks(follower.so_far) if speaks else self.path.speaks_next) and self._catch_up()
                 if shown:

@@ -43,7 +43,8 @@ class Run:
     recalled: Recalled | None = None
     window: Sequence[Said] | None = None
     """With what the replies' cards showed."""
-    streamed: str = ""
+    pieces: list[str] = field(default_factory=list)
+    """Of the reply, as they were streamed."""
     failures: Failures = field(default_factory=Failures)
     save: Callable[[], Awaitable[None]] | None = None
     """Stores the record as it stands, in a turn that has one."""
@@ -52,15 +53,19 @@ class Run:
     stand_ins: StandIns | None = None
     """Answers tool calls in a dry replay or a saved test."""
 
+    @property
+    def streamed(self) -> str:
+        return "".join(self.pieces)
+
     def stream(self, text: str) -> None:
         if text:
-            self.streamed += text
+            self.pieces.append(text)
             self.recorder.emit("token", {"text": text})
 
     def withdraw(self, kept: str) -> None:
         """Takes back what was streamed since `kept`."""
         if self.streamed != kept:
-            self.streamed = kept
+            self.pieces = [kept]
             self.recorder.emit("reset", {"text": kept})
 
 

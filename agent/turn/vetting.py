@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydantic import BaseModel
 
@@ -13,7 +14,7 @@ from ..storage.record_types import Dropped
 from .prompt import Material
 
 _PARTS_END = re.compile(r'"nothing_for_me"\s*:')
-_MOST_NAMED = 10
+_NAMES, _MOST_NAMED = '"skill"', 10
 _LOOKS_EVERY = 40  # characters
 
 
@@ -25,23 +26,37 @@ class Vetting:
     instructions: str
     intents: Sequence[str] = ()
     """The other skills that the answer may name."""
-    _raw: str = ""
-    _looked: int = 0
+    _raw: list[str] = field(default_factory=list)
+    _unseen: str = ""
+    _tail: str = ""
+    _named: int = 0
     _opened: bool = False
 
     def watch(self, piece: str) -> None:
         """Raises Unusable as soon as that is plain: a small model would go on for minutes."""
-        self._raw += piece
-        if len(self._raw) - self._looked < _LOOKS_EVERY:
+        self._unseen += piece
+        if len(self._unseen) < _LOOKS_EVERY:
             return
-        self._looked = len(self._raw)
-        if self.intents and not self._opened and (end := _PARTS_END.search(self._raw)):
-            self._opened = True
-            self.requests(f"{self._raw[: end.end()]} false}}")
-        if self.intents and self._raw.count('"skill"') > _MOST_NAMED:
-            self._note([Dropped(field="for_other_skills", text=self._raw, check="", fault="requests", needed=True)])
-        if prose.is_stuck(self._raw) and not prose.wants_it_again(self.material.request.content):
-            self._note([Dropped(field="", text=self._raw[-200:], check="", fault="loop", needed=True)])
+        new, seen, self._unseen = self._unseen, self._tail, ""
+        self._tail = (seen + new)[-prose.TAIL :]
+        if self.intents:
+            self._watch_parts(seen, new)
+        if prose.is_stuck(self._tail) and not self._may_repeat:
+            self._note([Dropped(field="", text=self._tail[-200:], check="", fault="loop", needed=True)])
+
+    def _watch_parts(self, seen: str, new: str) -> None:
+        self._raw.append(new)
+        if not self._opened and (end := _PARTS_END.search(recent := seen + new)):
+            self._opened, raw = True, "".join(self._raw)
+            self.requests(f"{raw[: len(raw) - len(recent) + end.end()]} false}}")
+        self._named += (seen[1 - len(_NAMES) :] + new).count(_NAMES)
+        if self._named > _MOST_NAMED:
+            named = "".join(self._raw)
+            self._note([Dropped(field="for_other_skills", text=named, check="", fault="requests", needed=True)])
+
+    @cached_property
+    def _may_repeat(self) -> bool:
+        return prose.wants_it_again(self.material.request.content)
 
     def requests(self, text: str) -> None:
         parts = envelope.opened(text, self.intents).for_other_skills

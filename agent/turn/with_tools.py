@@ -6,6 +6,7 @@ from typing import Any, overload
 
 from langgraph.types import interrupt
 
+from .. import allowance
 from ..state import plain
 from ..storage.record_types import ApprovalRequest, Verdict
 from ..tools import ToolInfo, ToolResult
@@ -53,6 +54,7 @@ class WithTools(TurnBase):
             )
             result = replace(result, data=redact(result.data), text=redact(result.text))
             note_result(entry, result)
+            allowance.spend(len(result.text) if unrepeatable else 0)
         if unrepeatable:
             await self.journal.save()
         return result

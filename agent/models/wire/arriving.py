@@ -15,7 +15,9 @@ from .failures import Refusal
 from .fragments import Fragments
 
 _NOT_ATTACHED = attached.MESSAGE_FIELDS | {"index", "refusal", "function_call", "annotations", "audio", "token_ids"}
+_PLAIN = frozenset({"role", "content"})
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text", "thinking")
+_EMPTY_ITEM = 50
 _BROKE = {"error": 500, "insufficient_system_resource": 503}
 
 
@@ -32,7 +34,8 @@ class Arriving:
         self.usage: Tokens | None = None
         self.finish_reason: str | None = None
         self.begun = self.done = self._in_deltas = False
-        self.length = 0
+        self.length = self.size = 0
+        """Characters of text, and of everything that is kept."""
         self._text: list[str] = []
         self._thoughts: list[str] = []
         self._declined: list[str] = []
@@ -47,7 +50,8 @@ class Arriving:
         bare = not self.begun and not {"choices", "usage"} & set(event) and {"message", "msg", "detail"} & set(event)
         if event.get("error") or choice.get("error") or event.get("object") == "error" or bare:
             raise Refusal(200, choice if choice.get("error") else event)
-        self.usage = _tokens(_object(event.get("usage"))) or self.usage
+        if usage := event.get("usage"):
+            self.usage = _tokens(_object(usage)) or self.usage
         if reason := choice.get("finish_reason"):
             self.finish_reason = str(reason).lower()
             if self.finish_reason in _BROKE:
@@ -56,17 +60,24 @@ class Arriving:
         delta = _object(choice.get("delta")) or ({} if self._in_deltas else _object(choice.get("message")))
         self._in_deltas = self._in_deltas or bool(choice.get("delta"))
         self.begun = self.begun or bool(choice)
+        content = delta.get("content")
+        if not delta.keys() <= _PLAIN:
+            self._add_beside(delta, whole="delta" not in choice)
+        if piece := content if isinstance(content, str) else self._read(content):
+            self._text.append(piece)
+            self.length += len(piece)
+            self.size += len(piece)
+        return piece
+
+    def _add_beside(self, delta: Mapping[str, Any], whole: bool) -> None:
         calls = delta.get("tool_calls") or (
             [{"function": delta["function_call"]}] if delta.get("function_call") else []
         )
         for place, call in enumerate(map(_object, calls if isinstance(calls, list) else [calls])):
-            self._fragments.add(call if "delta" in choice else {**call, "index": place})
-        gather(self._attached, beyond(delta, _NOT_ATTACHED))
-        self._declined += _strings(delta.get("refusal"))
-        piece = self._read(delta.get("content"))
-        self._text.append(piece)
-        self.length += len(piece)
-        return piece
+            self._fragments.add({**call, "index": place} if whole else call)
+        gather(self._attached, more := beyond(delta, _NOT_ATTACHED))
+        self._declined += (declined := _strings(delta.get("refusal")))
+        self.size += _size(calls) + _size(more) + _size(declined)
 
     def _read(self, content: Any) -> str:
         if not isinstance(content, list | dict):
@@ -75,7 +86,8 @@ class Arriving:
         for part in content if isinstance(content, list) else [content]:
             kind = str(_object(part).get("type"))
             if "think" in kind or "reason" in kind or _object(part).get("thought") is True:
-                self._thoughts += _strings(part)
+                self._thoughts += (thought := _strings(part))
+                self.size += _size(thought)
             else:
                 text += _strings(part)
         return "".join(text)
@@ -136,7 +148,15 @@ def _strings(value: Any) -> list[str]:
         value = [value.get(name) for name in ("text", "thinking", "reasoning", "summary")]
     if isinstance(value, list):
         return [text for each in value for text in _strings(each)]
-    return [value] if isinstance(value, str) else []
+    return [value] if value and isinstance(value, str) else []
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict):
+        return sum(map(_size, value.values()))
+    if isinstance(value, list):  # an empty item is kept too, and takes the memory of many characters
+        return sum(_size(each) or _EMPTY_ITEM for each in value)
+    return len(value) if isinstance(value, str) else 0
 
 
 def _tokens(usage: Mapping[str, Any]) -> Tokens | None:

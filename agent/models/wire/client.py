@@ -1,8 +1,10 @@
 """ChatOpenAI, reading its stream with our readers. Importing this takes a second."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import math
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,11 +21,15 @@ from ..endpoint import Endpoint
 from ..network import proxy_for
 from . import attached, responses
 from .arriving import Arriving
-from .events import Events
 from .failures import Refusal
+from .reading import Reading
 
 _CONNECT_SECONDS = 10
 _DRAIN_SECONDS = 0.2
+_TRACE_EVERY = 0.5  # seconds. LangChain takes longer over a chunk than all of our readers do, and keeps each.
+_UNPACED, _SLICE, _A_READ = 64_000, 8_000, 250  # bytes, and what a read costs in them
+_PAUSE = 0.003
+_ERROR_BYTES, _ERROR_SECONDS = 100_000, 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,8 +37,8 @@ class Request:
     messages: Sequence[Mapping[str, Any]]
     fields: Mapping[str, Any]
     reply: Arriving
-    on_event: Callable[[str], None]
-    """Called at each sign of progress, with the text that it brought."""
+    on_events: Callable[[Sequence[str]], None]
+    """Called at each sign of life, with the pieces of text that it brought."""
 
 
 class Client(ChatOpenAI):
@@ -52,7 +58,9 @@ class Client(ChatOpenAI):
             use_responses_api=False,
             # With a transport of its own, a client takes no proxy from the environment. The blocking one is unused.
             openai_proxy=None,
-            http_async_client=httpx2.AsyncClient(transport=transport, follow_redirects=True),
+            http_async_client=httpx2.AsyncClient(
+                transport=transport, follow_redirects=True, event_hooks={"response": [_shorten_error]}
+            ),
             http_client=httpx2.Client(transport=httpx2.BaseTransport()),
         )
 
@@ -73,31 +81,27 @@ class Client(ChatOpenAI):
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
         request: Request = kwargs["request"]
-        reply, events = request.reply, Events()
-        translate = responses.Translator().chunks if "api" in request.fields else lambda event: iter([event])
-
-        def take(found: Iterator[dict[str, Any]]) -> str:
-            pieces = []
-            for event in found:
-                pieces.append("".join(map(reply.add, translate(event))))
-                request.on_event(pieces[-1])
-            return "".join(pieces)
-
+        reply, reading = request.reply, Reading(request.reply, request.fields, request.on_events)
+        untraced: list[str] = []
+        traced_at = -math.inf
         response = await self._post(request)
         try:
-            received = response.aiter_bytes()
-            async for data in received:
-                if text := take(events.feed(data)):
-                    yield ChatGenerationChunk(message=AIMessageChunk(content=text))
-                if reply.done:
-                    await _drain(received)
-                    break
+            async with aclosing(_paced(response.aiter_bytes())) as received:
+                async for data in received:
+                    if text := reading.feed(data):
+                        untraced.append(text)
+                    if untraced and (now := time.monotonic()) - traced_at > _TRACE_EVERY:
+                        yield ChatGenerationChunk(message=AIMessageChunk(content="".join(untraced)))
+                        untraced, traced_at = [], now
+                    if reading.is_over:
+                        await _drain(received)
+                        break
         except httpx2.TransportError:
             if not reply.finish_reason:
                 raise
         finally:
             await response.aclose()
-        yield _last_chunk(take(events.close()), reply)
+        yield _last_chunk("".join(untraced) + reading.close(), reply)
 
     async def _post(self, request: Request) -> httpx2.Response:
         if "api" in request.fields:
@@ -118,6 +122,36 @@ class Client(ChatOpenAI):
 def _plain(messages: Sequence[Mapping[str, Any]]) -> Any:
     names = frozenset(attached.names_in(messages))
     return [attached.without(message, names) for message in messages]
+
+
+async def _paced(received: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
+    """At most about 2 MB a second, far above any model. Bytes that are waiting would never let another turn run."""
+    credit = _UNPACED
+    async for data in received:
+        for start in range(0, len(data), _SLICE):
+            yield (part := data[start : start + _SLICE])
+            if (credit := credit - max(len(part), _A_READ)) <= 0:
+                await asyncio.sleep(_PAUSE)
+                credit = _SLICE
+
+
+async def _shorten_error(response: httpx2.Response) -> None:
+    """The SDK reads all of an error's body, and httpx all of a redirect's."""
+    read = response.aiter_bytes
+
+    async def beginning(chunk_size: int | None = None) -> AsyncIterator[bytes]:
+        body = bytearray()
+        with suppress(TimeoutError, httpx2.TransportError):
+            async with asyncio.timeout(_ERROR_SECONDS):
+                async for data in read():
+                    body += data
+                    if len(body) > _ERROR_BYTES:
+                        break
+        await response.aclose()
+        yield bytes(body[:_ERROR_BYTES])
+
+    if not response.is_success:
+        response.aiter_bytes = beginning  # type: ignore[method-assign, assignment]
 
 
 async def _drain(received: AsyncIterator[bytes]) -> None:

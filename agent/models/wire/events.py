@@ -7,7 +7,6 @@ from typing import Any
 from .failures import Garbled, Refusal
 
 DONE: dict[str, Any] = {"done": True}
-_LONGEST = 40_000_000  # each token has an envelope of about 300 bytes
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -15,22 +14,20 @@ class Events:
     """Goes by the bytes, since servers mislabel them. The SDK's reader takes a plain body for an empty stream."""
 
     def __init__(self) -> None:
-        self._line: list[bytes] = []
+        self._line = bytearray()
         self._data: list[str] = []
         self._body: list[str] = []
         self._name = ""
-        self._size = 0
         self._streams = False
 
     def feed(self, received: bytes) -> Iterator[dict[str, Any]]:
-        self._size += len(received)
-        if self._size > _LONGEST:
-            raise Garbled
         *whole, rest = received.split(b"\n")
         for end in whole:
-            line, self._line = b"".join([*self._line, end]), []
-            yield from self._read(line.decode("utf-8-sig", "replace").strip())
-        self._line.append(rest)
+            if self._line:
+                end, self._line = bytes(self._line + end), bytearray()
+            if end or self._data or self._name:
+                yield from self._read(end.decode(errors="replace").removeprefix("\ufeff").strip())
+        self._line += rest
 
     def close(self) -> Iterator[dict[str, Any]]:
         """What is left at the end. Half an event is dropped: the reply then lacks its end, and is judged by that."""

@@ -26,6 +26,10 @@ class Garbled(Exception):
     """The stream cannot be read."""
 
 
+class Endless(Exception):
+    """The stream has gone on for longer than any reply."""
+
+
 class Refusal(Exception):
     """An error from the server, under any status: 200 if it came inside a reply and names no other."""
 

@@ -1,11 +1,16 @@
 """Putting tool calls together from their fragments. Neither an index nor an id can be relied on."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from .attached import CALL_FIELDS, beyond, gather, joined
+from .failures import Endless
+
+_MOST_CALLS, _LONGEST_NAME = 256, 1000
+_SYNTAX = re.compile(r'[\\"{}]')
 
 
 @dataclass
@@ -16,10 +21,40 @@ class Asked:
     name: str = ""
     pieces: list[str] = field(default_factory=list)
     attached: dict[str, Any] = field(default_factory=dict)
+    _scanned: int = 0
+    _depth: int = 0
+    _in_string: bool = False
+    _escaped: int = -1
+    """The place, in the next piece, of a character that follows a backslash."""
+    _verdict: tuple[int, bool] = (0, False)
+    """How many pieces there were when the braces first balanced, and whether they made an object."""
 
     @property
     def closed(self) -> bool:
-        return bool(self.pieces) and self.pieces[-1].rstrip().endswith("}") and isinstance(self.arguments, dict)
+        """Asked at each fragment, so each piece is scanned once and the whole is parsed once."""
+        while not self._verdict[0] and self._scanned < len(self.pieces):
+            self._scanned += 1
+            if self._balances(self.pieces[self._scanned - 1]):
+                self._verdict = (self._scanned, isinstance(self.arguments, dict))
+        return self._verdict == (len(self.pieces), True)
+
+    def forget_pieces(self) -> None:
+        self.pieces, self._scanned, self._verdict = [], 0, (0, False)
+
+    def _balances(self, piece: str) -> bool:
+        for found in _SYNTAX.finditer(piece):
+            if found.start() == self._escaped:
+                continue
+            if found[0] == "\\":
+                self._escaped = found.end()
+            elif found[0] == '"':
+                self._in_string = not self._in_string
+            elif not self._in_string:
+                self._depth += 1 if found[0] == "{" else -1
+                if not self._depth:
+                    return True
+        self._escaped -= len(piece)
+        return False
 
     @property
     def arguments(self) -> dict[str, Any] | str:
@@ -61,10 +96,12 @@ class Fragments:
             call = Asked(id_) if name or not call else Asked(id_ or call.id, call.name)
             self._calls.append(call)
         elif piece.lstrip().startswith("{") and call.pieces == ["{}"]:
-            call.pieces.clear()  # a placeholder that came with the name
+            call.forget_pieces()  # a placeholder that came with the name
         if name and not call.pieces and name != call.name:
             call.name = name if name.startswith(call.name) else call.name + name
         call.id, call.name = call.id or id_, call.name or name
+        if len(self._calls) > _MOST_CALLS or len(call.name) > _LONGEST_NAME:
+            raise Endless
         if call.pieces or piece.strip():
             call.pieces.extend(filter(None, [piece]))
         gather(call.attached, beyond(fragment, CALL_FIELDS))

@@ -100,6 +100,7 @@ class Gate:
         self._state = "reasoning" if unmarked else "start"
         self._closer = self._tail = ""
         self._passed: list[str] = []
+        self._blocks = 0
 
     def feed(self, piece: str) -> str:
         text, self._tail = self._tail + piece, ""
@@ -134,7 +135,8 @@ class Gate:
     def _skip(self, text: str) -> str:
         for closer in _CLOSER.finditer(text):
             if closer[0] == self._closer if self._closer else _is_reasoning(closer):
-                self._state = "start"
+                self._blocks += 1
+                self._state = "start" if self._blocks <= _MOST_BLOCKS else "doubt"
                 return text[closer.end() :]
         self._tail = text[-_LONGEST_TAG:]
         return ""

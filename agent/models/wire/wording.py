@@ -83,6 +83,11 @@ UNREACHABLE = Phrase(
     "The model could not be reached. Check the network and the address in Settings, then retry.",
     "无法连接到模型。请检查网络和设置中的地址后重试。",
 )
+ENDLESS = Phrase(
+    "モデルの出力がいつまでも終わらないため、止めました。もう一度試すか、設定で別のモデルを選んでください。",
+    "The model's output went on without end, so it was stopped. Retry, or choose another model in Settings.",
+    "模型的输出一直没有结束，已停止。请重试，或在设置中选择其他模型。",
+)
 CUT_OFF = Phrase(
     "モデルの返事が途中で切れました。もう一度試してください。",
     "The model's reply was cut off before its end. Retry, or ask for something shorter.",

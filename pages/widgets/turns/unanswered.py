@@ -16,6 +16,7 @@ from . import approval
 from .actions import RETRY, inspect, start, undo_button
 
 POLL_SECONDS = 0.15
+_DRAWN = 6000  # characters
 
 
 def render(thread: Thread, row: TurnRow, last: bool) -> None:
@@ -66,13 +67,18 @@ def _written(thread: Thread, output: dict[str, Any], key: str) -> None:
             undo_button(thread, write.id, f"{key}-open-{index}")
 
 
+def _end_of(text: str) -> str:
+    """A reply under way is drawn several times a second, in the process that all users share."""
+    return text if len(text) <= _DRAWN else f"…{text[-_DRAWN:]}"
+
+
 def _running(thread: Thread, number: int, live: Live | None) -> None:
     """With no Live, another process is answering."""
     if live.outcome.done() if live else assistant().inspection.row(thread, number).status != "running":
         st.rerun()
     title = intent_title(((live.state or {}).get("route") or {}).get("intent")) if live else ""
     steps = "".join(f"<li>{safe.text(t(step['text']))}</li>" for step in live.progress) if live else ""
-    text = safe.markdown(live.text, "mg-reply") if live and live.text else ""
+    text = safe.markdown(_end_of(so_far), "mg-reply") if live and (so_far := live.text) else ""
     st.html(
         f'<div class="mg-live" aria-busy="true"><div class="mg-kind">{safe.text(title or "Madoguchi")}</div>'
         f'<ol class="mg-steps">{steps}</ol>{text}<span class="mg-dots"><i></i><i></i><i></i></span></div>'

@@ -2,6 +2,8 @@
 
 import json
 import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -13,6 +15,16 @@ class Raw:
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Flood:
+    """`first`, then `again` until the client hangs up."""
+
+    again: str
+    first: str = ""
+    status: int = 200
+    pause: float = 0
 
 
 def event(value):
@@ -71,6 +83,8 @@ class _Handler(BaseHTTPRequestHandler):
             answer = self.server.answer(self.path, request)
         else:
             answer = {"data": [{"id": "m"}]} if self.path.endswith("/models") else error("No such route.", 404)
+        if isinstance(answer, Flood):
+            return self._flood(answer)
         answer = answer if isinstance(answer, Raw) else Raw(answer)
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
         kind = "text/event-stream" if b"data:" in body else "text/html" if body[:1] == b"<" else "application/json"
@@ -79,5 +93,17 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+        return None
+
+    def _flood(self, flood):
+        self.close_connection = True
+        self.send_response_only(flood.status)
+        self.end_headers()
+        block = flood.again.encode() * (1 if flood.pause else 1 + 32_000 // len(flood.again))
+        with suppress(OSError):
+            self.wfile.write(flood.first.encode())
+            while True:
+                self.wfile.write(block)
+                time.sleep(flood.pause)
 
     do_GET = do_POST
