@@ -1,4 +1,4 @@
-"""The two that Madoguchi is measured against."""
+"""What Madoguchi is measured against."""
 
 import sys
 import time
@@ -79,3 +79,17 @@ async def usual(folder: Path, env: dict[str, str]) -> AsyncIterator[Usual]:
     tools = await MultiServerMCPClient({"tools": server}).get_tools()
     async with AsyncSqliteSaver.from_conn_string(str(folder / "checkpoints.db")) as saver:
         yield Usual(graph.compile(checkpointer=saver), tools)
+
+
+@asynccontextmanager
+async def one_node(folder: Path, env: dict[str, str]) -> AsyncIterator[Usual]:
+    """The least that a checkpointed chat can do: one node, one call."""
+    talker = _asking_for("reply", env)
+
+    async def talk(state: MessagesState) -> dict[str, Any]:
+        return {"messages": [await talker.ainvoke(state["messages"][-20:])]}
+
+    graph = StateGraph(MessagesState).add_node(talk).add_edge(START, "talk")
+    folder.mkdir(parents=True)
+    async with AsyncSqliteSaver.from_conn_string(str(folder / "checkpoints.db")) as saver:
+        yield Usual(graph.compile(checkpointer=saver), [])
