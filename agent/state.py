@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from datetime import date
 from typing import Annotated, Any, TypedDict
 
@@ -69,7 +68,7 @@ def replace_window(window: Iterable[Said]) -> list[Any]:
 
 
 def to_json(values: Mapping[str, Any]) -> State:
-    return {**values, "messages": [asdict(said) for said in window_of(values)]}
+    return {**values, "messages": [vars(said) for said in window_of(values)]}
 
 
 def to_update(state: Mapping[str, Any]) -> State:

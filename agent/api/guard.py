@@ -95,16 +95,16 @@ def _check_token(headers: Headers, settings: Settings) -> None:
 
 
 async def _read_within(limit: int, headers: Headers, receive: Receive) -> bytes:
-    too_large = TooLarge(f"The request is over {limit / 10**6:g} MB, the limit for this route. Send less at a time.")
+    too_large = f"The request is over {limit / 10**6:g} MB, the limit for this route. Send less at a time."
     length = headers.get("content-length", "")
     if length.isdecimal() and int(length) > limit:
-        raise too_large
+        raise TooLarge(too_large)
     body = bytearray()
     while True:
         message = await receive()
         body += message.get("body", b"")
         if len(body) > limit:
-            raise too_large
+            raise TooLarge(too_large)
         if not message.get("more_body"):
             return bytes(body)
 

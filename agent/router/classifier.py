@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .ngrams import Floats, NgramIndex
+from .products import dots
 
 PENALTY = 0.03
 STEPS = 120
@@ -44,7 +45,7 @@ class Classifier:
     def classify(self, text: str, vector: Floats | None = None) -> Verdict:
         wording = self._index.similarity(text)
         alike = wording if vector is None else wording + self._meaning(self._centred(vector))
-        scores = _softmax(alike @ self.votes)
+        scores = _softmax(dots(alike, self.votes.T))
         closest = np.where(self._members.T, alike, -np.inf).argmax(axis=1)
         overlap = (self._members.T * wording).max(axis=1)
         return Verdict(
@@ -60,7 +61,7 @@ class Classifier:
 
     def _meaning(self, vectors: Floats) -> Floats:
         assert self._vectors is not None
-        return np.exp(SHARPNESS * (vectors @ self._vectors.T - 1)) - np.float32(np.exp(-SHARPNESS))
+        return np.exp(SHARPNESS * (dots(vectors, self._vectors) - 1)) - np.float32(np.exp(-SHARPNESS))
 
     def _train(self) -> Floats:
         kernel = np.array([self._index.similarity(example.text) for example in self._examples])

@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from ..errors import Conflict, MadoguchiError, NotFound, StorageError, explain
+from ..errors import Conflict, MadoguchiError, StorageError, explain
 from ..files import NO_WORDS, Attachment
 from ..phrase import Phrase
 from ..storage.leases import LEASE_SECONDS
 from ..storage.record import Recorder, chosen_intent, new_record, next_attempt, states
 from ..storage.record_types import Approval, Record, Verdict
-from ..storage.threads import NO_THREAD, Thread
+from ..storage.threads import Thread
 from ..storage.turns import TurnRow
 from ..turn.run import Staging
 from .driving import drive
@@ -98,7 +98,7 @@ class Runner:
 
         `accepted` is called once the decision is known to count, before the turn goes on.
         """
-        with self._locked(user_id, thread_id) as (thread, lease):
+        with self._locked(user_id, self._services.threads.get(user_id, thread_id).id) as (thread, lease):
             row = self._services.turns.row(thread, thread.turn_count)
             if decision and (not row or row.status != "waiting"):
                 raise Conflict(_NOTHING_TO_APPROVE)
@@ -168,10 +168,8 @@ class Runner:
 
     @contextmanager
     def _locked(self, user_id: str, thread_id: str) -> Iterator[tuple[Thread, str]]:
-        """On success the lease passes to the job, which releases it."""
+        """The thread as it is once it is locked. On success the lease passes to the job, which releases it."""
         self._admit(user_id)
-        if not self._services.threads.find(user_id, thread_id):
-            raise NotFound(NO_THREAD)
         lease = self._engine.locks.acquire(thread_id)
         try:
             yield self._services.threads.get(user_id, thread_id), lease

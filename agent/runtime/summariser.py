@@ -120,7 +120,7 @@ class Summariser:
 
     async def _apply(self, thread: Thread) -> None:
         """If a turn holds the thread, this gives way: the next turn to begin takes the summary with its input."""
-        lease = await asyncio.to_thread(self._engine.locks.acquire, thread.id, 0)
+        lease = await asyncio.to_thread(self._engine.locks.acquire, thread.id, 0, brief=True)
         try:
             thread, turn, state = await asyncio.to_thread(self._newest, thread)
             summarised = with_written_summary(thread, state)

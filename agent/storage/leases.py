@@ -13,9 +13,9 @@ LEASE_SECONDS = 30
 _held: set[str] = set()  # this process's leases, whoever took them
 
 
-def new_owner() -> str:
+def new_owner(suffix: str = "") -> str:
     """Alive until it is dropped."""
-    _held.add(owner := f"{_machine()}/{os.getpid()}/{uuid.uuid4().hex}")
+    _held.add(owner := f"{_machine()}/{os.getpid()}/{uuid.uuid4().hex}{suffix}")
     return owner
 
 

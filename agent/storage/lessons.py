@@ -23,15 +23,21 @@ class Lesson:
     created_at: float
 
 
+_OF_USER = (
+    sa.select(*(lessons.c[field.name] for field in fields(Lesson)))
+    .where(lessons.c.user_id == sa.bindparam("user"))
+    .order_by(lessons.c.created_at.desc())
+)
+
+
 class Lessons:
     def __init__(self, db: sa.Engine) -> None:
         self._db = db
 
     def of(self, user_id: str) -> list[Lesson]:
         """Newest first."""
-        select = sa.select(*(lessons.c[field.name] for field in fields(Lesson))).where(lessons.c.user_id == user_id)
         with self._db.connect() as connection:
-            return [Lesson(*row) for row in connection.execute(select.order_by(lessons.c.created_at.desc()))]
+            return [Lesson(*row) for row in connection.execute(_OF_USER, {"user": user_id})]
 
     def save(self, user_id: str, lesson: Lesson) -> None:
         insert = (sqlite.insert if self._db.dialect.name == "sqlite" else postgresql.insert)(lessons)

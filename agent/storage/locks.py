@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,19 +17,24 @@ BUSY = Phrase(
     "This thread is still answering another message. Wait for it or stop it, then send yours again.",
     "该会话仍在回复上一条消息。请等待或停止后再发送。",
 )
+_BRIEF = "-brief"
+
+_THREAD = threads.c.id == sa.bindparam("thread")
+_HOLDER = sa.select(threads.c.lock_owner, threads.c.lock_until).where(_THREAD)
+_IF_FREE = threads.update().where(_THREAD, threads.c.lock_owner.is_(None))
+_IF_HELD_BY = threads.update().where(_THREAD, threads.c.lock_owner == sa.bindparam("holder"))
 
 
 class Locks:
     def __init__(self, db: sa.Engine) -> None:
         self._db = db
 
-    def acquire(self, thread_id: str, wait: float = 1.0) -> str:
-        """The lease's name. The short wait outlasts housekeeping, which also takes the lock."""
-        owner = new_owner()
-        give_up = time.monotonic() + wait
+    def acquire(self, thread_id: str, wait: float = 1.0, *, brief: bool = False) -> str:
+        """The lease's name. A `brief` one is our own upkeep, which is waited for however slow the machine is."""
+        owner, began = new_owner(_BRIEF if brief else ""), time.monotonic()
         try:
-            while not self._take(thread_id, owner):
-                if time.monotonic() >= give_up:
+            while holder := self._take(thread_id, owner):
+                if time.monotonic() - began >= (LEASE_SECONDS if wait and holder.endswith(_BRIEF) else wait):
                     raise Conflict(BUSY)
                 time.sleep(0.02)
         except BaseException:
@@ -37,8 +43,7 @@ class Locks:
         return owner
 
     def is_held(self, thread_id: str) -> bool:
-        with self._db.connect() as connection:
-            row = connection.execute(self._holder(thread_id)).first()
+        row = self._holder(thread_id)
         return row is not None and alive(*row)
 
     def renew(self, thread_id: str, owner: str) -> None:
@@ -49,19 +54,21 @@ class Locks:
         with suppress(StorageError, sa.exc.DBAPIError):  # the lease then runs out by itself
             self._set(thread_id, owner, lock_owner=None, lock_until=None)
 
-    def _take(self, thread_id: str, owner: str) -> bool:
+    def _take(self, thread_id: str, owner: str) -> str | None:
+        """Who holds the thread, if it could not be taken."""
+        holder = None
+        while not self._set(thread_id, holder, lock_owner=owner, lock_until=time.time() + LEASE_SECONDS):
+            if (row := self._holder(thread_id)) is None:
+                raise NotFound(NO_THREAD)
+            if alive(holder := row.lock_owner, row.lock_until):
+                return str(holder)
+        return None
+
+    def _holder(self, thread_id: str) -> sa.Row[Any] | None:
         with self._db.connect() as connection:
-            row = connection.execute(self._holder(thread_id)).first()
-        if row is None:
-            raise NotFound(NO_THREAD)
-        if alive(*row):
-            return False
-        return self._set(thread_id, row.lock_owner, lock_owner=owner, lock_until=time.time() + LEASE_SECONDS)
+            return connection.execute(_HOLDER, {"thread": thread_id}).first()
 
-    def _holder(self, thread_id: str) -> sa.Executable:
-        return sa.select(threads.c.lock_owner, threads.c.lock_until).where(threads.c.id == thread_id)
-
-    def _set(self, thread_id: str, expected_owner: str | None, **values: object) -> bool:
-        unchanged = (threads.c.id == thread_id, threads.c.lock_owner == expected_owner)
+    def _set(self, thread_id: str, holder: str | None, **values: object) -> bool:
+        update, which = (_IF_FREE, {}) if holder is None else (_IF_HELD_BY, {"holder": holder})
         with self._db.begin() as connection:
-            return connection.execute(threads.update().where(*unchanged).values(**values)).rowcount == 1
+            return connection.execute(update, {"thread": thread_id, **which, **values}).rowcount == 1

@@ -58,6 +58,19 @@ THREAD_FIELDS = [threads.c[field.name] for field in fields(Thread)]
 _THREAD = sa.select(*THREAD_FIELDS)
 _MESSAGE = sa.select(*(messages.c[field.name] for field in fields(Message))).order_by(messages.c.turn, messages.c.seq)
 
+# What every turn reads is built once: building a statement costs several times as much as running it.
+_LAST = 2**31 - 1
+_NAMED = _THREAD.where(
+    (threads.c.id == sa.bindparam("name")) | (threads.c.id == sa.bindparam("tagged")),
+    threads.c.user_id == sa.bindparam("user"),
+)
+_IN_THREAD = messages.c.thread_id == sa.bindparam("thread")
+_IN_TURNS = _MESSAGE.where(_IN_THREAD, messages.c.turn.between(sa.bindparam("first"), sa.bindparam("last")))
+_REPLIES = _IN_TURNS.where(messages.c.role == "assistant")
+_ASKED_WITH_DATA = _IN_TURNS.where(messages.c.role == "user", messages.c.data.is_not(None))
+_PINNED = _MESSAGE.where(_IN_THREAD, messages.c.pinned == sa.true()).order_by(None)
+_PREFERENCES = sa.select(preferences.c.data).where(preferences.c.user_id == sa.bindparam("user"))
+
 
 def title_from(text: str) -> str:
     line = " ".join(text.split())
@@ -92,9 +105,8 @@ class Threads:
 
     def find(self, user_id: str, thread_id: str) -> Thread | None:
         """By its id, or by the name that the user gave it."""
-        found = self._threads(
-            _THREAD.where(threads.c.id.in_(ids_for(user_id, thread_id)), threads.c.user_id == user_id)
-        )
+        name, tagged = ids_for(user_id, thread_id)
+        found = self._threads(_NAMED, name=name, tagged=tagged, user=user_id)
         return found[0] if found else None
 
     def get(self, user_id: str, thread_id: str) -> Thread:
@@ -135,18 +147,14 @@ class Threads:
         return found
 
     def messages(self, thread: Thread, first_turn: int = 0, last_turn: int | None = None) -> list[Message]:
-        select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.turn >= first_turn)
-        return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
+        return self._between(_IN_TURNS, thread.id, first_turn, last_turn)
 
     def replies(self, thread_id: str, first_turn: int, last_turn: int | None = None) -> list[Message]:
-        ours = (messages.c.thread_id == thread_id, messages.c.turn >= first_turn, messages.c.role == "assistant")
-        select = _MESSAGE.where(*ours)
-        return self._messages(select if last_turn is None else select.where(messages.c.turn <= last_turn))
+        return self._between(_REPLIES, thread_id, first_turn, last_turn)
 
     def asked_with_data(self, thread: Thread, first_turn: int) -> list[Message]:
         """The user's messages that hold more than words."""
-        ours = (messages.c.thread_id == thread.id, messages.c.turn >= first_turn, messages.c.role == "user")
-        return self._messages(_MESSAGE.where(*ours, messages.c.data.is_not(None)))
+        return self._between(_ASKED_WITH_DATA, thread.id, first_turn, None)
 
     def replies_under(self, user_id: str, turn: int, key: str) -> list[Message]:
         """On every branch, the replies to the turn that has this key."""
@@ -165,8 +173,7 @@ class Threads:
             return [(row[0], row[1], row[2]) for row in rows]
 
     def pinned(self, thread: Thread) -> list[Message]:
-        select = _MESSAGE.where(messages.c.thread_id == thread.id, messages.c.pinned == sa.true())
-        return sorted(self._messages(select.order_by(None)), key=lambda m: (m.turn, m.role != "user"))
+        return sorted(self._messages(_PINNED, thread=thread.id), key=lambda m: (m.turn, m.role != "user"))
 
     def pin(self, thread: Thread, message_id: str, pinned: bool) -> None:
         which = (messages.c.thread_id == thread.id, messages.c.id == message_id)
@@ -233,7 +240,7 @@ class Threads:
 
     def preferences(self, user_id: str) -> Preferences:
         with self._db.connect() as connection:
-            data = connection.scalar(sa.select(preferences.c.data).where(preferences.c.user_id == user_id))
+            data = connection.scalar(_PREFERENCES, {"user": user_id})
         return Preferences.model_validate(data or {})
 
     def save_preferences(self, user_id: str, chosen: Preferences) -> None:
@@ -241,13 +248,16 @@ class Threads:
         if not self._write(preferences.update().where(preferences.c.user_id == user_id).values(data=data)):
             self._write(preferences.insert().values(user_id=user_id, data=data))
 
-    def _threads(self, select: sa.Executable) -> list[Thread]:
+    def _threads(self, select: sa.Executable, **values: object) -> list[Thread]:
         with self._db.connect() as connection:
-            return [Thread(*row) for row in connection.execute(select)]
+            return [Thread(*row) for row in connection.execute(select, values)]
 
-    def _messages(self, select: sa.Executable) -> list[Message]:
+    def _between(self, select: sa.Executable, thread_id: str, first: int, last: int | None) -> list[Message]:
+        return self._messages(select, thread=thread_id, first=first, last=_LAST if last is None else last)
+
+    def _messages(self, select: sa.Executable, **values: object) -> list[Message]:
         with self._db.connect() as connection:
-            return [Message(*row) for row in connection.execute(select)]
+            return [Message(*row) for row in connection.execute(select, values)]
 
     def _write(self, statement: sa.Executable) -> int:
         with self._db.begin() as connection:

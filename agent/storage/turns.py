@@ -39,6 +39,23 @@ class TurnRow:
 
 _ROW = sa.select(*(turns.c[field.name] for field in fields(TurnRow)))
 
+# Built once, since every turn runs them. An UPDATE sets the columns that are given with it.
+_THIS = (turns.c.thread_id == sa.bindparam("thread"), turns.c.number == sa.bindparam("turn"))
+_SET_TURN = turns.update().where(*_THIS)
+_STOP_WAITING = _SET_TURN.where(turns.c.status == "waiting").values(status="stopped")
+_SET_THREAD = threads.update().where(threads.c.id == sa.bindparam("thread"))
+_SET_HELD_THREAD = _SET_THREAD.where(threads.c.lock_owner == sa.bindparam("lease"))
+_NEW_TURN, _NEW_MESSAGE = turns.insert(), messages.insert()
+_RECORD, _TRACEBACKS = (sa.select(column).where(*_THIS) for column in (turns.c.record, turns.c.tracebacks))
+_LAST_DONE = (
+    sa.select(turns.c.number)
+    .where(
+        turns.c.thread_id == sa.bindparam("thread"), turns.c.number <= sa.bindparam("turn"), turns.c.status == "done"
+    )
+    .order_by(turns.c.number.desc())
+    .limit(1)
+)
+
 
 def record_columns(record: Record | None) -> dict[str, Any]:
     """The record, and what its turn is found by. What earlier attempts used was paid for, so it counts."""
@@ -83,11 +100,11 @@ class Turns:
         now, number, message_id = time.time(), thread.turn_count + 1, uuid.uuid4().hex
         row = TurnRow(number, "running", key or uuid.uuid4().hex, asked_at or self._clock(), None, 0, 0, 0)
         with self._db.begin() as connection:
-            connection.execute(_turn(thread, number - 1).where(turns.c.status == "waiting").values(status="stopped"))
-            connection.execute(turns.insert().values(thread_id=thread.id, ran_at=self._clock(), **vars(row)))
+            connection.execute(_STOP_WAITING, _at(thread, number - 1))
+            connection.execute(_NEW_TURN, {"thread_id": thread.id, "ran_at": self._clock(), **vars(row)})
             said = {"id": message_id, "role": "user", "content": text, "data": data}
-            connection.execute(_message(thread, number, self._clock(), **said))
-            connection.execute(_thread(thread).values(turn_count=number, updated_at=now))
+            connection.execute(_NEW_MESSAGE, _message(thread, number, self._clock(), **said))
+            connection.execute(_SET_THREAD, {"thread": thread.id, "turn_count": number, "updated_at": now})
             note_turn(connection, thread.id, number)
         return row, message_id
 
@@ -114,16 +131,18 @@ class Turns:
         tracebacks: Sequence[Traceback] = (),
     ) -> None:
         """The reply and the record land together, and only while the lease is still ours."""
+        columns = {"status": status, "intent": intent, **record_columns(record)}
         with self._db.begin() as connection:
-            ours = _thread(thread).where(threads.c.lock_owner == lease).values(updated_at=time.time())
-            if not connection.execute(ours).rowcount:
+            ours = {"thread": thread.id, "lease": lease, "updated_at": time.time()}
+            if not connection.execute(_SET_HELD_THREAD, ours).rowcount:
                 raise Conflict(BUSY)
-            connection.execute(_turn(thread, number).values(status=status, intent=intent, **record_columns(record)))
             if tracebacks:
-                earlier = connection.scalar(_tracebacks(thread, number)) or []
-                connection.execute(_turn(thread, number).values(tracebacks=[*earlier, *tracebacks]))
+                columns["tracebacks"] = [*(connection.scalar(_TRACEBACKS, _at(thread, number)) or []), *tracebacks]
+            connection.execute(_SET_TURN, _at(thread, number) | columns)
             if reply:
-                connection.execute(_message(thread, number, self._clock(), role="assistant", intent=intent, **reply))
+                connection.execute(
+                    _NEW_MESSAGE, _message(thread, number, self._clock(), role="assistant", intent=intent, **reply)
+                )
 
     def rows(self, thread: Thread, first: int = 1, last: int | None = None) -> list[TurnRow]:
         select = _ROW.where(turns.c.thread_id == thread.id, turns.c.number >= first)
@@ -137,25 +156,21 @@ class Turns:
 
     def last_done(self, thread: Thread, through: int) -> int:
         """The newest answered turn up to `through`, or 0."""
-        select = sa.select(turns.c.number).where(
-            turns.c.thread_id == thread.id, turns.c.number <= through, turns.c.status == "done"
-        )
         with self._db.connect() as connection:
-            return connection.scalar(select.order_by(turns.c.number.desc()).limit(1)) or 0
+            return connection.scalar(_LAST_DONE, _at(thread, through)) or 0
 
     def record(self, thread: Thread, number: int) -> Record | None:
-        select = sa.select(turns.c.record).where(turns.c.thread_id == thread.id, turns.c.number == number)
         with self._db.connect() as connection:
-            packed = connection.scalar(select)
+            packed = connection.scalar(_RECORD, _at(thread, number))
         return json.loads(zlib.decompress(packed)) if packed else None
 
     def tracebacks(self, thread: Thread, number: int) -> list[Traceback]:
         with self._db.connect() as connection:
-            return connection.scalar(_tracebacks(thread, number)) or []
+            return connection.scalar(_TRACEBACKS, _at(thread, number)) or []
 
     def save_record(self, thread: Thread, number: int, record: Record) -> None:
         with self._db.begin() as connection:
-            connection.execute(_turn(thread, number).values(**record_columns(record)))
+            connection.execute(_SET_TURN, _at(thread, number) | record_columns(record))
 
     def save_running(self, thread: Thread, number: int, lease: str, record: Record) -> None:
         """A stopped turn may have been stored meanwhile, and that record stands."""
@@ -190,18 +205,13 @@ class Turns:
             }
 
 
-def _thread(thread: Thread) -> sa.Update:
-    return threads.update().where(threads.c.id == thread.id)
+def _at(thread: Thread, number: int) -> dict[str, Any]:
+    return {"thread": thread.id, "turn": number}
 
 
 def _turn(thread: Thread, number: int) -> sa.Update:
     return turns.update().where(turns.c.thread_id == thread.id, turns.c.number == number)
 
 
-def _tracebacks(thread: Thread, number: int) -> sa.Select[Any]:
-    return sa.select(turns.c.tracebacks).where(turns.c.thread_id == thread.id, turns.c.number == number)
-
-
-def _message(thread: Thread, number: int, at: float, **columns: Any) -> sa.Insert:
-    place = {"thread_id": thread.id, "user_id": thread.user_id, "turn": number}
-    return messages.insert().values(created_at=at, **place, **columns)
+def _message(thread: Thread, number: int, at: float, **columns: Any) -> dict[str, Any]:
+    return {"thread_id": thread.id, "user_id": thread.user_id, "turn": number, "created_at": at, **columns}

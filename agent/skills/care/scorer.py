@@ -9,6 +9,7 @@ import numpy as np
 
 from ...router import ngrams
 from ...router.ngrams import Floats, NgramIndex
+from ...router.products import dots
 from ...router.training import kept_votes
 from .concepts import concepts, fold
 
@@ -36,6 +37,7 @@ class Scorer:
         found = [concepts(example.text) for example in examples]
         self._names = sorted(set().union(*found))
         self._concepts = self._marks(found)
+        self._spread = _spread(self._concepts)
         self._centre = np.float32(0) if vectors is None else vectors.mean(axis=0)
         self._vectors = None if vectors is None else self._centred(vectors)
         method = [Path(file).read_bytes() for file in (__file__, ngrams.__file__)]
@@ -47,22 +49,21 @@ class Scorer:
         alike = self._index.similarity(fold(text)) + self._by_concepts(self._marks([concepts(text)]))[0]
         if vector is not None:
             alike += self._by_meaning(self._centred(vector))
-        risk, other, danger = (alike @ self._votes).tolist()
+        risk, other, danger = dots(alike, self._votes.T).tolist()
         # In doubt it is the writer's own: to be told how to help a friend would hurt most.
         return risk, "self" if max(other, danger) < 0.5 else "other" if other > danger else "danger"
 
     def glance(self, found: Sequence[frozenset[str]]) -> Floats:
         """The risk that each set of concepts carries alone: a quick way to rank a long message's parts."""
-        return self._by_concepts(self._marks(found)) @ self._votes[:, 0]
+        return dots(self._votes[:, 0], self._by_concepts(self._marks(found)))
 
     def _marks(self, found: Sequence[frozenset[str]]) -> Floats:
         return np.array([[name in each for name in self._names] for each in found], np.float32)
 
     def _by_concepts(self, marks: Floats) -> Floats:
         """The concepts that two texts share, and the share of their pairs of concepts."""
-        shared = marks @ self._concepts.T
-        ours, theirs = (np.sqrt(np.maximum(_pairs(each.sum(axis=1)), 1)) for each in (marks, self._concepts))
-        return BIAS + CONCEPT * shared + PAIRS * _pairs(shared) / np.outer(ours, theirs)
+        shared = dots(marks, self._concepts)
+        return BIAS + CONCEPT * shared + PAIRS * _pairs(shared) / np.outer(_spread(marks), self._spread)
 
     def _centred(self, vectors: Floats) -> Floats:
         moved = vectors - self._centre
@@ -70,7 +71,7 @@ class Scorer:
 
     def _by_meaning(self, vectors: Floats) -> Floats:
         assert self._vectors is not None
-        return MEANING * np.exp(2 * (vectors @ self._vectors.T - 1))
+        return MEANING * np.exp(2 * (dots(vectors, self._vectors) - 1))
 
     def _train(self) -> Floats:
         kernel = np.array([self._index.similarity(fold(example.text)) for example in self._examples])
@@ -88,6 +89,10 @@ class Scorer:
 
 def _pairs(counts: Floats) -> Floats:
     return counts * (counts - 1) / 2
+
+
+def _spread(marks: Floats) -> Floats:
+    return np.sqrt(np.maximum(_pairs(marks.sum(axis=1)), 1))
 
 
 def _fit(kernel: Floats, truth: Floats) -> Floats:

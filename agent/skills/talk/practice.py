@@ -12,6 +12,7 @@ import numpy as np
 
 from ...models.embeddings import Embedder
 from ...phrase import Phrase
+from ...router.products import dots
 
 LEVELS = ("N5", "N4", "N3", "N2", "N1")
 _BANK = Path(__file__).with_name("questions.txt")
@@ -92,7 +93,7 @@ def nearest_topic(text: str, embedder: Embedder) -> str | None:
     scores = np.array([sum(1 + min(len(word), 5) / 10 for word in words) for words in found], float)
     if np.count_nonzero(scores) != 1 and (vector := embedder.embed([text])) is not None:
         with suppress(LookupError):
-            scores = _topic_vectors(embedder) @ vector[0] + _KEYWORD_BONUS * np.minimum(scores, 2)
+            scores = dots(vector[0], _topic_vectors(embedder)) + _KEYWORD_BONUS * np.minimum(scores, 2)
     return list(topics())[int(scores.argmax())] if scores.max() >= _NEAR else None
 
 

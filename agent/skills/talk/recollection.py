@@ -4,6 +4,7 @@ import asyncio
 
 from ...context.memory.rules import topics_asked
 from ...context.memory.words import terms, weight
+from ...router.products import dots
 from ...turn import Turn
 from . import cues
 
@@ -45,4 +46,5 @@ def _match(turn: Turn, said: list[str]) -> list[float]:
     vectors = turn.embedder.embed([turn.text, *said]) if said else None
     if vectors is None:
         return shared
-    return [words + max(0.0, float(near) - 0.25) for words, near in zip(shared, vectors[1:] @ vectors[0], strict=True)]
+    nearness = dots(vectors[0], vectors[1:])
+    return [words + max(0.0, float(near) - 0.25) for words, near in zip(shared, nearness, strict=True)]
