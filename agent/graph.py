@@ -24,7 +24,7 @@ from .reading.path import HandedOn, Path, new_leg, upcoming
 from .router import Route, Router
 from .services import Services
 from .skill import Reply, Skill
-from .state import CoreState, State, core_defaults, plain, replace_window, window_of
+from .state import CoreState, State, as_message, core_defaults, plain, replace_window, window_of
 from .tool_loop import LOOP
 from .turn import Run, Turn, notices
 from .turn.journal import CURRENT
@@ -106,14 +106,15 @@ def build_graph(
             return {}
         asked = Said(run.message_id, "user", state["user_input"], run.number)
         answered = Said(uuid.uuid4().hex, "assistant", state["output"]["text"], run.number)
-        window = [*window_of(state), *run.unanswered, asked, answered]
-        leaving = overflow(window)
-        update: State = {"messages": replace_window(window[len(leaving) :])}
-        if leaving:
-            model_follows = services.has_capable_model()
-            update["history_summary"] = fold(state["history_summary"], leaving, model_follows=model_follows)
-            update["summary_scope"] = {"through_turn": leaving[-1].turn, "written_by": "extracts"}
-        return update
+        joining = [*run.unanswered, asked, answered]
+        window = [*window_of(state), *joining]
+        if not (leaving := overflow(window)):
+            return {"messages": [as_message(said) for said in joining]}
+        return {
+            "messages": replace_window(window[len(leaving) :]),
+            "history_summary": fold(state["history_summary"], leaving, model_follows=services.has_capable_model()),
+            "summary_scope": {"through_turn": leaving[-1].turn, "written_by": "extracts"},
+        }
 
     channels = get_type_hints(CoreState, include_extras=True)
     channels |= {key.name: Any for skill in skills for key in skill.state}

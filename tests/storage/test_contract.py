@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -241,6 +242,16 @@ def test_expiry_takes_idle_threads_only(app, user):
     assert {thread.id for thread in app.threads(user)} == {busy.id, fresh.id}
     assert (size(app, idle), app.memory.facts(user)) == (0, [])
     app.delete(busy)
+
+
+def test_a_message_waits_out_the_summarys_lock_but_not_a_turns(app, user):
+    locks, thread = app.engine.locks, talk(app, user, "hello")
+    lease = locks.acquire(thread.id, brief=True)
+    threading.Timer(0.2, locks.release, (thread.id, lease)).start()
+    lease = locks.acquire(thread.id, wait=0.01)
+    with pytest.raises(Conflict):
+        locks.acquire(thread.id, wait=0.01)
+    locks.release(thread.id, lease)
 
 
 def test_a_resting_thread_keeps_one_checkpoint_and_goes_on(app, user):

@@ -2,11 +2,16 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import aiosqlite
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata
+from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from ..database import SQLITE_PRAGMAS, SQLITE_WAIT, prepare_file, rewrite_file
@@ -28,6 +33,35 @@ _SIZE = """
 SELECT (SELECT total(length(checkpoint) + length(metadata)) FROM checkpoints WHERE thread_id = :thread)
      + (SELECT total(length(value)) FROM writes WHERE thread_id = :thread)
 """
+
+
+class _Saver(AsyncSqliteSaver):
+    """Goes to the connection's thread once for each call. The stock class goes there for each cursor and commit."""
+
+    async def aget_tuple(self, config: RunnableConfig) -> Any:
+        return await self._there(self._blocking.get_tuple, config)
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> Any:
+        return await self._there(self._blocking.put, config, checkpoint, metadata, new_versions)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        await self._there(self._blocking.put_writes, config, writes, task_id, task_path)
+
+    @cached_property
+    def _blocking(self) -> SqliteSaver:
+        return SqliteSaver(self.conn._conn, serde=self.serde)
+
+    async def _there(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        async with self.lock:
+            return await self.conn._execute(call, *arguments)  # type: ignore[no-untyped-call]
 
 
 class SqliteCheckpoints(Checkpoints):
@@ -81,7 +115,7 @@ async def open_sqlite(path: str | None) -> AsyncIterator[Checkpoints]:
     if path:
         await asyncio.to_thread(prepare_file, Path(path))
     async with aiosqlite.connect(path or ":memory:", timeout=SQLITE_WAIT) as connection:
-        checkpoints = SqliteCheckpoints(AsyncSqliteSaver(connection, serde=strict_serializer()), path or "memory")
+        checkpoints = SqliteCheckpoints(_Saver(connection, serde=strict_serializer()), path or "memory")
         async with checkpoints.explained():
             await connection.executescript(SQLITE_PRAGMAS)
             await checkpoints.saver.setup()
