@@ -140,12 +140,13 @@ def _behind_the_veil(step: Step, services: Services, skills: Sequence[Skill]) ->
     return seeing_less
 
 
-def _after_route(state: Any) -> str:
+# LangGraph would send a blocking function to another thread and back.
+async def _after_route(state: Any) -> str:
     leg = None if state.get("error") else upcoming(state["path"])
     return leg["intent"] if leg else "remember"
 
 
-def _after_skill(state: Any) -> str:
+async def _after_skill(state: Any) -> str:
     return "route" if upcoming(state.get("path", ())) and not state.get("error") else "remember"
 
 

@@ -4,7 +4,7 @@ reply: Annotated[str, Says(needed=True)]
 translation: Annotated[str, Translates("reply")]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -140,11 +140,14 @@ def _of_saying(rule: Says, text: str, scene: Scene) -> str:
     return "repeat" if not asked_before and prose.repeats(text, scene.replies, scene.message) else ""
 
 
-def _allowed(rule: Says, scene: Scene) -> set[Language]:
+def _allowed(rule: Says, scene: Scene) -> Iterator[Language]:
+    """The likeliest first, so that the others are seldom worked out."""
+    yield "ja"
     if rule.language == "ja":
-        return {"ja"}
-    lately = [*scene.asked[-3:], scene.message]
+        return
+    yield scene.language
     if rule.language == "any" or any(map(prose.names_a_language, [*scene.asked, scene.message, *scene.wishes])):
-        return set(LANGUAGE_NAMES)
+        yield from LANGUAGE_NAMES
     # A bare Japanese word, or an answer in a quiz, follows a question in their own language.
-    return {"ja", scene.language, *(each for each in LANGUAGE_NAMES for said in lately if prose.is_in(said, each))}
+    lately = [*scene.asked[-3:], scene.message]
+    yield from (each for each in LANGUAGE_NAMES if any(prose.is_in(said, each) for said in lately))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..phrase import Language, detect_language
 from ..text.folding import fold, letters, lowered
@@ -87,13 +88,15 @@ def echoes(text: str, message: str) -> bool:
 
 def recites(text: str, instructions: str) -> bool:
     """Mostly the prompt's own words, or a placeholder of its schema."""
-    written, given = units(text), units(instructions)
+    written = units(text)
     if text.strip()[:1] + text.strip()[-1:] == "<>" or "<context>" in text:
         return True
     if len(written) < 4:
         return len(written) > 1 and text.isascii() and f"<{text.strip()}>" in instructions
-    runs, known = _runs(written, 4), set(_runs(given, 4))
-    return not _HIRAGANA.search(text) and 2 * sum(run in known for run in runs) > len(runs)
+    if _HIRAGANA.search(text):
+        return False
+    runs, known = _runs(written, 4), _runs_of_prompt(instructions)
+    return 2 * sum(run in known for run in runs) > len(runs)
 
 
 def repeats(text: str, replies: Iterable[str], message: str) -> bool:
@@ -134,6 +137,11 @@ def _key(text: str) -> str:
 
 def _runs(parts: list[str], length: int) -> list[tuple[str, ...]]:
     return [tuple(parts[at : at + length]) for at in range(len(parts) - length + 1)]
+
+
+@lru_cache(maxsize=8)
+def _runs_of_prompt(instructions: str) -> frozenset[tuple[str, ...]]:
+    return frozenset(_runs(units(instructions), 4))
 
 
 def _is_courtesy(text: str) -> bool:

@@ -146,12 +146,11 @@ class Router:
         return by_wording.classify(text)
 
     async def _hints(self, turn: Turn) -> dict[str, Hint]:
-        hints = await asyncio.gather(*(_evidence(skill, skill.hint, turn) for skill in self._skills.values()))
-        return {
-            intent: hint
-            for intent, hint in zip(self._skills, hints, strict=True)
-            if hint and math.isfinite(hint.weight)
-        }
+        skills = [skill for skill in self._skills.values() if skill.hint]
+        hints = zip(
+            skills, await asyncio.gather(*(_evidence(skill, skill.hint, turn) for skill in skills)), strict=True
+        )
+        return {skill.intent: hint for skill, hint in hints if hint and math.isfinite(hint.weight)}
 
     async def _ask(self, turn: Turn, local: Route) -> Route:
         facts = f"The last reply expected an answer for {turn.awaited}." if turn.awaited else ""

@@ -20,16 +20,21 @@ def secrets_in(env: Mapping[str, str]) -> list[str]:
 def redact(value: Json, secrets: Iterable[str], hiders: Sequence[Callable[[str], str]] = ()) -> Json:
     """A copy of a JSON value with the secrets masked, and without the characters that no database stores."""
     known = sorted({secret for secret in secrets if len(secret) >= _SHORTEST}, key=len, reverse=True)
+    done: dict[str, str] = {}  # most of a record's strings are the same few keys and labels
+
+    def masked(text: str) -> str:
+        for secret in known:
+            text = text.replace(secret, MASK)
+        for hide in hiders:
+            text = hide(text)
+        text = storable(text)
+        return _KEY_SHAPE.sub(MASK, text) if "-" in text else text
 
     def walk(node: Any) -> Any:
         if isinstance(node, str):
-            for secret in known:
-                node = node.replace(secret, MASK)
-            for hide in hiders:
-                node = hide(node)
-            return _KEY_SHAPE.sub(MASK, storable(node))
-        if isinstance(node, Mapping):
-            return {walk(key): walk(item) for key, item in node.items()}
-        return [walk(item) for item in node] if isinstance(node, list | tuple) else node
+            return done.get(node) or done.setdefault(node, masked(node))
+        if isinstance(node, (list, tuple)):
+            return [walk(item) for item in node]
+        return {walk(key): walk(item) for key, item in node.items()} if isinstance(node, (dict, Mapping)) else node
 
     return cast(Json, walk(value))

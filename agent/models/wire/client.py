@@ -10,10 +10,11 @@ from typing import Any
 
 import httpx2
 import openai
-from langchain_core.callbacks import AsyncCallbackManagerForLLMRun
+from langchain_core.callbacks import AsyncCallbackManager, AsyncCallbackManagerForLLMRun
 from langchain_core.messages import AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGenerationChunk
+from langchain_core.runnables import ensure_config
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
@@ -65,12 +66,22 @@ class Client(ChatOpenAI):
         )
 
     def as_sent(self, messages: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-        pairs = zip(self._get_request_payload(_plain(messages))["messages"], messages, strict=True)
-        return [attached.attach(sent, attached.attached_to(message)) for sent, message in pairs]
+        """The window's messages need no converting, which would be most of the work."""
+        converted = iter(self._get_request_payload(_plain([m for m in messages if not _is_bare(m)]))["messages"])
+        return [
+            {"content": message["content"], "role": message["role"]}
+            if _is_bare(message)
+            else attached.attach(next(converted), attached.attached_to(message))
+            for message in messages
+        ]
 
     async def send(self, request: Request) -> None:
-        """Through `astream`, so that tracing sees the call."""
-        async for _ in self.astream(_plain(request.messages), request=request):
+        """Through `astream` if anything traces the call."""
+        traced = AsyncCallbackManager.configure(ensure_config().get("callbacks")).handlers
+        chunks = (
+            self.astream(_plain(request.messages), request=request) if traced else self._astream([], request=request)
+        )
+        async for _ in chunks:
             pass
 
     async def _astream(
@@ -117,6 +128,10 @@ class Client(ChatOpenAI):
         except openai.APIStatusError as error:
             raise Refusal(error.status_code, error.body, error.response.headers) from None
         return response
+
+
+def _is_bare(message: Mapping[str, Any]) -> bool:
+    return len(message) == 2 and message["role"] in ("user", "assistant") and isinstance(message.get("content"), str)
 
 
 def _plain(messages: Sequence[Mapping[str, Any]]) -> Any:
