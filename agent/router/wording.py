@@ -8,7 +8,7 @@ from ..text.folding import normal_width
 
 _SOFTENER = re.compile(
     r"(?:の(?:ほう|方))?(?:がいい|で|に|を)?(?:お願い(?:します)?|して(?:ください)?|します)?(?:です|だ)?(?:よ|ね|かな)?$|[吧啊呀的]$"
-    r"|^(?:i mean(?:t)?|it'?s|it is|that'?s|maybe|probably|我是?说的?是?|就?是)\s*|\s*please$"
+    r"|^(?:i mean(?:t)?|it'?s|it is|that'?s|maybe|probably|我是?说的?是?|就?是)\s*|\s{0,9}please$"
 )
 _SENTENCE = re.compile(
     r"(?:[うくすつるただてでいん]|っけ|ください|です?か|ますか|は|とは|どう|何|なに|誰|どこ|いつ)$|教え"

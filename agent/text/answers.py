@@ -12,11 +12,11 @@ Asked = Literal["offer", "check"]
 
 _BREAK = r"[\s,.!?、。…~〜;:]"
 _YES = (
-    r"うん+|はー?い|ええ|そう(?:です|だ|して|します|しよう)?|いい(?:よ|ね|ですね|ですよ|かも)"
+    r"うん{1,40}|はー?い|ええ|そう(?:です|だ|して|します|しよう)?|いい(?:よ|ね|ですね|ですよ|かも)"
     r"|ぜひ|是非|もちろん|よろしく"
     r"|(?:お願い|おねがい)(?:します|いたします|しようかな)?|頼む|たのむ"
     r"|オッケー|おけ|了解|わかった|わかりました|どうぞ|それで(?:いい|大丈夫)(?:です)?"
-    r"|好+的?|嗯+|行|可以|要|是的?|对+的?|當然|当然(?:可以)?|没问题|麻烦你?了|拜托了?|确[认定]|没错"
+    r"|好{1,40}的?|嗯{1,40}|行|可以|要|是的?|对{1,40}的?|當然|当然(?:可以)?|没问题|麻烦你?了|拜托了?|确[认定]|没错"
     r"|y|ye[sapah]+|yup|sure(?: thing)?|ok(?:ay|ey)?|alright|all right|please(?: do)?"
     r"|of course|go (?:ahead|for it)|sounds (?:good|great|nice)"
     r"|absolutely|definitely|do it|let'?s do it|(?:that's )?(?:right|correct)|👍|🙆"
@@ -42,7 +42,7 @@ _NO = (
     r"|(?:i'll )?pass|neither|none(?: of (?:them|those))?|👎"
 )
 _FILLER = (
-    r"じゃあ?|では|あ+|えっと|うーん|まあ|ありがとう?(?:ございます)?|どうも|那就?|哦|呃|谢谢你?|谢了"
+    r"じゃあ?|では|あ{1,40}|えっと|うーん|まあ|ありがとう?(?:ございます)?|どうも|那就?|哦|呃|谢谢你?|谢了"
     r"|well|oh|u+m+|h+m+|actually|thanks|thank you|but thanks|though"
 )
 # After a check these may run on into what is agreed to: はい消して, 确认删除.
@@ -60,7 +60,7 @@ def _opening(asked: Asked) -> re.Pattern[str]:
     runs_on = f"|{_RUNS_ON}" if asked == "check" else ""
     return re.compile(
         rf"{_BREAK}*(?P<word>(?:(?P<no>{no}(?:(?![ -~])(?:{no}|{_FINE})){{0,2}})|(?P<yes>{yes})|{_FILLER})"
-        r"[ーっよねな啊呀吧啦哒滴]*)(?P=word){0,2}"
+        r"[ーっよねな啊呀吧啦哒滴]{0,99})(?P=word){0,2}"
         rf"(?=$|[,.!?、。…~〜;:]|\s*[^\w\s']|\s+[^\x00-\x7f]|\s+(?:{yes}|{no}|{_FILLER})\b|お願い|ください|ありがと|谢)"
         rf"|{_BREAK}*(?:(?P<plain_yes>(?:yes|yeah|yep|sure|ok(?:ay)?)\b{runs_on})|(?P<plain_no>nope|nah)\b|じゃあ)"
     )

@@ -56,7 +56,7 @@ def calls_of(stored: Sequence[Mapping[str, Any]]) -> list[Call]:
 
 def as_data(text: str) -> str:
     """Outside text, fenced so that it cannot close its own fence."""
-    return "<data>\n" + re.sub(r"<(?=\s*/?\s*(?:data|context)\b)", "‹", text, flags=re.IGNORECASE) + "\n</data>"
+    return "<data>\n" + re.sub(r"<(?=\s*+/?\s*+(?:data|context)\b)", "‹", text, flags=re.IGNORECASE) + "\n</data>"
 
 
 def for_model(call: Call, observe: Callable[[Call], str]) -> str:

@@ -140,6 +140,6 @@ def _values_in_urls(text: str) -> Iterator[Named]:
         password = user.partition(":")[2] or (user if text.startswith("http") or len(user) >= 16 else "")
         yield from (("password", password), ("password", unquote(password)))
         yield from (("", part) for part in path.split("/") if _KEY_LIKE.fullmatch(part) or is_uuid(part))
-        for name, value in re.findall(r"[?&#]([^=&#]*)=([^&#]*)", query):
+        for name, value in re.findall(r"[?&#]([^=&#]*)=?([^&#]*)", query):
             if _SECRET_NAME.search(name) or name in {"sig", "code", "config"} or len(value) >= 16:
                 yield from ((name, value), (name, unquote(value)))

@@ -13,7 +13,8 @@ from .exporting import HEADINGS
 
 _OURS = {letters(lowered(text)): kind for kind, heading in HEADINGS.items() for text in heading.to_json().values()}
 _HEADINGS = {
-    "password": r".*(?:パスワード|暗証|密码|password|passwd).*|(?:マイページ|ログイン|login)?(?:id)?(?:pw|pass|パス)",
+    "password": r"(?>.*?(?:パスワード|暗証|密码|password|passwd)).*"
+    r"|(?:マイページ|ログイン|login)?(?:id)?(?:pw|pass|パス)",
     "company": "(?:応募|志望|投递|目标|意向)?(?:企業|会社|社|公司|企业|单位)(?:名称?|名字)?|応募先|志望先"
     "|(?:company|employer|organi[sz]ation|firm)(?:name)?|companies",
     "role": "(?:応募|希望|募集|投递|应聘|申请)?(?:職種|コース|ポジション|岗位|职位)(?:名称?|コース)?"

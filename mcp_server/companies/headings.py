@@ -21,13 +21,13 @@ _COLUMNS = {
     "|avg\\.?|annual)*pay|income",
     "overtime_hours": "残業|時間外|加班|overtime|^(?:monthly|avg|average)?ot(?![a-z])",
     "annual_holidays": "年間休日|^休日|年休息日|holidays|daysoff",
-    "paid_leave_days": "(?:有給|有休|年假|paidleave).*(?:日数|天数|days|\\(日\\))",
+    "paid_leave_days": "(?:有給|有休|年假|paidleave).{0,60}(?:日数|天数|days|\\(日\\))",
     "paid_leave_rate": "有給|有休|年假|paidleave|leaverate",
-    "women_managers": "女性管理|管理職.*女性|(?:women|female)manager",
+    "women_managers": "女性管理|管理職.{0,60}女性|(?:women|female)manager",
     "average_age": "年齢|年龄|^(?:average|avg|mean)?age(?![a-z])|^(?:average|avg)age",
     "average_tenure": "勤続|工龄|tenure|yearsofservice|lengthofservice",
     "graduate_turnover": "離職率|离职率|(?:graduate|staff|employee)turnover|turnoverrate|turnover\\(%",
-    "group_employees": "連結.*(?:従業員|社員)|(?:従業員|社員).*連結|groupemployees|employees.?consolidated",
+    "group_employees": "連結.{0,60}(?:従業員|社員)|(?:従業員|社員).{0,60}連結|groupemployees|employees.?consolidated",
     "employees": "従業員|社員数|员工|employees|headcount|^staff",
     "name": "^(?:志望|応募)?(?:会社|企業|社|法人|公司|企业|銘柄)(?:名称?)?(?:\\(.*\\))?$|^(?:名前"
     "|名称|商号|就職先|応募先)$"

@@ -18,17 +18,15 @@ MAX_MENTIONS = 12
 _KATAKANA = "ァ-ヺー"
 _NAME = rf"[{_KATAKANA}一-鿿々A-Za-z0-9&・]"
 
-_LEADING = re.compile(
-    r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d+[月日時])+"
-)
-_DATE_BEFORE = re.compile(f"{_LEADING.pattern}$")
+_WHEN = r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d{1,4}[月日時])"
+_LEADING, _DATE_BEFORE = re.compile(f"{_WHEN}+"), re.compile(f"{_WHEN}$")
 _TOPIC = re.compile(f"{TOPICS_JA}|グループ")
-_TRAILING = re.compile(f"(?:{TOPICS_JA})+$")
+_TRAILING = re.compile(f"(?:{TOPICS_JA}){{1,8}}+$")
 
 _STOP = rf"{TOPICS_JA}|{TOPICS_ZH}|[的了吗呢吧是有很也都跟与比还给在要我你他这那哪和]|(?i:vs|pk)"
 # What makes a known name the start of another employer's: 楽天 in 楽天カード, Sony in Sony Bank.
 _BRANCH = re.compile(
-    rf"(?!{TOPICS_JA}|グループ|ホールディングス|・)(?:[{_KATAKANA}]{{2,}}|銀行|银行|[証證]券|证券"
+    rf"(?!{TOPICS_JA}|グループ|ホールディングス|・)(?:[{_KATAKANA}]{{2,}}+|銀行|银行|[証證]券|证券"
     rf"|金融|生命|損保|保険|信託|電機|電工|電子"
     r"|電線|工業|化学|化成|金属|建設|建機|製薬|食品|不動産|物流|倉庫|商事|通商|産業|総研|技研|車体"
     r"|情報システム|東日本|西日本|九州"
@@ -48,9 +46,9 @@ _RULED_OUT_BEFORE = re.compile(r"(?i)(?:(?<!是)不是|(?:^|, ?|no )not |instead
 _REGION = re.compile(r"(?:北海道|東北|東京|中部|関西|大阪|九州|沖縄|[東西]?日本)$")
 _GROUP = re.compile(r"グループ|ホールディングス|集团|集団|(?i:(?:HD|FG| group| holdings)(?![a-z]))")
 _LEGAL = re.compile(
-    rf"(?:{JAPANESE_FORM}) ?(?:{_NAME}+|(?!って|[のはとをがでにも])[ぁ-ゖー]{{2,}}?{_NAME}*(?=って"
+    rf"(?:{JAPANESE_FORM}) ?(?:{_NAME}+|(?!って|[のはとをがでにも])[ぁ-ゖー]{{2,30}}?{_NAME}{{0,60}}(?=って"
     rf"|[のはとをがでにも、 ?]|$))"
-    rf"|{_NAME}+ ?(?:{JAPANESE_FORM})|(?<![A-Za-z])[A-Z](?:社(?![員会長内])|公司)"
+    rf"|{_NAME}{{1,60}} ?(?:{JAPANESE_FORM})|(?<![A-Za-z])[A-Z](?:社(?![員会長内])|公司)"
     r"|\b[Cc]ompany [A-HJ-Z]\b"
 )
 # How our own buttons name an employer that may have namesakes.
@@ -63,7 +61,7 @@ _TICKER = re.compile(
 _AMOUNT = re.compile(r"[\d一二三四五六七八九十百千][万千]?(?:円|日元|時間|小时)|\d[万日]")
 _QUOTED = re.compile(r"[「『“\"]([^「」『』“”\"]{2,40})[」』”\"]")
 _SUBJECT_JA = re.compile(
-    rf"({_NAME}{{2,}})(?=さん|って|とい[うっ]|について|(?:の|は|で|に|へ|を"
+    rf"(?<!{_NAME})({_NAME}{{2,}})(?=さん|って|とい[うっ]|について|(?:の|は|で|に|へ|を"
     rf"|から)?、?(?:{TOPICS_JA}|働|入[りるっ]|受け|どう|どんな|調べ|教え)"
     r"|[とかや]" + _NAME + r"|より|なら|だと|の(?:ほう|方|どっち|どちら|中で|こと)|[はも]?[、?]"
     r"|(?:を|と|も|で)(?:比|迷|悩|加え)|、?どっち| ?vs)"
@@ -88,7 +86,7 @@ _CAPITALS = re.compile(
 _LOWER_CASE = re.compile(
     r"(?:(?:\bat|\babout|\bjoin(?:ing)?|\brate|\bcompare|\bvs\.?|\bversus|\bapply(?:ing)? to|\bwork(?:ing)? for|^is) )"
     r"([a-z][a-z\d&-]+)\b(?= ?(?:[?.,!]|$|a |an |and |or |vs|as |for |on |with |good|worth))"
-    r"|(?<![a-z\d'’ ])([a-z][a-z\d&-]+)(?=[^\x00-\x7f]| salary| overtime| vs)"
+    r"|(?<![a-z\d'’ ])([a-z][a-z\d&-]{1,60})(?=[^\x00-\x7f]| salary| overtime| vs)"
 )
 
 
@@ -163,7 +161,7 @@ def _runs_on(text: str, end: int) -> int | None:
 
 
 _JOINS = re.compile(
-    r"[\s、,・/「」\"]*(?:と|か|や|より|それとも|和|跟|与|比|还是|&|(?i:vs\.?|pk|and|or|versus|with|to|against|for|over"
+    r"[\s、,・/「」\"]*+(?:と|か|や|より|それとも|和|跟|与|比|还是|&|(?i:vs\.?|pk|and|or|versus|with|to|against|for|over"
     r"|than(?: at)?|(?:stacks? up|compared?) (?:against|to|with)|(?:is )?(?:better|worse) than))?[\s「」\"]*"
 )
 

@@ -84,7 +84,7 @@ def filer(row: Sequence[str]) -> Employer | None:
 
 class Registry:
     def __init__(self, code_list: Path, aliases: Path) -> None:
-        self.date = re.sub(r".*(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", code_list.stem)
+        self.date = re.sub(r"^.*(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", code_list.stem)
         self.by_id: dict[str, Employer] = {}
         self.by_ticker: dict[str, Employer] = {}
         self.by_legal_name: dict[str, list[Employer]] = defaultdict(list)

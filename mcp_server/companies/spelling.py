@@ -23,12 +23,13 @@ JAPANESE_FORM = (
 )
 _FORM = re.compile(
     rf"{JAPANESE_FORM}|カブシキ[ガカ]イシ[ャヤ]|(?:股份)?有限公司|\(定款.*|\(旧.*"
-    r"|(?:[\s,]+(?:co|company|corp|corporation|inc|incorporated|ltd|limited|llc|k\.?k|kabushiki kaisha)\b\.?)+\s*$"
-    r"|\bco\.?\s*,?\s*ltd\.?$|^the\s",
+    r"|(?<![\s,])(?:[\s,]++(?:co|company|corp|corporation|inc|incorporated|ltd|limited|llc|k\.?k|kabushiki kaisha)"
+    r"\b\.?){1,8}\s*$"
+    r"|\bco\.?\s*+,?\s*ltd\.?$|^the\s",
     re.IGNORECASE,
 )
 _HOLDING = re.compile(
-    r"(?:ホールデイングス?|フイナンシヤルグループ|グループ|本社|holdings?|financialgroup|group|hd|fg|集団|控股)+$"
+    r"(?:ホールデイングス?|フイナンシヤルグループ|グループ|本社|holdings?|financialgroup|group|hd|fg|集団|控股){1,8}$"
 )
 _NOISE = re.compile(r"[^\w&]|_")
 

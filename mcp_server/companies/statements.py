@@ -32,7 +32,7 @@ _FOREIGN = (
 )
 _QUANTITY = re.compile(
     r"(?P<currency>[$€£₩]|(?:usd|rmb|cny|eur|gbp|krw) ?)?¥?"
-    r"(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+) ?"
+    r"(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)++) ?"
     rf"(?P<unit>{_FOREIGN}|日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?"
     r"|歳|岁|years?|年|人|名|月|卒)?",
     re.IGNORECASE,
@@ -91,7 +91,7 @@ def stated(text: str) -> Iterator[Statement]:
             after = labels[place + 1].start() if place + 1 < len(labels) else clause.end()
             # English may put the figure first: "20 hours of overtime".
             leading = re.search(
-                r"(?i)(?:\band\b|\bwith\b|\bhas\b|\0|^)[^\d\0]*(\d[\d,.]* ?(?:[a-z%]+ ){0,4})$",
+                r"(?i)(?:\band\b|\bwith\b|\bhas\b|\0|^)[^\d\0]{0,200}+(\d[\d,.]{0,30} ?(?:[a-z%]{1,30} ){0,4})$",
                 text[before : label.start()],
             )
             found = list(_read(metric, text, label.end(), after))

@@ -47,7 +47,8 @@ _WORDS_EN = (
     "how's march april may june july august september october november december ai cs jpy yen"
 )
 ENGLISH = frozenset(_WORDS_EN.split())
-_COMMON = re.compile(f"(?:{TOPICS_JA}|{_OTHER_JA}|{TOPICS_ZH}|{_OTHER_ZH}|[\\d.,万円年月日時卒]+)+")
+_COMMON = re.compile(rf"{TOPICS_JA}|{_OTHER_JA}|{TOPICS_ZH}|{_OTHER_ZH}|[\d.,万円年月日時卒]")
+_LONGEST_WORD = 12
 # What is joined to a name without making another employer of it: ソニー希望, トヨタ研究職, 索尼笔试.
 ASIDE = re.compile(
     "希望|勤務|出身|以外|自体|本体|全体|自身|一択|関連|関係|系列|傘下|子会社|製品|社長|人事|工場|見学|訪問|内々定|合格|辞退"
@@ -59,4 +60,14 @@ ASIDE = re.compile(
 
 
 def is_common(written: str) -> bool:
-    return all(word in ENGLISH for word in written.lower().split()) or bool(_COMMON.fullmatch(written))
+    return all(word in ENGLISH for word in written.lower().split()) or _is_common_words(written)
+
+
+def _is_common_words(written: str) -> bool:
+    """Each place is tried once. A pattern that repeated the words would try every way to cut 今日今日今日…"""
+    ends, last = {0}, len(written)
+    for start in range(last if "\n" not in written else 0):
+        if start in ends and last not in ends and _COMMON.match(written, start):
+            stops = (*range(start + 1, min(start + _LONGEST_WORD + 1, last)), last)
+            ends.update(stop for stop in stops if _COMMON.fullmatch(written, start, stop))
+    return last in ends

@@ -130,7 +130,7 @@ def _unit(shown: str) -> str:
     if "%" in re.sub(r'"[^"]*"|\\.', "", shown):
         return "%"
     # A format such as [$€-407] has the sign, then the locale. China's ¥ is the yuan.
-    signs = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", re.sub(r"\[\$[¥￥]-(?:0?804|zh-CN)\]", "元", shown))
+    signs = re.sub(r"\[\$([^\]-]{0,40}+)[^\]]{0,40}\]", r"\1", re.sub(r"\[\$[¥￥]-(?:0?804|zh-CN)\]", "元", shown))
     if currency := NOT_YEN.search(signs.lower()):
         return f" {currency[0]}"
     return "万" if "万" in shown and not re.search(r"[!\\]\.|,\"?万", shown) else ""

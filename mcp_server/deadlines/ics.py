@@ -17,13 +17,13 @@ from .models import YEARS
 # A release had `write` here. It needs the database, which the worker must not load.
 __getattr__ = names_of(__package__, "ics_export")
 _DUE = re.compile(
-    r"\s+(?:is due|should be completed|closes|due)\b(?= */|$)"
-    r"|\s*の?\s*(?:提出期限が到来しています。?|提出期限|受験可能期間の?終了|終了日時)$"
-    r"|\s*(?:已?到期|已?截止|关闭)$"
+    r"(?<!\s)(?:\s++(?:is due|should be completed|closes|due)\b(?= */|$)"
+    r"|\s*+の?\s*+(?:提出期限が到来しています。?|提出期限|受験可能期間の?終了|終了日時)$"
+    r"|\s*+(?:已?到期|已?截止|关闭)$)"
 )
 _MENTIONS_DUE = re.compile(r"\b(?:due|deadline)\b|期限|締め?切|〆切|提出|截止|到期", re.IGNORECASE)
 _OPENING = re.compile(r"\sopens\b(?= */|$)|(?:受験可能期間の?開始|開始日時|开放|开启)$|due to be graded|評定期限")
-_CANVAS_COURSE = re.compile(r"\s*\[([^\[\]]+)\]$")
+_CANVAS_COURSE = re.compile(r"(?<!\s)\s*+\[([^\[\]]+)\]$")
 _SECONDS_FOR_REPEATS = 5
 
 
@@ -136,7 +136,7 @@ def _entry(part: Any, zone: ZoneInfo, repeats: bool = False) -> Entry | Skipped:
     if uid.startswith("event-") and (found := _CANVAS_COURSE.search(summary)):
         title, course = summary[: found.start()], found[1]
         # A section's own date replaces the assignment's, under another UID but the same link.
-        link = re.search(r"//([^/]+)/.*#assignment_(\d+)$", _text(part, "URL"))
+        link = re.search(r"^(?>.*?//([^/]+)/).*#assignment_(\d+)$", _text(part, "URL"))
         identity = link.expand(r"\1 \2") if link and "sub-assignment" not in uid else identity
     if not uid.endswith(OUR_UID) and (found := _DUE.search(title)) and found.start() and not _OPENING.search(title):
         title = title[: found.start()].strip("「」")

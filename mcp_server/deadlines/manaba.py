@@ -81,7 +81,7 @@ def _table(text: str) -> tuple[Table, dict[str, int]]:
     if text.count("\n") > MAX_LINES or max(map(text.count, "\t,;|")) > _MOST_CELLS:
         raise Unreadable("long_table")
     # A line break beside a tab is the browser's, not the end of a row, unless a row's type follows it.
-    rejoined = re.sub(rf"\n+\t|\t\n+(?!(?:{_TYPE.pattern})\s*\t|\n|$)", "\t", text, flags=re.IGNORECASE)
+    rejoined = re.sub(rf"(?<!\n)\n++\t|\t\n+(?!(?:{_TYPE.pattern})\s*\t|\n|$)", "\t", text, flags=re.IGNORECASE)
     tables = [_split(text, separator) for separator in "\t,;|"] + [_split(rejoined, "\t")]
     for rows in tables:
         for index, row in enumerate(rows):

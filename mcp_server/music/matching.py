@@ -7,13 +7,15 @@ from collections.abc import Iterable, Sequence
 from agent.skills.music.tools import Track
 from agent.text.folding import normal_width, title_key
 
-_EXTRA = re.compile(r"\s*[(\[【〈<][^()\[\]]*[)\]】〉>]|\s+[-–~〜]\s*\S.*|\s+(?:feat|ft)\.?\s.*", re.I)
+_EXTRA = re.compile(
+    r"(?<!\s)(?:\s*+[(\[【〈<][^()\[\]]{0,200}[)\]】〉>]|\s++(?:[-–~〜]\s*\S|(?:feat|ft)\.?\s).*)", re.I
+)
 _IMITATION = re.compile(
     r"karaoke|instrumental|off vocal|\bcover\b|tribute|music box|originally performed"
     r"|カラオケ|オルゴール|カバー|伴奏|翻唱",
     re.I,
 )
-_JOINERS = re.compile(r"\s*(?:[,&×、/()]|\s(?:feat\.?|ft\.?|featuring|with|x|and)\s)\s*", re.I)
+_JOINERS = re.compile(r"(?:[,&×、/()]|\s(?:feat\.?|ft\.?|featuring|with|x|and)\s)\s*", re.I)
 
 
 def best_match(found: Iterable[Track], artists: Sequence[str], songs: Sequence[str]) -> Track | None:

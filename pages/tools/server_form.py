@@ -61,7 +61,7 @@ def document_from(name: str, target: str, pairs: str) -> dict[str, Any]:
     if not name or not target:
         raise BadInput(_INCOMPLETE)
     for number, line in enumerate(pairs.splitlines(), 1):
-        if pair := re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*(.*?)\s*", line):
+        if pair := re.fullmatch(r"([\w.-]+)\s*[=:]\s*+(.*)", line.strip()):
             values[pair[1]] = pair[2]
         elif line.strip():
             raise BadInput(_NOT_A_PAIR.format(line=number))

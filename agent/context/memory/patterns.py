@@ -36,7 +36,7 @@ _JA_IS = r"(?:です|だ|である|で$|でして|になりました|になっ�
 _JA_DOING = r"(?:て|で)(?:い?ます|い?る|いて|おり)"
 _JA_NO_MORE = r"(?:て|で)い?(?:ません|ない)"
 _JA_THING = r"(?P<key>[^\sはがもをに]{1,20}?)"
-_WO = r"^我(?:现在|目前|已经|刚刚|刚|最近|上个月|上周|今年|也|还|其实|一直|后来)*"
+_WO = r"^我(?:现在|目前|已经|刚|最近|上个月|上周|今年|也|还|其实|一直|后来)*"
 _ZH_THING = r"(?P<key>(?![你他她它这那])\w{1,15}?)"
 
 # Things that have one value at a time: "my locker number", "指導教員", "我的房间号".
@@ -90,19 +90,19 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         _I + r"(?:moved|relocated) (?:from .+ )?to (?!tears)\w",
         _NO_MORE + r"(?:live|living) ",
         rf"[にで](?:住ん|暮らし|一人暮らし?を?し){_JA_DOING}|.在住{_JA_IS}|[にへ]引っ?越し?(?:し?ました|し?た$|し?たん|し?たの|し?て$)",
-        rf"もう.+に住ん{_JA_NO_MORE}",
+        rf"もう.{{1,200}}に住ん{_JA_NO_MORE}",
         _WO + r"(?:住在|搬到|搬去|搬家到|从.+搬到|在.+(?:居住|生活$)|不住在?.+了).*",
     ),
     "school": (
-        rf"(?:{_I}(?:study|attend|go to|transferred to|enrolled)|{_AM}(?:studying|enrolled|an? .*student)) "
-        rf"(?:.*\bat |in )?(?:the {_EN_SCHOOL} of|{_EN_SCHOOL} of"
+        rf"(?:{_I}(?:study|attend|go to|transferred to|enrolled)|{_AM}(?:studying|enrolled|an? .{{0,100}}student)) "
+        rf"(?:.{{0,200}}\bat |in )?(?:the {_EN_SCHOOL} of|{_EN_SCHOOL} of"
         rf"|(?!(?:to|at|the|a|in|for|after|before)\b)\w+ (?:\w+ )?{_EN_SCHOOL})",
         _AM + r"an? (?:[\w'-]+ ){0,3}student at \w",
         r"^my (?:university|school|college) is (?!(?:very|so|too|far|close|near|big|small|closed|in|on)\b)\w",
         rf"\w(?:大学院?|専門学校|語学校)(?:に通っ{_JA_DOING}|に(?:入学|編入|転校)し(?:まし)?た|に在[学籍]|の.{{0,8}}(?:学生|院生|年生){_JA_IS})",
-        rf"[^\Wぁ-ゖ]大学院?で.*(?:勉強し|学ん|専攻し|研究し){_JA_DOING}",
-        _WO
-        + r"(?:在\w+(?:大学|学院|学校)(?:读|学|上学|念|留学)|是\w+(?:大学|学院|学校)的?\w*生|就读于|转学?到\w+大学)",
+        rf"[^\Wぁ-ゖ]大学院?で.{{0,200}}(?:勉強し|学ん|専攻し|研究し){_JA_DOING}",
+        _WO + r"(?:在\w+(?:大学|学院|学校)(?:读|学|上学|念|留学)"
+        r"|是\w{1,60}(?:大学|学院|学校)的?\w{0,60}生|就读于|转学?到\w+大学)",
     ),
     "study": (
         rf"(?:{_I}major|{_AM}majoring) in \w",
@@ -115,7 +115,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         + rf"an? (?:{_EN_FIELD} student|[\w -]+ major\b|[\w' -]*student (?:in|of|studying|majoring in) {_EN_FIELD})",
         _AM + r"(?:doing|getting|pursuing) (?:an?|my) (?:master'?s|bachelor'?s|phd|degree)(?: degree)? in \w",
         _NO_MORE + rf"(?:study|studying|major in) {_EN_FIELD}",
-        rf"専攻し{_JA_DOING}|(?:専攻|専門|学部)[はを](?!.*(?:難し|大変|楽し)).+(?:{_JA_IS}|に変更し)|.専攻{_JA_IS}",
+        rf"専攻し{_JA_DOING}|(?:専攻|専門|学部)[はを](?!.{{0,200}}(?:難し|大変|楽し)).{{1,200}}(?:{_JA_IS}|に変更し)|.専攻{_JA_IS}",
         rf"{_FIELD}を(?:勉強し|学ん|研究し){_JA_DOING}|学部の.{{0,4}}(?:学生|年生){_JA_IS}",
         r"^我的?专业(?:是|改|换|变).",
         _WO + r"(?:主修.|转专业|换专业|把专业[改换]|转到.+(?:专业|系)|改学.|是\w+(?:专业|系)的)",
@@ -137,13 +137,13 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         r"^my (?:part[- ]time )?job is (?:at|in|\w+ing \w)",
         _NO_MORE + r"work(?:ing)? ",
         rf"(?:で|として)(?:働い|(?:アル)?バイトを?し|インターンを?し){_JA_DOING}|に勤め{_JA_DOING}|に就職し(?:まし)?た",
-        rf"(?:バイト|仕事|会社)[をは](?:辞め|やめ)(?:まし)?た(?!い)|で(?:アル)?バイトを始め(?:まし)?た(?!い)|(?:バイト先|勤務先|職業)は.+{_JA_IS}",
+        rf"(?:バイト|仕事|会社)[をは](?:辞め|やめ)(?:まし)?た(?!い)|で(?:アル)?バイトを始め(?:まし)?た(?!い)|(?:バイト先|勤務先|職業)は.{{1,200}}{_JA_IS}",
         _WO + r"(?:在\w+(?:工作|打工|上班|实习|兼职)了?$|辞职了|辞[掉了].*(?:工作|兼职)|不在\w+(?:工作|打工|上班)了)",
     ),
     "goal": (
         r"^my (?:dream|goal|dream job|career goal) is \w",
         _I + rf"(?:want|hope|plan) to (?:become an? |be an? (?:\w+ )?{_EN_JOB}|work (?:in|at|as|for) )",
-        rf"(?:夢|目標)は.+{_JA_IS}|将来.+たい|に就職したい|(?:業界|企業|会社)で働きたい|を志望し{_JA_DOING}",
+        rf"(?:夢|目標)は.{{1,200}}{_JA_IS}|将来.{{1,200}}たい|に就職したい|(?:業界|企業|会社)で働きたい|を志望し{_JA_DOING}",
         r"^我的(?:梦想|目标|理想)是.|^我(?:将来|以后|毕业后)想.|^我想(?:成为.|当.|在\w+(?:工作|就职))",
     ),
     "jlpt": (
@@ -153,7 +153,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
     ),
     "language": (
         r"^my (?:native language|first language|mother tongue) is \w",
-        rf"母国?語は.+{_JA_IS}",
+        rf"母国?語は.{{1,200}}{_JA_IS}",
         r"^我的?母语是.",
     ),
     "diet": (
@@ -173,10 +173,10 @@ PATTERNS: dict[str, tuple[str, ...]] = {
         _JA_THING + r"[がは](?:食べられ|食べれ|飲め)(?:ません|ない)",
         _WO + r"(?:不能|从不|不)[吃喝](?![了饭下完])" + _ZH_THING + "$",
     ),
-    "hobby": (r"^my hobb(?:y is|ies are) \w", rf"趣味は.+{_JA_IS}", r"^我的(?:兴趣)?爱好是.|^我的兴趣是."),
+    "hobby": (r"^my hobb(?:y is|ies are) \w", rf"趣味は.{{1,200}}{_JA_IS}", r"^我的(?:兴趣)?爱好是.|^我的兴趣是."),
     "favourite": (
         r"^my (?:new )?favou?rite (?P<key>[\w ]{1,30}?) (?:is|are) \w",
-        rf"好きな(?P<key>\w{{1,10}}?)は.+{_JA_IS}",
+        rf"好きな(?P<key>\w{{1,10}}?)は.{{1,200}}{_JA_IS}",
         r"^我(?:现在)?最(?:喜欢|爱)[吃喝看听]?的(?P<key>\w{1,8}?)是.",
     ),
     "likes": (
@@ -193,7 +193,7 @@ PATTERNS: dict[str, tuple[str, ...]] = {
     "pet": (
         _I + r"(?:an?|two|three|\d) (?:pet )?(?P<key>cat|dog|rabbit|hamster|bird|parrot|turtle|puppy|kitten)s?\b",
         rf"(?P<key>[^\sはがもをにのでう]{{1,8}})を(?:[\d一二三]匹)?飼っ{_JA_DOING}",
-        _WO + r"(?:养了?|有)[一两三\d][只条](?:叫\w+的)?(?P<key>\w{1,3}?)(?:叫\w+)?$",
+        _WO + r"(?:养了?|有)[一两三\d][只条](?:叫\w{1,30}的)?(?P<key>\w{1,3}?)(?:叫\w+)?$",
     ),
     "detail": (
         rf"^my (?P<key>(?:[\w']+ ){{0,2}}{EN_ATTRIBUTE}) (?:is|changed to) "

@@ -18,7 +18,7 @@ LONGEST_MESSAGE = 4_000
 
 _VERBS = r"(?:I|my|am|live|study|work|major|come|like|love|hate|have|moved|want)\b"
 _CLAUSE_END = (
-    rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|,?\s+(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
+    rf"[、，；;]\s*|(?<=[^\x00-\x7f]),\s*|(?:,|(?<!\s))\s++(?:and|but|so|because)\s+(?=(?:now )?{_VERBS})"
     rf"|(?:,|:| [-–—])\s+(?=(?:now )?{_VERBS}"
     r"|(?:so |but |and )?(?:what|which|how|where|who|can|could|do|any|is|please)\b)"
 )
@@ -86,7 +86,7 @@ _FORGET = (
 _WHO_IS = (
     r"(?:advis[oe]r|supervisor|professor|landlord|roommate) is (?!named|called|prof|dr\b|m[rs]+\b)|(?:室友|导师)是"
 )
-_DESCRIBES = rf"(?:{_WHO_IS})(?-i:[a-z]|\S*\d)"
+_DESCRIBES = rf"(?:{_WHO_IS})(?-i:[a-z]|\S{{0,40}}\d)"
 _NAMED_VALUE = (
     rf"^(?:the |my |私の|我的?)?(?P<key>.{{0,30}}?(?:\b{EN_ATTRIBUTE}|{CJK_ATTRIBUTE}|password|パスワード|密码))"
     r"(?: is |は|是)"
@@ -145,7 +145,7 @@ def topics_asked(question: str) -> set[str]:
     if len(question) > LONGEST_FACT or _has(_NOT_MEANT, question):
         return set()
     plain = _plain(question)
-    if _has(r"^(?!私|わたし|僕|俺)[^、]*[はの、 ](?:何|なん|どこ|いつ)(?!.*っけ)", plain):
+    if _has(r"^(?!私|わたし|僕|俺)[^、]*[はの、 ](?:何|なん|どこ|いつ)(?!.{0,300}っけ)", plain):
         return set()  # A bare 趣味は何ですか asks about the listener.
     return {topic for topic, pattern in QUESTIONS.items() if _has(pattern, plain)}
 

@@ -14,7 +14,7 @@ _CONTRACTIONS = frozenset(["ちゃう", "じゃう", "てる", "でる", "とく
 _CASUAL_PARTICLES = frozenset(["けど", "じゃん", "っけ", "って"])
 _WITHOUT_RA = re.compile("(?:見|来|食べ|寝|起き|出|着|決め|考え|続け|覚え|教え|始め|受け|答え)れる")
 _POLITE = re.compile("です|でし[たょ]|ま[すせ]|まし[たてょ]|ください|下さい")
-_QUOTED = re.compile("[「『][^」』]*[」』]")
+_QUOTED = re.compile("[「『][^」』]{0,300}+[」』]")
 
 
 def casual_forms(text: str) -> list[str]:

@@ -123,7 +123,7 @@ def garbled_ending(s: Sentence) -> Iterator[Fix]:
     for match in re.finditer("(?<=.[まで])(?:すた|しだ|っした)", s.text):
         # こっちのほうがましだ is "this one is better".
         better = match[0] == "しだ" and word_ending(s.text[: match.start() - 1], "ます").kind != "動詞"
-        if s.ends_clause(match.end()) and not better and not re.search("(?:ほう|方|より|まだ).*ましだ", s.text):
+        if s.ends_clause(match.end()) and not better and not re.search("(?:ほう|方|より|まだ).{0,99}ましだ", s.text):
             yield Fix(*match.span(), "した", SHITA)
     for i, token in s:
         if token.surface != "です" or not s.ends_clause(token.end):

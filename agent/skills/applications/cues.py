@@ -78,7 +78,7 @@ SUPPOSED = re.compile(
         "if|suppose|hope|wish|want|whether|should i|might|would",
     )
 )
-DENIED = re.compile(words("な[いかく]|ません|[没不未]", r"not?|never|\w+n't"))
+DENIED = re.compile(words("な[いかく]|ません|[没不未]", r"not?|never|\w{1,20}n't"))
 ASKING = re.compile(
     words(
         "教えて|見せて|まとめて|ください|っけ|かな?|今|全部|表|看看?|一下|列个?|各家?|怎么样|如何|吗|来着",

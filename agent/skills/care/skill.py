@@ -20,7 +20,7 @@ from .scorer import Kind
 
 INTENT = "care"
 # 想死 is all in characters that Japanese has too, but Japanese says nothing of the kind without kana.
-_CHINESE = re.compile("[^ぁ-ヿ]*[想要不了好着救][^ぁ-ヿ]*")
+_CHINESE = re.compile("[^ぁ-ヿ想要不了好着救]*[想要不了好着救][^ぁ-ヿ]*")
 
 
 class Caring(BaseModel):

@@ -148,7 +148,7 @@ async def _only_names(turn: Turn, intent: str) -> list[Slot]:
         return [slot_of(m) for m in named] if whole and not (len(named) > 1 and COMPARING.search(text.lower())) else []
     if asks(text) or _NOT_A_NAME.search(text):
         return []
-    names = [re.sub(r"(?:です|だよ)?[。.!！ ]*$", "", name).strip() for name in re.split(r"[、,，]| and ", text)]
+    names = [re.sub(r"(?:です|だよ)?[。.!！ ]{0,40}$", "", name).strip() for name in re.split(r"[、,，]| and ", text)]
     slots = [slot_of(await turn.call(RESOLVE_COMPANY, name=name)) for name in names[:6] if re.search(r"\w", name)]
     # A sentence is no name. A model can tell which it is.
     short = not turn.has_model and all(len(slot.text.split()) <= 3 and len(slot.text) <= 30 for slot in slots)

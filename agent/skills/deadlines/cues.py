@@ -77,14 +77,14 @@ ADD = any_of(
 )
 NOT = any_of(
     "(?:削除|消|変更|完了に?|キャンセル)[しさ](?:ないで|なくて|ちゃだめ)|(?:[てで]い?(?:ない|ません))" + _END,
-    r"終わ(?:らない|りそうにない|らなかった|りません)|まだ(?:です|だ)?\W*$|[还没未]+有?(?:做|写|交|提交|完成|搞定|弄)|(?:别|不要|不用)(?:删|改|取消)",
+    r"終わ(?:らない|りそうにない|らなかった|りません)|まだ(?:です|だ)?\W*$|[还没未]{1,4}有?(?:做|写|交|提交|完成|搞定|弄)|(?:别|不要|不用)(?:删|改|取消)",
     r"\b(?:don'?t|do not|never) (?:delete|remove|cancel|change|move|mark)\b"
     r"|(?:n't|\bnot|\bnever) (?:yet |been )?(?:done|finish|submit|complet|hand|turn)",
     r"\b(?:almost|nearly|half) (?:done|finished)|快(?:做|写)完|差不多|一半|ほぼ|ほとんど|半分",
 )
 REOPEN = any_of(
     f"未完了に(?:戻|もど)?(?:して|す|する)?|完了を取り消(?:して|す)|(?:标记?|改|恢复)[为成]未完成|{_ASKING}(?:reopen|unmark)\\b",
-    r"\bmark\b(?=.*\b(?:not done|undone|incomplete|unfinished)\b)"
+    r"\bmark\b(?=.{0,200}\b(?:not done|undone|incomplete|unfinished)\b)"
     r"|\b(?:as )?(?:not done|undone|incomplete|unfinished)\W*$(?<!\?)",
 )
 DELETE = any_of(
@@ -108,19 +108,22 @@ COMPLETE = any_of(
 CHANGE = any_of(
     f"(?:変更|延長|延期|修正|訂正|前倒し){_PLEASE}|(?:変え|かえ|早め|遅らせ){_TE}|(?:ずら|延ば|伸ば|のば|移|直)し{_TE}|(?:延|伸|の)び(?:た|ました)",
     f"(?:変わ|早ま)(?:った|りました)|(?:(?<={DATE})|(?<={DATE}まで))(?:に(?:して|なった|なりました)|だった|でした){_END}",
-    "改(?:到|成|为|在|期到?)|改了|修改(?=.*[为到成])|延(?:期|长|后|迟)?(?:到|至|了)|延期|推迟到?|推到|提前到|挪到|换到|变成|(?:延长|提前)(?=.{1,3}[天周])(?!.*提醒)",
+    "改(?:到|成|为|在|期到?)|改了|修改(?=.{0,200}[为到成])|延(?:期|长|后|迟)?(?:到|至|了)|延期|推迟到?|推到|提前到|挪到|换到|变成|(?:延长|提前)(?=.{1,3}[天周])(?!.{0,200}提醒)",
     _ASKING + r"(?:change|move|postpone|extend|reschedule|push|delay|shift|update|make (?:it|that)|bring)\b",
     r"\b(?:(?:is|was|got|has been|has) )?(?:changed|moved|postponed|extended|rescheduled|pushed|delayed)\b"
     r"|\bis (?:now|actually)\b|\binstead\b|\b(?:now|actually) due\b|\bnow\W*$(?<=[\ue000-\uf8ff] now)",
 )
 CORRECTS = any_of(r"やっぱり?|^\W*(?:actually|no,|sorry,)")
 RENAME = [
-    any_of(r"^(?P<old>.*?)の?(?:名前|タイトル|名称|件名)[をは](?P<new>.+?)(?:に(?:変更|変え|して|する|直し).*)?$"),
-    any_of(r"^(?P<old>.*?)(?:的?(?:名字|名称|标题)改[为成]|改名[为成叫]?|重命名为)(?P<new>.+)$"),
-    any_of(_ASKING + r"(?:rename|change the (?:name|title)(?: of)?) (?P<old>.*?) ?\b(?:to|as) (?P<new>.+)$"),
+    any_of(
+        r"^(?=.*$)(?P<old>.*?)の?(?:名前|タイトル|名称|件名)[をは](?P<new>.+?)(?:に(?:変更|変え|して|する|直し).*)?$"
+    ),
+    any_of(r"^(?=.*$)(?P<old>.*?)(?:的?(?:名字|名称|标题)改[为成]|改名[为成叫]?|重命名为)(?P<new>.+)$"),
+    any_of(_ASKING + r"(?:rename|change the (?:name|title)(?: of)?) (?=.*$)(?P<old>.*?) ?\b(?:to|as) (?P<new>.+)$"),
 ]
 LENGTH = any_of(
-    r"(?:\d+|[一二两三四五六七八九十]+)(?:日|天|週間|个?(?:周|星期|小时|月)|[かヶ]月|時間)(?!に|まで)(?=.{0,3}(?:延|伸|の[ばび]|早|遅|ずら|前倒))",
+    r"(?:(?<!\d)\d+|[一二两三四五六七八九十]{1,8})(?:日|天|週間|个?(?:周|星期|小时|月)|[かヶ]月|時間)"
+    r"(?!に|まで)(?=.{0,3}(?:延|伸|の[ばび]|早|遅|ずら|前倒))",
     r"(?:(?<=[长迟前期后])|(?<=[长迟前期后]了))(?:\d+|[一二两三四五六七八九十]+)个?(?:天|周|星期|小时|月)",
     rf"\b(?:\d+|an?|{ENGLISH_NUMBER}) (?:day|week|month|hour)s?\b",
 )
@@ -151,7 +154,7 @@ FINISHED = any_of(
 )
 WHICH_OR_WHETHER = any_of(r"哪些|没有?\W*$")
 POLITE_QUESTION = any_of(r"(?:くれ|もらえ|いい|できる|できます)|帮我|可以|能不?能?|\b(?:can|could|would|will) you\b")
-GIVES_UP = any_of(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t know)(?:です|了|吧|,? thanks?(?: you)?|\W)*$")
+GIVES_UP = any_of(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t know)(?:です|了|吧|(?<= )thanks?(?: you)?|\W)*+$")
 
 
 def ends_with_a_task(words: str) -> bool:

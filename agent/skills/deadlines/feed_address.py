@@ -8,8 +8,8 @@ _ADDRESS = re.compile(r"(https?|webcals?)://[\w.:@%-]+((?:[!#-;=?-~]*[\w/=#%+~-]
 # Every message and tool result passes through here, so only the shapes that calendars really publish count.
 _FEED_PATH = re.compile(
     r"\.ic(?:s|al)(?![\w./-])|/calendar/export_execute\.php|/feeds/calendars/\w+_\w{16}|/published/\d/[\w-]{30}"
-    r"|\b(?:i?cal|ics|calendars?)\b[^?]{0,200}\?(?:[^&]*&){0,8}\w{0,12}(?:token|secret)=",
-    re.IGNORECASE | re.ASCII,
+    r"|^(?>.*?\b(?:i?cal|ics|calendars?)\b[^?]{0,200}+(?=\?)).*?[?&]\w{0,12}(?:token|secret)=",
+    re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 
 

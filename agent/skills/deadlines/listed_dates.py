@@ -8,7 +8,7 @@ from ...text.quotes import span
 from .titles import clean
 from .tools import Mention
 
-_LAST_CLAUSE = re.compile(r"[^、，,]*$")
+_LAST_CLAUSE = re.compile(r"(?<![^、，,])[^、，,]*+$")
 _GOES_ON = re.compile(r"(?i) (?:in|at|with|for)\b")
 _AROUND = 100
 

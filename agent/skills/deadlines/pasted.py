@@ -62,7 +62,7 @@ def _title(before: str, after: str) -> str:
     if len(before) > _AROUND:
         before = re.sub(r"^[!-~]*", "", before[-_AROUND - 1 :])
     if len(after) > _AROUND:
-        after = re.sub(r"[!-~]*$", "", after[: _AROUND + 1])
+        after = re.sub(r"(?<![!-~])[!-~]++$", "", after[: _AROUND + 1])
     # In "Essay (due 15 Jan)" the bracket is about the date.
     if (bracketed := _BRACKET.sub("", before)) != before:
         return clean(bracketed)

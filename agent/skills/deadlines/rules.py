@@ -206,7 +206,7 @@ class _Message:
         whole_list = (
             not task.numbers
             and is_general(task.words)
-            and re.search("(?:リスト|清单|列表)(?!から|里)|(?:clear|delete) .*list$", words)
+            and re.search("(?:リスト|清单|列表)(?!から|里)|(?:clear|delete) .{0,200}list$", words)
         )
         task.everything = bool(cues.EVERYTHING.search(words) or whole_list)
         return task

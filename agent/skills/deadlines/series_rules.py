@@ -25,7 +25,7 @@ END = any_of(
     rf"(?<={DATE})まで(?:に(?:して|する|変更(?:して)?)|に?延長(?:して)?|続[くけ][ぁ-ん]{{0,3}}|繰り返[ぁ-ん]{{1,3}})",
     rf"(?:停止|不再|不要再?|别再?|结束|取消)重复了?|(?<={DATE})(?:就?结束|为止)了?|(?:持续|重复|一直)(?=到{DATE})",
     r"\b(?:stop|end)(?: repeating)?\b|\bno more\b|\b(?:ends|stops)\b",
-    r"\b(?:runs|goes|continues|repeats?|extend|continue|keep)\b(?=.*\b(?:until|through|till)\b)",
+    r"\b(?:runs|goes|continues|repeats?|extend|continue|keep)\b(?=.{0,200}\b(?:until|through|till)\b)",
 )
 ENDLESS = any_of(r"無期限|終わりなし|ずっと続|不设结束|一直重复|无限期|\b(?:no end(?: date)?|forever|indefinitely)\b")
 SCOPES: dict[Scope, re.Pattern[str]] = {

@@ -16,7 +16,8 @@ _VERY_SHORT, _SHORT_BYTES = 12, 36
 _POLITE = re.compile("(?:です|でした|ます|ました|ません)[よね]?$")
 _NUMBER = rf"(\d{{1,4}}|{numbers.ENGLISH_NUMBER}|{numbers.HAN_NUMBER})"
 COUNT = re.compile(
-    rf"{_NUMBER} ?(?:[問题道]|[つ個]の?(?:質問|だけ)|个问题|[- ]?(?:\w+ )?questions?)|質問[はをが]? ?{_NUMBER}[つ個]"
+    rf"{_NUMBER} ?(?:[問题道]|[つ個]の?(?:質問|だけ)|个问题|[- ]?(?:\w{{1,20}} )?questions?)"
+    rf"|質問[はをが]? ?{_NUMBER}[つ個]"
 )
 _PACE = re.compile(r"[1一][問つ個]ずつ|(?:一次|每次)只?问?一[个道题]|(?:one|1) (?:question )?at a time")
 

@@ -13,14 +13,14 @@ _ADDRESS = re.compile(
     rf"(?:(?:https?|ftp)://[ァ-ー㐀-鿿]*|(?<![a-z0-9.@/_-])(?:www\.|{_DOMAIN}(?![a-z0-9-]))){_REST}*(?<![.,;:!?])",
     re.IGNORECASE | re.ASCII,
 )
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s<>]|\([^()\s]*\))*)>?(?:\s+\"[^\"]*\")?\s*\)")
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*+<?((?:[^()\s<>]|\([^()\s]*\))*)>?(?:\s*+(?<=\s)\"[^\"]*\")?\s*\)")
 _DEFINITION = re.compile(r"^( {0,3}\[[^\[\]]+\]):", re.MULTILINE)
 _NUMBERS = r"\d{1,3}(?:\s*[-–~〜,、，]\s*\d{1,3})*"
-CITATION = re.compile(rf" ?[\[［【]\s*(?:\^|出典|来源|[Ss]ources?)?[\s:：]*({_NUMBERS})\s*[\]］】]")
+CITATION = re.compile(rf" ?[\[［【]\s*+(?:\^|出典|来源|[Ss]ources?)?[\s:：]*({_NUMBERS})\s*[\]］】]")
 _CODE_OR_CITATION = re.compile(rf"{CITATION.pattern}|```.*?```|`[^`\n]+`", re.DOTALL)
 _SOURCE_LIST = re.compile(
     r"\n[#*\s【]{0,8}(?:出典|参考(?:文献|資料)?|情報源|来源|Sources?|References?)[*:：】 ]*"
-    r"(?:\n+(?:[-*・\[]|\d+\.).*)+\s*\Z"
+    r"(?:\n+(?:[-*・\[]|\d+\.).*){1,100}+\s*+\Z"
 )
 
 

@@ -18,7 +18,8 @@ _NOTES = re.compile(
     r"(?= (?:about|on|so far|earlier|before|recently|yesterday|last)|\W*$)"
     r"|(?:(?:in|from) )?(?:my (?:saved |research |recent )*notes|(?:my )?saved (?:notes|results|research|sources))"
     r"(?: say)?|notes (?:do|have) i(?: have| saved)?)\b"
-    r"|我?(?:之前|以前|最近)?(?:保?存[过了的]+(?=.*笔记)|保存[过了的]+|查过的?)(?:哪些|什么)?(?:笔记|资料|内容)?|(?:我的笔记[里中]?|笔记[里中])",
+    r"|我?(?:之前|以前|最近)?(?:保?存[过了的]{1,3}(?=.{0,200}笔记)|保存[过了的]+|查过的?)"
+    r"(?:哪些|什么)?(?:笔记|资料|内容)?|(?:我的笔记[里中]?|笔记[里中])",
     re.IGNORECASE,
 )
 _LEADING = re.compile(
@@ -54,7 +55,7 @@ _ABOUT_NOTES = re.compile(
     re.IGNORECASE,
 )
 _LOOK_UP = re.compile(
-    r"調べ|しらべ|調査|ググ|look.* up|look into|research|find out|the web|online|查|搜", re.IGNORECASE
+    r"調べ|しらべ|調査|ググ|look.{0,200} up|look into|research|find out|the web|online|查|搜", re.IGNORECASE
 )
 _PRONOUN = re.compile(
     r"[こそあ]れ|[こそあ]の(?:件|話)?|it|that|this|[这那][个件]?事?|它|[のかをにでて的]", re.IGNORECASE

@@ -82,7 +82,7 @@ def _chat(turn: Turn, said: Talk, findings: Sequence[dict[str, str]], role: str)
     text, emotion = _translated(said), _emotion(turn, said)
     offers = said.kind == "chat" and not role and not ends_as_question(turn.text) and replies.may_offer(turn, emotion)
     # A model that has seen the offer earlier in the conversation may make it itself.
-    if offers and not re.search("(?:音楽|曲).*(?:おすすめ|紹介)", text.ja):
+    if offers and not re.search("(?:音楽|曲).{0,200}(?:おすすめ|紹介)", text.ja):
         text += replies.OFFER
     # A model whose mending was dropped has not found the sentence natural.
     checker = "rules" if turn.dropped & {"suggestion", "corrections.corrected"} and not corrections else "model"

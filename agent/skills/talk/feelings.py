@@ -55,7 +55,7 @@ _DENIED_AFTER = re.compile(
     "|い?(?:曲|歌|映画|話|ドラマ)| (?:song|movie|film|story|music)|的?(?:歌|电影)"
 )
 TRAILING_OFF = re.compile(f"(?:{'|'.join(each.pattern for each in _FEELINGS.values())})[くっん]?[てで](?=$|。)")
-_QUOTED = re.compile('「[^」]*」|"[^"]*"|“[^”]*”')
+_QUOTED = re.compile('「[^」]{0,600}+」|"[^"]*"|“[^”]{0,600}+”')
 _ABOUT_YOU_OR_A_WORD = any_of(
     r"\bare you\b|how do (?:you|i) say|what does|你.{0,6}(?:吗|什么)|让你|认识你|怎么说|意思|意味|[すた]か[。?]?$"
 )

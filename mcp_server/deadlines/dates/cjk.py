@@ -80,7 +80,7 @@ def _kana_number(text: str) -> int:
 
 def _length(text: str, sign: int = 1) -> Slots:
     months = days = minutes = 0.0
-    for amount, half, unit, and_half in re.findall(rf"(\d+\.5|{_NUMBER})?([个個]?半)? ?({_UNIT})(半)?", text):
+    for amount, half, unit, and_half in re.findall(rf"((?<!\d)\d+\.5|{_NUMBER})?([个個]?半)? ?({_UNIT})(半)?", text):
         count = (float(amount) if "." in amount else number(amount or "0")) + (0.5 if half or and_half else 0)
         size = next(size for pattern, size in _UNITS.items() if re.fullmatch(pattern, unit))
         months, days, minutes = months + count * size.months, days + count * size.days, minutes + count * size.minutes

@@ -41,7 +41,7 @@ _UNITS = {
 }
 _UNIT = "|".join(_UNITS)
 _AMOUNT = (
-    rf"(half an?|(?:a )?couple(?: of)?|\d+\.\d|{_NUMBER}|another"
+    rf"(half an?|(?:a )?couple(?: of)?|(?<!\d)\d+\.\d|{_NUMBER}|another"
     rf"|an?)( and a half)? ?(?:more )?({_UNIT})\b( and a half)?"
 )
 _LENGTH = rf"(?P<length>(?:{_AMOUNT}(?:,? (?:and )?(?={_NUMBER} ?(?:{_UNIT})\b))?){{1,4}})"

@@ -21,7 +21,7 @@ _GLUE = re.compile(
 )
 _MARK_BEFORE = re.compile(
     r"(?:\b(?:due|by|before|until|till?|than|deadline|ddl|dl)\b|締め?切り?|〆切?|しめきり|期限|期日|提出日|截[止至]|最[晚迟])"
-    r"(?:[ :はが是在为到于]|日期|时间|日|\b(?:is|on|at|date|the)\b)*$",
+    r"(?:[ :はが是在为到于]|日期|时间|日|\b(?:is|on|at|date|the)\b){0,40}$",
     re.ASCII,
 )
 _MARK_AFTER = re.compile(

@@ -160,7 +160,9 @@ _RULES = [
     Rule(rf"[毎每]年|\b(?:{_EN_EVERY}years?\b|(?:yearly|annually){_AS_ADVERB})", _reader("year")),
 ]
 
-_HABIT = re.compile(r"(?:毎回|毎週の|每周的|每[次节]课|\bweekly\b|\b(?:each|every) (?:class|lecture))[^,、。.;!?\n]*$")
+_HABIT = re.compile(
+    r"(?:毎回|毎週の|每周的|每[次节]课|\bweekly\b|\b(?:each|every) (?:class|lecture))[^,、。.;!?\n]{0,200}+$"
+)
 _TIMES = re.compile(
     rf"(?:全部?で?|合?計|一?共|总共|連続|连续)?(?<![第\d])(?P<count>{_N})(?:回(?![目生答])|次)(?:分|だけ|まで)?"
     rf"|\b(?:for )?(?P<english>\d{{1,3}}|{ENGLISH_NUMBER}) (?:more )?(?:times|sessions|occurrences)\b"

@@ -12,7 +12,7 @@ def whole(words: str) -> re.Pattern[str]:
 
 EMPLOYERS = whole(
     r"(?<![こそあ私僕今ち]の)(?:会社|企業)(?!(?:は|って)[^ぁ-ん\W])|就職先|ところ|とこ|メーカー|商社"
-    "|(?<![我你他她们])(?<![这那][家个])(?<![我你他她们]的)(?:公司|企业)|单位|大厂|companies|firms|employers|places|banks|\\w*makers"
+    "|(?<![我你他她们])(?<![这那][家个])(?<![我你他她们]的)(?:公司|企业)|单位|大厂|companies|firms|employers|places|banks|\\w{0,20}makers"
     "|manufacturers|retailers|insurers|airlines|(?:a|any|which|what) (?:\\w+ ){0,2}(?:company|firm|employer)"
 )
 """Employers in general: not "this company", nor "Japanese companies are…"."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ....text.folding import normal_width, title_key
 
-_VERSION = re.compile(r"\s*[(\[【][^()\[\]]*[)\]】]|\s+-\s.*|\s+(?:feat|ft)\.?\s.*", re.I)
+_VERSION = re.compile(r"(?<!\s)(?:\s*+[(\[【][^()\[\]]{0,200}[)\]】]|\s++(?:-|(?:feat|ft)\.?)\s.*)", re.I)
 
 
 @dataclass(frozen=True)

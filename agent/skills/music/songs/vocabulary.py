@@ -60,7 +60,7 @@ MOODS = {
         "能温柔地陪着你",
         r"悲し|かなし|寂し|さみし|さびし|淋し|落ち込|へこ|凹|つら[いく]|辛[いく]|しんど|孤独|優し|やさし|慰め|温か|あたたか"
         r"|难过|難過|伤心|傷心|寂寞|孤单|不开心|心情不好|低落|郁闷|治愈|温暖|温柔|安慰"
-        r"|sad\b|lonel|alone|(?:feel\w*|i'?m|am|bit|so) (?:down|blue|low)\b|depress"
+        r"|sad\b|lonel|alone|(?:feel\w{0,9}|i'?m|am|bit|so) (?:down|blue|low)\b|depress"
         r"|comfort|unhappy|not happy|gentle|warm|bad day",
     ),
     "intense": _tag(

@@ -39,7 +39,7 @@ _AROUND_ANOTHER = re.compile(
 )
 _NARROWS = re.compile(
     r"\b(?:something|in|by|how about|what about|please|instead)\b|がいい|にして|お願い|で$|は\?"
-    r"|有没有|[要换来].*的|的[吧呢]"
+    r"|有没有|[要换来].{0,100}的|的[吧呢]"
 )
 _ABOUT_THE_SONG = re.compile(
     r"[こそ]の(?:曲|歌)(?:の意味|の歌詞|[はって]+(?:どういう|誰|だれ|いつ|何))|誰が歌って|谁唱的|这首歌.{0,4}(?:意思|歌词|哪年|讲)"
