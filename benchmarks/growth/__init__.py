@@ -1,0 +1,1 @@
+"""Looks for input whose cost grows faster than its length."""
