@@ -147,10 +147,9 @@ class Router:
 
     async def _hints(self, turn: Turn) -> dict[str, Hint]:
         skills = [skill for skill in self._skills.values() if skill.hint]
-        hints = zip(
-            skills, await asyncio.gather(*(_evidence(skill, skill.hint, turn) for skill in skills)), strict=True
-        )
-        return {skill.intent: hint for skill, hint in hints if hint and math.isfinite(hint.weight)}
+        hints = await asyncio.gather(*(_evidence(skill, skill.hint, turn) for skill in skills))
+        pairs = zip(skills, hints, strict=True)
+        return {skill.intent: hint for skill, hint in pairs if hint and math.isfinite(hint.weight)}
 
     async def _ask(self, turn: Turn, local: Route) -> Route:
         facts = f"The last reply expected an answer for {turn.awaited}." if turn.awaited else ""

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from . import length, start, turns
 
-MEASURES = {measure.__name__: measure for measure in (turns.talk, turns.calls, length.growth, turns.crowd, start.start)}
+MEASURES = {
+    measure.__name__: measure
+    for measure in (turns.talk, turns.cpu, turns.calls, length.growth, turns.crowd, start.start)
+}
 
 
 def main() -> None:
@@ -14,7 +17,8 @@ def main() -> None:
     parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; all by default")
     parser.add_argument("--intents", type=Path, help="JSON lines of {text, intent}, for `calls`")
     parser.add_argument("--turns", type=int, default=1000, help="the long thread's length, for `growth`")
-    parser.add_argument("--characters", type=int, default=40, help="a message's length, for `talk`")
+    parser.add_argument("--characters", type=int, nargs="+", default=[40, 200], help="message lengths, for `talk`")
+    parser.add_argument("--release", default="1dfb5ca", help="the commit to compare with, for `crowd`")
     arguments = parser.parse_args()
     if unknown := set(arguments.measures) - set(MEASURES):
         parser.error(f"no such measure: {', '.join(unknown)}")

@@ -3,14 +3,22 @@
 import json
 import multiprocessing
 import random
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tests.support.app import App, eventually
-from tests.support.endpoint import Endpoint, fields_of
+import psutil
+
+from tests.support.app import ROOT, App, eventually
+from tests.support.endpoint import Endpoint, fields_of, said
+
+DELAY = 0.4
+ENDLESS = "ずっと話し続けて"
+"""The model answers this with a reply that does not end."""
 
 _WHEN = ["昨日", "今朝", "週末", "先週", "夏休みに", "この前", "夕方", "久しぶりに", "去年", "昼休みに"]
 _WHO = ["友達と", "一人で", "先輩と", "家族と", "ルームメイトと", "妹と", "隣の人と", "後輩と"]
@@ -47,6 +55,8 @@ def _serve(delay: float, reply_length: int, pipe: Any) -> None:
 
     def script(request: dict[str, Any]) -> dict[str, str] | None:
         endpoint.requests.clear()
+        if said(request) == ENDLESS and "reply" in fields_of(request):
+            return {"reply": diary(chance, 300_000)}
         if "intent" in fields_of(request):
             return {"intent": "talk"}
         return {"reply": diary(chance, reply_length), "suggestion": ""} if "reply" in fields_of(request) else None
@@ -70,9 +80,10 @@ def model(delay: float, reply_length: int = 60) -> Iterator[dict[str, str]]:
 
 
 @contextmanager
-def madoguchi(folder: Path, env: dict[str, str]) -> Iterator[App]:
+def madoguchi(folder: Path, env: dict[str, str], source: Path = ROOT) -> Iterator[App]:
     """The real app, with embeddings and recall on."""
-    app = App(folder, **env, MADOGUCHI_EMBEDDINGS="on", MADOGUCHI_RATE_LIMIT=0).start()
+    command = [sys.executable, "-m", "streamlit", "run", str(source / "app.py")]
+    app = App(folder, command, **env, MADOGUCHI_EMBEDDINGS="on", MADOGUCHI_RATE_LIMIT=0).start()
 
     def ready() -> bool:
         health = app.api.get("/health").json()
@@ -81,9 +92,37 @@ def madoguchi(folder: Path, env: dict[str, str]) -> Iterator[App]:
 
     try:
         eventually(ready, 900)
+        rest(app)
         yield app
     finally:
         app.stop()
+
+
+def checkout(folder: Path, commit: str) -> Path:
+    """Of this repository. It runs with today's libraries."""
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", str(ROOT), str(folder)], check=True)
+    subprocess.run(["git", "checkout", "--quiet", commit], cwd=folder, check=True)
+    return folder
+
+
+def busy(app: App) -> dict[int, float]:
+    """The CPU seconds of the app, then of each of its children, by process id."""
+    main, spent = psutil.Process(app.process.pid), {}
+    for process in (main, *main.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            spent[process.pid] = sum(process.cpu_times()[:2])
+    return spent
+
+
+def rest(app: App) -> None:
+    """Waits for its training and indexing to end."""
+
+    def idle() -> bool:
+        before = sum(busy(app).values())
+        time.sleep(1)
+        return sum(busy(app).values()) - before < 0.05
+
+    eventually(idle, 3600)
 
 
 def streamed_turn(app: App, text: str, thread: str, user: str = "local") -> tuple[float, float, dict[str, Any]]:
