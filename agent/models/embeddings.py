@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-import httpx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,10 +26,9 @@ REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 DIMENSIONS = 384
-TOKENS = 128  # what the model was trained on; llama.cpp also keeps a megabyte for each token of the longest text
+TOKENS = 128  # what the model was trained on
 CHARACTERS = 1000
 GIST_BYTES = 180  # 60 Japanese characters or 30 English words
-BATCH = 4  # a turn's one sentence waits behind at most this many of a long job's
 REMEMBERED = 1024
 RESTARTS = 3
 
@@ -74,7 +72,6 @@ class Embedder:
         self._path = settings.cache / "models" / f"{self.name}.gguf"
         self._download = Download(settings)
         self._runtime: Runtime | None = None
-        self._client: httpx.Client | None = None
         self._recent: OrderedDict[str, Vectors] = OrderedDict()
         self._anticipated: dict[str, threading.Thread] = {}
         self._changed = threading.Condition()
@@ -135,20 +132,16 @@ class Embedder:
             self._recent.clear()
 
     def _embed(self, keys: list[str]) -> Vectors | None:
-        client = self._client
-        if self.status != "ready" or client is None:
-            return None
         with self._changed:
+            if self.status != "ready" or (runtime := self._runtime) is None:
+                return None
             known = {key: self._recent[key] for key in keys if key in self._recent}
-        missing = [key for key in dict.fromkeys(keys) if key not in known]
-        try:
-            for first in range(0, len(missing), BATCH):
-                batch = missing[first : first + BATCH]
-                known.update(zip(batch, _request(client, batch), strict=True))
-        except (httpx.HTTPError, RuntimeError, ValueError) as error:  # RuntimeError: closed meanwhile
-            if self.status == "ready":
-                log.warning("Embedding failed: %s", type(error).__name__)
-            return None
+        for key in keys:
+            if key not in known:
+                if (answer := runtime.ask(key)) is None:
+                    return None
+                vector = np.frombuffer(bytes.fromhex(answer), np.float32)
+                known[key] = vector / max(np.sqrt(np.square(vector).sum()), np.float32(1e-9))
         with self._changed:
             for key in keys[-REMEMBERED:]:
                 self._recent[key] = known[key]
@@ -197,21 +190,18 @@ class Embedder:
     def _run(self, job: Download) -> Phrase:
         """Serve until the runtime ends, and say why it did."""
         threads = min(4, max(1, (os.cpu_count() or 2) // 2))
-        runtime = Runtime(
-            self._path, threads, embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS, cache_ram_mib=0
-        )
+        sizes = {"n_ctx": 2 * TOKENS, "n_batch": TOKENS, "n_ubatch": TOKENS, "cache_ram_mib": 0}
+        runtime = Runtime(self._path, threads, "embed", embedding=True, **sizes)
         with self._changed:
             if job.cancelled:
                 raise Cancelled
             self._runtime, self.status = runtime, "loading"
         runtime.start()
-        headers = {"Authorization": f"Bearer {runtime.key}"}
-        with httpx.Client(base_url=runtime.address, headers=headers, timeout=30, trust_env=False) as client:
-            with self._changed:
-                if not job.cancelled:
-                    self._client, self.status = client, "ready"
-                    self._changed.notify_all()
-            runtime.wait()
+        with self._changed:
+            if not job.cancelled:
+                self.status = "ready"
+                self._changed.notify_all()
+        runtime.wait()
         return runtime.failure()
 
 
@@ -223,18 +213,3 @@ def _is_gguf(path: Path) -> bool:
 def _prepared(text: str) -> str:
     whole = normal_width(text[:CHARACTERS]).encode(errors="ignore").decode()
     return " ".join(whole.replace("\0", " ").split())[:CHARACTERS] or "."
-
-
-def _fitted(client: httpx.Client, text: str) -> str | list[int]:
-    """The server refuses a long text, so that is sent as its first tokens and the closing one."""
-    if len(text) <= TOKENS - 8:
-        return text
-    tokens = client.post("/tokenize", json={"content": text, "add_special": True}).raise_for_status().json()["tokens"]
-    return [*tokens[:-1][: TOKENS - 1], tokens[-1]]
-
-
-def _request(client: httpx.Client, texts: list[str]) -> Vectors:
-    inputs = [_fitted(client, text) for text in texts]
-    rows = client.post("/v1/embeddings", json={"input": inputs}).raise_for_status().json()["data"]
-    vectors = np.array([row["embedding"] for row in sorted(rows, key=lambda row: row["index"])], np.float32)
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-9))

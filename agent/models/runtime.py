@@ -1,4 +1,4 @@
-"""llama.cpp, behind an OpenAI endpoint on loopback.
+"""llama.cpp: behind an OpenAI endpoint on loopback, or answering over its standard streams.
 
 It runs as a child process because native code cannot be caught: a processor without AVX2, a damaged file or too
 little memory would otherwise end the app.
@@ -6,6 +6,7 @@ little memory would otherwise end the app.
 
 import json
 import os
+import queue
 import re
 import secrets
 import signal
@@ -24,6 +25,7 @@ from ..phrase import Phrase
 SCRIPTS = Path(__file__).parent / "scripts"
 ILLEGAL_INSTRUCTION = {-signal.SIGILL, 0xC000001D}  # POSIX, Windows
 KILLED = -9
+ANSWERS_WITHIN = 30  # seconds
 
 NO_AVX2 = Phrase(
     "この CPU には内蔵モデルに必要な命令（AVX2）がありません。設定で外部のプロバイダーを選んでください。",
@@ -55,23 +57,24 @@ def script(name: str) -> list[str]:
 class Runtime:
     """One model file, served once. `start` blocks until it answers; `close` may be called from any thread."""
 
-    def __init__(self, path: Path, threads: int, **parameters: Any) -> None:
+    def __init__(self, path: Path, threads: int, program: str = "serve", **parameters: Any) -> None:
         self.key = secrets.token_urlsafe(24)
         self.address = ""
-        self._path = path
+        self._path, self._program = path, program
         self._request = {"path": str(path), "key": self.key, "threads": threads, "parameters": parameters}
         self._output: deque[str] = deque(maxlen=40)
         self._process: subprocess.Popen[str] | None = None
         self._running = ExitStack()
         self._closed = False
-        self._guard = threading.Lock()
+        self._guard, self._asking = threading.Lock(), threading.Lock()
+        self._answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()
 
     def start(self) -> None:
         with self._guard:
             if self._closed:
                 raise ModelError(self.failure())
             child = children.child(
-                script("serve"),
+                script(self._program),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -92,6 +95,17 @@ class Runtime:
             self._output.append(line)
         self._drain()
         raise ModelError(self.failure())
+
+    def ask(self, text: str) -> str | None:
+        """For a program that answers lines. None if it has ended. One that hangs is ended."""
+        assert self._process and self._process.stdin
+        with self._asking:
+            try:
+                print(json.dumps(text), file=self._process.stdin, flush=True)
+                return self._answers.get(timeout=ANSWERS_WITHIN)
+            except (OSError, ValueError, queue.Empty):  # ValueError: its input is closed
+                self.close()
+                return None
 
     def wait(self) -> None:
         """Block until the process has ended, however that came about."""
@@ -124,5 +138,9 @@ class Runtime:
         assert self._process and self._process.stdout
         with self._running:
             for line in self._process.stdout:
-                self._output.append(line)
+                if line.startswith("answer "):
+                    self._answers.put(line.removeprefix("answer "))
+                elif line.strip():
+                    self._output.append(line)
             self._process.wait()
+        self._answers.put(None)

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import random
 import subprocess
 import sys
 from typing import Literal
 
+import httpx
 import numpy as np
 import psutil
 import pytest
@@ -15,7 +17,7 @@ from agent.errors import ModelError
 from agent.models import runtime
 from agent.models.chat import ChatClient
 from agent.models.downloads import DownloadError
-from agent.models.embeddings import Embedder
+from agent.models.embeddings import TOKENS, Embedder
 from agent.models.size import Sizes
 from agent.models.structured import parse, strict_schema
 from agent.reading import prose
@@ -35,7 +37,8 @@ def servers(parent=None):
     return [
         process
         for process in psutil.process_iter(["ppid", "cmdline"])
-        if process.info["ppid"] == (parent or os.getpid()) and "serve.py" in " ".join(process.info["cmdline"] or ())
+        if process.info["ppid"] == (parent or os.getpid())
+        and str(runtime.SCRIPTS) in " ".join(process.info["cmdline"] or ())
     ]
 
 
@@ -61,6 +64,26 @@ def test_any_text_has_a_unit_vector(embedder):
     vectors = embedder[0].embed(["", "\0", "\ud800", "ﷺ" * 500, "漢 " * 10_000, "a " * 60, "鬱" * 120, "</s>"])
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-4)
     assert embedder[0].embed([]).shape == (0, 384)
+
+
+def test_the_vectors_are_those_of_the_whole_model_in_a_fraction_of_its_memory(embedder):
+    """Earlier releases stored what llama.cpp made with its own vocabulary."""
+    chance, signs = random.Random(0), [*"do潤.▁\u200b\x01\x7f\ufeff😀あ鬱1\U00018a57", "<s>", "</s>", "<mask>"]
+    texts = ["list my to-do list", "明日の面接が不安です。", "我在做个东西", "Tôi là sinh viên", "長い話。" * 99]
+    texts += ["".join(chance.choices(signs, k=8)) for _ in range(25)]
+    path = REAL.cache / "models" / f"{Embedder.name}.gguf"
+    whole = runtime.Runtime(path, 1, embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS)
+    try:
+        whole.start()
+        key = {"Authorization": f"Bearer {whole.key}"}
+        with httpx.Client(base_url=whole.address, headers=key, trust_env=False, timeout=60) as client:
+            for text, ours in zip(texts, embedder[0].embed(texts), strict=True):
+                tokens = client.post("/tokenize", json={"content": text, "add_special": True}).json()["tokens"]
+                answer = client.post("/v1/embeddings", json={"input": [[*tokens[:-1][: TOKENS - 1], tokens[-1]]]})
+                assert np.allclose(ours, answer.json()["data"][0]["embedding"], atol=1e-5), text
+    finally:
+        whole.close()
+    assert embedder[1].memory_info().rss < path.stat().st_size
 
 
 def test_a_killed_runtime_comes_back(embedder):
