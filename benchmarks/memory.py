@@ -37,6 +37,8 @@ def messages_of(sample: dict[str, Any]) -> list[dict[str, str]]:
 
 def load(assistant: Assistant, user: str, messages: list[dict[str, str]]) -> None:
     assistant.import_thread(user, json.dumps({"messages": messages}).encode())
+    while assistant.embedder.status == "ready" and assistant.memory.totals(user).unembedded:
+        assistant.memory.index(user, True)
 
 
 def accuracy(assistant: Assistant, talks: dict[str, list[dict[str, str]]], questions: list[dict[str, Any]]) -> None:

@@ -26,6 +26,7 @@ _LEFT_OUT = {
     "messages": ("searchable",),
     "turns": ("record", "tracebacks"),  # a record is in its thread's file, and a traceback is for admins
     "memory_vectors": ("vector",),
+    "memory_blocks": ("words", "vectors"),
     "memory_retired": ("vector",),
 }
 _MASKED = {"reminder_channels": "address", "deadline_feeds": "address"}  # each works as a password

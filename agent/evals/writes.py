@@ -14,7 +14,8 @@ Snapshot = dict[str, dict[tuple[Any, ...], Row]]
 """Table → primary key → row."""
 
 _CONVERSATION = ("threads", "messages", "turns", "checkpoints", "writes", "memory_vectors", "memory_forgotten")
-_UNREAD = (*_CONVERSATION, "memory_summaries", "plugin_tables", "plugin_parked_rows", "sqlite_*", "*alembic_version")
+_DERIVED = ("memory_summaries", "memory_blocks")
+_UNREAD = (*_CONVERSATION, *_DERIVED, "plugin_tables", "plugin_parked_rows", "sqlite_*", "*alembic_version")
 BOOKKEEPING = ("notes", "undoable_writes", "memory_retired", "*_changes", "*_loads")
 """What follows from a reply or from another write: the Notebook, and journals. Checked only where a turn names it."""
 

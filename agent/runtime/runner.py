@@ -258,7 +258,7 @@ class Runner:
                 await self._rememberer.read(job.unread)
         finally:
             job.live.remembering = False
-        await asyncio.to_thread(self._services.memory.index, job.thread.user_id, False)
+        await asyncio.to_thread(self._services.memory.follow, job.thread.user_id)
         if job.run.number % _PRUNE_EVERY == 0:
             await self._engine.checkpoints.prune(job.thread.id, _KEPT_CHECKPOINTS)
         await self._summariser.catch_up(job.thread, states(job.run.recorder.record)[-1])

@@ -66,6 +66,7 @@ messages = sa.Table(
     sa.Index("messages_by_turn", "thread_id", "turn"),
     sa.Index("messages_pinned", "thread_id", "pinned"),
     sa.Index("messages_by_user", "user_id", "seq"),
+    sa.Index("messages_by_id", "id", "thread_id"),
     sqlite_autoincrement=True,
 )
 

@@ -148,7 +148,7 @@ def test_a_full_disk_is_not_blamed_on_the_backup(saved, variables_for, monkeypat
 def test_a_backup_from_an_older_release_is_brought_up_to_date(saved, variables_for, tmp_path):
     before_memory = """
         DROP TABLE memory_vectors; DROP TABLE memory_facts; DROP TABLE memory_forgotten;
-        DROP TABLE memory_retired; DROP TABLE memory_summaries;
+        DROP TABLE memory_retired; DROP TABLE memory_summaries; DROP TABLE memory_blocks;
         DELETE FROM alembic_version WHERE version_num LIKE 'memory%';
     """
     report = restore(Settings(variables_for("sqlite")), rewritten(saved[0], tmp_path, "agent.db", before_memory))

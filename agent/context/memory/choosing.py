@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from .facts import WISH, Fact
-from .index import Index
-from .ranking import Mask, Ranking
+from .index import Mask
+from .ranking import Ranking
+from .recalled import Hit
+from .shortlist import Shortlist
 from .words import terms
 
 _MOST_REPEATED_TERMS = 3_000  # bounds the time spent skipping repeats
@@ -18,24 +20,26 @@ def best_first(ranking: Ranking, allowed: Mask) -> list[int]:
     return list(newest_first[np.argsort(-ranking.score[newest_first], kind="stable")].tolist())
 
 
-def distinct(index: Index, documents: Iterable[int], query: str) -> Iterator[int]:
+def distinct(hits: Iterable[Hit], query: str) -> Iterator[Hit]:
     """Without repeats, of each other or of the question: they would fill the few places and tell nothing."""
     seen, compared = [set(terms(query))], 0
-    for at in documents:
-        words = set(index.documents[at].terms)
+    for hit in hits:
+        words = set(terms(hit.text))
         if all(2 * len(words & other) < 0.9 * (len(words) + len(other)) for other in seen):
             seen.append(words)
-            yield at
+            yield hit
         elif (compared := compared + len(words)) > _MOST_REPEATED_TERMS:
             return
 
 
-def fitting(known: list[Fact], index: Index, ranking: Ranking, most: int) -> list[Fact]:
+def fitting(known: list[Fact], listed: Shortlist, ranking: Ranking, most: int) -> list[Fact]:
     """When there are too many: those asked about, then who the user is, then the newest. Wishes come on top."""
+    places = listed.places(listed.index.documents_at([fact.seq for fact in known]))
+    scores = np.where((places >= 0) & ranking.relevant[places], ranking.score[places], -np.inf)
+    asked = dict(zip((fact.seq for fact in known), scores.tolist(), strict=True))
 
     def priority(fact: Fact) -> tuple[float, bool]:
-        asked = [float(ranking.score[at]) for at in index.turn_of(fact.seq)[:1] if ranking.relevant[at]]
-        return -max(asked, default=-np.inf), ":" in fact.topic and fact.kind in _MINOR
+        return -asked[fact.seq], ":" in fact.topic and fact.kind in _MINOR
 
     chosen = {fact.id for fact in sorted((fact for fact in known if fact.kind != WISH), key=priority)[:most]}
     return [fact for fact in reversed(known) if fact.id in chosen or fact.kind == WISH]

@@ -65,6 +65,11 @@ def history(connection: sa.Connection, user_id: str, left: Mapping[str, int] | N
     return [said for said in stated if said.turn <= (left or {}).get(said.thread_id, said.turn)]
 
 
+def sources(connection: sa.Connection, user_id: str) -> list[int]:
+    """The `seq` of each statement's message."""
+    return list(connection.scalars(sa.select(facts.c.seq).filter_by(user_id=user_id)))
+
+
 def told_in(connection: sa.Connection, user_id: str, thread_id: str, turn: int) -> list[Fact]:
     there = _STATEMENTS.where(messages.c.thread_id == thread_id, messages.c.turn == turn)
     return [Fact(*row) for row in connection.execute(there, {"user_id": user_id})]

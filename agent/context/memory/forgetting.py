@@ -11,7 +11,7 @@ from ...storage.schema import messages
 from . import facts, retired, schema
 from .facts import Fact
 from .halves import OTHER, half
-from .index import Index, Scores, pack
+from .index import Index, Scores, digest, pack
 from .retired import Retired, mark
 from .wording import Wording, digests, says_the_same
 
@@ -57,12 +57,12 @@ class Forgetting:
         self._drop(these, "\n".join(said.text for said in facts.current([s for s in history if s not in these])))
 
     def message(self, seq: int) -> None:
-        if not (entry := self.index.entries.get(seq)):
+        if self.index.documents_at([seq])[0] < 0 or not (texts := self._texts([seq])):
             raise NotFound(GONE)
-        (text,) = self._texts([seq])
+        (text,) = texts
         retired.store(self.connection, self.user_id, Retired(Wording(), frozenset([mark(text)]), 0, self.now))
-        self._unlist({entry.digest})
-        same = set(self.connection.scalars(sa.select(messages.c.seq).filter_by(user_id=self.user_id, content=text)))
+        self._unlist([seq])
+        same = set(self.index.saying(text))
         told = [said for said in facts.history(self.connection, self.user_id) if said.seq in same]
         self._retire(told)
         self.connection.execute(schema.facts.delete().where(self._these(told)))
@@ -76,7 +76,7 @@ class Forgetting:
 
     def _drop(self, told: Sequence[Fact], still_true: str = "") -> None:
         self._retire(told, still_true)
-        self._unlist({self.index.documents[at].digest for said in told for at in self.index.turn_of(said.seq)})
+        self._unlist(self.index.column("seq")[self.index.turns_of([said.seq for said in told])].tolist())
         self.connection.execute(schema.facts.delete().where(self._these(told)))
 
     def _retire(self, told: Sequence[Fact], still_true: str = "") -> None:
@@ -96,6 +96,7 @@ class Forgetting:
     def _these(self, told: Sequence[Fact]) -> sa.ColumnElement[bool]:
         return sa.tuple_(schema.facts.c.seq, schema.facts.c.topic).in_([(said.seq, said.topic) for said in told])
 
-    def _unlist(self, digests: set[str]) -> None:
-        if rows := [{"user_id": self.user_id, "digest": digest} for digest in digests]:
+    def _unlist(self, seqs: Sequence[int]) -> None:
+        found = self.connection.execute(sa.select(messages).where(messages.c.seq.in_(seqs)))
+        if rows := [{"user_id": self.user_id, "digest": each} for each in set(map(digest, found))]:
             self.connection.execute(facts.insert_new(self.connection, schema.forgotten), rows)

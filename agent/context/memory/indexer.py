@@ -1,9 +1,9 @@
-"""Embeds stored messages in the background, a few at a time, so that a live turn never waits long."""
+"""Binds stored messages into blocks and embeds them, in the background, so that no turn waits for either."""
 
 import logging
 import threading
+import time
 from collections.abc import Sequence
-from itertools import islice
 from typing import Protocol
 
 import sqlalchemy as sa
@@ -13,13 +13,19 @@ from ...storage.schema import messages
 from .facts import insert_new
 from .index import Scores, pack
 from .schema import vectors
-from .shelf import Shelf
+from .shelf import Shelf, unsettled
 
 logger = logging.getLogger(__name__)
 
 _BATCH = 16
+_BULK = 256  # so many messages without a vector are worth a process of their own
 _LONGEST = 2_000
 _HEAD_START = 0.2  # seconds in which a message that follows at once gets the model first
+_STORED = (
+    sa.select(messages.c.seq, messages.c.content, vectors.c.vector)
+    .outerjoin(vectors)
+    .where(messages.c.seq.in_(sa.bindparam("seqs", expanding=True)))
+)
 
 
 class Embedder(Protocol):
@@ -29,17 +35,27 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str], /) -> Scores | None: ...
 
 
+class Spare(Embedder, Protocol):
+    """A second embedder, which runs only while there is a bulk to embed, so that no query stands behind that."""
+
+    def start(self, download: bool) -> None: ...
+
+    def wait(self, timeout: float) -> bool: ...
+
+    def close(self) -> None: ...
+
+
 class Indexer:
-    def __init__(self, db: sa.Engine, shelf: Shelf, embedder: Embedder) -> None:
-        self._db, self._shelf, self._embedder = db, shelf, embedder
+    def __init__(self, db: sa.Engine, shelf: Shelf, embedder: Embedder, spare: Spare | None = None) -> None:
+        self._db, self._shelf, self._embedder, self._spare = db, shelf, embedder, spare
         self._waiting: dict[str, None] = {}  # users, served in turn
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._worker: threading.Thread | None = None
+        self._finishing = 0
+        self._spare_started = False
 
     def request(self, user_id: str) -> None:
-        if self._embedder.status == "unavailable":
-            return
         with self._lock:
             self._waiting[user_id] = None
             if not self._worker and not self._closed.is_set():
@@ -47,30 +63,41 @@ class Indexer:
                 self._worker.start()
 
     def finish(self, user_id: str, patience: float) -> None:
-        """Embeds all that is left in this thread, after at most `patience` seconds for the model to load."""
-        while self._embedder.status == "loading" and patience > 0 and not self._closed.wait(0.1):
-            patience -= 0.1
-        while self._step(user_id):
+        """Embeds what is left in this thread, for at most `patience` seconds."""
+        deadline = time.monotonic() + patience
+        while self._embedder.status == "loading" and time.monotonic() < deadline and not self._closed.wait(0.1):
             pass
+        with self._lock:
+            self._finishing += 1
+        try:
+            while self._step(user_id) and time.monotonic() < deadline:
+                pass
+        finally:
+            with self._lock:
+                self._finishing -= 1
+                self._rest()
 
     def close(self) -> None:
-        self._closed.set()
+        with self._lock:
+            self._closed.set()
+        if self._spare:
+            self._spare.close()
         if worker := self._worker:
             worker.join(10)
 
     def _work(self) -> None:
         self._closed.wait(_HEAD_START)
         while True:
-            while self._embedder.status == "loading" and not self._closed.wait(0.5):
-                pass
             with self._lock:
                 if not self._waiting or self._closed.is_set():
                     self._worker = None
+                    self._rest()
                     return
                 user_id = next(iter(self._waiting))
                 del self._waiting[user_id]
             try:
-                if self._step(user_id):
+                loading = self._embedder.status == "loading"
+                if self._step(user_id) or (loading and not self._closed.wait(0.5)):
                     self.request(user_id)
             except StorageError as error:
                 logger.warning("Memory will be indexed later. %s", error)
@@ -79,35 +106,52 @@ class Indexer:
 
     def _step(self, user_id: str) -> bool:
         """Gives the newest few messages their vectors. False when there is nothing more to do for now."""
-        if self._closed.is_set() or self._embedder.status != "ready":
+        if self._closed.is_set():
             return False
-        with self._shelf.open(user_id) as (index, connection):
-            batch = list(islice(reversed(index.unembedded.values()), _BATCH))
-            if not batch:
-                return False
-            copied = {entry.seq: index.original(entry).vector for entry in batch}
-            rows = connection.execute(
-                sa.select(messages.c.seq, messages.c.content, vectors.c.vector)
-                .outerjoin(vectors)
-                .where(messages.c.seq.in_(copied))
-            ).all()
+        with self._db.connect() as connection:
+            index = self._shelf.index(connection, user_id)
+        if unsettled(index):
+            index = self._shelf.settle(user_id)
+        if self._embedder.status != "ready" or not len(left := index.unembedded()):
+            return False
+        batch = left[: -_BATCH - 1 : -1].tolist()
+        with self._db.connect() as connection:
+            rows = connection.execute(_STORED, {"seqs": batch}).all()
+        if len(rows) < len(batch):
+            self._shelf.settle(user_id)  # a thread was deleted
+            return True
         found = {}
         for row in rows:
-            packed = row.vector or copied[row.seq] or self._embed(row.content)
-            if not packed:
+            if not (packed := row.vector or index.vector(row.seq) or self._embed(row.content, len(left) >= _BULK)):
                 return False
             found[row.seq] = packed
-        try:
-            with self._db.begin() as connection:
+        with self._db.connect() as connection:
+            try:
                 if new := [{"seq": r.seq, "user_id": user_id, "vector": found[r.seq]} for r in rows if not r.vector]:
                     connection.execute(insert_new(connection, vectors), new)
-        except sa.exc.IntegrityError:
-            return True  # a thread was deleted meanwhile; the next step sees that
-        with self._shelf.open(user_id) as (index, _):
+                    connection.commit()
+            except sa.exc.IntegrityError:
+                return True  # a thread was deleted meanwhile; the next step sees that
+            index = self._shelf.index(connection, user_id)
             for seq, packed in found.items():
                 index.set_vector(seq, packed)
-            return bool(index.unembedded)
+            self._shelf.store_vectors(connection, user_id, index)
+        return bool(len(index.unembedded()))
 
-    def _embed(self, text: str) -> bytes | None:
-        embedded = None if self._closed.is_set() else self._embedder.embed([text[:_LONGEST]])
+    def _embed(self, text: str, bulk: bool) -> bytes | None:
+        with self._lock:
+            if self._closed.is_set():
+                return None
+            if self._spare and bulk and not self._spare_started:
+                self._spare_started = True
+                self._spare.start(download=False)
+        embedded = self._spare.embed([text[:_LONGEST]]) if self._spare and self._spare.wait(60) else None
+        if embedded is None:
+            embedded = self._embedder.embed([text[:_LONGEST]])
         return None if embedded is None else pack(embedded[0])
+
+    def _rest(self) -> None:
+        """The caller holds the lock."""
+        if self._spare and self._spare_started and not (self._worker or self._finishing):
+            self._spare_started = False
+            self._spare.close()

@@ -8,15 +8,18 @@ import sqlalchemy as sa
 from ...storage.schema import messages, turns
 from . import retired, transcript
 from .facts import history, insert_new, sameness
-from .index import digest
+from .index import Index, digest
 from .retired import mark
 from .rules import Statement
 from .schema import facts, forgotten
 from .wording import digests
 
+_MOST_ALIKE = 10_000  # SQL takes only so many values
+
 
 def keep(
     connection: sa.Connection,
+    index: Index,
     user_id: str,
     thread_id: str,
     message_id: str,
@@ -27,7 +30,8 @@ def keep(
     if not (message := transcript.find(connection, user_id, thread_id, message_id)):
         return
     # Its copies in forks and imports, and what Regenerate made of it.
-    same = (messages.c.user_id == user_id, messages.c.role == message.role, messages.c.content == message.content)
+    alike = {*index.saying(message.content)[-_MOST_ALIKE:], message.seq}
+    same = (messages.c.seq.in_(alike), messages.c.role == message.role, messages.c.content == message.content)
     copies = sa.select(messages.c.seq).outerjoin(turns, transcript.ITS_TURN)
     seqs = connection.scalars(copies.where(*same, transcript.ASKED_AT.is_not_distinct_from(message.asked_at))).all()
     if afresh:

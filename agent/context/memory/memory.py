@@ -14,27 +14,33 @@ from ...models.embeddings import gist
 from ...phrase import Phrase
 from ...storage.schema import messages
 from ..window import Said
-from . import facts, schema
+from . import facts
+from .block import digest_keys, key, keys
 from .choosing import best_first, distinct, fitting
 from .facts import Fact
 from .forgetting import Forgetting
-from .further import further
-from .index import Entry, Index, Scores
-from .indexer import Embedder, Indexer
+from .further import further, leading
+from .index import Index, Mask, Scores
+from .indexer import Embedder, Indexer, Spare
 from .keeping import keep
-from .ranking import Mask, Ranking, rank
+from .ranking import Ranking, rank
 from .recalled import Hit, Recalled
 from .roles import acted
 from .rules import LONGEST_FACT, Statement, statements
-from .shelf import Shelf
+from .shelf import Shelf, unsettled
+from .shortlist import Shortlist
 from .veil import Veil
-from .words import clear_caches, terms
+from .words import clear_caches
 
 __all__ = ["Hit", "Memory", "Recalled", "Totals"]
 
 RECALLED_MESSAGES = 4
 RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
+_READ_AT_ONCE = 16
+_FOUND = sa.select(
+    *messages.c["seq", "id", "user_id", "content", "thread_id", "role", "name", "turn", "created_at"]
+).where(messages.c.seq.in_(sa.bindparam("seqs", expanding=True)))
 
 _FACT_LENGTH = Phrase(
     "1〜{most}文字で書いてください。消すときは「忘れる」を使います。",
@@ -51,10 +57,12 @@ class Totals:
 
 
 class Memory:
-    def __init__(self, db: sa.Engine, embedder: Embedder, clock: Callable[[], float] | None = None) -> None:
+    def __init__(
+        self, db: sa.Engine, embedder: Embedder, clock: Callable[[], float] | None = None, spare: Spare | None = None
+    ) -> None:
         self._db, self._embedder, self._clock = db, embedder, clock or time.time
         self._shelf = Shelf(db)
-        self._indexer = Indexer(db, self._shelf, embedder)
+        self._indexer = Indexer(db, self._shelf, embedder, spare)
 
     def veil(self, user_id: str) -> Veil:
         """What to withhold from a prompt: what the user has forgotten or edited."""
@@ -63,14 +71,15 @@ class Memory:
     def search(self, user_id: str, query: str, k: int = 10, relevant_only: bool = False) -> list[Hit]:
         """The best `k` messages. `relevant_only` leaves out those that merely stand near a match."""
         vector, veil = self._embed(query), self.veil(user_id)
-        with self._shelf.open(user_id) as (index, connection):
+        with self._open(user_id, settled=True) as (index, connection):
             self._catch_up(user_id, index)
-            if not index.documents or not query.strip():
+            if not index.size or not query.strip():
                 return []
-            ranking = rank(index, query, vector, _remembered(connection, user_id, index))
+            remembered = _remembered(index, veil)
+            ranking = rank(listed := Shortlist(index, query, vector, remembered, remembered, least=k))
             allowed = ranking.relevant if relevant_only and ranking.relevant.any() else ranking.related
-            best = islice(_unveiled(veil, index, best_first(ranking, allowed)), max(k, 0))
-            return list(veil.hits(_hits(connection, user_id, index, ranking, best)))
+            found = _hits(connection, user_id, listed, ranking, best_first(ranking, allowed))
+            return list(islice(veil.hits(found), max(k, 0)))
 
     def recall(
         self,
@@ -85,55 +94,52 @@ class Memory:
         A branch must not remember the future that it left behind: `left` gives the last turn it shares with a thread.
         `lead` is what was said just before `text`.
         """
-
-        def happened(said: Entry) -> bool:
-            return said.turn <= (left or {}).get(said.thread_id, said.turn)
-
-        vector, veil = self._embed(gist(text)), self.veil(user_id)
-        with self._shelf.open(user_id) as (index, connection):
-            if not index.documents:
+        veil, lead = self.veil(user_id), leading(text, lead)
+        with self._open(user_id) as (index, connection):
+            if not index.size:
                 return Recalled()
-            remembered = _remembered(connection, user_id, index)
-            ranking = rank(index, text, vector, remembered)
             history = facts.history(connection, user_id, left)
             current, veil = {fact.topic: fact for fact in facts.current(history)}, veil.for_recall(history)
-            allowed = remembered.copy()
-            for message in known:
-                namesakes = index.by_id.get(message.id, [])
-                if len(namesakes) > 1:  # two imports may use the same ids
-                    namesakes = [at for at in namesakes if index.documents[at].terms == tuple(terms(message.content))]
-                allowed[namesakes] = False
-            for said in history:  # what has since changed would contradict the fact
-                if said.edited or said.text != current[said.topic].text:
-                    allowed[index.turn_of(said.seq)] = False
-            candidates = (at for at in best_first(ranking, allowed & ranking.relevant) if happened(index.documents[at]))
-            best = list(islice(distinct(index, _unveiled(veil, index, candidates), text), RECALLED_MESSAGES))
-            hits = _hits(connection, user_id, index, ranking, best)
-            allowed[best] = False
-            looser = (at for at in further(index, ranking, allowed, text, lead) if happened(index.documents[at]))
-            more = _hits(connection, user_id, index, ranking, distinct(index, looser, text))
-            chosen = fitting(list(current.values()), index, ranking, RECALLED_FACTS)
+            remembered = _remembered(index, veil)
+            allowed = remembered & _happened(index, left or {}) & ~_among(index, known)
+            # What has since changed would contradict the fact.
+            allowed[index.turns_of([s.seq for s in history if s.edited or s.text != current[s.topic].text])] = False
+            listed = Shortlist(index, text, self._embed(gist(text)), remembered, allowed, lead)
+            ranking, allowed = rank(listed), allowed[listed.at]
+            found = _hits(connection, user_id, listed, ranking, best_first(ranking, allowed & ranking.relevant))
+            hits = list(islice(distinct(_unveiled(veil, found), text), RECALLED_MESSAGES))
+            allowed[listed.places(index.documents_at([hit.seq for hit in hits]))] = False
+            looser = further(listed, ranking, allowed, text, lead)
+            more = list(distinct(_hits(connection, user_id, listed, ranking, looser), text))
+            chosen = fitting(list(current.values()), listed, ranking, RECALLED_FACTS)
             lines = frozenset(hit.seq for hit in hits + more if acted(connection, hit.thread_id, hit.turn))
             return veil.recalled(Recalled(chosen, hits, len(current) - len(chosen), lines, more))
 
     def observe(self, user_id: str, thread_id: str, message_id: str, text: str) -> None:
         """Keeps what the rules find in a user's message, which must already be in the transcript."""
         if found := statements(text):
-            with suppress(sa.exc.IntegrityError), self._db.begin() as connection:  # its thread was just deleted
-                keep(connection, user_id, thread_id, message_id, found)
+            with suppress(sa.exc.IntegrityError), self._open(user_id) as (index, connection):  # its thread is gone
+                keep(connection, index, user_id, thread_id, message_id, found)
+                connection.commit()
 
     def revise(self, user_id: str, message_id: str, found: list[Statement]) -> None:
         """Puts these in the place of what was kept from a message, in every fork. What the user has edited stays."""
-        with suppress(sa.exc.IntegrityError), self._shelf.open(user_id) as (index, connection):
-            for entry in [entry for entry in index.entries.values() if entry.id == message_id][:1]:
-                keep(connection, user_id, entry.thread_id, message_id, found, afresh=True)
+        with suppress(sa.exc.IntegrityError), self._open(user_id) as (index, connection):
+            said = sa.select(messages.c.seq, messages.c.user_id, messages.c.thread_id).filter_by(id=message_id)
+            if mine := [row for row in connection.execute(said) if row.user_id == user_id]:
+                keep(connection, index, user_id, min(mine).thread_id, message_id, found, afresh=True)
             connection.commit()
 
     def index(self, user_id: str, wait: bool = False) -> None:
-        """Takes in new messages. Their vectors follow in the background, unless `wait`."""
+        """Takes in new and deleted messages. Vectors follow in the background; `wait` gives them two minutes."""
+        index = self._shelf.settle(user_id)
         if wait:
             self._indexer.finish(user_id, _LOADING_PATIENCE)
-        with self._shelf.open(user_id) as (index, _):
+        self._catch_up(user_id, index)
+
+    def follow(self, user_id: str) -> None:
+        """Takes in a turn's messages, at a cost that does not grow with the history."""
+        with self._open(user_id) as (index, _):
             self._catch_up(user_id, index)
 
     def facts(self, user_id: str, left: Mapping[str, int] | None = None) -> list[Fact]:
@@ -152,10 +158,10 @@ class Memory:
             return facts.once_each(facts.told_in(connection, user_id, thread_id, turn))
 
     def totals(self, user_id: str) -> Totals:
-        with self._shelf.open(user_id) as (index, connection):
-            self._catch_up(user_id, index)
-            kept = int(_remembered(connection, user_id, index).sum())
-            return Totals(kept, len(index.documents) - kept, len(index.unembedded))
+        index = self._shelf.settle(user_id)
+        self._catch_up(user_id, index)
+        kept = int(_remembered(index, self.veil(user_id)).sum())
+        return Totals(kept, index.size - kept, len(index.unembedded()))
 
     def edit_fact(self, user_id: str, fact_id: str, text: str) -> None:
         if not 0 < len(text := " ".join(text.split())) <= LONGEST_FACT:
@@ -187,13 +193,19 @@ class Memory:
         self._indexer.close()
 
     @contextmanager
+    def _open(self, user_id: str, settled: bool = False) -> Iterator[tuple[Index, sa.Connection]]:
+        index = self._shelf.settle(user_id) if settled else None
+        with self._db.connect() as connection:
+            yield index or self._shelf.index(connection, user_id), connection
+
+    @contextmanager
     def _forgetting(self, user_id: str) -> Iterator[Forgetting]:
-        with self._shelf.open(user_id) as (index, connection):
+        with self._open(user_id, settled=True) as (index, connection):
             yield Forgetting(connection, index, user_id, self._clock(), self._embed)
             connection.commit()
 
     def _catch_up(self, user_id: str, index: Index) -> None:
-        if index.unembedded:
+        if unsettled(index) or (self._embedder.status != "unavailable" and len(index.unembedded())):
             self._indexer.request(user_id)
 
     def _embed(self, text: str) -> Scores | None:
@@ -201,27 +213,45 @@ class Memory:
         return None if embedded is None else embedded[0]
 
 
-def _remembered(connection: sa.Connection, user_id: str, index: Index) -> Mask:
-    remembered = np.ones(len(index.documents), bool)
-    marks = connection.scalars(sa.select(schema.forgotten.c.digest).filter_by(user_id=user_id))
-    remembered[[index.position[mark] for mark in marks if mark in index.position]] = False
-    return remembered
+def _remembered(index: Index, veil: Veil) -> Mask:
+    if not veil.forgotten:
+        return np.ones(index.size, bool)
+    return ~np.isin(index.column("digest"), digest_keys(veil.forgotten))
 
 
-def _unveiled(veil: Veil, index: Index, documents: Iterable[int]) -> Iterator[int]:
+def _happened(index: Index, left: Mapping[str, int]) -> Mask:
+    happened = np.ones(index.size, bool)
+    for thread, last in zip(keys(left), left.values(), strict=True):
+        happened &= (index.column("thread") != thread) | (index.column("turn") <= last)
+    return happened
+
+
+def _among(index: Index, known: Collection[Said]) -> Mask:
+    ids = index.column("id")
+    among = np.isin(ids, keys(message.id for message in known))
+    found = np.flatnonzero(among)
+    names, counts = np.unique(ids[found], return_counts=True)
+    # Two imports may use the same ids.
+    if len(namesakes := found[np.isin(ids[found], names[counts > 1])]):
+        said = {(key(message.id), key(message.content)) for message in known}
+        pairs = zip(ids[namesakes].tolist(), index.column("text")[namesakes].tolist(), strict=True)
+        among[namesakes] = [pair in said for pair in pairs]
+    return among
+
+
+def _unveiled(veil: Veil, hits: Iterable[Hit]) -> Iterator[Hit]:
     """Those of which something is left, so that the others take no place."""
-    for at in documents:
-        said = index.documents[at]
-        if veil.left_of(said.thread_id, said.turn, said.id) != "":
-            yield at
+    return (hit for hit in hits if veil.left_of(hit.thread_id, hit.turn, hit.id) != "")
 
 
-def _hits(connection: sa.Connection, user_id: str, index: Index, ranking: Ranking, best: Iterable[int]) -> list[Hit]:
-    scores = {index.documents[at].seq: round(float(ranking.score[at]), 4) for at in best}
-    mine = sa.select(*(column for column in messages.c if column.name != "data")).where(messages.c.seq.in_(scores))
-    rows = {row.seq: row for row in connection.execute(mine) if row.user_id == user_id} if scores else {}
-    return [
-        Hit(row.id, row.content, row.thread_id, scores[seq], row.role, row.name, row.turn, row.created_at, seq)
-        for seq in scores
-        if (row := rows.get(seq))
-    ]
+def _hits(
+    connection: sa.Connection, user_id: str, listed: Shortlist, ranking: Ranking, best: list[int]
+) -> Iterator[Hit]:
+    """Read as they are asked for. A message that has been deleted is left out."""
+    seqs = listed.column("seq")
+    for start in range(0, len(best), _READ_AT_ONCE):
+        scores = {int(seqs[at]): round(float(ranking.score[at]), 4) for at in best[start : start + _READ_AT_ONCE]}
+        rows = {row.seq: row for row in connection.execute(_FOUND, {"seqs": list(scores)}) if row.user_id == user_id}
+        for seq, score in scores.items():
+            if row := rows.get(seq):
+                yield Hit(row.id, row.content, row.thread_id, score, row.role, row.name, row.turn, row.created_at, seq)

@@ -1,27 +1,25 @@
-"""Scores every message of an index against a query, by keywords and embeddings together.
+"""Scores the messages of a shortlist against a query, by keywords and embeddings together.
 
 The weights were chosen on the first three conversations of `benchmarks/memory.py`; the others are held out.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .index import Index, Positions, Scores
-from .words import CONTENT, terms, weight
-
-Mask = NDArray[np.bool_]
+from .index import Mask, Positions, Scores
+from .shortlist import MEANING, MOST_TERMS, NAMED_SPEAKER, Shortlist
+from .words import CONTENT, weight
 
 # An answer seldom repeats the question's words, so a word also counts, less, for the messages around it.
 _FROM_BEFORE, _FROM_AFTER = (0.8, 0.5), (0.5, 0.3)
-_MEANING = 1.25
 _SCORE_BEFORE, _SCORE_AFTER = 0.1, 0.2
-_NAMED_SPEAKER = 4.0
 _EVERY_TERM = 3.0
 _LENGTH, _QUESTION = 0.5, 0.5
-_SHORT_QUERY, _MOST_TERMS = 24, 128
+_SHORT_QUERY = 24
 _SOMEWHAT_SIMILAR = 0.15
 _RELEVANT, _RELEVANT_BY_KEYWORDS = 0.55, 0.22
 
@@ -36,28 +34,24 @@ class Ranking:
     """It is about the query itself."""
 
 
-def rank(index: Index, query: str, vector: Scores | None, remembered: Mask) -> Ranking:
+def rank(listed: Shortlist) -> Ranking:
     """Each array has one spare zero at its end, where the "no neighbour" of -1 points."""
-    size = len(index.documents)
-    before, after = np.append(index.before, -1), np.append(index.after, -1)
-    asks = np.append(index.asks, 0)
-    present = np.append(remembered, False)
-    wanted, named = _speakers(index, list(dict.fromkeys(terms(query))))
-
-    keywords, coverage = _keywords(index, wanted, present, before, after)
-
-    similarity = np.zeros(size + 1, np.float32)
-    if vector is not None:
-        similarity[:size] = index.similarity(vector) * remembered
+    size, wanted, remembered = len(listed), listed.wanted, listed.remembered
+    before, after = np.append(listed.before, -1), np.append(listed.after, -1)
+    asks, named = np.append(listed.column("asks"), False), np.append(listed.named, False)
+    present, similarity = np.append(remembered, False), np.append(listed.similarity, np.float32(0))
     embedded = similarity != 0
+    standard = partial(_standard, np.append(listed.stands_for, 0))
 
-    own = _standard(keywords, present) + _MEANING * _standard(similarity, embedded)
+    keywords, coverage = _keywords(listed, wanted, present, before, after)
+
+    own = standard(keywords, present) + MEANING * standard(similarity, embedded)
     score = own + _SCORE_BEFORE * own[before] + _SCORE_AFTER * own[after] + _EVERY_TERM * (coverage > 0.999)
     # Longer statements hold more answers than short questions. Among few messages that must not outweigh a match.
-    prior = _LENGTH * _standard(np.log1p(np.append(index.lengths, 0)), present) - _QUESTION * asks
-    score += min(1, size / 200) * prior + _NAMED_SPEAKER * named
+    prior = _LENGTH * standard(np.log1p(np.append(listed.column("length"), 0)), present) - _QUESTION * asks
+    score += min(1, listed.index.size / 200) * prior + NAMED_SPEAKER * named
 
-    answering = np.maximum(coverage, coverage[before] * np.append(index.answers, 0)) * any(
+    answering = np.maximum(coverage, coverage[before] * np.append(listed.answers(), False)) * any(
         weight(term) >= CONTENT for term in wanted
     )
     relevant = np.where(embedded, answering + similarity >= _RELEVANT, answering >= _RELEVANT_BY_KEYWORDS)
@@ -65,27 +59,15 @@ def rank(index: Index, query: str, vector: Scores | None, remembered: Mask) -> R
     return Ranking(score[:size], related[:size] & remembered, relevant[:size] & remembered)
 
 
-def _speakers(index: Index, wanted: list[str]) -> tuple[list[str], Mask]:
-    """A speaker's name in a query points at what they said, not at the messages that greet them."""
-    named = np.zeros(len(index.documents) + 1, bool)
-    asked, names = set(wanted), set()
-    for name, said in index.by_name.items():
-        parts = terms(name)
-        if parts and asked.issuperset(parts[:1] if name.isascii() else parts) and weight(parts[0]) >= CONTENT:
-            named[said] = True
-            names.update(parts)
-    return [term for term in wanted if term not in names] or wanted, named
-
-
 def _keywords(
-    index: Index, wanted: list[str], present: Mask, before: Positions, after: Positions
+    listed: Shortlist, wanted: list[str], present: Mask, before: Positions, after: Positions
 ) -> tuple[Scores, Scores]:
     """BM25, and the share of what the query is about that each message has."""
-    content = [term for term in wanted if weight(term) >= CONTENT][:_MOST_TERMS] or wanted[:_MOST_TERMS]
+    content = [term for term in wanted if weight(term) >= CONTENT][:MOST_TERMS] or wanted[:MOST_TERMS]
     # A long message brings its own context, and is on a turn's critical path.
     short = len(content) <= _SHORT_QUERY
-    used = list(dict.fromkeys([*content, *(wanted[:_MOST_TERMS] if short else ())]))
-    rarity, term, found, strength = index.keywords(used)
+    used = list(dict.fromkeys([*content, *(wanted[:MOST_TERMS] if short else ())]))
+    rarity, term, found, strength = listed.keywords(used)
     importance = rarity * np.array([weight(each) for each in used], np.float32)
     share = importance[term] * present[found]
     starts = np.searchsorted(term, np.arange(len(content) + 1))
@@ -112,10 +94,11 @@ def _spread(own: Scores, before: Positions, after: Positions) -> Scores:
     return spread
 
 
-def _standard(scores: NDArray[np.floating], among: Mask) -> Scores:
+def _standard(stands_for: NDArray[np.floating], scores: NDArray[np.floating], among: Mask) -> Scores:
     """Z-scores, so that unlike measures can be added. Outside `among` they are 0: no better or worse than usual."""
     standard = np.zeros(len(scores), np.float32)
     if among.any():
-        known = scores[among]
-        standard[among] = (known - known.mean()) / max(float(known.std()), 0.05)
+        shares = stands_for[among] / stands_for[among].sum()
+        apart = scores[among] - (scores[among] * shares).sum()
+        standard[among] = apart / max(float(np.sqrt((apart * apart * shares).sum())), 0.05)
     return standard

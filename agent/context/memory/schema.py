@@ -10,6 +10,20 @@ vectors = sa.Table(
     sa.Column("seq", sa.ForeignKey("messages.seq", ondelete="CASCADE"), primary_key=True, autoincrement=False),
     sa.Column("user_id", sa.String(256), nullable=False),
     sa.Column("vector", sa.LargeBinary, nullable=False),  # one signed byte a dimension
+    sa.Index("memory_vectors_by_user", "user_id", "seq"),
+)
+
+# The search index: see binding.py. It has no foreign key, so `Shelf.settle` takes deleted messages out of it.
+blocks = sa.Table(
+    "memory_blocks",
+    metadata,
+    sa.Column("user_id", sa.String(256), primary_key=True),
+    sa.Column("after_seq", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("last_seq", sa.Integer, nullable=False),
+    sa.Column("stamp", sa.String(32), nullable=False),  # new whenever `words` is
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("words", sa.LargeBinary, nullable=False),
+    sa.Column("vectors", sa.LargeBinary),
 )
 
 # Every statement is kept, and the newest of a topic is the fact. A fork's copy of a statement has the same `id`.

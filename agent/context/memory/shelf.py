@@ -1,35 +1,41 @@
-"""Keeps the indexes of recent users in memory, and true to the database whoever writes to it."""
+"""Keeps the indexes of recent users in memory, and true to the database whoever writes to it.
+
+A turn only loads stored blocks and reads the few messages after them. All else is `settle`, which no turn waits for.
+"""
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
-from ...storage.schema import messages
 from . import facts
-from .index import Entry, Index
-from .schema import forgotten, vectors
+from .binding import Binding, firsts
+from .block import EMPTY, Block, digest_keys
+from .index import Index, Part
+from .schema import forgotten
 from .veil import Judged
 
-_MOST_MESSAGES = 30_000  # a few kilobytes each
+MOST_BYTES = 160_000_000
 _MOST_USERS = 500
-
-_MINE = messages.c.user_id == sa.bindparam("user_id")
-_COLUMNS = ("seq", "id", "thread_id", "turn", "role", "name", "content", "created_at")
-_ROWS = sa.select(*(messages.c[name] for name in _COLUMNS), vectors.c.vector).outerjoin(vectors).where(_MINE)
-_ROWS_FROM = _ROWS.where(messages.c.seq >= sa.bindparam("seq")).order_by(messages.c.seq)
-# On Postgres a lower seq can commit after a higher one, so the highest alone would miss it.
-_TOTALS = sa.select(sa.func.count(), sa.func.sum(messages.c.seq)).where(_MINE, messages.c.seq <= sa.bindparam("seq"))
+_BLOCK, _BLOCK_POSTINGS = 4096, 600_000  # a block is full at so many messages, or terms of messages
+_LOOSE, _LOOSE_POSTINGS = 128, 40_000  # so many are worth storing
+_STEP = 512  # messages read at a time, and the most that a turn reads
+_TRIES = 5
 
 
 @dataclass
 class _Slot:
-    index: Index = field(default_factory=Index)
+    index: Index | None = None
+    listing: Any = None
+    """The stamps and loose messages that `index` was made from."""
+    copies: int = 0
     judged: Judged = field(default_factory=dict)
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    reading: threading.Lock = field(default_factory=threading.Lock)
+    writing: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Shelf:
@@ -38,15 +44,30 @@ class Shelf:
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
-    @contextmanager
-    def open(self, user_id: str) -> Iterator[tuple[Index, sa.Connection]]:
-        """The user's index, up to date, for this thread alone."""
+    def index(self, connection: sa.Connection, user_id: str) -> Index:
+        """With the newest messages. It may lack some of a bulk, or have deleted ones, until it is settled."""
+        return self._current(Binding(connection, user_id), self._slot(user_id))[0]
+
+    def settle(self, user_id: str) -> Index:
+        """Brings the stored blocks in line with the transcript. It takes as long as there are changes."""
         slot = self._slot(user_id)
-        with slot.lock, self._db.connect() as connection:
-            known, slot.index = slot.index, _refresh(connection, user_id, slot.index)
-            if slot.index is not known:
-                slot.judged.clear()  # a thread may be gone
-            yield slot.index, connection
+        with slot.writing, self._db.connect() as connection:
+            binding = Binding(connection, user_id)
+            marks = list(connection.scalars(sa.select(forgotten.c.digest).filter_by(user_id=user_id)))
+            for _ in range(_TRIES):
+                index, chain = self._current(binding, slot)
+                if not (_mend(binding, index, chain) or _extend(binding, index, chain)):
+                    _drop_unused(binding, index, marks)
+                    break
+            else:
+                index, _ = self._current(binding, slot)
+            self.store_vectors(connection, user_id, index)
+            return index
+
+    def store_vectors(self, connection: sa.Connection, user_id: str, index: Index) -> None:
+        for part in index.parts[:-2]:  # the last stored block is still growing
+            if not part.vectors_stored and part.embedded.all():
+                Binding(connection, user_id).store_vectors(part)
 
     def judged(self, user_id: str) -> Judged:
         return self._slot(user_id).judged
@@ -59,53 +80,121 @@ class Shelf:
         with self._lock:
             slot = self._slots.setdefault(user_id, _Slot())
             self._slots.move_to_end(user_id)
-            while len(self._slots) > 1 and (
-                len(self._slots) > _MOST_USERS
-                or sum(len(held.index.entries) for held in self._slots.values()) > _MOST_MESSAGES
-            ):
+            if len(self._slots) > _MOST_USERS:
                 self._slots.popitem(last=False)
             return slot
 
+    def _make_room(self, keeping: _Slot) -> None:
+        with self._lock:
+            held = [(slot, index.bytes_held) for slot in self._slots.values() if (index := slot.index)]
+            excess = sum(size for _, size in held) - MOST_BYTES
+            for slot, size in held:
+                if excess > 0 and slot is not keeping:
+                    slot.index, excess = None, excess - size
 
-def _refresh(connection: sa.Connection, user_id: str, index: Index) -> Index:
-    # The last known row is read again: if it is another message now, a backup has been restored.
-    last = next(reversed(index.entries.values()), None)
-    rows = connection.execute(_ROWS_FROM, {"user_id": user_id, "seq": last.seq}).all() if last else []
-    if last and rows and (rows[0].seq, rows[0].created_at) == (last.seq, last.created_at):
-        added = [Entry.of(row) for row in rows[1:]]
-        for entry in added:
-            index.add(entry)
-        totals = connection.execute(_TOTALS, {"user_id": user_id, "seq": rows[-1].seq}).one()
-        if tuple(totals) == (len(index.entries), index.seq_sum):
-            _share_facts(connection, user_id, index, added)
-            return index
-    return _rebuild(connection, user_id, index)
-
-
-def _rebuild(connection: sa.Connection, user_id: str, old: Index) -> Index:
-    marks = set(connection.scalars(sa.select(forgotten.c.digest).filter_by(user_id=user_id)))
-    index = Index()
-    for row in connection.execute(_ROWS_FROM, {"user_id": user_id, "seq": 0}).all():
-        known = old.entries.get(row.seq)
-        if known and (known.id, known.created_at) == (row.id, row.created_at):
-            known.vector = row.vector
-            index.add(known)
-        else:
-            index.add(Entry.of(row))
-    if unused := marks - index.position.keys():
-        connection.execute(forgotten.delete().where(forgotten.c.user_id == user_id, forgotten.c.digest.in_(unused)))
-        connection.commit()
-    _share_facts(connection, user_id, index, list(index.entries.values()))
-    return index
+    def _current(self, binding: Binding, slot: _Slot) -> tuple[Index, list[Any]]:
+        with slot.reading:
+            old, chain = slot.index, binding.chain()[0]
+            parts = _loaded(binding, chain, old)
+            del chain[len(parts) :]
+            loose = binding.newest(chain[-1].last_seq if chain else 0, _STEP)
+            listing = ([part.stamp for part in parts], loose)
+            if old and listing == slot.listing:
+                return old, chain
+            tail = binding.revised(old.parts[-1].block if old else EMPTY, loose, [part.block for part in parts])
+            index = Index([*parts, binding.with_vectors(tail)], old)
+            if old and not np.array_equal(old.row("seq"), index.row("seq")[: len(old.row("seq"))]):
+                slot.judged.clear()  # a thread may be gone
+            if (copies := int(index.row("seq")[~index.row("first")].sum())) != slot.copies:
+                _share_facts(binding, index)
+            slot.index, slot.listing, slot.copies = index, listing, copies
+        self._make_room(slot)
+        return index, chain
 
 
-def _share_facts(connection: sa.Connection, user_id: str, index: Index, added: list[Entry]) -> None:
-    copies = defaultdict(list)
-    for entry in added:
-        if (original := index.original(entry)) is not entry:
-            copies[original.seq].append(entry.seq)
+def unsettled(index: Index) -> bool:
+    """Whether enough messages are in no stored block."""
+    return _holds(index.parts[-1].block, _LOOSE, _LOOSE_POSTINGS)
+
+
+def _holds(block: Block, messages: int, postings: int) -> bool:
+    return len(block) >= messages or len(block.postings["holders"]) >= postings
+
+
+def _loaded(binding: Binding, chain: list[Any], old: Index | None) -> list[Part]:
+    known, parts = {part.stamp: part for part in old.parts} if old else {}, []
+    for link in chain:
+        if not (part := known.get(link.stamp) or binding.load(link) or _successor(binding, link)):
+            break
+        parts.append(part)
+    return parts
+
+
+def _successor(binding: Binding, replaced: Any) -> Part | None:
+    same = (link for link in binding.chain()[0] if link[:2] == replaced[:2])
+    return next(map(binding.load, same), None)
+
+
+def _mend(binding: Binding, index: Index, chain: list[Any]) -> bool:
+    """Works deletions and late commits into the stored blocks. True if there were any."""
+    earlier, changed = list[Block](), False
+    for link in binding.chain()[1]:
+        binding.remove(link)
+    for link, part in zip(chain, index.parts, strict=False):
+        block = part.block
+        true = binding.is_true(block, link.after_seq, link.last_seq)
+        if not (true and np.array_equal(block.rows["first"], firsts(block.rows["digest"], earlier))):
+            listing, changed = binding.oldest(link.after_seq, link.last_seq, 2 * _BLOCK + 1), True
+            if len(listing) > 2 * _BLOCK:  # an import committed late, so it is all bound anew from here
+                binding.remove(link)
+                break
+            block = binding.revised(block, listing, earlier)
+            binding.store(block, link.after_seq, link.last_seq, link)
+        earlier.append(block)
+    if chain and not changed and not len(earlier[-1]):
+        binding.remove(chain[-1])
+        return True
+    return changed
+
+
+def _extend(binding: Binding, index: Index, chain: list[Any]) -> bool:
+    """Stores the loose messages, if there are enough. True if so."""
+    if not unsettled(index):
+        return False
+    earlier, last = [part.block for part in index.parts[:-1]], chain[-1].last_seq if chain else 0
+    growing = chain[-1] if chain and not _holds(earlier[-1], _BLOCK, _BLOCK_POSTINGS) else None
+    after, pieces = (growing.after_seq, [earlier.pop()]) if growing else (last, [])
+    listing = binding.oldest(last, most=_STEP)
+    while listing:
+        pieces.append(binding.revised(index.parts[-1].block, listing, [*earlier, *pieces]))
+        last = listing[-1].seq
+        listing = binding.oldest(last, most=_STEP) if len(listing) == _STEP else []
+        postings = sum(len(piece.postings["holders"]) for piece in pieces)
+        if not listing or sum(map(len, pieces)) >= _BLOCK or postings >= _BLOCK_POSTINGS:
+            earlier.append(Block.joined(pieces))
+            binding.store(earlier[-1], after, last, growing)
+            after, pieces, growing = last, [], None
+    return True
+
+
+def _drop_unused(binding: Binding, index: Index, marks: list[str]) -> None:
+    used = np.isin(digest_keys(marks), index.row("digest"))
+    if unused := [mark for mark, there in zip(marks, used, strict=True) if not there]:
+        binding.connection.execute(
+            forgotten.delete().filter_by(user_id=binding.user_id).where(forgotten.c.digest.in_(unused))
+        )
+        binding.connection.commit()
+
+
+def _share_facts(binding: Binding, index: Index) -> None:
+    connection, copies = binding.connection, defaultdict(list)
+    told = index.documents_at(facts.sources(connection, binding.user_id))
+    rows = np.flatnonzero(~index.row("first") & np.isin(index.document_of, told[told >= 0]))
+    originals = index.column("seq")[index.document_of[rows]]
+    for original, copy in zip(originals.tolist(), index.row("seq")[rows].tolist(), strict=True):
+        copies[original].append(copy)
     if copies:
         with suppress(sa.exc.IntegrityError):  # the fork is already deleted
-            facts.copy(connection, user_id, copies)
+            facts.copy(connection, binding.user_id, copies)
             connection.commit()
         connection.rollback()

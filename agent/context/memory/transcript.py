@@ -38,8 +38,9 @@ def lines(connection: sa.Connection, which: sa.Select[Any], forgotten: Collectio
 
 
 def find(connection: sa.Connection, user_id: str, thread_id: str, message_id: str) -> sa.Row[Any] | None:
-    this = (messages.c.user_id == user_id, messages.c.thread_id == thread_id, messages.c.id == message_id)
-    return connection.execute(_LINES.where(*this).order_by(messages.c.seq.desc())).first()
+    this = _LINES.where(messages.c.thread_id == thread_id, messages.c.id == message_id)
+    mine = (row for row in connection.execute(this).all() if row.user_id == user_id)
+    return max(mine, key=lambda row: row.seq, default=None)
 
 
 def line(row: sa.Row[Any], forgotten: Collection[str] = ()) -> Line:

@@ -31,6 +31,7 @@ CONTENT = 0.5
 
 
 def terms(text: str) -> list[str]:
+    """Indexes of these are stored, so a change needs a new `block.FORMAT`."""
     found: list[str] = []
     for unspaced, word in _RUNS.findall(fold(text[:_LONGEST])):
         if word:

@@ -91,6 +91,7 @@ class Importer:
         services.threads.insert(user_id, thread_id, imported.title, imported.messages, imported.turns, dates)
         thread = services.threads.get(user_id, thread_id)
         self._travel.adopt(thread)
+        services.memory.index(user_id)  # a fact is shared with the copies of its message, which the index finds
         urgent = {skill.intent for skill in self._engine.skills if skill.urgent}
         for at, message in enumerate(paced(imported.messages)):
             around = (each.get("data") for each in imported.messages[max(at - 1, 0) : at + 2])

@@ -1,0 +1,169 @@
+"""The index in stored blocks: it ranks as one that was built afresh, and a turn's work does not grow with it."""
+
+import random
+
+import pytest
+import sqlalchemy as sa
+
+from agent.context.memory import Memory, block, schema, shelf, shortlist
+from agent.storage.schema import messages
+
+from .test_memory import WordEmbedder, World
+
+WORDS = [f"w{number}x" for number in range(40)]
+
+
+@pytest.fixture
+def world(tmp_path):
+    world = World(tmp_path, "unavailable")
+    yield world
+    world.memory.close()
+    world.db.dispose()
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    for name, size in (("_BLOCK", 16), ("_LOOSE", 4), ("_STEP", 8)):
+        monkeypatch.setattr(shelf, name, size)
+
+
+@pytest.fixture
+def read(monkeypatch):
+    """The texts that have been split into terms for an index."""
+    texts, split = [], block._read
+    monkeypatch.setattr(block, "_read", lambda message: texts.append(message.content) or split(message))
+    return texts
+
+
+def fill(world, thread, count, user="ann", seed=0):
+    chance = random.Random(seed)
+    place = {"thread_id": thread, "user_id": user, "created_at": next(world.clock)}
+    said = [
+        {"id": f"{thread}-{n}", "turn": n // 2, "role": ("user", "assistant")[n % 2], **place}
+        | {"content": " ".join(chance.choices(WORDS, k=chance.randint(2, 6)))}
+        for n in range(count)
+    ]
+    with world.db.begin() as connection:
+        world._thread(connection, thread, user)
+        connection.execute(messages.insert(), said)
+
+
+def ranked(memory, query):
+    return [(hit.seq, pytest.approx(hit.score, abs=1e-3)) for hit in memory.search("ann", query, 500)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_replicas_rank_as_an_index_built_afresh_whatever_has_happened(world, small_blocks, monkeypatch, seed):
+    chance, threads = random.Random(seed), []
+    world.embedder.status = "ready"
+    replicas = [world.memory, Memory(world.db, WordEmbedder("ready"))]
+    for step in range(30):
+        act = chance.choice(["fill", "say", "say", "fork", "delete"]) if threads else "fill"
+        if act == "delete":
+            world.delete(threads.pop(chance.randrange(len(threads))))
+        elif act == "say":
+            world.say(" ".join(chance.choices(WORDS, k=3)), chance.choice(threads), reply="w1x then?")
+        else:
+            world.fork(chance.choice(threads), f"t{step}") if act == "fork" else fill(world, f"t{step}", 14, seed=step)
+            threads.append(f"t{step}")
+        chance.choice(replicas).index("ann", wait=True)
+        chance.choice(replicas).recall("ann", "w1x w2x")
+    replicas.append(Memory(world.db, WordEmbedder("ready")))
+    for memory in replicas:
+        memory.index("ann", wait=True)
+    found = [ranked(memory, "w1x w2x w3x") for memory in replicas]
+    for memory in replicas:
+        memory.close()
+
+    monkeypatch.setattr(shelf, "_STEP", 10_000)
+    monkeypatch.setattr(shelf, "_LOOSE", 10_000)
+    with world.db.begin() as connection:
+        assert connection.execute(schema.blocks.delete()).rowcount > 1
+    afresh = [(hit.seq, hit.score) for hit in Memory(world.db, world.embedder).search("ann", "w1x w2x w3x", 500)]
+    assert afresh
+    assert all(dict(afresh) == dict(each) for each in found)
+
+
+def test_no_turn_reads_the_history_again(world, read, monkeypatch):
+    monkeypatch.setattr(shelf, "MOST_BYTES", 1)
+    world.say("The dentist near Nakano station was gentle", "old")
+    world.say("I live in Sendai", "old")
+    for user in ("ann", "bob"):
+        fill(world, f"{user}-long", 2500, user)
+        fill(world, f"{user}-short", 200, user)
+        world.memory.index(user)
+    read.clear()
+    world.delete("ann-short")
+    world.memory.index("ann")
+    world.memory.forget_fact("ann", world.memory.facts("ann")[0].id)
+    for memory in (world.memory, Memory(world.db, world.embedder)):
+        assert memory.recall("bob", "w1x w2x").hits
+        assert [hit.thread_id for hit in memory.recall("ann", "Which dentist was gentle?").hits] == ["old"]
+        assert sum(bool(slot.index) for slot in memory._shelf._slots.values()) == 1
+    assert read == []
+
+
+def test_a_turn_reads_only_the_end_of_a_bulk_and_the_rest_follows(world, small_blocks, read):
+    world.say("The dentist near Nakano station was gentle", "old")
+    fill(world, "bulk", 100)
+    assert world.recalled("Which dentist was gentle?") == []
+    assert len(read) == shelf._STEP
+    world.memory.follow("ann")
+    world.memory._indexer._worker.join()
+    assert world.recalled("Which dentist was gentle?") == ["The dentist near Nakano station was gentle"]
+
+
+def test_a_deleted_thread_leaves_nothing_in_the_stored_blocks(world, small_blocks):
+    def stored():
+        with world.db.connect() as connection:
+            return b"".join(connection.scalars(sa.select(schema.blocks.c.words)))
+
+    world.say("zebra", "secret")
+    fill(world, "kept", 30)
+    world.memory.index("ann")
+    assert block.keys(["zebra"]).tobytes() in stored()
+    world.delete("secret")
+    assert world.recalled("zebra") == []
+    world.memory.index("ann")
+    assert block.keys(["zebra"]).tobytes() not in stored()
+    world.delete("kept")
+    world.memory.index("ann")
+    assert world.rows(schema.blocks) == 0
+
+
+def test_a_row_that_commits_late_enters_a_stored_block(world, small_blocks):
+    world.say("early", seq=1)
+    world.say("fast writer", seq=3)
+    fill(world, "later", 30)
+    world.memory.index("ann")
+    world.say("slow writer", "other", seq=2)
+    assert world.found("slow") == ["slow writer"]
+
+
+def test_a_shortlist_has_the_best_of_the_whole_history(world, monkeypatch):
+    fill(world, "long", 3000)
+    queries = [" ".join(random.Random(seed).sample(WORDS, 3)) for seed in range(10)]
+    short = [set(world.found(query, k=10)) for query in queries]
+    monkeypatch.setattr(shortlist, "_ALL_UP_TO", 10_000)
+    assert all(world.found(query, k=1)[0] in best for query, best in zip(queries, short, strict=True))
+
+
+def test_a_bulk_is_embedded_by_the_spare_model_which_then_ends(world):
+    class Spare(WordEmbedder):
+        def start(self, download):
+            self.status = "ready"
+
+        def wait(self, timeout):
+            return self.status == "ready"
+
+        def close(self):
+            self.status = "unavailable"
+
+    main, spare = WordEmbedder("ready"), Spare("unavailable")
+    memory = Memory(world.db, main, spare=spare)
+    fill(world, "bulk", 260)
+    memory._indexer.finish("ann", 600)
+    assert (len(main.seen), len(spare.seen), spare.status) == (0, 260, "unavailable")
+    world.say("one more")
+    memory._indexer.finish("ann", 600)
+    assert main.seen == ["one more"]
