@@ -4,12 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import length, start, turns
+from . import history, length, resident, start, turns
 
 MEASURES = {
     measure.__name__: measure
     for measure in (turns.talk, turns.cpu, turns.calls, length.growth, turns.crowd, start.start)
 }
+MEASURES |= {"history": history.history, "resident": resident.resident}
 
 
 def main() -> None:
@@ -19,6 +20,8 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=1000, help="the long thread's length, for `growth`")
     parser.add_argument("--characters", type=int, nargs="+", default=[40, 200], help="message lengths, for `talk`")
     parser.add_argument("--release", default="1dfb5ca", help="the commit to compare with, for `crowd`")
+    parser.add_argument("--messages", type=int, default=50_000, help="a long history's, for `history`")
+    parser.add_argument("--resident-turns", type=int, default=5000, help="how many turns, for `resident`")
     arguments = parser.parse_args()
     if unknown := set(arguments.measures) - set(MEASURES):
         parser.error(f"no such measure: {', '.join(unknown)}")
