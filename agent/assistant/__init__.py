@@ -159,5 +159,6 @@ class Assistant(WithTurns):
     def _warm(self) -> None:
         if endpoint := self.models.current():
             self._services.chat.client(endpoint)
-        self.memory.index(LOCAL_USER)
+        self.memory.prepare()
+        self.memory.follow(LOCAL_USER)
         self.engine.router.warm()

@@ -79,7 +79,7 @@ class Rememberer:
         past = {**run.forked_from, run.thread_id: run.number - 1}
         # Loaded afresh, as the user may have forgotten something since the reply.
         veil = await asyncio.to_thread(services.memory.veil, run.user_id)
-        withheld = await asyncio.to_thread(veil.over, run.thread_id)
+        withheld = await asyncio.to_thread(veil.over, run.thread_id, run.number)
         if not (text := withheld.get(run.message_id, unread.text)):
             return
         known = veil.facts(await asyncio.to_thread(services.memory.facts, run.user_id, past))[: proposals.MOST_KNOWN]

@@ -89,7 +89,7 @@ class Summariser:
         messages = await asyncio.to_thread(self._services.threads.messages, thread, first, last)
         share = min(2000, budget_for(self._services.endpoint().context_tokens) // 2 // max(1, len(messages)))
         edits = state["edited_messages"]
-        withheld = without_old_text(await asyncio.to_thread(veil.over, thread.id), edits)
+        withheld = without_old_text(await asyncio.to_thread(veil.over, thread.id, first), edits)
         messages = [replace(m, content=text) for m in messages if (text := edits.get(m.id, m.content)) is not None]
         read = [(each.name or each.role, withheld.get(each.id, each.content)) for each in messages]
         lines = "\n".join(clip(f"{speaker}: {text}", share) for speaker, text in read if text)

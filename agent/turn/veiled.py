@@ -9,24 +9,26 @@ from typing import Any
 from ..context.assemble import Message
 from ..context.edits import without_old_text
 from ..context.memory import Veil
+from ..context.window import Said
 from ..context.withholding import GAP
 from ..services import Services
-from ..state import State
+from ..state import State, window_of
 from .run import Run
 
 
-async def veil_of(services: Services, run: Run) -> Veil:
+async def veil_of(services: Services, run: Run, window: Sequence[Said] = ()) -> Veil:
     """A dry replay has the facts of its own day, but never one that has been forgotten or edited since."""
     if run.veil is None:
         veil = await asyncio.to_thread(services.memory.veil, run.user_id)
-        run.withheld = await asyncio.to_thread(veil.over, run.thread_id) if veil else {}
+        turn, shown = 0 if run.dry else run.number, [*run.pinned, *window, *run.unanswered]
+        run.withheld = await asyncio.to_thread(veil.over, run.thread_id, turn, shown) if veil else {}
         run.veil = veil
     return run.veil
 
 
 async def veiled(services: Services, run: Run, state: State, keys: Collection[str]) -> State:
     """`keys` are those of the skills' that are taken from the conversation."""
-    veil = await veil_of(services, run)
+    veil = await veil_of(services, run, window_of(state))
     run.withheld = without_old_text(run.withheld, state["edited_messages"])
 
     def seen() -> State:

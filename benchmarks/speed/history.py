@@ -34,9 +34,8 @@ def history(folder: Path, arguments: Namespace) -> None:
         for user, kind in list(users.items()) * rounds:
             costs[kind].append(_turn(app, diary(chance, arguments.characters), threads[user], user))
         (ms, cpu), (long_ms, long_cpu) = (map(median, zip(*costs[kind], strict=True)) for kind in counts)
-        print(
-            f"{what}: {SHORT} messages {ms:.0f} ms, {counts['long']:,} {long_ms:.0f} ms ({long_ms / ms:.2f}x)", end=""
-        )
+        print(f"{what}: {SHORT} messages {ms:.0f} ms, {counts['long']:,} {long_ms:.0f} ms", end="")
+        print(f" ({long_ms / ms:.2f}x)", end="")
         print(f"; the app's CPU {cpu:.0f} ms, {long_cpu:.0f} ms ({long_cpu / cpu:.2f}x)", flush=True)
 
     with model(0) as env, madoguchi(folder / "history", env) as app:

@@ -103,7 +103,7 @@ class Binding:
         block = Block.unpacked(row.words)
         if row.vectors is None:
             return self.with_vectors(block, link.stamp)
-        return Part(block, np.frombuffer(row.vectors, VECTOR).copy(), np.ones(len(block), bool), link.stamp, True)
+        return Part(block, np.frombuffer(row.vectors, VECTOR), np.ones(len(block), bool), link.stamp, True)
 
     def store(self, block: Block, after: int, last: int, replacing: Any = None) -> None:
         """Does nothing if another process was first, or if the messages have changed meanwhile."""

@@ -1,7 +1,6 @@
 """A run of one user's messages as arrays, in the form that ranking needs. It holds checksums and no text. Pure."""
 
 import hashlib
-import io
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -90,15 +89,18 @@ class Block:
 
     @classmethod
     def unpacked(cls, packed: bytes) -> "Block":
-        file = io.BytesIO(packed)
-        return cls(*({name: np.load(file) for name in part} for part in (_ROW, _DOCUMENT, _POSTINGS)))
+        parts: tuple[Columns, Columns, Columns] = ({}, {}, {})
+        at = 0
+        for columns, kinds in zip(parts, (_ROW, _DOCUMENT, _POSTINGS), strict=True):
+            for name, kind in kinds.items():
+                columns[name] = np.frombuffer(packed, kind, int.from_bytes(packed[at : at + 8], "little"), at + 8)
+                at += 8 + columns[name].nbytes + -columns[name].nbytes % 8
+        return cls(*parts)
 
     def packed(self) -> bytes:
-        file = io.BytesIO()
-        for columns, names in ((self.rows, _ROW), (self.documents, _DOCUMENT), (self.postings, _POSTINGS)):
-            for name in names:
-                np.save(file, columns[name])
-        return file.getvalue()
+        """Each column's length, and its values padded to eight bytes."""
+        columns = map((self.rows | self.documents | self.postings).__getitem__, _ROW | _DOCUMENT | _POSTINGS)
+        return b"".join(len(c).to_bytes(8, "little") + c.tobytes() + bytes(-c.nbytes % 8) for c in columns)
 
     def __len__(self) -> int:
         return len(self.rows["seq"])
@@ -122,10 +124,10 @@ class Block:
         rows = self.rows | {"first": self.rows["first"] & first}
         return Block(_taken(rows, kept), _taken(self.documents, staying), postings)
 
-    def spans(self, wanted: Keys) -> NDArray[np.int32]:
+    def spans(self, wanted: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Where each term's postings start, and end."""
-        known = self.postings["terms"]
-        return self.postings["starts"][np.array([known.searchsorted(wanted), known.searchsorted(wanted, "right")])]
+        known, starts = self.postings["terms"], self.postings["starts"]
+        return starts[known.searchsorted(wanted)], starts[known.searchsorted(wanted, "right")]
 
     def _terms(self) -> Keys:
         return np.repeat(self.postings["terms"], np.diff(self.postings["starts"]))

@@ -116,7 +116,8 @@ class Index:
     def set_vector(self, seq: int, packed: bytes) -> None:
         if (at := self.documents_at([seq])[0]) >= 0:
             part, at = self._part_of(at)
-            part.set_vectors([at], packed)
+            if not part.vectors["scale"][at]:
+                part.set_vectors([at], packed)
         for part in self.parts:
             part.embedded |= part.block.rows["seq"] == seq
 
@@ -131,7 +132,8 @@ class Index:
     def holders(self, wanted: Sequence[str]) -> NDArray[np.int64]:
         """How many documents have each term."""
         looked_for = keys(wanted)
-        return np.sum([np.diff(part.block.spans(looked_for), axis=0)[0] for part in self.parts], axis=0, dtype=np.int64)
+        starts, ends = np.sum([part.block.spans(looked_for) for part in self.parts], axis=0, dtype=np.int64)
+        return np.asarray(ends - starts)
 
     def keywords(self, wanted: Sequence[str], among: Mask | None = None) -> tuple[Scores, Positions, Positions, Scores]:
         """Each term's rarity; then for each match, in the terms' order, its term, document and BM25 strength."""
@@ -155,8 +157,8 @@ class Index:
                 b"".join(held[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)), "u2"
             )
             chosen = np.arange(len(found)) if among is None else np.flatnonzero(among[offset:].take(found))
-            limits = np.cumsum(ends - starts)
-            term = np.repeat(np.arange(len(wanted)), np.diff(chosen.searchsorted(limits), prepend=0))
+            limits = (ends - starts).cumsum()
+            term = limits.searchsorted(chosen, "right")
             terms.append(term)
             documents.append(found[chosen] + offset)
             counts.append(postings["counts"][chosen + (ends - limits)[term]])

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from ...errors import StorageError
 from ...storage.schema import messages
 from .facts import insert_new
-from .index import Scores, pack
+from .index import Index, Scores, pack
 from .schema import vectors
 from .shelf import Shelf, unsettled
 
@@ -96,8 +96,11 @@ class Indexer:
                 user_id = next(iter(self._waiting))
                 del self._waiting[user_id]
             try:
-                loading = self._embedder.status == "loading"
-                if self._step(user_id) or (loading and not self._closed.wait(0.5)):
+                if self._embedder.status == "loading":
+                    self._index(user_id)
+                    self._closed.wait(_HEAD_START)
+                    self.request(user_id)
+                elif self._step(user_id):
                     self.request(user_id)
             except StorageError as error:
                 logger.warning("Memory will be indexed later. %s", error)
@@ -108,10 +111,7 @@ class Indexer:
         """Gives the newest few messages their vectors. False when there is nothing more to do for now."""
         if self._closed.is_set():
             return False
-        with self._db.connect() as connection:
-            index = self._shelf.index(connection, user_id)
-        if unsettled(index):
-            index = self._shelf.settle(user_id)
+        index = self._index(user_id)
         if self._embedder.status != "ready" or not len(left := index.unembedded()):
             return False
         batch = left[: -_BATCH - 1 : -1].tolist()
@@ -137,6 +137,11 @@ class Indexer:
                 index.set_vector(seq, packed)
             self._shelf.store_vectors(connection, user_id, index)
         return bool(len(index.unembedded()))
+
+    def _index(self, user_id: str) -> Index:
+        with self._db.connect() as connection:
+            index = self._shelf.index(connection, user_id)
+        return self._shelf.settle(user_id) if unsettled(index) else index
 
     def _embed(self, text: str, bulk: bool) -> bytes | None:
         with self._lock:

@@ -37,7 +37,7 @@ __all__ = ["Hit", "Memory", "Recalled", "Totals"]
 RECALLED_MESSAGES = 4
 RECALLED_FACTS = 16
 _LOADING_PATIENCE = 120
-_READ_AT_ONCE = 16
+_READ_AT_ONCE, _MOST_JUDGED = 16, 64
 _FOUND = sa.select(
     *messages.c["seq", "id", "user_id", "content", "thread_id", "role", "name", "turn", "created_at"]
 ).where(messages.c.seq.in_(sa.bindparam("seqs", expanding=True)))
@@ -136,6 +136,11 @@ class Memory:
         if wait:
             self._indexer.finish(user_id, _LOADING_PATIENCE)
         self._catch_up(user_id, index)
+
+    def prepare(self) -> None:
+        """Has the indexes made or loaded in the background that a first turn would otherwise lack or wait for."""
+        for user_id in self._shelf.worth_preparing():
+            self._indexer.request(user_id)
 
     def follow(self, user_id: str) -> None:
         """Takes in a turn's messages, at a cost that does not grow with the history."""
@@ -241,7 +246,7 @@ def _among(index: Index, known: Collection[Said]) -> Mask:
 
 def _unveiled(veil: Veil, hits: Iterable[Hit]) -> Iterator[Hit]:
     """Those of which something is left, so that the others take no place."""
-    return (hit for hit in hits if veil.left_of(hit.thread_id, hit.turn, hit.id) != "")
+    return (hit for hit in islice(hits, _MOST_JUDGED) if veil.left_of(hit.thread_id, hit.turn, hit.id) != "")
 
 
 def _hits(

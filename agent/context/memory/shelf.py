@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
+from ...storage.schema import messages
 from . import facts
 from .binding import Binding, firsts
-from .block import EMPTY, Block, digest_keys
+from .block import EMPTY, FORMAT, Block, digest_keys
 from .index import Index, Part
-from .schema import forgotten
+from .schema import blocks, forgotten
 from .veil import Judged
 
 MOST_BYTES = 160_000_000
@@ -24,6 +25,7 @@ _MOST_USERS = 500
 _BLOCK, _BLOCK_POSTINGS = 4096, 600_000  # a block is full at so many messages, or terms of messages
 _LOOSE, _LOOSE_POSTINGS = 128, 40_000  # so many are worth storing
 _STEP = 512  # messages read at a time, and the most that a turn reads
+_PREPARED = 4
 _TRIES = 5
 
 
@@ -63,6 +65,16 @@ class Shelf:
                 index, _ = self._current(binding, slot)
             self.store_vectors(connection, user_id, index)
             return index
+
+    def worth_preparing(self) -> list[str]:
+        """At a start: the long histories that an earlier release left without blocks, and the last ones in use."""
+        bound = sa.select(blocks.c.user_id).filter_by(format=FORMAT)
+        long = sa.select(messages.c.user_id, messages.c.user_id.in_(bound)).group_by(messages.c.user_id)
+        with self._db.connect() as connection:
+            found = connection.execute(
+                long.having(sa.func.count() > _STEP).order_by(sa.func.max(messages.c.seq).desc())
+            )
+            return [user_id for at, (user_id, is_bound) in enumerate(found) if at < _PREPARED or not is_bound]
 
     def store_vectors(self, connection: sa.Connection, user_id: str, index: Index) -> None:
         for part in index.parts[:-2]:  # the last stored block is still growing

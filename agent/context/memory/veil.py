@@ -23,8 +23,10 @@ from .wording import digests, is_blank, says_the_same, without
 
 _LOOKS_BACK = 3  # turns, for a follow-up to a withheld reply
 _IDENTIFIER = re.compile(r"[a-z0-9_.:/+-]*|[\d:T+.-]+")
-Judged = dict[str, tuple[Any, dict[str, str]]]
-"""Thread → what its verdicts rest on, and those."""
+_RECENT, _MOVES_BY = 100, 20  # turns: a turn judges no more of a long thread than these
+_MOST_JUDGED = 32
+Judged = dict[tuple[str, int], tuple[Any, dict[str, str]]]
+"""Thread and first turn → what its verdicts rest on, and those."""
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,23 @@ class Veil:
     def __bool__(self) -> bool:
         return bool(self.gone or self.forgotten)
 
-    def over(self, thread_id: str) -> Mapping[str, str]:
-        """Message id → what is left of it, for each message of the thread that is withheld in whole or in part."""
+    def over(self, thread_id: str, turn: int = 0, also: Iterable[Said] = ()) -> Mapping[str, str]:
+        """Message id → what is left of it, for each message of the thread that is withheld in whole or in part.
+
+        With a `turn`, that is told only from a hundred turns before it on, and of the older messages in `also`.
+        """
         if not self:
             return {}
+        first = _first_judged(turn)
         with self.db.connect() as connection:
-            which = self._reached(thread_id)
+            which = self._reached(thread_id).where(messages.c.turn >= first - _LOOKS_BACK)
             basis = (transcript.extent(connection, which), self.gone, self.forgotten)
-            if not (known := self.judged.get(thread_id)) or known[0] != basis:
-                known = self.judged[thread_id] = (basis, self._judge(connection, thread_id, which))
-        return known[1]
+            if not (known := self.judged.get((thread_id, first))) or known[0] != basis:
+                if len(self.judged) >= _MOST_JUDGED:
+                    self.judged.clear()
+                known = self.judged[thread_id, first] = (basis, self._judge(connection, thread_id, which, first > 0))
+        older = {said.id: self.left_of(thread_id, said.turn, said.id) for said in also if said.turn < first}
+        return {name: left for name, left in older.items() if left is not None} | known[1] if older else known[1]
 
     def left_of(self, thread_id: str, turn: int, message_id: str) -> str | None:
         """For one message of any thread. None if nothing of it is withheld."""
@@ -139,13 +148,16 @@ class Veil:
         if at and not later:
             return True
         since = self if len(later) == len(self.gone) else replace(self, gone=later, forgotten=frozenset(), judged={})
-        return self.text(written, at) == written and not self._said(thread_id, through, since.over(thread_id))
+        if self.text(written, at) != written or since._reaches_further(thread_id, through):
+            return False
+        return not self._said(thread_id, through, since.over(thread_id, through))
 
     def summary(self, thread_id: str, summary: str, scope: Mapping[str, Any], edits: Edits | None = None) -> str:
         """Extracts of what may still be read stand in for a model's summary that cannot be trusted."""
         if not (self and summary):
             return summary
-        through, withheld = scope["through_turn"], self.over(thread_id)
+        through = scope["through_turn"]
+        withheld = self.over(thread_id, through)
         written, heading, extracts = summary.partition(EXTRACTS)
         if scope["written_by"] == "user":
             return self.text(summary, 0)
@@ -153,12 +165,16 @@ class Veil:
             said = [replace(s, content=withheld.get(s.id, s.content)) for s in self._said(thread_id, through)]
             own = [each for each in said if each.id not in (edits or {}) and each.role == "user" and each.content]
             return fold("", own, model_follows=True) if own else ""
-        if not (heading and withheld):
+        unjudged = bool(heading) and self._reaches_further(thread_id, through)
+        if not (heading and (withheld or unjudged)):
             return summary
+        judged = "\n".join(single_spaced(s.content) for s in self._said(thread_id, through)) if unjudged else ""
         cut = [(single_spaced(s.content), withheld[s.id]) for s in self._said(thread_id, through, withheld)]
 
         def kept(line: str) -> str:
             extract = line.removeprefix("- ").removesuffix("…")
+            if unjudged and extract not in judged:
+                return ""
             left = next((single_spaced(left) for whole, left in cut if extract in whole), extract)
             return line if extract in left else f"- {left[: len(extract)]}" if left else ""
 
@@ -175,9 +191,20 @@ class Veil:
         untimed = self.forgotten and all(gone.replaced for gone in self.gone)  # an earlier release forgot them
         return transcript.reached(self.user_id, thread_id, self.made_at if untimed else max(g.at for g in self.gone))
 
-    def _judge(self, connection: sa.Connection, thread_id: str, which: sa.Select[Any]) -> dict[str, str]:
+    def _reaches_further(self, thread_id: str, turn: int) -> bool:
+        """Whether something may be withheld among the turns that are too far before `turn` to be judged with it."""
+        if not (self and _first_judged(turn)):
+            return False
+        with self.db.connect() as connection:
+            return bool(
+                connection.execute(self._reached(thread_id).where(messages.c.turn < _MOVES_BY).limit(1)).first()
+            )
+
+    def _judge(
+        self, connection: sa.Connection, thread_id: str, which: sa.Select[Any], midway: bool = False
+    ) -> dict[str, str]:
         lines, current = transcript.lines(connection, which, self.forgotten), {f.message_id for f in self.standing}
-        return judge(lines, self.gone, current, cache(partial(transcript.by_model, connection, thread_id)))
+        return judge(lines, self.gone, current, cache(partial(transcript.by_model, connection, thread_id)), midway)
 
     def _has(self, hit: Hit) -> bool:
         with self.db.connect() as connection:
@@ -185,10 +212,16 @@ class Veil:
 
     def _said(self, thread_id: str, through: int, only: Collection[str] | None = None) -> list[Said]:
         select = sa.select(messages.c.id, messages.c.role, messages.c.content, messages.c.turn)
-        select = select.where(messages.c.thread_id == thread_id, messages.c.turn <= through)
+        select = select.where(
+            messages.c.thread_id == thread_id, messages.c.turn.between(_first_judged(through), through)
+        )
         with self.db.connect() as connection:
             rows = connection.execute(select.order_by(messages.c.turn, messages.c.seq))
             return [Said(*row) for row in rows if only is None or row.id in only]
+
+
+def _first_judged(turn: int) -> int:
+    return max(turn - _RECENT, 0) // _MOVES_BY * _MOVES_BY
 
 
 def _without(text: str, gone: Retired, was_there: Callable[[str], bool] = bool, loosely: bool = False) -> str:

@@ -82,11 +82,18 @@ def strings(value: Any) -> Iterator[str]:
 
 
 def judge(
-    lines: Sequence[Line], retired: Sequence[Retired], current: Collection[str], by_model: Callable[[int], bool]
+    lines: Sequence[Line],
+    retired: Sequence[Retired],
+    current: Collection[str],
+    by_model: Callable[[int], bool],
+    midway: bool = False,
 ) -> dict[str, str]:
-    """Message id → what is left of it, which may be nothing. `current` are the ids of messages whose facts stand."""
+    """Message id → what is left of it, which may be nothing. `current` are the ids of messages whose facts stand.
+
+    Lines that begin `midway` through a thread may follow up on a withheld reply.
+    """
     left: dict[str, str] = {}
-    after: list[Retired] = []
+    after = list(retired) if midway else []
     for _, group in groupby(lines, lambda line: line.turn):
         turn = list(group)
         asked = turn[0] if turn[0].role == "user" else None

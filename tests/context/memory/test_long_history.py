@@ -1,11 +1,13 @@
 """The index in stored blocks: it ranks as one that was built afresh, and a turn's work does not grow with it."""
 
+import itertools
 import random
 
 import pytest
 import sqlalchemy as sa
 
 from agent.context.memory import Memory, block, schema, shelf, shortlist
+from agent.context.window import EXTRACTS, Said
 from agent.storage.schema import messages
 
 from .test_memory import WordEmbedder, World
@@ -167,3 +169,25 @@ def test_a_bulk_is_embedded_by_the_spare_model_which_then_ends(world):
     world.say("one more")
     memory._indexer.finish("ann", 600)
     assert main.seen == ["one more"]
+
+
+def test_a_start_binds_what_an_earlier_release_stored(world, small_blocks):
+    fill(world, "old", 40)
+    world.memory.prepare()
+    world.memory._indexer._worker.join()
+    assert world.rows(schema.blocks) > 1
+
+
+def test_a_long_thread_is_judged_only_near_its_end_and_nothing_older_gets_through(world):
+    told = Said(world.say("I live in Sendai"), "user", "I live in Sendai", 1)
+    fill(world, "t", 600)
+    world.clock = itertools.count(300)
+    again = world.say("Sendai is cold")
+    world.memory.forget_fact("ann", world.memory.facts("ann")[0].id)
+    veil = world.memory.veil("ann")
+    assert {told.id, again} <= veil.over("t").keys()
+    assert (told.id in veil.over("t", 300), again in veil.over("t", 300)) == (False, True)
+    assert "Sendai" not in veil.over("t", 300, [told])[told.id]
+    assert not veil.trusts("t", "They live in the north.", 290)
+    scope = {"through_turn": 290, "written_by": "extracts"}
+    assert veil.summary("t", f"{EXTRACTS}\n- I live in Sendai\n- w1x", scope).splitlines() == [EXTRACTS, "- w1x"]
