@@ -149,7 +149,10 @@ def test_a_backup_from_an_older_release_is_brought_up_to_date(saved, variables_f
     before_memory = """
         DROP TABLE memory_vectors; DROP TABLE memory_facts; DROP TABLE memory_forgotten;
         DROP TABLE memory_retired; DROP TABLE memory_summaries; DROP TABLE memory_blocks;
+        DROP TABLE keyed_requests;
         DELETE FROM alembic_version WHERE version_num LIKE 'memory%';
+        UPDATE alembic_version SET version_num = 'conversation_3' WHERE version_num = 'requests_1';
+        INSERT INTO alembic_version VALUES ('notebook_1');
     """
     report = restore(Settings(variables_for("sqlite")), rewritten(saved[0], tmp_path, "agent.db", before_memory))
     assert (report.rows["threads"], report.rows["memory_facts"]) == (3, 0)
