@@ -3,7 +3,6 @@
 import json
 import unicodedata
 from collections.abc import Collection, Container, Iterator
-from functools import cache
 from typing import Any, get_args
 from urllib.parse import parse_qsl
 
@@ -45,13 +44,13 @@ def unknown_in(given: Collection[str], known: Container[str], within: str = "", 
     """Without `strict`, a name that looks like `user_id` is only one more of them."""
     if len(given) > _MOST:
         raise BadInput(f"The request has over {_MOST:,} fields. See /docs for those that this route takes.")
-    unknown = [name for name in given if name not in known]
+    unknown = [name if len(name) <= _LONGEST else "…" for name in given if name not in known]
     if strict and (misspelt := next(filter(_means_the_user, unknown), None)):
         raise BadInput(
             f"`{within}{misspelt}` is not read, and without user_id a request is for the user `{LOCAL_USER}`. "
             "Write it as `user_id`, in the query or at the top level of the body."
         )
-    return [within + (name if len(name) <= _LONGEST else "…") for name in unknown]
+    return [within + name for name in unknown]
 
 
 def _elsewhere(parameter: Any) -> bool:
@@ -77,7 +76,6 @@ def _unread(given: Any, model: type[BaseModel] | None, within: str = "") -> Iter
             yield from _unread(given[name], _model_in(fields[name].annotation), f"{within}{name}.")
 
 
-@cache
 def _model_in(annotation: Any) -> type[BaseModel] | None:
     kinds = (annotation, *get_args(annotation))
     return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), None)
@@ -85,7 +83,7 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
 
 def _means_the_user(name: str) -> bool:
     """In any case and width, with any punctuation, and with one slip of the hand. `user_ip` is another word."""
-    word = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:_LONGEST]).casefold()))
+    word = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
     if len(word) != len(_USER):
         short, long = sorted((word, _USER), key=len)
         return len(long) == len(short) + 1 and any(long[:at] + long[at + 1 :] == short for at in range(len(long)))

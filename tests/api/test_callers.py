@@ -4,7 +4,6 @@ import io
 import zipfile
 
 import pytest
-from jsonschema import Draft202012Validator
 
 from tests.api.test_repeats import CHAT, HELLO, last_event
 
@@ -22,6 +21,7 @@ def test_every_route_refuses_a_user_that_it_would_not_read(client):
             assert refused.status_code == 422 and "`userId`" in refused.json()["detail"], (verb, path)
         for request in ({"json": {"user_id": "ann"}}, {"data": {"user_id": "ann"}}) if verb == "get" else ():
             assert "in the query" in client.request(verb, path, **request).json()["detail"], path
+    assert client.request("DELETE", "/threads/t", data={"user_id": "ann"}).status_code == 422
     assert client.get("/threads?user_id=ann&user_id=bob").status_code == 422
     nested = client.post("/chat", json=HELLO | {"file": {"content_base64": "YQ==", "user_id": "ann"}})
     assert "`file.user_id`" in nested.json()["detail"]
@@ -47,8 +47,7 @@ def test_other_fields_are_accepted_and_named(client, user):
     answer = client.post("/chat", json=odd, params={"trace": "1", "user_id": "other"})
     assert answer.json()["ignored"] == ["trace", "色", "?user_id"]
     assert answer.headers["Ignored-Fields"] == "trace, %E8%89%B2, ?user_id"
-    closed = client.app.openapi()["components"]["schemas"]["Answer"]["properties"]
-    Draft202012Validator(closed["ignored"]).validate(answer.json()["ignored"])
+    assert answer.json().keys() == client.app.openapi()["components"]["schemas"]["Answer"]["properties"].keys()
     assert last_event(client.post("/chat/stream", json=odd))["ignored"] == ["色"]
     assert client.get("/turns", params={"stauts": "done", "status": "done"}).json()["ignored"] == ["stauts"]
     assert client.post("/threads/import", json=CHAT | {"userId": "theirs"}).json()["ignored"] == ["userId"]

@@ -13,6 +13,7 @@ from agent.assistant import Assistant
 from agent.runtime.housekeeping import tidy
 from agent.storage.requests import KEPT_SECONDS
 from agent.storage.schema import keyed_requests, turns
+from tests.skills.research.scripts import diary_config, follow
 from tests.support.app import eventually
 from tests.support.endpoint import Answer
 
@@ -107,6 +108,21 @@ def test_a_failed_turn_goes_on_unless_the_thread_has(client, endpoint, model_ass
     assert (gone_on.status_code, gone_on.json()["turn"]) == (409, 1)
     branches = [post(client, f"/threads/{thread}/retry", {"turn": 1}, "retry").json() for _ in range(2)]
     assert branches[0] == branches[1] and sizes(client) == [1, 2]
+
+
+def test_a_repeated_approval_does_not_approve_the_next_call(open_assistant, endpoint, tmp_path):
+    env, diary = diary_config(tmp_path)
+    assistant = open_assistant(**env, **endpoint.env)
+    assistant.run(assistant.toolbox.ready())
+    client = TestClient(create_api(lambda: assistant), base_url="http://127.0.0.1")
+    follow(endpoint, *([("diary__write_entry", {"text": text})] for text in "一二"), "書きました[1]。")
+    for path, body in (
+        ("/chat", {"user_input": "diaryサーバーに今日のことを書いて", "session_id": "t"}),
+        ("/threads/t/approval", {"action": "approve"}),
+    ):
+        first, again = (post(client, path, body, path).json() for _ in range(2))
+        assert first == again and first["status"] == "waiting"
+    assert diary.read_text("utf-8") == "一\n"
 
 
 def test_every_post_that_acts_takes_a_key(client):
