@@ -28,7 +28,7 @@ class Finish:
     def mark(self, headers: MutableHeaders) -> None:
         if self.ignored:
             names = (quote(name[:40], safe="?", errors="replace") for name in self.ignored[:_NAMED])
-            headers["Ignored-Fields"] = ", ".join(names)[:1000]
+            headers["Ignored-Fields"] = ", ".join(filter(None, names))[:1000].rstrip(", ")
         if self.repeated:
             headers["Idempotent-Replayed"] = "true"
 

@@ -16,7 +16,7 @@ def routes(client):
 def test_every_route_refuses_a_user_that_it_would_not_read(client):
     client.params = {}
     for verb, path in routes(client):
-        for request in ({"params": {"userId": "ann"}}, {"json": {"userId": "ann"}}):
+        for request in ({"params": {"userId": "ann"}}, {"json": CHAT | {"userId": "ann"}}):
             refused = client.request(verb, path, **request)
             assert refused.status_code == 422 and "`userId`" in refused.json()["detail"], (verb, path)
         for request in ({"json": {"user_id": "ann"}}, {"data": {"user_id": "ann"}}) if verb == "get" else ():
@@ -51,7 +51,7 @@ def test_other_fields_are_accepted_and_named(client, user):
     assert last_event(client.post("/chat/stream", json=odd))["ignored"] == ["色"]
     assert client.get("/turns", params={"stauts": "done", "status": "done"}).json()["ignored"] == ["stauts"]
     assert client.post("/threads/import", json=CHAT | {"userId": "theirs"}).json()["ignored"] == ["userId"]
-    export = client.get("/threads/named/export", params={"user_id": user, "format": "markdown", "pretty": ""})
+    export = client.get("/threads/named/export", params={"user_id": user, "format": "markdown", "pretty": "", "": ""})
     assert export.headers["Ignored-Fields"] == "pretty" and export.text.startswith("# ")
     assert client.post("/chat", json=HELLO | {"list": [0] * 1_100_000}).status_code == 413
 

@@ -5,11 +5,15 @@ from alembic import op
 
 revision = "requests_1"
 down_revision = None
-depends_on = ("conversation_3", "memory_2", "notebook_1")
+depends_on = ("conversation_3", "notebook_1")
 
 _THREAD_IDS = (
-    *("threads.id", "threads.parent_id", "messages.thread_id", "turns.thread_id", "turns.ran_in"),
-    *("memory_summaries.thread_id", "notes.source_thread"),
+    "threads.id",
+    "threads.parent_id",
+    "messages.thread_id",
+    "turns.thread_id",
+    "turns.ran_in",
+    "notes.source_thread",
 )
 
 
