@@ -64,7 +64,7 @@ def for_model(call: Call, observe: Callable[[Call], str]) -> str:
         return f"Error: {call.refusal}"
     arguments = json.dumps(call.arguments, ensure_ascii=False)
     edit = f"The user changed the arguments to {clipped(arguments)}\n" if call.edited else ""
-    return edit + (as_data(clipped(observe(call))) if call.ok else f"Error:\n{as_data(call.text)}")
+    return edit + (as_data(clipped(observe(call))) if call.ok else f"Error:\n{as_data(clipped(call.text))}")
 
 
 def clipped(text: str, most: int = MAX_TEXT) -> str:

@@ -64,6 +64,9 @@ class Server(ThreadingHTTPServer):
         self.requests, self.queue = [], []
         self.answer = lambda path, request: self.queue.pop(0)
 
+    def handle_error(self, request, client_address):
+        """A client that hangs up is part of the tests."""
+
     def close(self):
         self.shutdown()
         self.server_close()
