@@ -8,6 +8,7 @@ from ..errors import ConfigError, MadoguchiError
 from ..models.chat import time_limit
 from ..phrase import Phrase
 from ..services import Services
+from ..tools.blame import one_caller
 from .job import Job
 
 _KEPT = Phrase(
@@ -50,7 +51,7 @@ class TurnLimit:
 
         try:
             async with limit:
-                with allowance.allowed(self._characters, on_excess):
+                with allowance.allowed(self._characters, on_excess), one_caller():
                     await work()
         except TimeoutError:
             if not limit.expired():

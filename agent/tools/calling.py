@@ -3,46 +3,57 @@
 import asyncio
 from typing import Any
 
+from .blame import current_caller
 from .connection import Connection
 from .held import Unavailable
 from .names import prefix
 from .results import ToolInfo, ToolResult, read_result
-from .stuck import Flight, is_to_blame
+from .stuck import Flight
 
-_MOST_LOSSES, _MOST_STALLS = 1, 2
+_MOST_LOSSES, _MOST_STALLS = 1, 3
 
 
 async def call(
     connection: Connection, name: str, arguments: dict[str, Any], meta: dict[str, str] | None, timeout: float
 ) -> ToolResult:
     """Each try has the whole time-out, since the last may have waited behind another user's call."""
-    server, cleared = connection.config.name, asyncio.get_running_loop().create_future()
+    server, caller = connection.config.name, current_caller()
+    tries: list[Flight] = []
     losses = stalls = 0
     try:
         while True:
-            flight = None
+            tool, flight = _named(connection, name), None
+            if tool and (stalls > _MOST_STALLS or await caller.is_to_blame(server, timeout)):
+                return _got_stuck(tool)
             try:
                 async with asyncio.timeout(timeout):
                     held = await connection.hold()
-                    if not (tool := next((tool for tool in connection.tools if tool.name == name), None)):
+                    if not (tool := _named(connection, name)):
                         bare = name.removeprefix(prefix(server))
                         return ToolResult(server, bare, False, None, f"The server {server} has no tool named {bare}.")
-                    answer = await held.call(flight := Flight(tool, timeout, cleared), arguments, meta)
-                cleared.set_result(stalls == 1)
+                    tries.append(flight := Flight(tool, timeout, caller))
+                    answer = await held.call(flight, arguments, meta)
+                _settle(tries, cleared=True)
                 return read_result(server, tool.tool, answer, tool.own)
             except Unavailable as error:
-                if not flight:
-                    raise
-                if flight.sent and not flight.tool.repeatable_with(arguments):
+                _settle(tries[:-1], cleared=False)
+                if flight and flight.sent and not flight.tool.repeatable_with(arguments):
                     return _not_repeated(flight.tool, error)
-                if error.suspects is None:
-                    if (losses := losses + 1) > _MOST_LOSSES:
-                        raise
-                elif (stalls := stalls + 1) > _MOST_STALLS or await is_to_blame(flight, error.suspects):
-                    return _got_stuck(flight.tool)
+                stalls, losses = stalls + error.stuck, losses + (not error.stuck)
+                if not flight or losses > _MOST_LOSSES:
+                    raise
     finally:
-        if not cleared.done():
-            cleared.set_result(False)
+        _settle(tries, cleared=False)
+
+
+def _named(connection: Connection, name: str) -> ToolInfo | None:
+    return next((tool for tool in connection.tools if tool.name == name), None)
+
+
+def _settle(tries: list[Flight], cleared: bool) -> None:
+    for flight in tries:
+        if not flight.cleared.done():
+            flight.cleared.set_result(cleared)
 
 
 def after_no_answer(tool: ToolInfo | None) -> str:

@@ -111,8 +111,7 @@ class Connection:
             if not opened.done() and self.config.transport == "stdio":
                 await asyncio.sleep(0.05)  # Its last words may still be in the pipe.
             self._let_go(opened, held, failure or Unavailable("It was disconnected."), stderr)
-        was_stuck = held.ended.result().suspects is not None
-        if held.since and (was_stuck or time.monotonic() - held.since > STABLE_AFTER):
+        if held.since and (held.ended.result().stuck or time.monotonic() - held.since > STABLE_AFTER):
             self.open()
 
     async def _start(self, held: Held, opened: asyncio.Future[Held | None]) -> None:

@@ -1,12 +1,13 @@
 """A session while it lasts: the calls on it, and the watch that is kept on its server."""
 
 import asyncio
-from collections.abc import Collection, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from mcp import McpError, types
 
+from .blame import accuse
 from .causes import explain, is_lost
 from .client import Session
 from .program import Program
@@ -23,10 +24,9 @@ PING_IDLE = {"stdio": 5.0, "http": 30.0, "sse": 30.0}
 class Unavailable(Exception):
     """There is no session, or it ended before the answer came."""
 
-    def __init__(self, cause: str, suspects: Collection[Flight] | None = None) -> None:
+    def __init__(self, cause: str, stuck: bool = False) -> None:
         super().__init__(cause)
-        self.suspects = suspects
-        """If the server was stuck: the calls that may have caused it."""
+        self.stuck = stuck
 
 
 class Held:
@@ -60,7 +60,7 @@ class Held:
             if is_lost(error):
                 self.end(Unavailable(explain(error, self.config)))
             if self.ended.done():
-                raise Unavailable(str(cause := self.ended.result()), cause.suspects) from None
+                raise Unavailable(str(cause := self.ended.result()), cause.stuck) from None
             self._vitals.heard()
             raise
         self._vitals.heard()
@@ -127,8 +127,9 @@ class Held:
 
     def _stuck(self) -> Unavailable:
         suspects = [flight for flight in self._flights if flight.suspect]
-        cause = Unavailable("It stopped answering.", [each for each in suspects if each.late_by >= 0] or suspects)
-        self.end(cause)
+        suspects = [each for each in suspects if each.late_by >= 0] or suspects
+        accuse(self.config.name, [(each.caller, each.cleared) for each in suspects])
+        self.end(cause := Unavailable("It stopped answering.", stuck=True))
         if self._program:
             self._program.kill()
         return cause

@@ -1,10 +1,11 @@
-"""Telling a server that is stuck from one that is slow, and the call that did it from those that were in its way."""
+"""Telling a server that is stuck from one that is slow."""
 
 import asyncio
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
+from .blame import Caller
 from .results import ToolInfo
 
 SPINNING = 3.0  # seconds of one thread's processor time, which a busy machine does not stretch
@@ -22,8 +23,9 @@ class Flight:
 
     tool: ToolInfo
     timeout: float
-    cleared: asyncio.Future[bool]
-    """Once the call has ended: whether it ran again after a server stuck, with no further harm."""
+    caller: Caller
+    cleared: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+    """Whether the call's next try was answered."""
     began: float = field(default_factory=time.monotonic)
     sent: bool = False
     suspect: bool = False
@@ -84,15 +86,3 @@ class Vitals:
     def _burnt(self, before: ThreadTimes) -> float:
         """By the busiest thread. A server under load spreads its time over many."""
         return max((used - before.get(thread, 0) for thread, used in self._thread_times().items()), default=0)
-
-
-async def is_to_blame(flight: Flight, suspects: Collection[Flight]) -> bool:
-    """A server cannot say what it is stuck on. So the oldest call waits while the others run again on the new one.
-
-    If they all get through, it was the cause, and the new server is spared it.
-    """
-    if flight is not min(suspects, key=lambda each: each.began, default=None):
-        return False
-    if others := [each.cleared for each in suspects if each is not flight]:
-        await asyncio.wait(others, timeout=flight.timeout)
-    return all(cleared.done() and cleared.result() for cleared in others)

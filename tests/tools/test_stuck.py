@@ -10,6 +10,7 @@ import pytest
 
 from agent.errors import ToolError
 from agent.tools import held, oversized, own, results, stuck
+from agent.tools.blame import one_caller
 from tests.tools.test_sessions import until
 
 
@@ -32,8 +33,11 @@ async def ours(toolbox_with, monkeypatch):
 async def test_a_call_that_holds_the_gil_fails_and_the_others_go_on(ours, tmp_path):
     first = (await call(ours, "a", "pid")).data
     keyed, bare, culprit = (tmp_path / name for name in ("keyed", "bare", "culprit"))
-    spinning = call(ours, "a", "stick", how="pattern", log=str(culprit))
-    await until(lambda: runs(culprit))
+    with one_caller():  # as a turn's hint, which gives up, and then its skill
+        hint = call(ours, "a", "stick", how="pattern", log=str(culprit))
+        await until(lambda: runs(culprit))
+        hint.cancel()
+        spinning = call(ours, "a", "stick", how="pattern", log=str(culprit))
     keyed.write_text("0\n")
     bare.write_text("0\n")
     queued = [call(ours, "b", "write", log=str(keyed), key="k"), call(ours, "c", "write", log=str(bare))]
