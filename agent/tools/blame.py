@@ -43,7 +43,7 @@ def one_caller() -> Iterator[None]:
 
 
 def accuse(server: str, suspects: Collection[tuple[Caller, asyncio.Future[bool]]]) -> None:
-    """A server cannot say what it is stuck on. So one caller waits while the others' calls run again.
+    """A server cannot say what it is stuck on. So one caller waits while those as suspect run again.
 
     That is the one most often suspected, and of those the first: `suspects` has the oldest call first.
     """
@@ -51,4 +51,5 @@ def accuse(server: str, suspects: Collection[tuple[Caller, asyncio.Future[bool]]
     for caller in callers:
         caller.suspicions += 1
     if accused := max(callers, key=lambda each: each.suspicions, default=None):
-        accused.alibis[server] = [cleared for caller, cleared in suspects if caller is not accused]
+        rivals = {each for each in callers if each is not accused and each.suspicions == accused.suspicions}
+        accused.alibis[server] = [cleared for caller, cleared in suspects if caller in rivals]

@@ -39,7 +39,8 @@ class Held:
         self.stale = False
         self._wake = asyncio.Event()
         self._flights: dict[Flight, asyncio.Task[types.CallToolResult]] = {}
-        self._vitals = Vitals(config.own and bool(program), program.thread_times if program else dict)
+        self._is_ours = config.own and bool(program)
+        self._vitals = Vitals(self._is_ours, program.thread_times if program else dict)
 
     def end(self, cause: Unavailable) -> None:
         if not self.ended.done():
@@ -70,11 +71,12 @@ class Held:
         self, flight: Flight, arguments: dict[str, Any], meta: dict[str, str] | None
     ) -> types.CallToolResult:
         async def fly() -> types.CallToolResult:
-            if not flight.tool.repeatable_with(arguments):
-                await self._ping()  # Finds a server that died while idle, before anything is at stake.
+            # Finds a dead or stuck server before anything is at stake, and before this call can be suspected.
+            if not flight.tool.repeatable_with(arguments) or (self._is_ours and self._vitals.in_doubt(self._flights)):
+                await self._ping()
             if flight.abandoned:
                 raise asyncio.CancelledError
-            flight.sent, flight.suspect = True, not self._vitals.is_silent
+            flight.sent = True
             return await self.request(self.session.call(flight.tool.tool, arguments, meta))
 
         def landed(task: asyncio.Task[types.CallToolResult]) -> None:
@@ -126,7 +128,7 @@ class Held:
             await self.request(self.session.ping())
 
     def _stuck(self) -> Unavailable:
-        suspects = [flight for flight in self._flights if flight.suspect]
+        suspects = [flight for flight in self._flights if flight.sent]
         suspects = [each for each in suspects if each.late_by >= 0] or suspects
         accuse(self.config.name, [(each.caller, each.cleared) for each in suspects])
         self.end(cause := Unavailable("It stopped answering.", stuck=True))

@@ -12,7 +12,7 @@ SPINNING = 3.0  # seconds of one thread's processor time, which a busy machine d
 BLOCKED = 10.0  # seconds in which ours neither answers a ping nor computes
 LEAST_SILENCE = 3.0
 LONGEST_LOCAL, LONGEST_WEB = 30.0, 300.0  # seconds past a call's time-out
-_AT_REST = 0.05
+_AT_REST = _A_MOMENT = 0.05
 
 ThreadTimes = Mapping[tuple[int, int], float]
 
@@ -28,8 +28,6 @@ class Flight:
     """Whether the call's next try was answered."""
     began: float = field(default_factory=time.monotonic)
     sent: bool = False
-    suspect: bool = False
-    """Sent while the server still answered."""
     abandoned: bool = False
     times_when_late: ThreadTimes | None = None
 
@@ -51,9 +49,10 @@ class Vitals:
         self._unanswered = 0.0
         self._times_when_silent: ThreadTimes | None = None
 
-    @property
-    def is_silent(self) -> bool:
-        return self._unanswered > 0
+    def in_doubt(self, flights: Collection[Flight]) -> bool:
+        """Whether the server may be stuck already."""
+        lately = time.monotonic() - _A_MOMENT
+        return self._unanswered > 0 or (self._heard_at < lately and any(f.sent and f.began < lately for f in flights))
 
     def stays_silent(self, waited: float, flights: Collection[Flight]) -> bool:
         """Whether to give up, after waiting once more for a ping's answer.
