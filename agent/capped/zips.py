@@ -8,7 +8,7 @@ from typing import IO
 MOST_MEMBERS = 50_000
 BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 _LIST_BYTES = 100 * MOST_MEMBERS
-_LEAST_ALLOWED, _MOST_TIMES = 10 * 2**20, 200
+_LEAST_ALLOWED, _MOST_TIMES = 2 * 2**20, 200
 
 
 class TooManyMembers(zipfile.BadZipFile):

@@ -1,7 +1,7 @@
 """One user's applications in memory, each with the deadlines that are its own."""
 
 import datetime as dt
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -24,9 +24,10 @@ class Board:
         query = sa.select(applications).filter_by(user_id=self.user_id).order_by(applications.c.position)
         self.rows: dict[str, Row] = {row["id"]: dict(row) for row in book.connection.execute(query).mappings()}
         self._stored = dict(self.rows)
+        self.name = cache(partial(Name.of, self.user_id))
 
     def named(self, company: str) -> list[Row]:
-        return Name.of(self.user_id, company).among(self.rows.values()) if self.rows else []
+        return self.name(company).among(self.rows.values()) if self.rows else []
 
     def listed(self, rows: list[Row] | None = None) -> list[Application]:
         """In the order they were added."""
@@ -74,7 +75,7 @@ class Board:
                 continue
             stage = next(iter(stages_in(deadline["title"])), None)
             if deadline["company"]:
-                found[id] = [Name.of(self.user_id, deadline["company"])], stage
+                found[id] = [self.name(deadline["company"])], stage
             elif stage:
                 found[id] = self._names_in(deadline["title"], stage), stage
         return found
@@ -82,7 +83,7 @@ class Board:
     def _names_in(self, title: str, stage: Stage) -> list[Name]:
         """What is left of ひかり商会の一次面接, and any name in it. A test with more to its title may be a class's."""
         found = [] if stage == "test" else mentions.find(self.user_id, title)
-        return [Name.of(self.user_id, without_step(title)), *(Name(each.text, each.resolution) for each in found)]
+        return [self.name(without_step(title)), *(Name(each.text, each.resolution) for each in found)]
 
     def save(self) -> None:
         connection = self.book.connection

@@ -14,7 +14,7 @@ from ..deadlines import store as deadlines
 from . import progress
 from .board import Board
 from .dates import Dates
-from .names import Name, Row
+from .names import Row
 from .refusals import Refusal
 
 MAX_APPLICATIONS = 1000
@@ -58,7 +58,7 @@ class Editor:
             raise Refusal("missing" if edit.id else "no_company")
         rows = self.board.named(edit.company)
         if edit.role or edit.exactly or edit.action == "add":
-            name = Name.of(self.board.user_id, edit.company)
+            name = self.board.name(edit.company)
             return next((r for r in rows if name.is_of(r) and title_key(r["role"]) == title_key(edit.role)), None)
         rows = [row for row in rows if row["stage"] not in ENDED] or rows
         if len(rows) > 1:
@@ -123,10 +123,10 @@ class Editor:
     def _names(self, company: str, role: str) -> Row:
         if not 0 < len(company) <= MAX_NAME or len(role) > MAX_NAME:
             raise Refusal("no_company")
-        return Name.of(self.board.user_id, company).columns() | {"role": role}
+        return self.board.name(company).columns() | {"role": role}
 
     def _twin(self, row: Row) -> bool:
-        name = Name.of(self.board.user_id, row["company"])
+        name = self.board.name(row["company"])
         others = (other for other in self.board.rows.values() if other["id"] != row["id"])
         return any(name.is_of(other) and title_key(other["role"]) == title_key(row["role"]) for other in others)
 

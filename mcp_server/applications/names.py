@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..companies.names import Resolution, resolve
@@ -29,13 +30,22 @@ class Name:
             "legal_name": listed[1],
         }
 
-    def is_of(self, row: Mapping[str, Any]) -> bool:
+    @cached_property
+    def _marks(self) -> tuple[frozenset[str], str]:
         employer = self.resolution.employer
-        if employer and row["employer_id"] in employer.ids:
-            return True
-        return (name_key(self.written) or self.written) == (name_key(row["company"]) or row["company"])
+        return frozenset(employer.ids if employer else ()), name_key(self.written) or self.written
+
+    def is_of(self, row: Mapping[str, Any]) -> bool:
+        ids, key = self._marks
+        return row["employer_id"] in ids or _key(row["company"]) == key
 
     def among(self, rows: Iterable[Row]) -> list[Row]:
         """The applications at this company. Failing that, at those that it may be short for: 三菱 for 三菱商事."""
         rows, possible = list(rows), {id for employer in self.resolution.candidates for id in employer.ids}
         return [row for row in rows if self.is_of(row)] or [row for row in rows if row["employer_id"] in possible]
+
+
+@lru_cache(maxsize=4096)
+def _key(company: str) -> str:
+    """Each row of an import is compared with the whole board."""
+    return name_key(company) or company

@@ -48,7 +48,7 @@ def read(data: bytes, zone: ZoneInfo, today: dt.date) -> tuple[list[Entry], list
     parts = [part for calendar in calendars for part in calendar.walk() if part.name in {"VEVENT", "VTODO"}]
     changes = defaultdict(list)
     for part in parts:
-        if hasattr(part.get("RECURRENCE-ID"), "dt") and "DTSTART" in part and not part.errors:
+        if not part.errors and hasattr(part.get("RECURRENCE-ID"), "dt") and "DTSTART" in part:
             changes[_text(part, "UID")].append(part)
     results: list[Entry | Skipped | None] = []
     left_out, limit = [], time.thread_time() + _SECONDS_FOR_REPEATS
@@ -127,11 +127,11 @@ def _entry(part: Any, zone: ZoneInfo, repeats: bool = False) -> Entry | Skipped:
             start = max(start, end - dt.timedelta(days=1))
         if start.year not in YEARS:
             raise ValueError("not a date")
+        replaces = str(getattr(_first(part, "RECURRENCE-ID"), "dt", ""))
+        course = str(next(iter(getattr(_first(part, "CATEGORIES"), "cats", [])), ""))
     except (ValueError, TypeError, AttributeError, OverflowError):
         return Skipped(title=short(summary), reason="bad_date")
 
-    categories = _first(part, "CATEGORIES")
-    course = str(next(iter(getattr(categories, "cats", [])), ""))
     title, identity = summary, uid or f"{summary} {start}"
     if uid.startswith("event-") and (found := _CANVAS_COURSE.search(summary)):
         title, course = summary[: found.start()], found[1]
@@ -141,7 +141,7 @@ def _entry(part: Any, zone: ZoneInfo, repeats: bool = False) -> Entry | Skipped:
     if not uid.endswith(OUR_UID) and (found := _DUE.search(title)) and found.start() and not _OPENING.search(title):
         title = title[: found.start()].strip("「」")
     entry = Entry(
-        source=source_id(identity, str(getattr(_first(part, "RECURRENCE-ID"), "dt", ""))),
+        source=source_id(identity, replaces),
         title=short(title) or short(summary) or "?",
         date=dt.date(start.year, start.month, start.day),
         time=dt.time(start.hour, start.minute) if isinstance(start, dt.datetime) else None,

@@ -62,13 +62,14 @@ def uncounted(part: Part) -> Part:
     from icalendar import vRecur
 
     rules, start = _each(part, "RRULE"), part["DTSTART"].dt
-    if len(rules) != 1 or not rules[0].keys() <= _PLAIN - {"UNTIL"}:
+    if len(rules) != 1 or "UNTIL" in rules[0]:
         return part
-    days = (int(rules[0].get("COUNT", [0])[0]) - 1) * _step(rules[0])
-    if days < _AHEAD.days:
+    count, left = int(rules[0].get("COUNT", [0])[0]), (dt.date(YEARS.stop, 1, 1) - day(start)).days
+    days = (count - 1) * _step(rules[0]) if rules[0].keys() <= _PLAIN else 0
+    if days < _AHEAD.days and count <= left:
         return part
     copy, rule = part.copy(), vRecur({name: value for name, value in rules[0].items() if name != "COUNT"})
-    if days < (dt.date(YEARS.stop, 1, 1) - day(start)).days:
+    if 0 < days < left:
         last = start + days * _DAY
         rule["UNTIL"] = [last.astimezone(dt.UTC) if getattr(last, "tzinfo", None) else last]
     copy["RRULE"] = rule

@@ -32,8 +32,8 @@ _TYPE = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d? \d\d?:\d\d(?::\d\d)?")
-MAX_LINES = 20_000
-_MOST_CELLS = 200_000
+MAX_ROWS = 5000
+_MOST_LINES, _MOST_CELLS = 10 * MAX_ROWS, 40 * MAX_ROWS
 _LONGEST_HEADING = 60
 Table = list[list[str]]
 
@@ -78,7 +78,7 @@ def _one_cell_a_line(text: str) -> Table:
 def _table(text: str) -> tuple[Table, dict[str, int]]:
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
     text = re.sub(r"\n{3,}", "\n\n", text)
-    if text.count("\n") > MAX_LINES or max(map(text.count, "\t,;|")) > _MOST_CELLS:
+    if text.count("\n") > _MOST_LINES or max(map(text.count, "\t,;|")) > _MOST_CELLS:
         raise Unreadable("long_table")
     # A line break beside a tab is the browser's, not the end of a row, unless a row's type follows it.
     rejoined = re.sub(rf"(?<!\n)\n++\t|\t\n+(?!(?:{_TYPE.pattern})\s*\t|\n|$)", "\t", text, flags=re.IGNORECASE)
@@ -126,6 +126,8 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
 
 def read(text: str, zone: ZoneInfo, now: dt.datetime) -> tuple[list[Entry], list[Skipped]]:
     rows, columns = _table(text)
+    if len(rows) > MAX_ROWS:
+        raise Unreadable("long_table")
     entries: list[Entry] = []
     skipped, dated = [], [columns[name] for name in ("due", "start") if name in columns]
     orders = orders_of(rows, dated)

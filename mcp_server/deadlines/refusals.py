@@ -22,7 +22,7 @@ _MESSAGES = {
     "too_large": "The calendar is over 5 MB. Export a shorter period.",
     "too_complex": "The calendar has over 20,000 events, or takes too long to read. Export a shorter period.",
     "odd_zone": "A time zone in the calendar changes its clocks more often than any real one. Export it again.",
-    "long_table": "The table has over 20,000 lines or 200,000 cells. Paste only the 未提出課題 table.",
+    "long_table": "The table has over 5,000 rows or 200,000 cells. Paste only the 未提出課題 table.",
     "busy": BUSY,
     "empty": "There is nothing to import. Choose an .ics file, or paste a table or a feed address.",
     "encoding": "The file is not text in UTF-8, UTF-16 or Shift_JIS. Export it again as .ics.",

@@ -18,7 +18,7 @@ _IN_ZIP = re.compile(r"conversations(?:-\d+)?\.json")
 _BROKEN_ZIP = (*zips.BROKEN, RuntimeError, ValueError, OSError)
 _NESTED = re.compile(rb"(?:[^\[\]{}]{0,40}[\[{]){1000}")
 _FEW = 10_000
-_BYTES_A_CONTAINER, _BYTES_A_VALUE = 16, 5
+_BYTES_A_CONTAINER, _BYTES_A_VALUE = 16, 8
 """The least, on average. Real exports have several times as many."""
 
 
