@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -26,6 +27,7 @@ from .store import effect_of
 
 MAX_BYTES = 5 * 1024 * 1024
 _MAX_UNPACKED = 4 * MAX_BYTES
+_SECONDS = 15
 _MOST_COLUMNS, _MOST_LINES = 200, 20_000
 Cells = Sequence[tuple[Column, str]]
 _TOTAL = re.compile(r"(?i)合計|総計|合计|总计|(?:grand )?total")
@@ -34,7 +36,7 @@ _TOTAL = re.compile(r"(?i)合計|総計|合计|总计|(?:grand )?total")
 def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
     if len(data) > MAX_BYTES:
         raise Refusal("too_large")
-    found = Preview(rows=[], skipped=[])
+    found, limit = Preview(rows=[], skipped=[]), time.thread_time() + _SECONDS
     with tempfile.TemporaryDirectory() as folder, reading(owner) as book:
         path, board = Path(folder, "sheet"), Board(book)
         path.write_bytes(data)
@@ -54,6 +56,8 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
         if unclaimed:
             unclaimed -= {row["id"] for company in plain if letters(company) for row in board.named(company)}
         for line, cells in paced(rows):
+            if time.thread_time() > limit:
+                raise Refusal("too_slow")
             whole = " | ".join(cell for column, cell in cells if cell and column.kind != "password")[:300]
             before = dict(board.rows)
             try:

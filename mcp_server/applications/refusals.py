@@ -14,6 +14,7 @@ _MESSAGES = {
     "changed_since": CHANGED_SINCE.en,
     "too_many": "The limit of 1,000 applications is reached. Remove some that have ended.",
     "too_large": "The file is over 5 MB. Save only the sheet with your applications.",
+    "too_slow": "The file takes too long to read. Leave out columns, or import its rows in parts.",
     "no_table": "No rows were found under a column of company names. Head it 企業名, Company or 公司.",
     "bad_file": "The file cannot be read as a table. Save it again as CSV or xlsx.",
 }

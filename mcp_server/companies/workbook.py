@@ -89,7 +89,8 @@ def _check_shape(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
         return
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, entity
-    with archive.open(member) as part, suppress(expat.ExpatError):  # a picture; or damage, which openpyxl reports
+    # What is not XML is a picture, or damage, which openpyxl reports.
+    with archive.open(member) as part, suppress(expat.ExpatError, ValueError, LookupError):
         # Large pieces, since expat starts again at each piece that ends inside a tag.
         while piece := part.read(2**22):
             parser.Parse(piece)

@@ -136,7 +136,7 @@ def coming(
     first = max(today, day(part["DTSTART"].dt))
     ahead = _AHEAD if changes else _telling(bounded, first, zone)
     last = min(max([first + ahead, *(day(each) + 2 * _DAY for each in named)]), first + _FARTHEST)
-    found = query.occurrences_between(today - 2 * _DAY, last)
+    found: list[Any] = query.occurrences_between(today - 2 * _DAY, last)
     found = found or query.occurrences_between(last, last := first + _FARTHEST)
     if changes:
         parts = (each.as_component(False) for each in found)

@@ -102,7 +102,7 @@ def render(imported: Callable[[Phrase, str | None, bool], None]) -> None:
         )
         text = st.text_area(label, label_visibility="collapsed", height=100)
         if st.form_submit_button(t(_PREVIEW), key="deadline-table-preview"):
-            _read(PREVIEW_DEADLINE_IMPORT, text=text)
+            _read(PREVIEW_DEADLINE_IMPORT, text=text[: _MAX_MB * 10**6 + 1])  # enough of a longer one to be refused
     with feed, st.form("deadline-feed", border=False):
         label = tr("フィードのアドレス", "Feed address", "订阅地址")
         st.subheader(label, anchor=False)

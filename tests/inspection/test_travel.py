@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.errors import BadInput, MadoguchiError, NotFound, TooLarge
+from agent.inspection.transfer.contents import handed_over
 from agent.inspection.transfer.reading import decode, read
 from agent.runtime.engine import config_for
 from agent.state import to_json
@@ -108,6 +109,8 @@ def test_an_export_comes_back_whole_and_readable(model_assistant, user):
     assert "レポート" in file and "\\u30" not in file
     copy, _ = model_assistant.import_thread(user, codecs.BOM_UTF8 + file.encode())
     assert json.loads(model_assistant.export(copy)) == json.loads(file)
+    as_a_large_one, _ = model_assistant.import_thread(user, handed_over(file.encode(), 10**7))
+    assert json.loads(model_assistant.export(as_a_large_one)) == json.loads(file)
     assert model_assistant.state(copy) == model_assistant.state(thread)
     assert converse(model_assistant, user, ["おはよう"], copy.id).turn_count == 6
     assert r"\!\[a\](https://a.example/b.png) \<b\>" in model_assistant.export(thread, "markdown")
