@@ -29,6 +29,8 @@ _LOOK_EVERY = 0.1
 _CHEAP_SECONDS, _CHEAP_MEMORY = 1.5, 200 * 2**20
 _IDLE_SECONDS = 20
 _PATIENCE = 20
+_MOST_OF_A_USER = 12
+"""Calls running or waiting. Each holds one of the 40 threads that serve everyone."""
 _SLOWDOWN = 4
 """Seconds are those of the CPU, so a busy machine refuses no good file. By the clock, a call has this multiple."""
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
@@ -100,9 +102,14 @@ class _Worker:
         return sum(self._process.cpu_times()[:2])
 
 
+class _Queue:
+    def __init__(self) -> None:
+        self.room, self.front = threading.Semaphore(_MOST_OF_A_USER), threading.Semaphore()
+
+
 _lock = threading.Lock()
 _places = threading.BoundedSemaphore(4)
-_users: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+_users: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
 _idle: dict[_Worker, threading.Timer] = {}
 
 
@@ -131,11 +138,11 @@ def call(
 def _place(user: str) -> Iterator[None]:
     """A user has one at a time, and so cannot take them all."""
     with _lock:
-        own = _users.setdefault(user, threading.Semaphore())
+        own = _users.setdefault(user, _Queue())
     deadline = time.monotonic() + _PATIENCE
     with ExitStack() as held:
-        for gate in (own, _places):
-            if not gate.acquire(timeout=max(deadline - time.monotonic(), 0)):
+        for gate in (own.room, own.front, _places):
+            if not gate.acquire(timeout=0 if gate is own.room else max(deadline - time.monotonic(), 0)):
                 raise Busy(BUSY)
             held.callback(gate.release)
         yield

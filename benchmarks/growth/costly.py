@@ -37,7 +37,7 @@ def long_table(rows: int = 5000) -> bytes:
 
 
 def application_sheet(rows: int = 1000) -> bytes:
-    """For `preview_application_import`."""
+    """For `application_import_preview`."""
     body = (f"ためし{n}商事,営業,一次面接,2099/01/{n % 28 + 1:02} 10:00\n" for n in range(rows))
     return f"企業名,職種,選考状況,次の日程\n{''.join(body)}".encode()
 

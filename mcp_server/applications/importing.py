@@ -4,6 +4,7 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -41,8 +42,9 @@ def preview(owner: Owner, data: bytes, language: Language = "ja") -> Preview:
         path, board = Path(folder, "sheet"), Board(book)
         path.write_bytes(data)
         try:
-            tables = files.tables(path, owner.user_id, _MAX_UNPACKED)
-            rows = list(islice((row for table in tables for row in _rows(table, found.skipped)), MAX_APPLICATIONS + 1))
+            with closing(files.tables(path, owner.user_id, _MAX_UNPACKED)) as tables:  # or Windows keeps the folder
+                under_headings = (row for table in tables for row in _rows(table, found.skipped))
+                rows = list(islice(under_headings, MAX_APPLICATIONS + 1))
         except files.BadFile as error:
             raise Refusal("bad_file", str(error)) from None
         except files.DAMAGED:

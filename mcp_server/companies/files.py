@@ -9,7 +9,7 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -50,7 +50,7 @@ class Table:
 
 def tables(
     path: Path, user: str, most_bytes: int = MAX_UNPACKED, check: Callable[[], None] = lambda: None
-) -> Iterator[Table]:
+) -> Generator[Table, None, None]:
     """Each table must be read before the next is asked for. `check` may raise, to give up on a workbook."""
     with path.open("rb") as file:
         if file.peek(4)[:2] != b"PK":
