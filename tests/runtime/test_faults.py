@@ -19,7 +19,7 @@ from tests.support.warm import COLD
 
 KILLS, SEED = int(os.environ.get("KILLS", 3)), int(os.environ.get("KILLS_SEED", 7))
 # The kind of moment, and the longest wait from it. A wait lets the kill land in a tool, a stream or a checkpoint.
-AIMS = [("written", 0), ("commit", 0), ("commit", 0.05), ("written", 0), ("commit", 0), ("writing", 0.02)]
+AIMS = [("written", 0), ("commit", 0), ("answered", 0), ("commit", 0.05), ("written", 0), ("writing", 0.02)]
 
 
 class Student:
@@ -108,10 +108,11 @@ def test_killed_at_seeded_moments_nothing_is_lost_and_nothing_doubled(start_app,
             students.append(Student(app, f"student-{len(students)}"))
         student, keyed = students[-1], chance.random() < 0.5 if number > 1 else number == 0
         turn, kills = len(student.answers), counts["kills"]
-        answer = attempt(partial(student.send, keyed), turn, number < 2 or chance.random() < 0.7)
+        aimed = number < 2 or len(VISIT[turn]) > 1 or chance.random() < 0.4
+        answer = attempt(partial(student.send, keyed), turn, aimed)
         while not answer:
-            counts["killed again while recovering"] += counts["kills"] > kills + 1
             answer = attempt(partial(student.recover, keyed, counts), turn, chance.random() < 0.2)
+        counts["killed again while recovering"] += max(counts["kills"] - kills - 1, 0)
         student.acknowledge(answer)
         student.check(expected)
         if counts["kills"] >= KILLS:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from agent.runtime.live import Live
 from agent.tools.toolbox import Toolbox
 
 MOMENTS, FUSE = Path("moments"), Path("fuse")
@@ -33,7 +34,7 @@ def passing(moment):
 
 
 def main():
-    call = Toolbox.call
+    call, end = Toolbox.call, Live.end
 
     async def watched(self, name, arguments, **more):
         if writes := "edits" in arguments or "undo" in name:
@@ -43,7 +44,11 @@ def main():
             passing("written")
         return result
 
-    Toolbox.call = watched
+    def ending(self, outcome):
+        passing("answered")
+        end(self, outcome)
+
+    Toolbox.call, Live.end = watched, ending
     sa.event.listen(sa.Engine, "commit", lambda _: passing("commit"))
     sys.argv = ["streamlit", "run", str(Path(__file__).parents[2] / "app.py")]
     runpy.run_module("streamlit", run_name="__main__")
