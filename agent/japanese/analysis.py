@@ -48,10 +48,15 @@ class Token:
 
 
 @cache
-def _tokenizer() -> Any:
+def sudachi() -> Any:
     from sudachipy import Dictionary
 
-    return Dictionary().tokenizer()
+    return Dictionary()
+
+
+@cache
+def _tokenizer() -> Any:
+    return sudachi().tokenizer()
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,8 @@ from contextlib import redirect_stdout
 from functools import cache
 from typing import Any
 
+from .analysis import sudachi
+
 _importing = threading.Lock()
 
 
@@ -28,4 +30,5 @@ def open_jtalk() -> Any:
     with _importing, redirect_stdout(_Muted()):
         import pyopenjtalk
 
+    pyopenjtalk.utils._SUDACHI_DICTIONARY = sudachi()  # or it would map the same dictionary again
     return pyopenjtalk

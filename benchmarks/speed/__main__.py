@@ -1,4 +1,4 @@
-"""`python -m benchmarks.speed [talk calls growth crowd start] [--intents FILE]`"""
+"""`python -m benchmarks.speed [talk calls growth crowd start history resident] [--intents FILE]`"""
 
 import argparse
 import tempfile

@@ -32,7 +32,7 @@ def history(folder: Path, arguments: Namespace) -> None:
     def compare(what: str, rounds: int) -> None:
         costs: dict[str, list[tuple[float, float]]] = {kind: [] for kind in counts}
         for user, kind in list(users.items()) * rounds:
-            costs[kind].append(_turn(app, diary(chance, arguments.characters), threads[user], user))
+            costs[kind].append(_turn(app, diary(chance, 40), threads[user], user))
         (ms, cpu), (long_ms, long_cpu) = (map(median, zip(*costs[kind], strict=True)) for kind in counts)
         print(f"{what}: {SHORT} messages {ms:.0f} ms, {counts['long']:,} {long_ms:.0f} ms", end="")
         print(f" ({long_ms / ms:.2f}x)", end="")
