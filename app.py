@@ -14,6 +14,7 @@ from starlette.routing import Mount
 from agent.api import PREFIX, create_api
 from agent.assistant import Assistant
 from agent.errors import explain
+from agent.runtime import heap
 from agent.runtime.quitting import quit_promptly
 from pages.widgets import access, cards, shell
 
@@ -31,11 +32,13 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
+    heap.share_arenas()
     try:
         opened = await asyncio.to_thread(
             lambda: Assistant(access.checked_settings()).start(wake_after=_FIRST_PAGE_SECONDS)
         )
         opened.engine.spawn(opened.reminders.keep_sending())
+        opened.engine.spawn(heap.keep_trimming())
     except Exception as error:
         print(f"Madoguchi cannot start: {explain(error)}", file=sys.stderr, flush=True)
         os._exit(1)  # raising here would bury the message under the server's traceback

@@ -38,8 +38,9 @@ def pick(
 
     Each of `actions` is a name, a Material icon's name and a title.
     """
-    listed = [vars(option) | {"lang": detect_language(option.label)} for option in options]
-    data = {"options": listed, "layout": layout, "selected": selected, "actions": actions}
+    # Tuples: to see whether a list or a dict in `data` is a table, Streamlit would import 60 MB of pandas.
+    listed = tuple(vars(option) | {"lang": detect_language(option.label)} for option in options)
+    data = {"options": listed, "layout": layout, "selected": selected, "actions": tuple(actions)}
     picked = _component()(key=key.replace("__", "_"), data=data, on_picked_change=lambda: None).picked
     handled = st.session_state.setdefault("_clicks_handled", set())
     if not picked or picked["click"] in handled:

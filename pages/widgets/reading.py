@@ -110,7 +110,7 @@ def _word_card() -> None:
         "unlisted": tr("内蔵の辞書に意味がありません。", "Not in the built-in dictionary.", "内置词典中没有这个词。"),
     }
     data = {"labels": labels, "chinese": wanted == "zh", "outcome": st.session_state.pop("_word_saved", None)}
-    _component("word_card")(key="word-card", data=data, on_save_change=_save)
+    _component("word_card")(key="word-card", data=[data], on_save_change=_save)  # see `options.pick`
 
 
 def _save() -> None:

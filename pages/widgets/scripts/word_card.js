@@ -1,5 +1,5 @@
 // One card for every word on the page. Each word carries its entry; see reading.py. Everything is set as text.
-export default function ({ data, setTriggerValue }) {
+export default function ({ data: [data], setTriggerValue }) {
   const shown = document.querySelector(".mg-word-card");
   if (data.outcome && shown?.dataset.request === data.outcome.request) {
     shown.querySelector("button").textContent = data.outcome.error || `✓ ${data.outcome.done}`;
