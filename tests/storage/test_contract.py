@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from agent.context.memory import schema
 from agent.errors import ConfigError, Conflict, NotFound, StorageError, ToolError
 from agent.runtime import housekeeping
 from agent.settings import ROOT
@@ -315,3 +316,25 @@ def test_a_user_downloads_and_erases_all_of_their_data_and_no_one_elses(app, use
     assert (erased.rows["threads"], erased.out_of_reach, size(app, thread)) == (4, [], 0)
     assert word.encode() not in left and user.encode() not in left and b"Wombat" in left
     assert app.memory.search(user, word) == [] and talk(app, user, "こんにちは").turn_count == 1
+
+
+@pytest.mark.parametrize("app", ["sqlite", "postgres"], indirect=True)
+def test_the_stored_index_follows_an_import_a_deletion_and_erasing(app):
+    def blocks():
+        with app.db.connect() as connection:
+            return connection.execute(schema.blocks.select().filter_by(user_id="long")).all()
+
+    def imported(word):
+        lines = [{"role": "user", "content": f"{word} number {number}"} for number in range(130)]
+        return app.imports.take("long", {"messages": lines})[0][0]
+
+    first, _ = imported("apple"), imported("pear")
+    app.memory.unload("long")
+    app.memory.prepare()
+    assert app.memory.recall("long", "Which apple was 77?").hits[0].text == "apple number 77"
+    (before,) = blocks()
+    app.delete(first)
+    assert len(blocks()[0].words) < len(before.words)
+    assert app.memory.totals("long").messages == 130
+    app.account.erase("long")
+    assert blocks() == []

@@ -132,8 +132,8 @@ class Index:
     def holders(self, wanted: Sequence[str]) -> NDArray[np.int64]:
         """How many documents have each term."""
         looked_for = keys(wanted)
-        starts, ends = np.sum([part.block.spans(looked_for) for part in self.parts], axis=0, dtype=np.int64)
-        return np.asarray(ends - starts)
+        spans = [part.block.spans(looked_for) for part in self.parts]
+        return np.array([ends - starts for starts, ends in spans], np.int64).sum(axis=0)
 
     def keywords(self, wanted: Sequence[str], among: Mask | None = None) -> tuple[Scores, Positions, Positions, Scores]:
         """Each term's rarity; then for each match, in the terms' order, its term, document and BM25 strength."""
@@ -152,7 +152,7 @@ class Index:
         for part, offset in zip(self.parts, self._offsets, strict=False):
             postings, (starts, ends) = part.block.postings, part.block.spans(looked_for)
             holders += ends - starts
-            held = memoryview(postings["holders"])
+            held = postings["holders"].data
             found = np.frombuffer(
                 b"".join(held[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)), "u2"
             )

@@ -42,6 +42,8 @@ class Spare(Embedder, Protocol):
 
     def wait(self, timeout: float) -> bool: ...
 
+    def forget(self) -> None: ...
+
     def close(self) -> None: ...
 
 
@@ -76,6 +78,11 @@ class Indexer:
             with self._lock:
                 self._finishing -= 1
                 self._rest()
+
+    def forget(self) -> None:
+        """Drops the texts that the spare has embedded lately."""
+        if self._spare:
+            self._spare.forget()
 
     def close(self) -> None:
         with self._lock:
@@ -160,3 +167,4 @@ class Indexer:
         if self._spare and self._spare_started and not (self._worker or self._finishing):
             self._spare_started = False
             self._spare.close()
+            self._spare.forget()

@@ -192,6 +192,7 @@ class Memory:
     def unload(self, user_id: str) -> None:
         """Drops what this process holds of a user's messages. The next use reads them again."""
         self._shelf.drop(user_id)
+        self._indexer.forget()
         clear_caches()
 
     def close(self) -> None:

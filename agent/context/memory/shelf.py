@@ -163,9 +163,11 @@ def _mend(binding: Binding, index: Index, chain: list[Any]) -> bool:
             block = binding.revised(block, listing, earlier)
             binding.store(block, link.after_seq, link.last_seq, link)
         earlier.append(block)
-    if chain and not changed and not len(earlier[-1]):
-        binding.remove(chain[-1])
+    if changed:
         return True
+    while earlier and not len(earlier.pop()):
+        binding.remove(chain[len(earlier)])
+        changed = True
     return changed
 
 

@@ -104,7 +104,7 @@ def _promising(
     best = [_best(score, allowed, most), _best(words, allowed & (words > 0), _BEST_OF_A_KIND)]
     chosen = np.zeros(index.size + 1, bool)
     for neighbour in (index.before, index.after):
-        near = np.concatenate(best)
+        near: NDArray[Any] = np.concatenate(best)
         for _ in range(3):  # itself, and the two on that side that ranking reads
             chosen[near] = True
             near = neighbour[near[near >= 0]]

@@ -158,6 +158,9 @@ def test_a_bulk_is_embedded_by_the_spare_model_which_then_ends(world):
         def wait(self, timeout):
             return self.status == "ready"
 
+        def forget(self):
+            pass
+
         def close(self):
             self.status = "unavailable"
 
