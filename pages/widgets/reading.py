@@ -59,7 +59,7 @@ def _draw_when_loaded(text: str, key: str) -> None:
     tries = st.session_state[f"_tries-{key}"] = st.session_state.get(f"_tries-{key}", 0) + 1
     if tries < 100:
         with st.container(key=f"mg-unseen-{key}"):
-            if _component("later")(key=f"later-{key}", data=tries, on_due_change=lambda: None).due:
+            if _component("later")(key=f"later-{key}", data=[tries], on_due_change=lambda: None).due:
                 _load_in_background()
 
 
