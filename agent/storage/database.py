@@ -90,9 +90,16 @@ def _connect(url: str) -> sa.Engine:
     def name_the_cause(context: sa.engine.ExceptionContext) -> StorageError | None:
         return None if context.is_pre_ping else explain(context.original_exception, describe(address))
 
-    @sa.event.listens_for(engine, "before_cursor_execute", retval=True)
-    def keep_storable(_connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any) -> tuple[str, Any]:
-        return statement, replace_unstorable(parameters)
+    # The dialect's events, because any listener on the engine slows every connection that it hands out.
+    @sa.event.listens_for(engine, "do_execute")
+    def execute_storable(cursor: Any, statement: str, parameters: Any, _context: Any) -> bool:
+        cursor.execute(statement, replace_unstorable(parameters))
+        return True
+
+    @sa.event.listens_for(engine, "do_executemany")
+    def execute_many_storable(cursor: Any, statement: str, parameters: Any, _context: Any) -> bool:
+        cursor.executemany(statement, replace_unstorable(parameters))
+        return True
 
     return engine
 

@@ -83,7 +83,7 @@ def may_hold_a_fact(message: str, after_question: bool) -> bool:
         one_word = len(rest.split()) == 1 if rest.isascii() else len(letters(rest)) <= 2
         return after_question or not one_word
 
-    return bool(statements(message)) or any(map(may, sentences(own_words(message))))
+    return any(map(may, sentences(own_words(message)))) or bool(statements(message))
 
 
 def context(known: Sequence[Fact], reply_before: str, stored: Sequence[str] = ()) -> str:

@@ -12,6 +12,8 @@ from ...text.folding import single_spaced
 from .schema import retired
 from .wording import Terms, Wording
 
+_OF_USER = sa.select(retired).filter_by(user_id=sa.bindparam("user_id")).order_by(retired.c.at, retired.c.id)
+
 
 def mark(text: str) -> str:
     """Of a message's text or id. Unlike its digest, the text's is the same after Regenerate and in any import."""
@@ -43,7 +45,7 @@ def of_fact(text: str, still_true: Terms, kind: str, sources: Iterable[str], sin
 
 
 def stored(connection: sa.Connection, user_id: str) -> list[Retired]:
-    rows = connection.execute(sa.select(retired).filter_by(user_id=user_id).order_by(retired.c.at, retired.c.id))
+    rows = connection.execute(_OF_USER, {"user_id": user_id})
     return [
         Retired(Wording.from_json(r.wording), frozenset(r.sources), r.since, r.at, r.kind, r.language, r.vector)
         for r in rows

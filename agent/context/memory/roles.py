@@ -7,6 +7,12 @@ import sqlalchemy as sa
 
 from ...storage.schema import messages
 
+_REPLIES = sa.select(messages.c.data).where(
+    messages.c.thread_id == sa.bindparam("thread"),
+    messages.c.turn.between(sa.bindparam("before"), sa.bindparam("after")),
+    messages.c.role == "assistant",
+)
+
 
 def in_role(*replies: Mapping[str, Any] | None) -> bool:
     """Give it the data of the replies before and after a message. A skill that plays someone sets `role`."""
@@ -14,5 +20,4 @@ def in_role(*replies: Mapping[str, Any] | None) -> bool:
 
 
 def acted(connection: sa.Connection, thread_id: str, turn: int) -> bool:
-    around = (messages.c.thread_id == thread_id, messages.c.turn.in_((turn - 1, turn)), messages.c.role == "assistant")
-    return in_role(*connection.scalars(sa.select(messages.c.data).where(*around)))
+    return in_role(*connection.scalars(_REPLIES, {"thread": thread_id, "before": turn - 1, "after": turn}))

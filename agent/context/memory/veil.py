@@ -25,6 +25,7 @@ _LOOKS_BACK = 3  # turns, for a follow-up to a withheld reply
 _IDENTIFIER = re.compile(r"[a-z0-9_.:/+-]*|[\d:T+.-]+")
 _RECENT, _MOVES_BY = 100, 20  # turns: a turn judges no more of a long thread than these
 _MOST_JUDGED = 32
+_FORGOTTEN = sa.select(schema.forgotten.c.digest).filter_by(user_id=sa.bindparam("user_id"))
 Judged = dict[tuple[str, int], tuple[Any, dict[str, str]]]
 """Thread and first turn → what its verdicts rest on, and those."""
 
@@ -45,7 +46,7 @@ class Veil:
     def load(cls, db: sa.Engine, user_id: str, now: float, judged: Judged) -> "Veil":
         with db.connect() as connection:
             gone = list(retired.stored(connection, user_id))
-            forgotten = frozenset(connection.scalars(sa.select(schema.forgotten.c.digest).filter_by(user_id=user_id)))
+            forgotten = frozenset(connection.scalars(_FORGOTTEN, {"user_id": user_id}))
             standing = facts.current(facts.history(connection, user_id)) if gone or forgotten else []
         return cls(db, user_id, now, gone, standing, forgotten, judged)
 
