@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from pydantic import BaseModel, Field
 
 from ..text.folding import letters, normal_width
+from ..text.matching import Matcher
 from ..text.sentences import sentences
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
@@ -61,7 +61,7 @@ def applied(text: str, corrections: Sequence[dict[str, str]]) -> str:
 
 
 def _alike(one: str, other: str) -> float:
-    return SequenceMatcher(None, one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED]).ratio()
+    return Matcher(one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED]).ratio()
 
 
 def changes(original: str, corrected: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
@@ -69,7 +69,7 @@ def changes(original: str, corrected: str) -> tuple[list[tuple[int, int]], list[
     if max(len(original), len(corrected)) > _LONGEST_COMPARED:
         return [], []
     edits: list[tuple[int, int, int, int]] = []
-    for kind, a, b, c, d in SequenceMatcher(None, original, corrected, False).get_opcodes():
+    for kind, a, b, c, d in Matcher(original, corrected, False).get_opcodes():
         if kind == "equal":
             continue
         # One kana that both endings happen to share, like the で of いでした and かったです, does not split a change.

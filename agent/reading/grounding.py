@@ -1,7 +1,9 @@
 """Checks that each number in the model's words is one that it was given."""
 
+import math
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..text.folding import lowered
@@ -22,6 +24,7 @@ _KINDS = {
 _UNIT = re.compile(" ?-?(?:" + "|".join(f"(?P<{kind}>{unit})" for kind, unit in _KINDS.items()) + ")")
 _LINK = re.compile(r"https?:|www\.|\]\(")
 _SMALL = 10
+_STRICT_KINDS = ("money", "hours", "share")
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,22 @@ class Number:
     """money, hours or share. Any other is `measure`, or empty without a unit."""
     in_words: bool
 
-    def restates(self, given: "Number") -> bool:
+
+class Given:
+    """The numbers of a source, in order of size, so that each number of a long text is not compared with them all."""
+
+    def __init__(self, numbers: Iterable[Number]) -> None:
+        self._values: dict[str, list[float]] = {kind: [] for kind in ("", *_STRICT_KINDS)}
+        for each in sorted(numbers, key=lambda each: each.value):
+            for kind in {"", each.kind} & self._values.keys():
+                self._values[kind].append(each.value)
+
+    def __contains__(self, said: Number) -> bool:
         """The same amount of the same kind, or that rounded to two digits or more: 9,826,000 as 980万."""
-        if self.kind in ("money", "hours", "share") and given.kind != self.kind:
-            return False
-        rounded = self.value >= 10 * self.step and abs(self.value - given.value) <= self.step / 2
-        return rounded or abs(self.value - given.value) < 1e-6
+        values = self._values[said.kind if said.kind in _STRICT_KINDS else ""]
+        at = bisect_left(values, said.value)
+        off = min((abs(said.value - value) for value in values[max(at - 1, 0) : at + 1]), default=math.inf)
+        return off < 1e-6 or (said.value >= 10 * said.step and off <= said.step / 2)
 
 
 def numbers_in(text: str) -> Iterator[Number]:
@@ -72,11 +85,12 @@ def numbers_in(text: str) -> Iterator[Number]:
 
 def ungrounded(text: str, facts: str, users_words: str = "") -> list[str]:
     """The links in `text`, and its numbers that neither source gives. Counting ("both", 2社, N2) is free."""
-    given, theirs = list(numbers_in(facts)), list(numbers_in(users_words))
+    theirs = list(numbers_in(users_words))
+    given, bare = Given([*numbers_in(facts), *theirs]), {each.value for each in theirs if not each.kind}
     return _LINK.findall(text.lower()) + [
         said.written
         for said in numbers_in(text)
         if (said.kind or (said.value > _SMALL and not said.in_words) or not said.value.is_integer())
-        and not any(said.restates(each) for each in (*given, *theirs))
-        and not any(said.value == each.value and not each.kind for each in theirs)
+        and said not in given
+        and said.value not in bare
     ]

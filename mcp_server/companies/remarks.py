@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Annotated
 
 from fastmcp import FastMCP
@@ -91,13 +92,13 @@ def keep_company_figures(
         said_at: When it was said, if not now. Of two figures the later one is used.
     """
     user, mark = current_user(), hashlib.sha256(key.encode()).hexdigest()[:24]
-    records = []
+    records, employer_of = [], cache(partial(one_employer, user))
     for own in figures:
         if own.metric not in METRICS:
             raise Refusal("no_such_metric", f"`metric` must be one of: {', '.join(METRICS)}.")
         if (values := checked(own.metric, own.value))[0].value is None:
             raise Refusal("implausible", f"{own.value:g} is no plausible {own.metric} in {METRICS[own.metric].unit}.")
-        employer = one_employer(user, own.company)[0]
+        employer = employer_of(own.company)[0]
         records.append(Record(employer.id, "chat", values, name=employer.name))
     remarks = [record for record in store.own_records(user) if record.source == "chat"]
     dated = _in_order(own_figures(iter(records), said_at or current_time()), remarks, mark)

@@ -1,7 +1,6 @@
 """The state at each checkpoint, and differences with the old beside the new."""
 
 from collections.abc import Mapping
-from difflib import SequenceMatcher
 from html import escape
 from itertools import zip_longest
 from typing import Any
@@ -10,6 +9,7 @@ import streamlit as st
 
 from agent.inspection.report import StepReport, TurnReport
 from agent.storage.threads import Thread
+from agent.text.matching import Matcher
 
 from ..widgets import safe
 from ..widgets.options import Option, pick
@@ -78,7 +78,7 @@ def _lines(value: Any) -> list[str]:
 
 def _side_by_side(old: list[str], new: list[str]) -> str:
     rows = []
-    for group in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(2):
+    for group in Matcher(old, new, autojunk=False).get_grouped_opcodes(2):
         if group[0][1] or group[0][3]:
             rows.append("<tr><td>…</td><td>…</td></tr>")
         for change, old_from, old_to, new_from, new_to in group:

@@ -14,17 +14,21 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+_MOST_CELLS = 10_000
 _BOLD = re.compile(r"\*\*(?=[^\s*])([^\n]{1,500}?)(?<=[^\s*\\])\*\*")
 
 
 def to_html(text: str, on_text: Callable[[str], str] = escape) -> str:
     """`on_text` turns each run of plain text into HTML, and must escape it."""
-    return str(_parser().render(text, {"on_text": on_text}))
+    # Short rows are filled up, so a wide heading over many lines makes far more cells than the text has characters.
+    lines = text.splitlines()
+    cells = len(lines) * max((line.count("|") for line in lines), default=0)
+    return str(_parser(tables=cells <= max(_MOST_CELLS, len(text))).render(text, {"on_text": on_text}))
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+def _parser(tables: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table"] if tables else [])
     parser.disable(["code", "lheading", "reference"])
     parser.validateLink = lambda url: url.lower().startswith(("https://", "http://"))  # type: ignore[method-assign]
     parser.inline.ruler.before("emphasis", "bold", _bold)

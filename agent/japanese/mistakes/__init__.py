@@ -1,6 +1,7 @@
 """Rules for the classic mistakes of learners. Each keeps silent when a correct reading of the sentence exists."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
@@ -12,7 +13,7 @@ from .doubts import changed_phrases, is_doubtful
 from .register import casual_forms
 from .sentence import Fix, Sentence
 
-__all__ = ["Correction", "casual_forms", "check"]
+__all__ = ["Correction", "casual_forms", "check", "corrections"]
 
 # Word forms come first: the rules after them need a sentence that parses.
 _FORMS = (*adjectives.RULES, *verbs.RULES, *negatives.RULES, *clauses.RULES, *copula.RULES)
@@ -48,11 +49,16 @@ def check(text: str, *, formal: bool = False) -> list[Correction]:
     It blocks while the dictionary opens.
     `formal` is for a document to a professor or an employer, where 御社 or 了解です is a mistake too.
     """
+    return list(corrections(text, formal=formal))
+
+
+def corrections(text: str, *, formal: bool = False) -> Iterator[Correction]:
+    """Those of `check`, each found only when it is asked for."""
     candidates = sentences(text)
     if _ASKS_IF_RIGHT.search(text):
         candidates += _QUOTED.findall(text)
     checkable = (each for each in candidates if len(each) <= _LONGEST_SENTENCE and (formal or _HIRAGANA.search(each)))
-    return [correction for each in dict.fromkeys(checkable) for correction in _correct(each, formal)]
+    return (correction for each in dict.fromkeys(checkable) for correction in _correct(each, formal))
 
 
 def _correct(original: str, formal: bool) -> list[Correction]:

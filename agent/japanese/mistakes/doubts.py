@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 
+from ...text.matching import Matcher
 from .conjugation import form_of
 from .existence import says_what_one_is
 from .joints import joints
@@ -65,7 +65,7 @@ def _is_odd(s: Sentence, at: int) -> bool:
 def changed_phrases(original: str, corrected: str) -> list[tuple[int, int, int, int]]:
     """Each change, with the words on both sides of it: its span in the original, then in the corrected."""
     s, spans = Sentence(original), []
-    edits = [edit for kind, *edit in SequenceMatcher(None, original, corrected, False).get_opcodes() if kind != "equal"]
+    edits = [edit for kind, *edit in Matcher(original, corrected, False).get_opcodes() if kind != "equal"]
     for a, b, c, d in edits:
         first = max((i for i, token in s if token.start < a and _begins_phrase(s, i)), default=0)
         last = next((i for i, token in s if token.end > b), len(s.tokens) - 1)

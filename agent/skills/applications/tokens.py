@@ -64,7 +64,7 @@ def has_news(text: str) -> bool:
     """Whether it is worth a look. Most messages with a test, or with something sent or done, are about study."""
     said = Scanned(text).lowered
     found = [match for match in _NEWS.finditer(said) if match[0] not in ("test", "テスト")]
-    return any(match.lastgroup not in ("ahead", "done") or cues.JOB.search(said) for match in found)
+    return any(match.lastgroup not in ("ahead", "done") for match in found) or bool(found and cues.JOB.search(said))
 
 
 async def scan(turn: Turn, text: str, board: Sequence[Application]) -> Scanned:

@@ -93,9 +93,10 @@ async def keep(turn: Turn, task: Task) -> tuple[list[Phrase], Undo | None]:
     """Stores the task's figures. Returns what to say about each."""
     companies = {slot.text: slot.company for slot in task.slots if slot.company}
     figures, kept, refused = [], [], []
+    named = dict.fromkeys(companies[said.name] for said in task.figures)
+    resolved = {company: (await turn.call(RESOLVE_COMPANY, name=company)).company for company in named}
     for said in task.figures:
-        company = companies[said.name]
-        found = (await turn.call(RESOLVE_COMPANY, name=company)).company
+        found = resolved[company := companies[said.name]]
         name = found.short_name if found else company.removeprefix("name:")
         what = _WHAT.format(name=name, metric=METRICS[said.metric])
         if said.value is None:

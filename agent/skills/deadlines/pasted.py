@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from ...text.sentences import split_sentences
@@ -35,8 +36,13 @@ def is_pasted(text: str, mentions: Sequence[Mention]) -> bool:
 
 def _is_due(when: Mention | None, words: str) -> bool:
     """Whether the words mark their date as due or to attend."""
-    marked = (when and when.role == "deadline") or cues.TASK_NOUN.search(words) or _TO_ATTEND.search(words)
-    return bool(marked) and not ONLY_NEWS.search(words)
+    marked, only_news = _signs(words)
+    return (marked or bool(when and when.role == "deadline")) and not only_news
+
+
+@lru_cache(maxsize=1)  # a row of dates shares its words, which may be the whole message
+def _signs(words: str) -> tuple[bool, bool]:
+    return bool(cues.TASK_NOUN.search(words) or _TO_ATTEND.search(words)), bool(ONLY_NEWS.search(words))
 
 
 def ticked(tasks: list[Task], mentions: Sequence[Mention]) -> Request:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from ...text.folding import fold, normal_width, title_key
+from ...text.matching import Matcher
 from ...text.numbers import CARDINALS, ENGLISH_NUMBER, HAN_NUMBER, ONE_TO_TEN, ORDINALS, number
 from . import cues
 from .card import Item
@@ -66,7 +66,7 @@ def resembling(words: str, items: Sequence[Item]) -> list[Item]:
     def resembles(item: Item) -> bool:
         title = fold(item.title)
         shares = any(_has(item, word) for word in wanted) or title in fold(words)
-        return shares or SequenceMatcher(None, title, fold(words)).ratio() >= 0.6
+        return shares or Matcher(title, fold(words)).ratio() >= 0.6
 
     return [item for item in items if resembles(item)]
 

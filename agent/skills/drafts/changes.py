@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from typing import Literal
 
 import regex
 from pydantic import BaseModel
 
+from ...text.matching import Matcher
 from .tools import Reason
 
 _WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}'’]*|\d+|\p{Han}+|[\p{Katakana}ー]+|\X")
@@ -38,7 +38,7 @@ def compare(old: str, new: str) -> list[Piece]:
 def _aligned(old: list[str], new: list[str]) -> list[tuple[str, str]]:
     if len(old) * len(new) > _MOST_PAIRS:
         return [("".join(old), "".join(new))]
-    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    steps = Matcher(old, new, autojunk=False).get_opcodes()
     return [("".join(old[a:b]), "".join(new[c:d])) for _, a, b, c, d in steps]
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from ...japanese.analysis import tokenize
 from ...phrase import Language, Phrase
-from ...reading.grounding import numbers_in
+from ...reading.grounding import Given, numbers_in
 from ...text.folding import fold, normal_width
 from ...text.numbers import HAN_NUMBER, number
 from . import gaps
@@ -127,6 +127,7 @@ def _weekday(day: tuple[int, int], today: date) -> str:
 def _figures(text: str, told: str) -> Iterator[tuple[str, int, int]]:
     given, lower, at = list(numbers_in(told)), "".join(each.lower()[0] for each in text), 0
     values = {each.value for each in given} | {float(each) for each in re.findall(r"\d{1,15}", told)}
+    restated = Given(given)
     # The 30 of 10:30, or of 1月30日, vouches for no "30 members".
     amounts = {each.value for each in numbers_in(_TIME.sub(" ", _DATE.sub(" ", told)))}
     bare = {float(each) for each in _BARE.findall(told)}
@@ -139,13 +140,13 @@ def _figures(text: str, told: str) -> Iterator[tuple[str, int, int]]:
         if _CLOCK.match(lower, at - said.written.endswith("点")):
             known = bool(values & {said.value, said.value + 12, said.value - 12})
         elif lower[start - 1 : start] == ":" or lower.startswith("時", start - 1):
-            known = said.value in values | {0, 30}
+            known = said.value in values or said.value in (0, 30)
         elif said.kind in ("money", "hours", "share"):
-            known = said.value in bare or any(said.restates(each) for each in given)
+            known = said.value in bare or said in restated
         elif said.written.endswith(("人", "名", "倍", "位", "people")):
-            known = said.value in amounts | {1}
+            known = said.value in amounts or said.value == 1
         else:
-            known = said.value in values or said.value == 1 or any(said.restates(each) for each in given)
+            known = said.value in values or said.value == 1 or said in restated
         if not known:
             digits = re.match(r"[\d.,]+[万億千]?", said.written)
             yield "figure", start, start + (digits.end() if digits else len(said.written))

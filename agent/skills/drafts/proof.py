@@ -1,8 +1,9 @@
 """What rules can say about a document. Each function blocks while the dictionary opens."""
 
 import re
+from itertools import islice
 
-from ...japanese.mistakes import Correction, casual_forms, check
+from ...japanese.mistakes import Correction, casual_forms, corrections
 from ...phrase import Phrase, detect_language
 from ...text.sentences import split_sentences
 from . import cues, gaps
@@ -58,8 +59,8 @@ def kind_of(request: str, text: str = "") -> Kind:
 def findings(text: str, kind: Kind) -> list[Correction]:
     if detect_language(text) != "ja":
         return []
-    found = check(text, formal=_is_formal(text, kind))
-    return [each for each in found if not gaps.gaps_in(each.sentence or each.original)][:_MOST_FINDINGS]
+    found = corrections(text, formal=_is_formal(text, kind))
+    return list(islice((each for each in found if not gaps.gaps_in(each.sentence or each.original)), _MOST_FINDINGS))
 
 
 def corrected(text: str, found: list[Correction]) -> str:

@@ -22,6 +22,9 @@ _SOURCE_LIST = re.compile(
     r"\n[#*\s【]{0,8}(?:出典|参考(?:文献|資料)?|情報源|来源|Sources?|References?)[*:：】 ]*"
     r"(?:\n+(?:[-*・\[]|\d+\.).*){1,100}+\s*+\Z"
 )
+_BRACKETS = re.compile(r"[][()<>（）［］【】]")
+_MOST_PASSES = 8
+"""Each undoes one level of nested brackets. A text with more levels than any report has loses its brackets."""
 
 
 def addresses_in(text: str, bare: bool = False) -> list[str]:
@@ -53,8 +56,10 @@ class Checker:
             if url and not (readable := unquote(url)).isascii():
                 text = re.sub(rf"{re.escape(readable)}(?![A-Za-z0-9_/%ァ-ー㐀-鿿])", f"[{number}]", text)
         # Taking something out can join its neighbours into a new address or citation.
+        passes = 0
         while (shorter := self._without_unknown(text)) != text:
-            text = shorter
+            passes += 1
+            text = _BRACKETS.sub(" ", shorter) if passes == _MOST_PASSES else shorter
         text = _CODE_OR_CITATION.sub(self._renumber, text)
         return re.sub(r"(\[\d+\])(?: ?\1| ?[(（]\1[)）])+", r"\1", text).strip()
 

@@ -3,7 +3,6 @@
 import asyncio
 import zlib
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from pydantic import BaseModel
 
@@ -12,6 +11,7 @@ from ...skill import Reply
 from ...storage.notebook import Note
 from ...text.folding import title_key
 from ...text.markdown import literal
+from ...text.matching import Matcher
 from ...turn import Turn
 from . import cues, replies
 from .request import Talk
@@ -91,7 +91,7 @@ async def is_attempt(turn: Turn, quiz: Quiz) -> bool:
     if not (notes := await _notes(turn, quiz)):
         return False
     given = title_key(turn.text[:400])
-    alike = SequenceMatcher(None, given, title_key(_answer(notes[0]))).ratio() >= 0.5
+    alike = Matcher(given, title_key(_answer(notes[0]))).ratio() >= 0.5
     alike |= _mends(notes[0], turn.text)
     return alike or (len(given) <= 8 and not cues.is_question(turn.text) and not cues.is_request(turn.text))
 

@@ -128,7 +128,7 @@ def _months(slots: Slots, today: dt.date, yearly: bool) -> Iterable[tuple[int, i
         return [(each, slots.get("month", 1)) for each in years]
     if year is not None:
         return [(year, 12 if slots.get("day") == LAST else today.month)]
-    return [(first.year, first.month) for first in (today + relativedelta(months=n) for n in range(13))]
+    return [(today.year + at // 12, at % 12 + 1) for at in range(today.month - 1, today.month + 12)]
 
 
 def _next(slots: Slots, today: dt.date, make: Callable[[int, int], dt.date], yearly: bool = False) -> Mention:
