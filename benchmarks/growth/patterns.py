@@ -11,8 +11,9 @@ from .attacks import Attack, Attacker, has_loop
 from .collecting import Use, collect
 from .timing import STEP, cost, outgrows
 
-_PAST_BOUNDS = 5_000
-"""On a shorter text, `.{0,400}` looks like `.*`."""
+_PAST_BOUNDS = 20_000
+"""On a shorter text `.{0,600}` looks somewhat like `.*`, so there only a plain case is condemned."""
+_FLOOR = 0.002
 _MOST_A_CHARACTER = 10e-6
 """Seconds. Bounds that multiply, as in `.{0,200}a.{0,200}b`, are linear and still too slow. The tests allow more."""
 _STUCK = 600
@@ -39,17 +40,16 @@ def succeeds(attack: Attack, use: Use, effort: int = 1) -> bool:
     # Nearly every attack fails, so it goes on to a longer text only while that is cheap or the cost bends upwards.
     length = 120 * min(effort, 3)
     before = cost(work, attack.text(length), length * most)
-    while length < 30_000:
-        length *= STEP
+    while (length := length * STEP) < _PAST_BOUNDS:
         now = cost(work, attack.text(length), length * most)
         if now > length * most and all(cost(work, attack.text(length), length * most) > length * most for _ in "ab"):
             return True
-        if length > _PAST_BOUNDS and now > before * 2 * STEP and outgrows(work, attack.text, length, floor=0.002):
+        if length > 5_000 and now > before * 4 * STEP and outgrows(work, attack.text, length, _FLOOR, times=6):
             return True
         if 20e-6 * effort**2 < now < before * 1.4 * STEP:
-            break
+            return False
         before = now
-    return False
+    return outgrows(work, attack.text, length, _FLOOR)
 
 
 def judge(use: Use, effort: int, seed: int) -> Finding | None:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from types import FrameType
 
 STEP = 8
-_SUSPECT = 24
 """A text STEP times as long costs 8 times as much if the work is linear, and 64 times if it is quadratic."""
+_PATIENCE = 3
 
 
 class _OutOfTime(BaseException):
@@ -34,18 +34,17 @@ def cost(work: Callable[[str], object], text: str, patience: float) -> float:
         return float("inf")
 
 
-def outgrows(work: Callable[[str], object], text_of: Callable[[int], str], length: int, floor: float) -> bool:
-    """Whether `length` characters cost more than `floor` seconds, and far more than their share of a shorter text's.
+def outgrows(
+    work: Callable[[str], object], text_of: Callable[[int], str], length: int, floor: float, times: int = 3
+) -> bool:
+    """Whether `length` characters cost over `floor` seconds, and over `times` as much each as in a shorter text.
 
     A busy machine only ever adds time. So one cheap run acquits, and a verdict of guilt takes three costly ones.
     """
     short, long = text_of(length // STEP), text_of(length)
-    usual = cost(work, short, 1)
-    if usual > 1:
-        return True
-    allowed = max(floor, usual * _SUSPECT)
     for _ in range(3):
-        allowed = max(floor, min(allowed, cost(work, short, 1) * _SUSPECT))
-        if cost(work, long, allowed) <= allowed:
-            return False
+        if (usual := cost(work, short, _PATIENCE)) <= _PATIENCE:
+            allowed = max(floor, usual * STEP * times)
+            if cost(work, long, allowed) <= allowed:
+                return False
     return True
