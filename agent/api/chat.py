@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any, Literal
@@ -174,31 +175,36 @@ async def _answer(once: Once, body: Body, begin: Callable[[], Live]) -> JSONResp
 
 
 async def _events(live: Live) -> AsyncIterator[str]:
-    loop = asyncio.get_running_loop()
-    queue: asyncio.Queue[tuple[str, dict[str, Any]]] = asyncio.Queue()
+    """Events that have piled up go out in one write."""
+    loop, arrived = asyncio.get_running_loop(), asyncio.Event()
+    waiting: deque[tuple[str, dict[str, Any]]] = deque()
 
     def forward(kind: str, event: dict[str, Any]) -> None:
         if kind != "node":
-            with suppress(RuntimeError):  # the server's loop has closed
-                loop.call_soon_threadsafe(queue.put_nowait, (kind, event))
+            waiting.append((kind, event))
+            if len(waiting) == 1:
+                with suppress(RuntimeError):  # the server's loop has closed
+                    loop.call_soon_threadsafe(arrived.set)
 
     live.subscribe(forward)
-    while True:
-        try:
+    kind = ""
+    while kind != "end":
+        with suppress(TimeoutError):
             async with asyncio.timeout(_KEEP_ALIVE):
-                kind, event = await queue.get()
-        except TimeoutError:
-            yield ": waiting\n\n"
-            continue
-        if kind == "end":
-            break
-        yield event_text(kind, event)
-    outcome = live.outcome.result()
-    yield (
-        event_text("error", problem(outcome.error) | _place(outcome))
-        if outcome.error
-        else event_text("done", _done(outcome))
-    )
+                await arrived.wait()
+        texts = [] if arrived.is_set() else [": waiting\n\n"]
+        arrived.clear()
+        while waiting:
+            kind, event = waiting.popleft()
+            texts.append(_last_event(live.outcome.result()) if kind == "end" else event_text(kind, event))
+        if texts:
+            yield "".join(texts)
+
+
+def _last_event(outcome: Outcome) -> str:
+    if outcome.error:
+        return event_text("error", problem(outcome.error) | _place(outcome))
+    return event_text("done", _done(outcome))
 
 
 def _place(outcome: Outcome) -> dict[str, Any]:

@@ -144,6 +144,9 @@ class Memory:
 
     def follow(self, user_id: str) -> None:
         """Takes in a turn's messages, at a cost that does not grow with the history."""
+        if self._embedder.status == "ready":
+            self._indexer.request(user_id)  # it takes them in to embed them
+            return
         with self._open(user_id) as (index, _):
             self._catch_up(user_id, index)
 
