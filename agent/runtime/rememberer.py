@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..context.assemble import Sources
-from ..context.memory import in_role, proposals
+from ..context.memory import Fact, in_role, proposals
 from ..context.memory.proposals import Proposals
 from ..context.memory.rules import LONGEST_MESSAGE, Statement
 from ..context.window import Said
@@ -75,14 +75,9 @@ class Rememberer:
 
     async def _read(self, unread: Unread) -> None:
         run, services, before = unread.run, self._services, unread.reply_before
-        # As they stood before this message: what the rules took from it is not known yet.
-        past = {**run.forked_from, run.thread_id: run.number - 1}
-        # Loaded afresh, as the user may have forgotten something since the reply.
-        veil = await asyncio.to_thread(services.memory.veil, run.user_id)
-        withheld = await asyncio.to_thread(veil.over, run.thread_id, run.number)
+        withheld, known = await asyncio.to_thread(self._known, run)
         if not (text := withheld.get(run.message_id, unread.text)):
             return
-        known = veil.facts(await asyncio.to_thread(services.memory.facts, run.user_id, past))[: proposals.MOST_KNOWN]
         before = None if before and before.id in withheld else before
         sources = Sources(
             instructions=f"{proposals.INSTRUCTIONS}\n\n{describe(Proposals)}",
@@ -102,3 +97,11 @@ class Rememberer:
         if (found := proposals.accepted(parse(Proposals, answer.text), text, known)) is not None:
             found = [Statement(each.topic, services.redact(each.text)) for each in found]
             await asyncio.to_thread(services.memory.revise, run.user_id, run.message_id, found)
+
+    def _known(self, run: Run) -> tuple[Mapping[str, str], list[Fact]]:
+        """What is withheld of the thread, and the facts. The user may have forgotten something since the reply."""
+        memory = self._services.memory
+        veil = memory.veil(run.user_id)
+        # As they stood before this message: what the rules took from it is not known yet.
+        past = {**run.forked_from, run.thread_id: run.number - 1}
+        return veil.over(run.thread_id, run.number), veil.facts(memory.facts(run.user_id, past))[: proposals.MOST_KNOWN]
