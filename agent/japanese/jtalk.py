@@ -1,13 +1,16 @@
 """Imports Open JTalk, which takes a while and may print."""
 
+import importlib
 import sys
 import threading
 from contextlib import redirect_stdout
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from .analysis import sudachi
 
+_NANI = "pyopenjtalk.yomi_model.nani_predict"
 _importing = threading.Lock()
 
 
@@ -24,10 +27,27 @@ class _Muted:
         return getattr(self._stream, name)
 
 
+class _LaterNani(ModuleType):
+    """Stands in for the model that reads a doubtful 何 until there is one, since onnxruntime takes 50 MB."""
+
+    @staticmethod
+    def predict(following: Any) -> Any:
+        return _nani().predict(following)
+
+
 @cache
-def open_jtalk() -> Any:
+def _nani() -> ModuleType:
     """Where onnxruntime has no wheel, it would advise installing it, in the middle of a command's JSON."""
     with _importing, redirect_stdout(_Muted()):
+        if isinstance(sys.modules.get(_NANI), _LaterNani):
+            del sys.modules[_NANI]
+        return importlib.import_module(_NANI)
+
+
+@cache
+def open_jtalk() -> Any:
+    with _importing:
+        sys.modules.setdefault(_NANI, _LaterNani(_NANI))
         import pyopenjtalk
 
     pyopenjtalk.utils._SUDACHI_DICTIONARY = sudachi()  # or it would map the same dictionary again

@@ -1,11 +1,14 @@
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agent.japanese import jtalk
 from agent.japanese.glosses import gloss, mended_meaning, vocabulary
+from agent.japanese.morphs import sentences
 from agent.japanese.readings import Word, words
 from agent.skills.talk.practice import topics
 from benchmarks import meanings
@@ -168,3 +171,8 @@ def test_any_text_gives_words_that_stand_in_it(text):
         assert "".join(part for part, _ in word.ruby()) == word.text
         gloss(word)
         at = word.end
+
+
+def test_a_doubtful_nani_is_read_by_the_model_that_is_loaded_for_it():
+    assert [sentences(text)[0][0].reading for text in ("何をしますか", "何ですか")] == ["なに", "なん"]
+    assert jtalk._nani().model_session or not find_spec("onnxruntime")
