@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TypedDict
 
 from agent.phrase import Language
@@ -19,6 +20,7 @@ from .refusals import Refusal
 
 MAX_APPLICATIONS = 1000
 _FORMER = 10
+_role_key = lru_cache(maxsize=4096)(title_key)  # each row of an import is compared with all postings at its company
 # Columns that make sense only together are put back together.
 _GROUPS = (
     ("company", "employer_id", "legal_name", "former"),
@@ -59,7 +61,8 @@ class Editor:
         rows = self.board.named(edit.company)
         if edit.role or edit.exactly or edit.action == "add":
             name = self.board.name(edit.company)
-            return next((r for r in rows if name.is_of(r) and title_key(r["role"]) == title_key(edit.role)), None)
+            role = title_key(edit.role)
+            return next((r for r in rows if _role_key(r["role"]) == role and name.is_of(r)), None)
         rows = [row for row in rows if row["stage"] not in ENDED] or rows
         if len(rows) > 1:
             raise Refusal("which")

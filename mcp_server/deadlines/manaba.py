@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import re
+from contextlib import suppress
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -107,6 +108,12 @@ def _when(cell: str, zone: ZoneInfo, now: dt.datetime) -> tuple[dt.date, dt.time
     """The date and time on the user's clock, or the reason why there is none. manaba's times are Japan's."""
     if cell.lower() in {"", "-", "－", "—", "なし", "n/a"}:
         return "no_date"
+    if _STAMP.fullmatch(cell):  # as manaba writes it, and far quicker than by the date rules
+        with suppress(ValueError):
+            year, month, day, hour, minute = map(int, re.findall(r"\d+", cell)[:5])
+            if year in YEARS:
+                moment = dt.datetime(year, month, day, hour, minute, tzinfo=_JAPAN).astimezone(zone)
+                return moment.date(), moment.time()
     mentions = find_mentions(cell[:100], now, _JAPAN)
     if len(mentions) != 1 or not mentions[0].date or not mentions[0].dated or mentions[0].date.year not in YEARS:
         return "bad_date"

@@ -4,6 +4,7 @@ import datetime as dt
 import uuid
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from typing import Any, NotRequired, TypedDict
 
 import sqlalchemy as sa
@@ -15,6 +16,7 @@ from .schema import deadlines
 from .series import Series, slot, stem
 
 MAX_DEADLINES = 5000
+_stored_title = lru_cache(maxsize=MAX_DEADLINES)(comparable)
 
 
 class Step(TypedDict):
@@ -129,8 +131,8 @@ class Rows:
         `apart` has the ids of those that are known to be others.
         """
         name, days = comparable(title), around(date)
-        rows = [row for row in self.rows.values() if row["date"] in days and comparable(row["title"]) == name]
-        named = [each for each in self.all_series() if comparable(each.row["title"]) == name]
+        rows = [row for row in self.rows.values() if row["date"] in days and _stored_title(row["title"]) == name]
+        named = [each for each in self.all_series() if _stored_title(each.row["title"]) == name]
         return self.twin_among(rows, named, date, time, course, apart)
 
     def twin_among(

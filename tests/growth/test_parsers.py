@@ -43,6 +43,7 @@ def pump_at(name, before, opener, varied=False):
     [
         ("calendar", pump_at("calendar", "\nDTSTART:20270120", "ID:20270119T000000Z"), 0.1),
         ("manaba, stored", pump_at("manaba", "レポート", "ドリル\t単語\t日本語\t\t2077-01-15 23:59\n", True), 0.2),
+        ("applications", pump_at("applications", "楽天", "楽天,職種77,ES提出済み,1月25日,b,\n", True), 0.15),
     ],
 )
 def test_what_it_found(name, pump, scale):
