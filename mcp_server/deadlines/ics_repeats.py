@@ -130,13 +130,13 @@ def coming(
 
     whole, bounded = Calendar(), _bounded(part, today)
     whole.subcomponents = [bounded, *changes]
-    query = recurring_ical_events.of(whole, components=[part.name])
+    query: Any = recurring_ical_events.of(whole, components=[part.name])
     replaced = {change["RECURRENCE-ID"].dt for change in changes}
     named = [*replaced, *(each.dt for line in _each(part, "EXDATE") for each in line.dts)]
     first = max(today, day(part["DTSTART"].dt))
     ahead = _AHEAD if changes else _telling(bounded, first, zone)
     last = min(max([first + ahead, *(day(each) + 2 * _DAY for each in named)]), first + _FARTHEST)
-    found: list[Any] = query.occurrences_between(today - 2 * _DAY, last)
+    found = query.occurrences_between(today - 2 * _DAY, last)
     found = found or query.occurrences_between(last, last := first + _FARTHEST)
     if changes:
         parts = (each.as_component(False) for each in found)
