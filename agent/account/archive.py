@@ -51,7 +51,7 @@ def build(services: Services, user_id: str) -> bytes:
     file, skipped = io.BytesIO(), []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, tables.opened(services) as databases:
         for name, text in _threads(services, user_id):
-            archive.writestr(f"threads/{name}", untagged(user_id, text.encode()))
+            archive.writestr(f"threads/{name}", text)
         for database in databases:
             with database.engine.connect() as connection:
                 found = [(f"data/{_safe(t.name)}", _rows(connection, t, user_id)) for t in database.owned]
@@ -61,7 +61,7 @@ def build(services: Services, user_id: str) -> bytes:
                 if rows:
                     plain = services.redact(json.loads(json.dumps(rows, default=_as_text)))
                     text = json.dumps(plain, ensure_ascii=False, indent=1)
-                    archive.writestr(f"{name}.json", untagged(user_id, text.encode()))
+                    archive.writestr(f"{name}.json", untagged(user_id, text))
         about = [_ABOUT, *tables.out_of_reach(services, skipped)]
         archive.writestr("README.txt", "\n\n".join(text for each in about for text in each.to_json().values()) + "\n")
     return file.getvalue()

@@ -194,7 +194,7 @@ async def _events(live: Live) -> AsyncIterator[str]:
                 await arrived.wait()
         texts = [] if arrived.is_set() else [": waiting\n\n"]
         arrived.clear()
-        while waiting:
+        while waiting and kind != "end":
             kind, event = waiting.popleft()
             texts.append(_last_event(live.outcome.result()) if kind == "end" else event_text(kind, event))
         if texts:

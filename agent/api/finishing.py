@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..storage.thread_ids import untagged
 
 _NAMED = 20  # in the header, which proxies keep short
-_DONE = b"event: done\ndata: {"
+_DONE = "event: done\ndata: {"
 _IGNORED = {
     "type": "array",
     "items": {"type": "string"},
@@ -32,11 +32,11 @@ class Finish:
         if self.repeated:
             headers["Idempotent-Replayed"] = "true"
 
-    def applied_to(self, body: bytes) -> bytes:
-        """To an object of JSON, or to one event."""
-        opening = next((each for each in (b'{"', _DONE) if body.startswith(each)), b"").removesuffix(b'"')
-        if self.ignored and opening:
-            body = b'%s"ignored":%s,%s' % (opening, json.dumps(self.ignored).encode(), body[len(opening) :])
+    def applied_to(self, body: str) -> str:
+        """To an object of JSON, or to whole events."""
+        if self.ignored:
+            named = f'"ignored":{json.dumps(self.ignored)},'
+            body = "{" + named + body[1:] if body.startswith('{"') else body.replace(_DONE, _DONE + named)
         return untagged(self.user_id, body) if self.user_id else body
 
 
@@ -57,7 +57,7 @@ class Finishing:
                     held.append(message)
                     return
             elif kind in ("application/json", "text/event-stream"):
-                message["body"] = finish.applied_to(message.get("body", b""))
+                message["body"] = finish.applied_to(message.get("body", b"").decode()).encode()
                 if held:
                     MutableHeaders(scope=held[0])["content-length"] = str(len(message["body"]))
                     await send(held.pop())

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import BadInput
 from ..settings import LOCAL_USER
-from .turns import add_filter, filter_of
+from ..storage.thread_ids import name_of
+from .turns import add_filter, filter_of, json_for
 
 if TYPE_CHECKING:
     from ..assistant import Assistant
-    from ..inspection.replay.report import Pair, Replayed, ReplayTotals
+    from ..inspection.replay.report import Pair, Replayed, ReplayTotals, Skipped
 
 
 def register(commands: Any) -> None:
@@ -77,15 +78,15 @@ def _replay(arguments: argparse.Namespace) -> int:
         thread = assistant.thread(user_id, wanted.thread_id) if wanted.thread_id else None
         if thread and arguments.turn is not None:
             turn = assistant.replays.one(thread, arguments.turn, model=model)
-            _print(json.dumps(turn, ensure_ascii=False) if arguments.json else "\n".join(_lines(turn)))
+            _print(json_for(user_id, turn) if arguments.json else "\n".join(_lines(turn)))
             return int(arguments.check and not passed(turn))
         batch = assistant.replays.many(user_id, wanted, arguments.limit, model)
         for each in batch:
             print(f"[{batch.done}/{len(batch.found)}]", file=sys.stderr, flush=True)
             if not arguments.json:
-                _print("\n".join(_lines(each)) if each else "{session_id} #{turn}: {cause}".format(**batch.skipped[-1]))
+                _print("\n".join(_lines(each)) if each else _why_skipped(batch.skipped[-1]))
     totals = (report := batch.report())["totals"]
-    _print(json.dumps(report, ensure_ascii=False) if arguments.json else _summary(totals))
+    _print(json_for(user_id, report) if arguments.json else _summary(totals))
     return int(arguments.check and totals["same"] < totals["replayed"])
 
 
@@ -105,12 +106,16 @@ def _save(arguments: argparse.Namespace) -> None:
         raise BadInput(f"{arguments.output} cannot be written: {error.strerror}. Name a new file.") from None
 
 
+def _why_skipped(turn: "Skipped") -> str:
+    return f"{name_of(turn['session_id'])} #{turn['turn']}: {turn['cause']}"
+
+
 def _lines(turn: "Replayed") -> Iterator[str]:
     from ..inspection.replay.changes import title_of
 
     changes, changed = turn["changes"], turn["changed"]
     found = ["the model failed"] * bool(turn["model_errors"]) + [f"{', '.join(changed)} changed"] * bool(changed)
-    yield f"{turn['session_id']} #{turn['turn']}: {'; '.join(found) or 'the same'}"
+    yield f"{name_of(turn['session_id'])} #{turn['turn']}: {'; '.join(found) or 'the same'}"
     yield f"  > {' '.join(turn['user_input'].split())[:100]}"
     for aspect in changed:
         if aspect != "prompt":

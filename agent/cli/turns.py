@@ -8,7 +8,7 @@ from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any
 
 from ..settings import LOCAL_USER
-from ..storage.thread_ids import name_of
+from ..storage.thread_ids import name_of, untagged
 
 if TYPE_CHECKING:
     from ..inspection.finding import FoundTurns, TurnFilter
@@ -61,7 +61,11 @@ def _list(arguments: argparse.Namespace) -> None:
         zone = services.threads.preferences(user_id).zone(services.settings.timezone)
     finally:
         services.db.dispose()
-    print(json.dumps(asdict(found), ensure_ascii=False) if arguments.json else "\n".join(_lines(found, zone)))
+    print(json_for(user_id, asdict(found)) if arguments.json else "\n".join(_lines(found, zone)))
+
+
+def json_for(user_id: str, report: object) -> str:
+    return untagged(user_id, json.dumps(report, ensure_ascii=False))
 
 
 def _lines(found: "FoundTurns", zone: tzinfo) -> Iterator[str]:

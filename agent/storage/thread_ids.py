@@ -18,6 +18,9 @@ def name_of(thread_id: str) -> str:
     return thread_id.partition(_MARK)[0]
 
 
-def untagged(user_id: str, json: bytes) -> bytes:
+def untagged(user_id: str, json: str) -> str:
     """Ids stand at any depth of a record, also in its keys, so they are made names again in the text."""
-    return json.replace(b"\\u0001" + tag_of(user_id)[1:].encode(), b"")
+    if (tag := r"\u0001" + tag_of(user_id)[1:]) not in json:
+        return json
+    backslash = r"\\"  # after which `u0001` is somebody's own text, and no escape
+    return backslash.join(part.replace(tag, "") for part in json.split(backslash))

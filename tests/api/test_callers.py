@@ -1,11 +1,15 @@
 """Whose request it is, and the fields that are not read."""
 
 import io
+import json
 import zipfile
 
 import pytest
 
-from tests.api.test_repeats import CHAT, HELLO, last_event
+from agent.api import chat
+from agent.runtime.live import Live, Outcome
+from agent.storage.thread_ids import tag_of, untagged
+from tests.api.test_repeats import CHAT, HELLO, last_event, post
 
 
 def routes(client):
@@ -48,7 +52,8 @@ def test_other_fields_are_accepted_and_named(client, user):
     assert answer.json()["ignored"] == ["trace", "色", "?user_id"]
     assert answer.headers["Ignored-Fields"] == "trace, %E8%89%B2, ?user_id"
     assert answer.json().keys() == client.app.openapi()["components"]["schemas"]["Answer"]["properties"].keys()
-    assert last_event(client.post("/chat/stream", json=odd))["ignored"] == ["色"]
+    for _ in range(2):  # the repeat has all of its events in one write
+        assert last_event(post(client, "/chat/stream", odd))["ignored"] == ["色"]
     assert client.get("/turns", params={"stauts": "done", "status": "done"}).json()["ignored"] == ["stauts"]
     assert client.post("/threads/import", json=CHAT | {"userId": "theirs"}).json()["ignored"] == ["userId"]
     export = client.get("/threads/named/export", params={"user_id": user, "format": "markdown", "pretty": "", "": ""})
@@ -56,7 +61,7 @@ def test_other_fields_are_accepted_and_named(client, user):
     assert client.post("/chat", json=HELLO | {"list": [0] * 1_100_000}).status_code == 413
 
 
-def test_two_users_each_have_their_own_thread_of_one_name(client, user):
+def test_two_users_each_have_their_own_thread_of_one_name(client, user, shared_model_assistant):
     name, ann, bob = user[-8:].ljust(128, "長"), {"user_id": f"{user}-ann"}, {"user_id": user}
     path = f"/threads/{name}"
     client.post("/chat", json={"user_input": "私はパン屋で働いています", "session_id": name}, params=ann)
@@ -75,10 +80,25 @@ def test_two_users_each_have_their_own_thread_of_one_name(client, user):
     replies += [client.post(f"{path}/turns/2/replay", json={"dry": True})]
     with zipfile.ZipFile(io.BytesIO(client.get("/data").content)) as archive:
         downloaded = "".join(archive.read(each).decode() for each in archive.namelist())
-    for text in (*(each.text for each in replies), downloaded):
+    exported = shared_model_assistant.export(shared_model_assistant.thread(user, name))
+    for text in (*(each.text for each in replies), downloaded, exported):
         assert f'"{name}"' in text and "u0001" not in text and "パン屋" not in text
 
     assert len(client.get(path, params=ann).json()["messages"]) == 2
     assert client.delete(path, params=ann).is_success and client.get(path, params=ann).status_code == 404
     assert client.post("/chat", json=HELLO | {"session_id": name}).json()["turn"] == 3
     assert client.delete(path).json()["thread_id"] == name and client.get(path).status_code == 404
+
+
+@pytest.mark.parametrize("before", ["", "\\"])
+def test_a_tag_that_a_user_pasted_as_json_stays_as_it_was(before):
+    pasted = json.dumps(thread_id := f"main{before}{tag_of('ann')}")
+    assert json.loads(untagged("ann", json.dumps([thread_id, pasted]))) == [f"main{before}", pasted]
+
+
+async def test_a_stream_ends_with_its_turn_whatever_a_stopped_worker_reports_later():
+    live = Live("ann", "main", 1)
+    live.end(Outcome("main", 1, "stopped"))
+    live.emit("progress", {"text": "late"})
+    events = chat._events(live)
+    assert (await anext(events)).count("event: ") == 1 and await anext(events, None) is None

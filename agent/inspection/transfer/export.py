@@ -7,6 +7,7 @@ from functools import partial
 from ...files import Attachment
 from ...services import Services
 from ...storage.record_types import Record
+from ...storage.thread_ids import untagged
 from ...storage.threads import Message, Thread
 from ...storage.turns import TurnRow
 from ...text.markdown import literal
@@ -44,7 +45,7 @@ def as_json(services: Services, thread: Thread) -> str:
     export = ThreadExport(FORMAT, VERSION, thread.title, messages, turns)
     # `asdict` would copy every record once more.
     document = vars(export) | {"messages": list(map(vars, messages)), "turns": list(map(vars, turns))}
-    return json.dumps(services.redact(document), ensure_ascii=False, separators=(",", ":"))
+    return untagged(thread.user_id, json.dumps(services.redact(document), ensure_ascii=False, separators=(",", ":")))
 
 
 def as_markdown(services: Services, thread: Thread) -> str:
