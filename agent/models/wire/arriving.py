@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 
 from . import attached, reasoning
-from .attached import Attached, beyond, gather, gathered, joined
+from .attached import Attached, beyond, gather, gathered, joined, size_of
 from .events import DONE
 from .failures import Refusal
 from .fragments import Fragments
@@ -17,7 +17,6 @@ from .fragments import Fragments
 _NOT_ATTACHED = attached.MESSAGE_FIELDS | {"index", "refusal", "function_call", "annotations", "audio", "token_ids"}
 _PLAIN = frozenset({"role", "content"})
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text", "thinking")
-_EMPTY_ITEM = 50
 _BROKE = {"error": 500, "insufficient_system_resource": 503}
 
 
@@ -75,9 +74,9 @@ class Arriving:
         )
         for place, call in enumerate(map(_object, calls if isinstance(calls, list) else [calls])):
             self._fragments.add({**call, "index": place} if whole else call)
-        gather(self._attached, more := beyond(delta, _NOT_ATTACHED))
+        self.size += gather(self._attached, beyond(delta, _NOT_ATTACHED))
         self._declined += (declined := _strings(delta.get("refusal")))
-        self.size += _size(calls) + _size(more) + _size(declined)
+        self.size += size_of(calls) + size_of(declined)
 
     def _read(self, content: Any) -> str:
         if not isinstance(content, list | dict):
@@ -87,7 +86,7 @@ class Arriving:
             kind = str(_object(part).get("type"))
             if "think" in kind or "reason" in kind or _object(part).get("thought") is True:
                 self._thoughts += (thought := _strings(part))
-                self.size += _size(thought)
+                self.size += size_of(thought)
             else:
                 text += _strings(part)
         return "".join(text)
@@ -149,14 +148,6 @@ def _strings(value: Any) -> list[str]:
     if isinstance(value, list):
         return [text for each in value for text in _strings(each)]
     return [value] if value and isinstance(value, str) else []
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, dict):
-        return sum(map(_size, value.values()))
-    if isinstance(value, list):  # an empty item is kept too, and takes the memory of many characters
-        return sum(_size(each) or _EMPTY_ITEM for each in value)
-    return len(value) if isinstance(value, str) else 0
 
 
 def _tokens(usage: Mapping[str, Any]) -> Tokens | None:

@@ -10,6 +10,7 @@ KEY = "attached"
 MESSAGE_FIELDS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id"})
 CALL_FIELDS = frozenset({"id", "type", "index", "function"})
 _PROSE = ("reasoning", "reasoning_content", "reasoning_text", "thinking", "text", "summary")
+_EMPTY_ITEM = 50  # it is kept too, and takes the memory of so many characters
 
 
 class Attached(TypedDict):
@@ -60,29 +61,43 @@ class _Pieces(list[str]):
     """A string that is still arriving."""
 
 
-def gather(so_far: dict[str, Any], delta: Mapping[str, Any]) -> None:
-    """Adds a chunk's share of unknown fields. `gathered` gives their values."""
+def gather(so_far: dict[str, Any], delta: Mapping[str, Any]) -> int:
+    """Adds a chunk's share of unknown fields, and says how many characters that kept. `gathered` gives their values."""
+    kept = 0
     for name, value in delta.items():
         had = so_far.get(name)
         if isinstance(value, str):
             if not isinstance(had, _Pieces):
                 so_far[name] = _Pieces([value])
+                kept += len(value)
             elif name in _PROSE or value != had[-1]:  # a label is repeated in every chunk
                 had.extend(filter(None, [value]))
+                kept += len(value)
         elif isinstance(value, dict):
             so_far[name] = had if isinstance(had, dict) else {}
-            gather(so_far[name], value)
+            kept += gather(so_far[name], value)
         elif isinstance(value, list):
             items = so_far[name] = had if type(had) is list else []
             for place, item in enumerate(value):
                 if not isinstance(item, dict):
                     items.append(item)
+                    kept += size_of([item])
                     continue
                 if place or not (items and _continues(items[-1], item)):
                     items.append({})
-                gather(items[-1], item)
+                    kept += 0 if size_of(item) else _EMPTY_ITEM
+                kept += gather(items[-1], item)
         elif value is not None or name not in so_far:
             so_far[name] = value
+    return kept
+
+
+def size_of(value: Any) -> int:
+    if isinstance(value, dict):
+        return sum(map(size_of, value.values()))
+    if isinstance(value, list):
+        return sum(size_of(each) or _EMPTY_ITEM for each in value)
+    return len(value) if isinstance(value, str) else 0
 
 
 def _continues(last: Any, item: Mapping[str, Any]) -> bool:

@@ -89,6 +89,12 @@ async def test_long_reasoning_and_a_long_reply_arrive_whole(complete):
     assert (await complete(thinking + ending, **RESPONSES)).text == "Yes"
 
 
+async def test_labels_that_come_with_each_piece_of_reasoning_are_not_counted(complete):
+    labels = {"type": "reasoning.text", "format": "anthropic-claude-v1", "index": 0}
+    thoughts = [{"reasoning": "hm ", "reasoning_details": [{"text": "hm ", **labels}]}] * 1000
+    assert (await complete(stream(*thoughts, "Yes"))).text == "Yes"
+
+
 async def test_bytes_that_are_waiting_let_other_work_run():
     async def at_once():
         yield b"x" * 400_000
