@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from agent.errors import ToolError
-from agent.tools import held, oversized, own, results, stuck
+from agent.tools import held, oversized, own, problems, results, stuck
 from agent.tools.blame import one_caller
 from tests.tools.test_sessions import until
 
@@ -57,6 +57,17 @@ async def test_an_older_call_is_not_blamed_and_a_write_with_no_key_is_not_repeat
     blocking = call(ours, "c", "stick", how="sleep", log=str(culprit))
     assert "may or may not have taken effect" in (await writing).text and runs(bare) == 1
     assert "got stuck" in (await blocking).text and (await waiting).ok
+
+
+async def test_a_health_check_that_gives_up_does_not_end_a_slow_server(ours, monkeypatch):
+    monkeypatch.setattr(problems, "TOOL", "pid")
+    monkeypatch.setattr(problems, "_PATIENCE", 0.1)
+    server = psutil.Process((await call(ours, "a", "pid")).data)
+    server.suspend()
+    assert await problems.server_problems(ours) == []
+    await asyncio.sleep(3 * stuck.LEAST_SILENCE)
+    server.resume()
+    assert (await call(ours, "a", "pid")).data == server.pid
 
 
 async def test_waiting_calls_hold_up_nobody_and_a_thread_that_spins_on_is_ended(ours, tmp_path):
