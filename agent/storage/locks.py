@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -64,7 +63,7 @@ class Locks:
                 return str(holder)
         return None
 
-    def _holder(self, thread_id: str) -> sa.Row[Any] | None:
+    def _holder(self, thread_id: str) -> sa.Row[str | None, float | None] | None:
         with self._db.connect() as connection:
             return connection.execute(_HOLDER, {"thread": thread_id}).first()
 

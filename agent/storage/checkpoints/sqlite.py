@@ -61,7 +61,7 @@ class _Saver(AsyncSqliteSaver):
 
     async def _there(self, call: Callable[..., Any], *arguments: Any) -> Any:
         async with self.lock:
-            return await self.conn._execute(call, *arguments)  # type: ignore[no-untyped-call]
+            return await self.conn._execute(call, *arguments)
 
 
 class SqliteCheckpoints(Checkpoints):
