@@ -55,6 +55,7 @@ class _Worker:
             self._child: Any = ending.enter_context(
                 children.child(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
             )
+            assert self._child.stdout
             # On Windows the child of a virtual environment is only a launcher.
             self._process = psutil.Process(pickle.load(self._child.stdout))
             self.close = ending.pop_all().close

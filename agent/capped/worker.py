@@ -29,8 +29,9 @@ def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     answers.write(pickle.dumps(os.getpid()))
     answers.flush()
-    while sys.stdin.buffer.peek(1):
-        answers.write(_outcome(*pickle.load(sys.stdin.buffer)))
+    calls: Any = sys.stdin.buffer
+    while calls.peek(1):
+        answers.write(_outcome(*pickle.load(calls)))
         answers.flush()
 
 
