@@ -1,16 +1,14 @@
-"""`python -m benchmarks.speed [talk calls growth crowd start history resident] [--intents FILE]`"""
+"""`python -m benchmarks.speed [MEASURE…] [--intents FILE]`"""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from . import history, length, resident, start, turns
+from . import history, length, resident, stalls, start, turns
 
-MEASURES = {
-    measure.__name__: measure
-    for measure in (turns.talk, turns.cpu, turns.calls, length.growth, turns.crowd, start.start)
-}
-MEASURES |= {"history": history.history, "resident": resident.resident}
+_OF_TURNS = (turns.talk, turns.cpu, turns.calls, turns.crowd, stalls.stalls)
+_OF_SIZE = (history.history, length.growth, start.start, resident.resident)
+MEASURES = {measure.__name__: measure for measure in (*_OF_TURNS, *_OF_SIZE)}
 
 
 def main() -> None:

@@ -14,11 +14,9 @@ from typing import Any
 import psutil
 
 from tests.support.app import ROOT, App, eventually
-from tests.support.endpoint import Endpoint, fields_of, said
+from tests.support.endpoint import Endpoint, fields_of
 
 DELAY = 0.4
-ENDLESS = "ずっと話し続けて"
-"""The model answers this with a reply that does not end."""
 
 _WHEN = ["昨日", "今朝", "週末", "先週", "夏休みに", "この前", "夕方", "久しぶりに", "去年", "昼休みに"]
 _WHO = ["友達と", "一人で", "先輩と", "家族と", "ルームメイトと", "妹と", "隣の人と", "後輩と"]
@@ -55,8 +53,6 @@ def _serve(delay: float, reply_length: int, pipe: Any) -> None:
 
     def script(request: dict[str, Any]) -> dict[str, str] | None:
         endpoint.requests.clear()
-        if said(request) == ENDLESS and "reply" in fields_of(request):
-            return {"reply": diary(chance, 300_000)}
         if "intent" in fields_of(request):
             return {"intent": "talk"}
         return {"reply": diary(chance, reply_length), "suggestion": ""} if "reply" in fields_of(request) else None

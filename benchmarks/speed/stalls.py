@@ -17,7 +17,7 @@ from agent.runtime.validation import MAX_MESSAGE
 from tests.support.app import App
 
 from ..growth import costly
-from .rig import DELAY, ENDLESS, diary, madoguchi, model, rest, since, streamed_turn
+from .rig import DELAY, diary, madoguchi, model, rest, since, streamed_turn
 
 Request = tuple[str, bytes]
 LEAST_TURNS = 8
@@ -39,7 +39,6 @@ INPUTS: dict[str, Callable[[], Request]] = {
     "the longest message, a diary": lambda: _saying(diary(random.Random(4), MAX_MESSAGE)),
     "the longest message, of 期限": lambda: _filled("期限 ", "レポートを明日までに提出"),
     "the longest message, of dates": lambda: _filled("1月10日,11日,", "開催の説明会の会社の評判は？"),
-    "a reply without end": lambda: _saying(ENDLESS),
     "a text file of 10 MB": lambda: _with_file(costly.long_text_file()),
     "an import of 63 MB of {}": lambda: ("/threads/import", b'{"messages":[' + b"{}," * 21_000_000 + b"{}]}"),
     "an import of 50,000 messages": lambda: ("/threads/import", costly.long_thread()),

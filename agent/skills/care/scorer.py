@@ -71,7 +71,8 @@ class Scorer:
 
     def _by_meaning(self, vectors: Floats) -> Floats:
         assert self._vectors is not None
-        return MEANING * np.exp(2 * (dots(vectors, self._vectors) - 1))
+        near: Floats = np.exp(2 * (dots(vectors, self._vectors) - 1))
+        return MEANING * near
 
     def _train(self) -> Floats:
         kernel = np.array([self._index.similarity(fold(example.text)) for example in self._examples])
