@@ -20,7 +20,7 @@ _TERMS_OF_UNSPACED = 3  # so many stand for one word of Japanese or Chinese
 _ALL_UP_TO = 2_000
 _BEST, _BEST_OF_A_KIND = 200, 50
 _MOST_MATCHES = 40_000
-_SAMPLES, _SAMPLE_LENGTH = 24, 16
+_SAMPLES, _SAMPLE_LENGTH = 24, 32
 
 
 class Shortlist:
