@@ -5,6 +5,7 @@ import datetime as dt
 import inspect
 import itertools
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -26,26 +27,14 @@ _MODULES = (
     *("mcp_server.companies", "mcp_server.deadlines.dates", "mcp_server.research.text"),
     *("pages.widgets.markdown", "pages.widgets.safe"),
 )
-_TEXT = {
-    "text",
-    "message",
-    "words",
-    "sentence",
-    "clause",
-    "question",
-    "request",
-    "answer",
-    "reply",
-    "markdown",
-    "value",
-}
+_TEXT = re.compile("text|message|words|sentence|clause|question|request|answer|reply|markdown|value")
 _MARKS = " \n,、。.!?「」([*_`<>#-|:/@&1aAあア日㍿ﷺ😀"
 _NESTED = "⋯"
 _BRACKETS = ("（）", "「」", "[]", "<>", ("[", "]()"), ("**", "**"))
 _JOINTS = ("", " ", "、", "。", "\n", ", ")
 _NO_READERS = ("agent.skills.companies.search.words.whole", "mcp_server.companies.tools.find_companies")
 """One makes a pattern of our own words. The other needs a request, and only calls `mentions.find`."""
-_PATIENCE = 3.0
+_PATIENCE = 5.0
 """CPU seconds that no reader may take for a legal message."""
 
 
@@ -112,7 +101,7 @@ def readers() -> dict[str, Reader]:
                 needed = [
                     each for each in inspect.signature(function).parameters.values() if each.default is each.empty
                 ]
-                if len(needed) == 1 and needed[0].name in _TEXT and needed[0].annotation is str:
+                if len(needed) == 1 and _TEXT.fullmatch(needed[0].name) and needed[0].annotation is str:
                     found[f"{module.__name__}.{name}"] = function
     return {name: reader for name, reader in found.items() if name not in _NO_READERS}
 

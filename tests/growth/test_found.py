@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from agent.context.memory.rules import statements
+from agent.japanese.mistakes import casual_forms
 from agent.reading.grounding import ungrounded
 from agent.skills.applications.tokens import has_news
 from agent.skills.deadlines.cues import GIVES_UP
@@ -46,6 +47,10 @@ def test_words_that_can_be_cut_in_many_ways_are_read():
 
 def test_news_is_looked_for_once():
     assert not has_news("作成中、" * 20_000)
+
+
+def test_the_end_of_an_endless_sentence_is_read_for_its_register():
+    assert "めっちゃ" in casual_forms("て" * 20_000 + "、めっちゃ楽しいです。")
 
 
 def test_a_feed_address_is_hidden_however_long_its_query():

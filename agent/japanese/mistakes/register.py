@@ -15,11 +15,14 @@ _CASUAL_PARTICLES = frozenset(["けど", "じゃん", "っけ", "って"])
 _WITHOUT_RA = re.compile("(?:見|来|食べ|寝|起き|出|着|決め|考え|続け|覚え|教え|始め|受け|答え)れる")
 _POLITE = re.compile("です|でし[たょ]|ま[すせ]|まし[たてょ]|ください|下さい")
 _QUOTED = re.compile("[「『][^」』]{0,300}+[」』]")
+_LONGEST_SENTENCE = 400
+"""Of a longer one only the end is read: from each word the rules walk to the edges of its phrase."""
 
 
 def casual_forms(text: str) -> list[str]:
     """Slang, contractions and plain sentence endings, quoted as they stand in the text, each once."""
-    found = (form for each in sentences(text) for form in _casual(Sentence(_QUOTED.sub(_blank, each))))
+    own = (_QUOTED.sub(_blank, each)[-_LONGEST_SENTENCE:] for each in sentences(text))
+    found = (form for each in own for form in _casual(Sentence(each)))
     return list(dict.fromkeys(form for form in found if form in text))
 
 
