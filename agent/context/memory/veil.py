@@ -72,16 +72,19 @@ class Veil:
                 if len(self.judged) >= _MOST_JUDGED:
                     self.judged.clear()
                 known = self.judged[thread_id, first] = (basis, self._judge(connection, thread_id, which, first > 0))
-        older = {said.id: self.left_of(thread_id, said.turn, said.id) for said in also if said.turn < first}
+        older = {s.id: self.left_of(thread_id, s.turn, s.id, cautious=True) for s in also if s.turn < first}
         return {name: left for name, left in older.items() if left is not None} | known[1] if older else known[1]
 
-    def left_of(self, thread_id: str, turn: int, message_id: str) -> str | None:
-        """For one message of any thread. None if nothing of it is withheld."""
+    def left_of(self, thread_id: str, turn: int, message_id: str, cautious: bool = False) -> str | None:
+        """For one message of any thread. None if nothing of it is withheld.
+
+        `cautious` takes follow-ups that go back further than it looks to have begun at a withheld reply.
+        """
         if not self:
             return None
         with self.db.connect() as connection:
             near = self._reached(thread_id).where(messages.c.turn.between(turn - _LOOKS_BACK, turn))
-            return self._judge(connection, thread_id, near).get(message_id)
+            return self._judge(connection, thread_id, near, cautious and turn > _LOOKS_BACK + 1).get(message_id)
 
     def hits(self, found: Iterable[Hit]) -> Iterable[Hit]:
         for hit in found:
@@ -196,10 +199,10 @@ class Veil:
         """Whether something may be withheld among the turns that are too far before `turn` to be judged with it."""
         if not (self and _first_judged(turn)):
             return False
+        # A fact reaches a thread from its start on, so the first few turns tell.
+        opening = self._reached(thread_id).where(messages.c.turn < _MOVES_BY)
         with self.db.connect() as connection:
-            return bool(
-                connection.execute(self._reached(thread_id).where(messages.c.turn < _MOVES_BY).limit(1)).first()
-            )
+            return bool(connection.execute(opening.limit(1)).first())
 
     def _judge(
         self, connection: sa.Connection, thread_id: str, which: sa.Select[Any], midway: bool = False
@@ -222,6 +225,7 @@ class Veil:
 
 
 def _first_judged(turn: int) -> int:
+    """It moves in steps, so that the verdicts serve many turns."""
     return max(turn - _RECENT, 0) // _MOVES_BY * _MOVES_BY
 
 
