@@ -99,13 +99,15 @@ class Runtime:
     def ask(self, text: str) -> str | None:
         """For a program that answers lines. None if it has ended. One that hangs is ended."""
         assert self._process and self._process.stdin
-        with self._asking:
+        answer = None
+        with self._asking, suppress(OSError, ValueError, queue.Empty):  # ValueError: its input is closed
             try:
                 print(json.dumps(text), file=self._process.stdin, flush=True)
-                return self._answers.get(timeout=ANSWERS_WITHIN)
-            except (OSError, ValueError, queue.Empty):  # ValueError: its input is closed
-                self.close()
-                return None
+                answer = self._answers.get(timeout=ANSWERS_WITHIN)
+            finally:
+                if answer is None:  # also at Ctrl-C: the next text would get this one's answer
+                    self.close()
+        return answer
 
     def wait(self) -> None:
         """Block until the process has ended, however that came about."""

@@ -26,6 +26,14 @@ from tests.support.app import ROOT, eventually
 from tests.support.granite import granite
 
 REAL = Settings({**os.environ, "MADOGUCHI_EMBEDDINGS": "on"})
+MINILM = REAL.cache / "models" / f"{Embedder.name}.gguf"
+
+
+class CtrlC:
+    """As a timeout, it interrupts the wait."""
+
+    def __index__(self):
+        raise KeyboardInterrupt
 
 
 class Colour(BaseModel):
@@ -71,8 +79,7 @@ def test_the_vectors_are_those_of_the_whole_model_in_a_fraction_of_its_memory(em
     chance, signs = random.Random(0), [*"do潤.▁\u200b\x01\x7f\ufeff😀あ鬱1\U00018a57", "<s>", "</s>", "<mask>"]
     texts = ["list my to-do list", "明日の面接が不安です。", "我在做个东西", "Tôi là sinh viên", "長い話。" * 99]
     texts += ["".join(chance.choices(signs, k=8)) for _ in range(25)]
-    path = REAL.cache / "models" / f"{Embedder.name}.gguf"
-    whole = runtime.Runtime(path, 1, embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS)
+    whole = runtime.Runtime(MINILM, 1, embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS)
     try:
         whole.start()
         key = {"Authorization": f"Bearer {whole.key}"}
@@ -83,7 +90,29 @@ def test_the_vectors_are_those_of_the_whole_model_in_a_fraction_of_its_memory(em
                 assert np.allclose(ours, answer.json()["data"][0]["embedding"], atol=1e-5), text
     finally:
         whole.close()
-    assert embedder[1].memory_info().rss < path.stat().st_size
+    assert embedder[1].memory_info().rss < MINILM.stat().st_size
+
+
+def test_an_interrupted_wait_gives_no_later_text_the_wrong_vector(embedder, monkeypatch):
+    child = runtime.Runtime(MINILM, 1, "embed", embedding=True, n_ctx=2 * TOKENS, n_batch=TOKENS, n_ubatch=TOKENS)
+    try:
+        child.start()
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(runtime, "ANSWERS_WITHIN", CtrlC())
+            child.ask("one text")
+        assert child.ask("another") is None
+    finally:
+        child.close()
+
+
+@pytest.mark.parametrize("endless", [False, True])
+def test_a_damaged_embedding_model_is_named(embedder, tmp_path, endless):
+    with MINILM.open("rb") as file:
+        head = file.read(1000)
+    count = (250_002).to_bytes(8, "little")
+    (path := tmp_path / "cut.gguf").write_bytes(head.replace(count, b"\xff" * 8) if endless else head)
+    with pytest.raises(ModelError, match=r"cut\.gguf cannot be run \(EOFError: the file is cut short"):
+        runtime.Runtime(path, 1, "embed").start()
 
 
 def test_a_killed_runtime_comes_back(embedder):

@@ -28,7 +28,8 @@ class _Tensor:
 
 class Model:
     def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+        self._file, self._length = file, file.seek(0, 2)
+        file.seek(0)
         _, self._version, tensors, values = self._unpack("<4sIQQ")
         self._spans: dict[bytes, tuple[int, int]] = {}
         for _ in range(values):
@@ -37,7 +38,7 @@ class Model:
             self._spans[name] = (start, file.tell())
         described = [self._tensor() for _ in range(tensors)]
         self._data = _aligned(file.tell())
-        ends = pairwise([*(tensor.offset for tensor in described), file.seek(0, 2) - self._data])
+        ends = pairwise([*(tensor.offset for tensor in described), self._length - self._data])
         self._sizes = {tensor: end - start for tensor, (start, end) in zip(described, ends, strict=True)}
         self._table = next(tensor for tensor in described if tensor.name == _TABLE)
         self.row_size = self._table.shape[0] // 32 * 34  # Q8_0: 32 bytes and their scale
@@ -83,7 +84,7 @@ class Model:
         head = self._read(self._spans[name][0], _LIST_HEAD)[:8] + struct.pack("<Q", count)
         if name == _WORDS:
             return head + b"".join(_sized(self._string()) for _ in range(count))
-        return head + self._file.read(4 * count)
+        return head + self._next(4 * count)
 
     def _value(self, name: bytes) -> bytes:
         start, end = self._spans[name]
@@ -91,7 +92,12 @@ class Model:
 
     def _read(self, start: int, size: int) -> bytes:
         self._file.seek(start)
-        return self._file.read(size)
+        return self._next(size)
+
+    def _next(self, size: int) -> bytes:
+        if size < 0 or size > self._length or len(data := self._file.read(size)) < size:
+            raise EOFError("the file is cut short or damaged")
+        return data
 
     def _skip(self, kind: int) -> None:
         kind, count = self._unpack("<IQ") if kind == _ARRAY else (kind, 1)
@@ -106,10 +112,10 @@ class Model:
         return _Tensor(name, self._unpack(f"<{dimensions}Q"), *self._unpack("<IQ"))
 
     def _string(self) -> bytes:
-        return self._file.read(int.from_bytes(self._file.read(8), "little"))
+        return self._next(int.from_bytes(self._next(8), "little"))
 
     def _unpack(self, form: str) -> tuple[Any, ...]:
-        return struct.unpack(form, self._file.read(struct.calcsize(form)))
+        return struct.unpack(form, self._next(struct.calcsize(form)))
 
 
 def _sized(text: bytes) -> bytes:
