@@ -3,13 +3,15 @@
 import asyncio
 import ctypes
 import platform
+import sys
 
 _ARENA_MAX, _ARENAS = -8, 2  # the option's number in malloc.h, and its value
 _TRIM_EVERY = 30  # seconds
 
 
 def _glibc() -> ctypes.CDLL | None:
-    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    # Elsewhere `libc_ver` searches Python's executable, which the Microsoft Store's does not allow.
+    return ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
 
 
 def share_arenas() -> None:

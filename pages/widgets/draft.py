@@ -64,6 +64,7 @@ def copy_buttons(text: str, key: str) -> None:
         buttons.append((tr("件名だけ", "Subject only", "仅主题"), subject[1]))
         buttons.append((tr("本文だけ", "Body only", "仅正文"), text[subject.end() :]))
     failed = tr("選択してコピーしてください", "Select the text to copy it", "请选中文字后复制")
+    # For the tuple, see `options.pick`.
     data = {"buttons": tuple(buttons), "copied": tr("コピーしました", "Copied", "已复制"), "failed": failed}
     _component("copy")(key=f"copy-{key}".replace("__", "_"), data=data, width="content")
 
