@@ -67,6 +67,7 @@ async def tidy(engine: Engine, since: float, before: float) -> None:
         await engine.checkpoints.prune(thread_id, 1)
     await asyncio.to_thread(engine.services.writes.expire)
     await asyncio.to_thread(Requests(engine.services.db).expire)
+    await asyncio.to_thread(engine.services.memory.sweep)
     await engine.checkpoints.reclaim()
     await asyncio.to_thread(reclaim, engine.services.db)
 

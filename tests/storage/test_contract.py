@@ -328,7 +328,7 @@ def test_the_stored_index_follows_an_import_a_deletion_and_erasing(app):
         lines = [{"role": "user", "content": f"{word} number {number}"} for number in range(130)]
         return app.imports.take("long", {"messages": lines})[0][0]
 
-    first, _ = imported("apple"), imported("pear")
+    first, second = imported("apple"), imported("pear")
     app.memory.unload("long")
     app.memory.prepare()
     assert app.memory.recall("long", "Which apple was 77?").hits[0].text == "apple number 77"
@@ -336,5 +336,9 @@ def test_the_stored_index_follows_an_import_a_deletion_and_erasing(app):
     app.delete(first)
     assert len(blocks()[0].words) < len(before.words)
     assert app.memory.totals("long").messages == 130
+    imported("plum")
+    app._services.threads.delete(second)  # and then a crash
+    app.run(housekeeping.tidy(app.engine, 0, 0))
+    assert [each.message_count for each in blocks()] == [130]
     app.account.erase("long")
     assert blocks() == []

@@ -1,6 +1,7 @@
 """Makes blocks from the transcript, and keeps them in the database so that no process has to make them again.
 
 A stored block covers the user's messages with `after_seq < seq <= last_seq`, and the next begins where it ends.
+A link is such a block's row without its arrays, and a user's links in order are their chain.
 """
 
 import uuid
@@ -107,7 +108,8 @@ class Binding:
 
     def store(self, block: Block, after: int, last: int, replacing: Any = None) -> None:
         """Does nothing if another process was first, or if the messages have changed meanwhile."""
-        row = {"last_seq": last, "stamp": uuid.uuid4().hex, "format": FORMAT, "words": block.packed(), "vectors": None}
+        row = {"last_seq": last, "message_count": len(block), "stamp": uuid.uuid4().hex, "format": FORMAT}
+        row |= {"words": block.packed(), "vectors": None}
         self.connection.rollback()
         if replacing:
             self.connection.execute(blocks.update().where(*self._this(replacing)).values(row))
@@ -137,6 +139,13 @@ class Binding:
 
     def _range(self, after: int, last: int) -> dict[str, Any]:
         return {"user": self.user_id, "after": after, "last": last}
+
+
+def outdated_users(connection: sa.Connection) -> list[str]:
+    """Those with a stored block that has more messages than the transcript has in its range, or fewer."""
+    covered = (messages.c.seq > blocks.c.after_seq, messages.c.seq <= blocks.c.last_seq)
+    count = sa.select(sa.func.count()).where(messages.c.user_id == blocks.c.user_id, *covered).scalar_subquery()
+    return list(connection.scalars(sa.select(blocks.c.user_id).where(blocks.c.message_count != count).distinct()))
 
 
 def firsts(digests: Keys, earlier: Sequence[Block]) -> Mask:

@@ -15,6 +15,7 @@ from ...phrase import Phrase
 from ...storage.schema import messages
 from ..window import Said
 from . import facts
+from .binding import outdated_users
 from .block import digest_keys, key, keys
 from .choosing import best_first, distinct, fitting
 from .facts import Fact
@@ -139,8 +140,16 @@ class Memory:
 
     def prepare(self) -> None:
         """Has the indexes made or loaded in the background that a first turn would otherwise lack or wait for."""
+        self.sweep()
         for user_id in self._shelf.worth_preparing():
             self._indexer.request(user_id)
+
+    def sweep(self) -> None:
+        """Takes out of everyone's index the deleted messages that a crash or a race of two replicas left in it."""
+        with self._db.connect() as connection:
+            outdated = outdated_users(connection)
+        for user_id in outdated:
+            self.index(user_id)
 
     def follow(self, user_id: str) -> None:
         """Takes in a turn's messages, at a cost that does not grow with the history."""

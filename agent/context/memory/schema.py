@@ -13,13 +13,15 @@ vectors = sa.Table(
     sa.Index("memory_vectors_by_user", "user_id", "seq"),
 )
 
-# The search index: see binding.py. It has no foreign key, so `Shelf.settle` takes deleted messages out of it.
+# The search index: see binding.py. It has no foreign key, so `Shelf.settle` takes deleted messages out of it,
+# and `Memory.sweep` does if that was cut off.
 blocks = sa.Table(
     "memory_blocks",
     metadata,
     sa.Column("user_id", sa.String(256), primary_key=True),
     sa.Column("after_seq", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("last_seq", sa.Integer, nullable=False),
+    sa.Column("message_count", sa.Integer, nullable=False),
     sa.Column("stamp", sa.String(32), nullable=False),  # new whenever `words` is
     sa.Column("format", sa.Integer, nullable=False),
     sa.Column("words", sa.LargeBinary, nullable=False),

@@ -35,6 +35,7 @@ class _Slot:
     listing: Any = None
     """The stamps and loose messages that `index` was made from."""
     copies: int = 0
+    """The sum of the `seq` of forks' copies, which get their originals' facts whenever it changes."""
     judged: Judged = field(default_factory=dict)
     reading: threading.Lock = field(default_factory=threading.Lock)
     writing: threading.Lock = field(default_factory=threading.Lock)
@@ -58,7 +59,7 @@ class Shelf:
             marks = list(connection.scalars(sa.select(forgotten.c.digest).filter_by(user_id=user_id)))
             for _ in range(_TRIES):
                 index, chain = self._current(binding, slot)
-                if not (_mend(binding, index, chain) or _extend(binding, index, chain)):
+                if not any(step(binding, index, chain) for step in (_mend, _trim, _extend)):
                     _drop_unused(binding, index, marks)
                     break
             else:
@@ -105,6 +106,7 @@ class Shelf:
                     slot.index, excess = None, excess - size
 
     def _current(self, binding: Binding, slot: _Slot) -> tuple[Index, list[Any]]:
+        """The index has a part for each link of the chain, and one more for the loose messages after them."""
         with slot.reading:
             old, chain = slot.index, binding.chain()[0]
             parts = _loaded(binding, chain, old)
@@ -143,7 +145,9 @@ def _loaded(binding: Binding, chain: list[Any], old: Index | None) -> list[Part]
 
 
 def _successor(binding: Binding, replaced: Any) -> Part | None:
-    same = (link for link in binding.chain()[0] if link[:2] == replaced[:2])
+    """The block that another thread or process has just stored in its place."""
+    span = (replaced.after_seq, replaced.last_seq)
+    same = (link for link in binding.chain()[0] if (link.after_seq, link.last_seq) == span)
     return next(map(binding.load, same), None)
 
 
@@ -163,12 +167,21 @@ def _mend(binding: Binding, index: Index, chain: list[Any]) -> bool:
             block = binding.revised(block, listing, earlier)
             binding.store(block, link.after_seq, link.last_seq, link)
         earlier.append(block)
-    if changed:
-        return True
-    while earlier and not len(earlier.pop()):
-        binding.remove(chain[len(earlier)])
-        changed = True
     return changed
+
+
+def _trim(binding: Binding, index: Index, chain: list[Any]) -> bool:
+    """Ends the chain at its last message. True if it reached further.
+
+    After a restore, the numbers above the highest are handed out again, and a turn looks only beyond the chain.
+    """
+    for link, part in reversed(list(zip(chain, index.parts, strict=False))):
+        if len(part.block):
+            if (last := int(part.block.rows["seq"][-1])) < link.last_seq:
+                binding.store(part.block, link.after_seq, last, link)
+            return bool(last < chain[-1].last_seq)
+        binding.remove(link)
+    return bool(chain)
 
 
 def _extend(binding: Binding, index: Index, chain: list[Any]) -> bool:
@@ -192,6 +205,7 @@ def _extend(binding: Binding, index: Index, chain: list[Any]) -> bool:
 
 
 def _drop_unused(binding: Binding, index: Index, marks: list[str]) -> None:
+    """A message's mark as forgotten goes with its last copy."""
     used = np.isin(digest_keys(marks), index.row("digest"))
     if unused := [mark for mark, there in zip(marks, used, strict=True) if not there]:
         binding.connection.execute(

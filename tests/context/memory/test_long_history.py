@@ -194,3 +194,41 @@ def test_a_long_thread_is_judged_only_near_its_end_and_nothing_older_gets_throug
     assert not veil.trusts("t", "They live in the north.", 290)
     scope = {"through_turn": 290, "written_by": "extracts"}
     assert veil.summary("t", f"{EXTRACTS}\n- I live in Sendai\n- w1x", scope).splitlines() == [EXTRACTS, "- w1x"]
+
+
+def test_an_old_pin_at_the_end_of_a_chain_of_follow_ups_is_withheld(world):
+    world.say("I live in Sendai", reply="A fine city.")
+    for _ in range(5):
+        world.say("Why is that?", reply="It is known for beef tongue.")
+    world.memory.forget_fact("ann", world.memory.facts("ann")[0].id)
+    pinned = Said("r6", "assistant", "It is known for beef tongue.", 6)
+    veil = world.memory.veil("ann")
+    assert veil.over("t")["r6"] == veil.over("t", 300, [pinned]).get("r6") == ""
+
+
+def test_a_deletion_that_a_crash_cut_off_is_finished_without_its_user(world, small_blocks):
+    for user in ("ann", "bob"):
+        fill(world, f"{user}-secret", 30, user)
+        world.memory.index(user)
+    held = world.rows(schema.blocks)
+    world.delete("ann-secret")
+    Memory(world.db, world.embedder).sweep()
+    assert world.rows(schema.blocks) == held / 2
+
+
+def test_new_messages_are_recalled_where_a_restore_hands_out_a_deleted_threads_numbers(world, small_blocks):
+    fill(world, "kept", 4)
+    fill(world, "gone", 30)
+    world.memory.index("ann")
+    world.delete("gone")
+    world.memory.index("ann")
+    world.say("The dentist near Nakano station was gentle", seq=5)
+    assert world.recalled("Which dentist was gentle?") == ["The dentist near Nakano station was gentle"]
+
+
+@pytest.mark.parametrize("query", ["", " ", "\0", "\ud800", "😀", "?", "w1x " * 5000], ids=range(7))
+def test_a_shortlist_takes_any_query(world, small_blocks, monkeypatch, query):
+    monkeypatch.setattr(shortlist, "_ALL_UP_TO", 40)
+    fill(world, "long", 50)
+    assert bool(world.found(query)) == ("w1x" in query)
+    assert bool(world.memory.recall("ann", query, lead=query).hits) == ("w1x" in query)

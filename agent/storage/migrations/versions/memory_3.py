@@ -13,6 +13,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.String(256), primary_key=True),
         sa.Column("after_seq", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("last_seq", sa.Integer, nullable=False),
+        sa.Column("message_count", sa.Integer, nullable=False),
         sa.Column("stamp", sa.String(32), nullable=False),
         sa.Column("format", sa.Integer, nullable=False),
         sa.Column("words", sa.LargeBinary, nullable=False),
