@@ -12,9 +12,12 @@ class Matcher(SequenceMatcher[Any]):
 
     b2j: dict[Hashable, list[int]]
 
-    def __init__(self, one: Sequence[Hashable], other: Sequence[Hashable], autojunk: bool = True) -> None:
+    def __init__(
+        self, one: Sequence[Hashable], other: Sequence[Hashable], autojunk: bool = True, spare: int = 0
+    ) -> None:
+        """`spare` are further steps for each item."""
         super().__init__(None, one, other, autojunk)
-        self._one, self._left = one, _STEPS_AN_ITEM * (len(one) + len(other))
+        self._one, self._left = one, (_STEPS_AN_ITEM + spare) * (len(one) + len(other))
 
     def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Match:
         if self._left >= 0:

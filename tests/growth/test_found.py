@@ -10,7 +10,7 @@ from agent.reading.grounding import ungrounded
 from agent.skills.applications.tokens import has_news
 from agent.skills.deadlines.cues import GIVES_UP
 from agent.skills.deadlines.feed_address import HIDDEN_FEED, hide_feed_addresses
-from agent.skills.drafts import invented
+from agent.skills.drafts import changes, invented
 from agent.skills.interview.rules import request_in
 from agent.skills.research.citations import Checker
 from agent.text.matching import Matcher
@@ -74,6 +74,13 @@ def test_texts_that_repeat_themselves_are_compared():
     steps = Matcher(old, new, autojunk=False).get_opcodes()
     assert "".join(new[c:d] for _, _, _, c, d in steps) == new
     assert Matcher("レポートを出す", "レポートを出した").ratio() == 0.8
+
+
+def test_an_english_paragraph_with_many_corrections_shows_each_one():
+    words = [one + other for one in "abcdefghij" for other in "abcdefghijklmnopqrst"]
+    corrected = [word if at % 5 else "other" for at, word in enumerate(words)]
+    pieces = changes.compare(" ".join(words), " ".join(corrected))
+    assert [piece.text for piece in pieces if piece.kind == "removed"] == words[::5]
 
 
 def test_a_table_has_no_more_cells_than_its_text_could_fill():

@@ -14,6 +14,8 @@ _WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}'’]*|\d+|\p{Han}+|[\p{Katakana
 _CLAUSE = re.compile(r"[^\n。、，,.!?！？]*[\n。、，,.!?！？]|[^\n。、，,.!?！？]+")
 _MOST_PAIRS = 400_000
 """Comparing takes time in the product of the two lengths, so a larger stretch is shown as replaced whole."""
+_SPARE_STEPS = 4_000_000
+"""Shared by a text's words. Half of English is the space, so a corrected paragraph needs far more than its length."""
 
 
 class Piece(BaseModel):
@@ -24,8 +26,9 @@ class Piece(BaseModel):
 def compare(old: str, new: str) -> list[Piece]:
     """Without the added pieces it is `old`, and without the removed ones, `new`."""
     pairs: list[tuple[str, str]] = []
+    spare = _SPARE_STEPS // max(len(_WORD.findall(old + new)), 1)
     for before, after in _aligned(_CLAUSE.findall(old), _CLAUSE.findall(new)):
-        pairs += [(before, after)] if before == after else _aligned(_WORD.findall(before), _WORD.findall(after))
+        pairs += [(before, after)] if before == after else _aligned(_WORD.findall(before), _WORD.findall(after), spare)
     pieces = []
     for before, after in _joined(pairs):
         if before == after:
@@ -35,10 +38,10 @@ def compare(old: str, new: str) -> list[Piece]:
     return [piece for piece in pieces if piece.text]
 
 
-def _aligned(old: list[str], new: list[str]) -> list[tuple[str, str]]:
+def _aligned(old: list[str], new: list[str], spare: int = 0) -> list[tuple[str, str]]:
     if len(old) * len(new) > _MOST_PAIRS:
         return [("".join(old), "".join(new))]
-    steps = Matcher(old, new, autojunk=False).get_opcodes()
+    steps = Matcher(old, new, autojunk=False, spare=spare).get_opcodes()
     return [("".join(old[a:b]), "".join(new[c:d])) for _, a, b, c, d in steps]
 
 
