@@ -149,7 +149,7 @@ def _document(text: str, source: str) -> Any:
 def _json5(text: str) -> Any:
     import json5  # Hundreds of times slower, so only for files that need it.
 
-    if re.fullmatch(r"(?:\s|//.*|/\*[\s\S]*?\*/)*+", text):
+    if re.fullmatch(r"(?>(?:\s|//.*|/\*[\s\S]*?\*/)*)", text):
         return {}
     # As copied from a README: inside a code fence, or `"name": {…}` with no braces around it.
     text = re.sub(r"(?m)^[ \t]*```\w*", "", text)

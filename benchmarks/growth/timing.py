@@ -8,6 +8,7 @@ from types import FrameType
 STEP = 8
 """A text STEP times as long costs 8 times as much if the work is linear, and 64 times if it is quadratic."""
 _PATIENCE = 3
+_until = [0.0]
 
 
 class _OutOfTime(BaseException):
@@ -15,7 +16,10 @@ class _OutOfTime(BaseException):
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    raise _OutOfTime
+    """The timer counts every thread of the process, so it may ring before this one has had its time."""
+    if (left := _until[0] - time.thread_time()) <= 0:
+        raise _OutOfTime
+    signal.setitimer(signal.ITIMER_PROF, left)
 
 
 def cost(work: Callable[[str], object], text: str, patience: float) -> float:
@@ -23,12 +27,14 @@ def cost(work: Callable[[str], object], text: str, patience: float) -> float:
     if signal.getsignal(signal.SIGPROF) is not _interrupt:
         signal.signal(signal.SIGPROF, _interrupt)
     try:
-        signal.setitimer(signal.ITIMER_PROF, patience)
         start = time.thread_time()
+        _until[0] = start + patience
+        signal.setitimer(signal.ITIMER_PROF, patience)
         try:
             work(text)
             return time.thread_time() - start
         finally:
+            _until[0] = 0  # or a ring that is on its way would set the timer again
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _OutOfTime:
         return float("inf")

@@ -20,7 +20,7 @@ _MAGNITUDES |= {"w": 10**4, "man": 10**4}
 _DIGITS = r"\d+(?:[,.' ]\d+)*(?:e[+-]?\d+)?|\.\d+"
 _PART = re.compile(rf"({_DIGITS}) ?(億|亿|百万|万|千|million|man|[kmw](?![a-z]))?")
 _AMOUNT = re.compile(
-    rf"(?:約|约|月|年|about |jpy ?|[¥\\] ?)*(?P<sign>[-−▲△+]?)[¥\\]?(?P<parts>(?:{_PART.pattern})++) ?"
+    rf"(?:約|约|月|年|about |jpy ?|[¥\\] ?)*(?P<sign>[-−▲△+]?)[¥\\]?(?P<parts>(?>(?:{_PART.pattern})+)) ?"
     r"(?:日?[円元]|日币|yen|jpy|¥|時間|小时|hours?|hrs?|h|%|歳|才|岁|年|years?|yrs?|人|名|people|日|天|days?)?"
     r"(?: ?/ ?(?:月|年|month|mo|year|yr))?(?:程度|くらい|ぐらい|前後|左右)?"
 )

@@ -21,7 +21,7 @@ _NAME = rf"[{_KATAKANA}一-鿿々A-Za-z0-9&・]"
 _WHEN = r"(?:今日|明日|明後日|昨日|来週|今週|来月|今度|最近|結局|正直|実際|将来|[月火水木金土日]曜日?|\d{1,4}[月日時])"
 _LEADING, _DATE_BEFORE = re.compile(f"{_WHEN}+"), re.compile(f"{_WHEN}$")
 _TOPIC = re.compile(f"{TOPICS_JA}|グループ")
-_TRAILING = re.compile(f"(?:{TOPICS_JA}){{1,8}}+$")
+_TRAILING = re.compile(f"(?>(?:{TOPICS_JA}){{1,8}})$")
 
 _STOP = rf"{TOPICS_JA}|{TOPICS_ZH}|[的了吗呢吧是有很也都跟与比还给在要我你他这那哪和]|(?i:vs|pk)"
 # What makes a known name the start of another employer's: 楽天 in 楽天カード, Sony in Sony Bank.

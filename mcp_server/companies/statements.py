@@ -32,7 +32,7 @@ _FOREIGN = (
 )
 _QUANTITY = re.compile(
     r"(?P<currency>[$€£₩]|(?:usd|rmb|cny|eur|gbp|krw) ?)?¥?"
-    r"(?P<number>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)++) ?"
+    r"(?P<number>(?>(?:\d+(?:[,.]\d+)* ?(?:億|万|千|million|man\b|[kmw]\b)?)+)) ?"
     rf"(?P<unit>{_FOREIGN}|日元|日币|円|yen|jpy|時間|个?小时|hours?|hrs?|h\b|%|割|日|天|days?"
     r"|歳|岁|years?|年|人|名|月|卒)?",
     re.IGNORECASE,

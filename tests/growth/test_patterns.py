@@ -33,8 +33,19 @@ LINEAR = {
 }
 
 
-def test_no_pattern_of_ours_is_worse_than_linear():
-    uses, unknown = collect()
+@pytest.fixture(scope="module")
+def ours():
+    return collect()
+
+
+def test_no_group_is_repeated_possessively(ours):
+    """Python matches `(?:ab?c)*+` wrongly before 3.11.5, and may crash on it before 3.12.8. Write `(?>(?:ab?c)*)`."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
+    assert [use.where for use in ours[0] if possessive.search(str(use.pattern.pattern))] == []
+
+
+def test_no_pattern_of_ours_is_worse_than_linear(ours):
+    uses, unknown = ours
     assert not unknown, "Make these patterns from constants, tables and re.escape, so that they can be checked."
     assert {use.where.partition("/")[0] for use in uses} >= {"agent", "mcp_server", "pages"}
     assert [str(finding) for finding in findings(uses)] == []

@@ -154,7 +154,9 @@ FINISHED = any_of(
 )
 WHICH_OR_WHETHER = any_of(r"哪些|没有?\W*$")
 POLITE_QUESTION = any_of(r"(?:くれ|もらえ|いい|できる|できます)|帮我|可以|能不?能?|\b(?:can|could|would|will) you\b")
-GIVES_UP = any_of(r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t know)(?:です|了|吧|(?<= )thanks?(?: you)?|\W)*+$")
+GIVES_UP = any_of(
+    r"^\W*(?:わからない|未定|不知道|stop|skip|i don'?t know)(?>(?:です|了|吧|(?<= )thanks?(?: you)?|\W)*)$"
+)
 
 
 def ends_with_a_task(words: str) -> bool:

@@ -14,9 +14,9 @@ _DEADLINE = (
     r"|截止(?:日期|时间|日)?|(?<![a-z])(?:ddl|deadline|due date)(?![a-z])"
 )
 _AROUND_DATE = re.compile(
-    rf"(?:(?:[の的]|'s )?\s{{0,3}}+(?:{_DEADLINE})[\s:：はがを是在为到]{{0,6}}+|[在于到是]|最[晚迟]"
+    rf"(?>(?:(?:[の的]|'s )?\s{{0,3}}+(?:{_DEADLINE})[\s:：はがを是在为到]{{0,6}}+|[在于到是]|最[晚迟]"
     r"|\b(?:is|are|was|will be|that's|which is|it's|due|by|on|at|before"
-    r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]{0,6}+){0,8}+"
+    r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]{0,6}+){0,8})"
     rf"{DATE}"
     r"(?:\s{0,3}(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前"
     rf"|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"

@@ -20,7 +20,7 @@ CITATION = re.compile(rf" ?[\[［【]\s*+(?:\^|出典|来源|[Ss]ources?)?[\s:�
 _CODE_OR_CITATION = re.compile(rf"{CITATION.pattern}|```.*?```|`[^`\n]+`", re.DOTALL)
 _SOURCE_LIST = re.compile(
     r"\n[#*\s【]{0,8}(?:出典|参考(?:文献|資料)?|情報源|来源|Sources?|References?)[*:：】 ]*"
-    r"(?:\n+(?:[-*・\[]|\d+\.).*){1,100}+\s*+\Z"
+    r"(?>(?:\n+(?:[-*・\[]|\d+\.).*){1,100})\s*+\Z"
 )
 _BRACKETS = re.compile(r"[][()<>（）［］【】]")
 _MOST_PASSES = 8
