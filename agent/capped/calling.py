@@ -31,8 +31,8 @@ _IDLE_SECONDS = 20
 _PATIENCE = 20
 _MOST_OF_A_USER = 12
 """Calls running or waiting. Each holds one of the 40 threads that serve everyone."""
-_SLOWDOWN = 4
-"""Seconds are those of the CPU, so a busy machine refuses no good file. By the clock, a call has this multiple."""
+_STALL = 4
+"""Seconds are those of the CPU, so a busy machine refuses no good file. A call may use none for this multiple."""
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 Result = TypeVar("Result")
 
@@ -70,18 +70,22 @@ class _Worker:
         answers: list[Any] = []
         exchange = threading.Thread(target=self._exchange, args=(request, answers), name="capped", daemon=True)
         try:
-            began, deadline = self._cpu(), time.monotonic() + seconds * _SLOWDOWN
+            began, used, moved_at = self._cpu(), 0.0, time.monotonic()
             exchange.start()
-            while exchange.is_alive():
+            while True:
                 check()
-                used = self._cpu() - began
-                if used > seconds or time.monotonic() >= deadline or self._process.memory_info().rss > memory:
+                before, used = used, self._cpu() - began
+                moved_at = time.monotonic() if used > before else moved_at
+                stalled = time.monotonic() - moved_at >= seconds * _STALL
+                if used > seconds or stalled or self._process.memory_info().rss > memory:
                     raise TooCostly
                 if used > _CHEAP_SECONDS and not self._spent:
                     self._spent = True  # its priority cannot be raised again
                     with suppress(psutil.AccessDenied):
                         self._process.nice(_LOW_PRIORITY)
                 exchange.join(_LOOK_EVERY)
+                if not exchange.is_alive():
+                    break
         except psutil.Error:
             raise TooCostly from None
         finally:
