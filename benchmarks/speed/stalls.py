@@ -64,7 +64,8 @@ def stalls(folder: Path, _: Namespace) -> None:
         time.sleep(chance.uniform(0, DELAY))
         return streamed_turn(app, diary(chance, 40), "other", "other")[1]
 
-    with model(DELAY) as env, madoguchi(folder / "stalls", env) as app:
+    roomy = {"MADOGUCHI_CONTEXT_TOKENS": "128000"}  # an unknown model's 8,192 would refuse the longest message
+    with model(DELAY) as env, madoguchi(folder / "stalls", env | roomy) as app:
         usual = median(turn(app) for _ in range(2 * LEAST_TURNS))
         print(f"with nobody else: {usual:.0f} ms")
         for name in INPUTS:
