@@ -15,6 +15,10 @@ class TooManyMembers(zipfile.BadZipFile):
     pass
 
 
+class UnreadMethod(NotImplementedError):
+    """A member is packed with bzip2 or LZMA."""
+
+
 def opened(file: IO[bytes] | Path) -> zipfile.ZipFile:
     """A member then gives no more than its `file_size`, and no more at a time than `read` is asked for."""
     if isinstance(file, Path):
@@ -26,7 +30,7 @@ def opened(file: IO[bytes] | Path) -> zipfile.ZipFile:
     # zipfile unpacks a block of bzip2 or LZMA whole, whatever size was declared or asked for.
     if any(member.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for member in archive.infolist()):
         archive.close()
-        raise NotImplementedError("bzip2 and LZMA are not read")
+        raise UnreadMethod
     return archive
 
 

@@ -87,9 +87,14 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
     way, headings, found = max(headed, key=lambda each: sum(column.kind != "other" for column in each[2]))
     skipped += [Skipped(reason="password", value=column.heading) for column in found if column.kind == "password"]
     dated = [at for at, column in enumerate(found) if column.kind in ("date", "own", "step", "other")]
-    rows = [(line, row[:_MOST_COLUMNS]) for line, row in islice(paced(table.rows(way)), _MOST_LINES + 1)]
+    rows, wide = [], False
+    for line, row in islice(paced(table.rows(way)), _MOST_LINES + 1):
+        rows.append((line, row[:_MOST_COLUMNS]))
+        wide = wide or any(map(str.strip, row[_MOST_COLUMNS:]))
     if len(rows) > _MOST_LINES:
         raise Refusal("too_many")
+    if wide or table.cut:
+        skipped.append(Skipped(reason="wide", value=table.name))
     orders = orders_of((row for _, row in paced(rows)), dated)
     found = [replace(column, order=orders.get(at)) for at, column in enumerate(found)]
     begun = False

@@ -46,6 +46,8 @@ class Table:
     rows: Callable[[int], Iterator[Row]]
     """Every row that is not empty, with its line number, split in the way at that index."""
     fraction: Callable[[], float]
+    cut: bool = False
+    """It has values beyond MAX_COLUMNS, which its rows lack. Known once they have been read."""
 
 
 def tables(
@@ -64,6 +66,8 @@ def tables(
             yield table
     except zips.TooManyMembers:
         raise BadFile("The archive holds too many files or sheets. Import only the one with the table.") from None
+    except zips.UnreadMethod:
+        raise BadFile("A zip packed with bzip2 or LZMA is not read. Unpack it and import the file inside.") from None
 
 
 @dataclass
@@ -118,10 +122,10 @@ class _Unpacking:
             raise workbook.too_large() from None
         except capped.Busy as error:
             raise BadFile(str(error)) from None
-        self.room -= max(sum(written.stat().st_size for _, written in sheets) - size, 0)
-        for title, written in sheets:
+        self.room -= max(sum(written.stat().st_size for _, written, _ in sheets) - size, 0)
+        for title, written, cut in sheets:
             with written.open("rb") as file:
-                yield _sheet_table(title, file, written.stat().st_size)
+                yield _sheet_table(title, file, written.stat().st_size, cut)
 
 
 def _encoding(sample: bytes) -> str:
@@ -176,6 +180,7 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
         try:
             for row in reader:
                 if any(row):
+                    table.cut |= any(map(str.strip, row[MAX_COLUMNS:]))
                     yield line, row[:MAX_COLUMNS]
                 elif (empty := empty + 1) > _MOST_EMPTY:
                     raise BadFile("The file has over a million empty rows. Delete them and save it again.")
@@ -184,15 +189,16 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
             raise BadFile(f"Line {line} has a quotation mark that is never closed, or an enormous cell.") from None
         text.detach()
 
-    return Table(name, [first_rows(separator) for separator in separators], rows, lambda: file.tell() / max(size, 1))
+    table = Table(name, [first_rows(separator) for separator in separators], rows, lambda: file.tell() / max(size, 1))
+    return table
 
 
-def _sheet_table(title: str, file: IO[bytes], size: int) -> Table:
+def _sheet_table(title: str, file: IO[bytes], size: int, cut: bool) -> Table:
     def rows(_way: int = 0) -> Iterator[Row]:
         file.seek(0)
         return ((number, cells) for number, cells in map(json.loads, file))
 
-    return Table(title, [_opening(row for _, row in rows())], rows, lambda: file.tell() / max(size, 1))
+    return Table(title, [_opening(row for _, row in rows())], rows, lambda: file.tell() / max(size, 1), cut)
 
 
 def _opening(rows: Iterator[list[str]]) -> list[list[str]]:

@@ -129,6 +129,8 @@ def read_file(owner: str, path: Path, report: Report, progress: Progress, **cove
             if reader := _reader(owner, table, report, progress, cover):
                 recognised = True
                 yield from reader
+                if table.cut:
+                    report.notes.append(f"{table.name} has values beyond column 2,000, which were not read.")
             else:
                 unread.append(replace(table, openings=[rows[:10] for rows in table.openings]))
     except files.DAMAGED:

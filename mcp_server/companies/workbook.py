@@ -29,14 +29,17 @@ def too_large() -> BadFile:
     return BadFile("The workbook is too large. Save it as CSV and import that.")
 
 
-def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path]]:
-    """Each visible sheet's title, and a file with a line of JSON, `[number, cells]`, for each row that has a value."""
+def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path, bool]]:
+    """Each visible sheet's title, a file, and whether values beyond MAX_COLUMNS were left out.
+
+    The file has a line of JSON, `[number, cells]`, for each row that has a value.
+    """
     import openpyxl
 
     with zips.opened(path) as archive:
         for member in archive.infolist():
             _check_shape(archive, member)
-    sheets: list[tuple[str, Path]] = []
+    sheets: list[tuple[str, Path, bool]] = []
     try:
         with (
             path.open("rb") as file,
@@ -46,9 +49,9 @@ def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path
             if len(visible) > MAX_TABLES:
                 raise too_large()
             for sheet in visible:
-                sheets.append((sheet.title, target := folder / f"sheet-{len(sheets)}"))
-                with target.open("wb") as out:
-                    most_bytes -= _write_rows(sheet, out, most_bytes)
+                with (target := folder / f"sheet-{len(sheets)}").open("wb") as out:
+                    sheets.append((sheet.title, target, _write_rows(sheet, out, most_bytes)))
+                    most_bytes -= out.tell()
     except (BadFile, MemoryError):
         raise
     except Exception as error:  # openpyxl lets its XML parser's and zipfile's errors through.
@@ -96,13 +99,15 @@ def _check_shape(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
             parser.Parse(piece)
 
 
-def _write_rows(sheet: Any, out: IO[bytes], most_bytes: int) -> int:
+def _write_rows(sheet: Any, out: IO[bytes], most_bytes: int) -> bool:
+    """Whether it left values out."""
     sheet.reset_dimensions()  # Some writers declare a wrong size.
-    written = 0
+    written, cut = 0, False
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > _EXCEL_ROWS:
             raise BadFile(_DAMAGED)
         cells = ["" if cell.value is None else _cell_text(cell) for cell in row[:MAX_COLUMNS]]
+        cut = cut or any(cell.value is not None for cell in row[MAX_COLUMNS:])
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -110,7 +115,7 @@ def _write_rows(sheet: Any, out: IO[bytes], most_bytes: int) -> int:
             if written + sum(map(len, cells)) > most_bytes:
                 raise too_large()
             written += out.write(json.dumps([number, cells], ensure_ascii=False).encode("utf-8", "replace") + b"\n")
-    return written
+    return cut
 
 
 def _cell_text(cell: Any) -> str:

@@ -62,6 +62,11 @@ _SKIPPED = {
         "The sheet “{value}” has no column of companies, and is left out.",
         "工作表“{value}”没有公司名一列，不会导入。",
     ),
+    "wide": Phrase(
+        "シート「{value}」の200列より右にある値は取り込みません。",
+        "In the sheet “{value}”, the values beyond column 200 are left out.",
+        "工作表“{value}”第200列之后的值不会导入。",
+    ),
     "refused": Phrase(
         "{line}行目は取り込めません。{cause}{value}",
         "Line {line} is left out. {cause} {value}",

@@ -4,7 +4,11 @@ import datetime as dt
 import gzip
 import io
 import json
+import subprocess
+import sys
 import wave
+import zipfile
+from pathlib import Path
 
 import httpx
 import pytest
@@ -17,7 +21,8 @@ from agent.tools import config
 from benchmarks.growth import costly, targets
 from benchmarks.growth.containers import calendar, xlsx, zipped
 from mcp_server import bodies
-from mcp_server.companies import files
+from mcp_server.applications import importing as applications
+from mcp_server.companies import files, importer
 from mcp_server.deadlines import ics, reading
 from mcp_server.deadlines.entries import Unreadable
 
@@ -98,6 +103,25 @@ def test_declared_sizes_merged_ranges_and_far_cells_are_not_filled_in(tmp_path):
     assert rows(tmp_path, content) == [(1, ["1"]), (90_000, ["", "3"])]
 
 
+@pytest.mark.parametrize("far", ["", "7"])
+def test_values_beyond_the_last_column_that_is_read_are_named(tmp_path, monkeypatch, far):
+    monkeypatch.setenv("MADOGUCHI_HOME", str(tmp_path))
+    monkeypatch.delenv("MADOGUCHI_DATABASE_URL", raising=False)
+
+    def text(*cells):
+        return "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in cells)
+
+    beyond = f'<c r="XFD2"><v>{far}</v></c>'
+    book = sheet(f"<row>{text('企業名', '平均年収')}</row><row>{text('楽天', '800万円')}{beyond}</row>")
+    for content in (book, f"企業名,平均年収\n楽天,800万円{',' * 2500}{far}\n".encode()):
+        (path := tmp_path / "file").write_bytes(content)
+        report, skipped = importer.Report(), []
+        assert len([*importer.read_file("mei", path, report, lambda _: None)]) == 1
+        assert len([row for table in files.tables(path, "mei") for row in applications._rows(table, skipped)]) == 1
+        assert any("beyond column 2,000" in note for note in report.notes) == bool(far)
+        assert [each.reason for each in skipped] == ["wide"] * bool(far)
+
+
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
@@ -107,6 +131,7 @@ def test_declared_sizes_merged_ranges_and_far_cells_are_not_filled_in(tmp_path):
         (lambda: sheet("<a>" * 5000 + "</a>" * 5000), "too large"),
         (lambda: sheet('<row><c t="s"><v>0</v></c></row>' * 999, strings=f"<si><t>{'a' * 30_000}</t></si>"), "large"),
         (lambda: zipped({"a.csv": "a,b\n" * 2_000_000}), "unpacks to far more"),
+        (lambda: zipped({"a.csv": "a,b"}, zipfile.ZIP_LZMA), "LZMA is not read"),
         (lambda: zipped({f"{number}.csv": "a,b" for number in range(201)}), "too many files"),
         (lambda: f'"{"a" * 999}\n",'.encode() * 3000, "enormous cell"),
     ],
@@ -122,6 +147,7 @@ def test_a_sheet_over_a_limit(tmp_path, file, cause):
         (lambda: b"[" + b"{}," * 5_000_000 + b"{}]", "small values"),
         (lambda: b"{}\n" * 5_000_000, "small values"),
         (lambda: b"[" + b"0," * 5_000_000 + b"0]", "small values"),
+        (lambda: zipped({"conversations.json": "[]"}, zipfile.ZIP_BZIP2), "LZMA is not read"),
         (lambda: b'{"a":' * 1_000_000, "nested too deeply"),
         (lambda: b"[" + b"9" * 100_000 + b"]", "number too long"),
     ],
@@ -174,6 +200,20 @@ def test_yaml_that_unfolds_or_nests_without_end():
             eval_format.parse(text, "eval.yaml")
     with pytest.raises(BadInput, match="nested"):
         read_expected("[" * 9999)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_recording_is_decoded_under_a_memory_cap_that_whisper_does_not_have():
+    pytest.importorskip("av")
+    program = """
+from agent.models.scripts.transcribe import memory_cap, np
+try:
+    with memory_cap(2**26):
+        np.empty(2**27, "uint8")
+except MemoryError:
+    print(len(np.empty(2**27, "uint8")))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=Path(__file__).parents[2]) == b"134217728\n"
 
 
 def test_a_recordings_length_is_checked_before_it_is_resampled():

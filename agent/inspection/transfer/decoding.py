@@ -68,6 +68,8 @@ def _zip(file: bytes, max_bytes: int) -> Iterator[tuple[zipfile.ZipFile, list[zi
             yield archive, sorted(members, key=lambda member: member.filename)
     except zips.TooManyMembers:
         raise TooLarge(wording.CROWDED_ZIP) from None
+    except zips.UnreadMethod:
+        raise BadInput(wording.ODD_ZIP) from None
     except _BROKEN_ZIP:
         raise BadInput(wording.BROKEN_ZIP) from None
 

@@ -49,6 +49,11 @@ CROWDED_ZIP = Phrase(
     "The zip holds too many files. Unpack it, and choose its conversations.json.",
     "zip 中的文件太多。请解压后只选择 conversations.json。",
 )
+ODD_ZIP = Phrase(
+    "bzip2 や LZMA で圧縮された zip は読めません。展開して、conversations.json を選んでください。",
+    "A zip packed with bzip2 or LZMA is not read. Unpack it, and choose its conversations.json.",
+    "无法读取用 bzip2 或 LZMA 压缩的 zip。请解压后选择 conversations.json。",
+)
 NOT_IN_ZIP = Phrase(
     "この zip には conversations.json がありません。展開して、会話の JSON を選んでください。",
     "The zip has no conversations.json. Unpack it, and choose a conversation's JSON file.",

@@ -8,13 +8,17 @@ import io
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import av
 import numpy as np
+import psutil
 
 RATE, HIGHEST_RATE = 16_000, 384_000
 QUIETEST_PEAK = 0.003
+DECODING_MEMORY = 2**30
 # Playlist formats would make the decoder open other files and addresses.
 FORMATS = {"wav": "wav", "mp3": "mp3", "ogg": "ogg", "flac": "flac", "mov": "m4a", "matroska": "webm"}
 # Learners' Japanese often has the accent of one of the other two languages.
@@ -24,6 +28,23 @@ SIMPLIFIED_CHINESE = "以下是普通话的句子。"
 
 class Unusable(Exception):
     pass
+
+
+@contextmanager
+def memory_cap(more: int) -> Iterator[None]:
+    """Bytes that the block may add. Only Linux enforces such a limit."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    limits = (psutil.Process().memory_info().data + more, before[0])
+    resource.setrlimit(resource.RLIMIT_DATA, (min(set(limits) - {resource.RLIM_INFINITY}), before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
 def decode(recording: bytes, max_seconds: float) -> tuple[Any, str]:
@@ -42,7 +63,7 @@ def decode(recording: bytes, max_seconds: float) -> tuple[Any, str]:
                 if frame.sample_rate > HIGHEST_RATE:
                     raise Unusable("broken")
                 chunks += [resampled.to_ndarray()[0] for resampled in resampler.resample(frame)]
-    except (av.FFmpegError, IndexError, KeyError, ValueError, OSError):
+    except (av.FFmpegError, IndexError, KeyError, ValueError, OSError, MemoryError):
         raise Unusable("broken") from None
     if not chunks:
         raise Unusable("silence")
@@ -94,7 +115,8 @@ def transcribe(speech: Any, folder: str, language: str = "") -> dict[str, str]:
 
 def main(max_seconds: str, *model_and_language: str) -> dict[str, str]:
     try:
-        samples, extension = decode(sys.stdin.buffer.read(), float(max_seconds))
+        with memory_cap(DECODING_MEMORY):  # what Whisper then takes depends on the model, not on the file
+            samples, extension = decode(sys.stdin.buffer.read(), float(max_seconds))
         speech = speech_in(samples)
     except Unusable as problem:
         return {"problem": str(problem)}
