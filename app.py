@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 from starlette.routing import Mount
+from streamlit.watcher import polling_path_watcher
 
 from agent.api import PREFIX, create_api
 from agent.assistant import Assistant
@@ -44,6 +45,8 @@ async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
         os._exit(1)  # raising here would bury the message under the server's traceback
     quit_promptly(opened.stop_turns)
     cards.check()
+    # Streamlit looks at each of its config files five times a second, which is most of what an idle app costs.
+    vars(polling_path_watcher)["_POLLING_PERIOD_SECS"] = 1
     gc.freeze()  # what is imported stays for good, and full collections need not walk it during turns
     try:
         yield {"assistant": opened}
