@@ -1,7 +1,6 @@
 """Madoguchi: `streamlit run app.py`."""
 
 import asyncio
-import gc
 import os
 import sys
 from collections.abc import AsyncIterator
@@ -47,7 +46,7 @@ async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
     cards.check()
     # Streamlit looks at each of its config files five times a second, which is most of what an idle app costs.
     vars(polling_path_watcher)["_POLLING_PERIOD_SECS"] = 1
-    gc.freeze()  # what is imported stays for good, and full collections need not walk it during turns
+    opened.engine.spawn(heap.freeze_when(opened.warm))
     try:
         yield {"assistant": opened}
     finally:

@@ -73,6 +73,8 @@ class Assistant(WithTurns):
         self.account = Account(self.engine, self._runner, self.call_tool)
         self.replays = Replays(self.engine)
         self._asleep, self._waking = True, threading.Lock()
+        self.warm = threading.Event()
+        """Set once the model's client is imported and the router is trained."""
 
     def start(self, *, download: bool = True, wake_after: float = 0) -> Self:
         """Returns once turns can be taken; models and tool servers get ready in the background.
@@ -162,3 +164,4 @@ class Assistant(WithTurns):
         self.memory.prepare()
         self.memory.follow(LOCAL_USER)
         self.engine.router.warm()
+        self.warm.set()

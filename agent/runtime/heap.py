@@ -1,9 +1,11 @@
-"""Keeps glibc's allocator from holding memory that the app has freed. Other systems' allocators need no such help."""
+"""Tunes the heap of a process that runs for long: Python's collector, and glibc's allocator where that is in use."""
 
 import asyncio
 import ctypes
+import gc
 import platform
 import sys
+import threading
 
 _ARENA_MAX, _ARENAS = -8, 2  # the option's number in malloc.h, and its value
 _TRIM_EVERY = 30  # seconds
@@ -26,3 +28,12 @@ async def keep_trimming() -> None:
     while libc:
         await asyncio.sleep(_TRIM_EVERY)
         await asyncio.to_thread(libc.malloc_trim, 0)
+
+
+async def freeze_when(warm: threading.Event) -> None:
+    """What is imported and trained by then stays for good, and full collections need not walk it during turns."""
+    gc.freeze()
+    while not warm.is_set():
+        await asyncio.sleep(0.5)
+    gc.collect()
+    gc.freeze()

@@ -20,6 +20,7 @@ from .ending import store_outcome
 from .engine import Engine
 from .job import Job, new_run
 from .live import Live, Outcome
+from .lull import Lull
 from .rememberer import Rememberer
 from .summariser import Summariser
 from .tracing import Tracing
@@ -56,6 +57,7 @@ class Runner:
         self._jobs: dict[str, Job] = {}
         self._following: dict[asyncio.Task[None], str] = {}  # the work after a reply → its user
         self._held_back: list[str] = []
+        self._lull = Lull(self._jobs.__len__)
 
     def send(
         self,
@@ -254,6 +256,7 @@ class Runner:
 
     async def _afterwards(self, job: Job) -> None:
         try:
+            await self._lull.wait()
             if job.unread:
                 await self._rememberer.read(job.unread)
         finally:
