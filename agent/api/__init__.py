@@ -7,11 +7,11 @@ from fastapi import FastAPI
 
 from ..assistant import Assistant
 from . import account, chat, conversations, imports, lessons, replays, threads, turns
-from .errors import RESPONSES, handle_errors
+from .errors import PREFIX, RESPONSES, handle_errors
 from .finishing import Finishing, describe_ignored
 from .guard import Guard
 
-PREFIX = "/api/langgraph"
+__all__ = ["PREFIX", "create_api"]
 
 
 class _Api(FastAPI):

@@ -12,6 +12,9 @@ from starlette.exceptions import HTTPException
 from ..errors import BadInput, MadoguchiError
 from ..text.characters import storable
 
+PREFIX = "/api/langgraph"
+DOCS = f"{PREFIX}/docs"
+
 
 class Problem(BaseModel):
     error: str
@@ -55,7 +58,7 @@ def handle_errors(api: FastAPI) -> None:
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
         # FastAPI's own answer repeats the input, which may be huge or hold a secret.
         causes = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:3])
-        return respond(BadInput(f"{'; '.join(causes)}. See /docs for what this route takes, as application/json."))
+        return respond(BadInput(f"{'; '.join(causes)}. See {DOCS} for what this route takes, as application/json."))
 
     @api.exception_handler(HTTPException)
     async def http(_: Request, error: HTTPException) -> JSONResponse:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -184,6 +185,8 @@ async def _once(
     caller: From,
     key: Annotated[str | None, Header(alias="Idempotency-Key", description=_ABOUT)] = None,
 ) -> Once:
+    if key and (quoted := re.fullmatch(r'"(.*)"', key.strip())):  # the IETF draft's form, a string of RFC 8941
+        key = re.sub(r'\\(["\\])', r"\1", quoted[1])
     if key is not None and not 0 < len(key.strip()) <= _LONGEST_KEY:
         raise BadInput(f"An Idempotency-Key is 1 to {_LONGEST_KEY} characters, such as a UUID.")
     route = request.scope["route"].path.removesuffix("/stream")  # a stream that broke may be asked for again whole

@@ -45,6 +45,41 @@ def test_what_counts_as_misspelt(client, names, status):
     assert {client.get("/lessons", params={name: "ann"}).status_code for name in names} == {status}
 
 
+def test_a_user_within_an_unknown_field_is_refused_unless_one_is_named(client, user):
+    client.params = {}
+    for path, field in {
+        "config.user_id": {"config": {"user_id": "ann"}},
+        "config.configurable.userId": {"config": {"configurable": {"userId": "ann"}}},
+        "runs.user_id": {"runs": [1, [{"user_id": "ann"}]]},
+    }.items():
+        for verb, route in (("POST", "/chat"), ("GET", "/lessons"), ("DELETE", "/data?confirm=true")):
+            refused = client.request(verb, route, json=HELLO | field)
+            assert refused.status_code == 422 and f"`{path}`" in refused.json()["detail"]
+        assert client.request("GET", "/lessons", json=field, params={"user_id": user}).json()["ignored"] == [*field]
+    assert {client.get(f"/lessons?{name}=ann").status_code for name in ("config.user_id", "a[b][user_id]")} == {422}
+    data = {"user_id": "ann"}
+    assert client.post("/threads/none/fork", json={"turn": 1, "state": {"a": data}}).status_code == 404
+    assert client.post("/threads/none/approval", json={"action": "edit", "arguments": data}).status_code == 404
+    assert client.post("/threads/import/list", json=CHAT | {"meta": data}).is_success
+    assert client.post("/threads/none/stop", json={"user": "ann"}).status_code == 404
+
+
+def test_a_deletion_for_nobody_refuses_what_seems_to_name_somebody(client, user):
+    client.params = {}
+    for name in ("user", "uid", "username", "user_name", "User", "account_id", "email"):
+        for request in ({"params": {name: "ann"}}, {"json": {name: "ann"}}, {"json": {"who": {name: "ann"}}}):
+            for path in (path for verb, path in routes(client) if verb == "delete"):
+                assert f"{name}` is not read" in client.request("DELETE", path, **request).json()["detail"]
+    assert client.delete("/threads/none?user_agent=curl").status_code == 404
+    erased = client.request("DELETE", "/data?user=ann&confirm=true", json={"user_id": user})
+    assert erased.json()["ignored"] == ["user"]
+
+
+def test_a_refusal_says_where_the_docs_are(client):
+    for body in ({}, dict.fromkeys(map(str, range(1001)))):
+        assert "See /api/langgraph/docs " in client.post("/chat", json=body).json()["detail"]
+
+
 def test_other_fields_are_accepted_and_named(client, user):
     assert "ignored" not in client.post("/chat", json=HELLO).json()
     odd = HELLO | {"session_id": "named", "色": 1, "user_id": user}

@@ -67,6 +67,11 @@ def test_a_deletion_that_is_sent_again_deletes_one_deadline(assistant, user):
     assert undone[0] == undone[1] and len(assistant.call_tool(user, "list_deadlines")["deadlines"]) == 2
 
 
+def test_a_key_in_quotes_is_the_same_key(client):
+    assert post(client, "/chat", HELLO, 'a"b').json() == post(client, "/chat", HELLO, r'"a\"b"').json()
+    assert post(client, "/chat", HELLO, '""').status_code == 422
+
+
 def test_a_key_is_for_one_request_of_one_user(client, user):
     assert post(client, "/chat", {"user_input": ""}).status_code == 422
     assert post(client, "/threads/none/fork", {"turn": 1}).status_code == 404
