@@ -20,7 +20,7 @@ from agent.capped import zips
 from . import workbook
 from .limits import MAX_COLUMNS, MAX_ROW, MAX_TABLES, MAX_UNPACKED, MAX_WORKBOOK, BadFile
 
-__all__ = ["DAMAGED", "BadFile", "Table", "tables"]
+__all__ = ["DAMAGED", "BadFile", "Table", "tables", "unclosed"]
 
 DAMAGED = zips.BROKEN
 SAMPLE = 256 * 1024
@@ -168,17 +168,22 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
         file.seek(0)
         text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
         line, room, empty = 1, MAX_ROW, 0
+        of_row: list[str] = []
 
         def lines() -> Iterator[str]:
             nonlocal room
             for each in iter(lambda: text.readline(MAX_ROW + 1), ""):
                 if (room := room - len(each)) < 0:
                     raise csv.Error
-                yield each.replace("\0", "")
+                of_row.append(each.replace("\0", ""))
+                yield of_row[-1]
 
         reader = split(lines(), separators[way])
         try:
             for row in reader:
+                if len(of_row) > 1 and not _closes_its_quotes(of_row, separators[way]):
+                    raise unclosed(line)
+                of_row.clear()
                 if any(row):
                     table.cut |= any(map(str.strip, row[MAX_COLUMNS:]))
                     yield line, row[:MAX_COLUMNS]
@@ -191,6 +196,20 @@ def _text_table(name: str, file: IO[bytes], size: int) -> Table:
 
     table = Table(name, [first_rows(separator) for separator in separators], rows, lambda: file.tell() / max(size, 1))
     return table
+
+
+def unclosed(line: int) -> BadFile:
+    return BadFile(f"Line {line} has a quotation mark that is never closed. Close or remove it, and import again.")
+
+
+def _closes_its_quotes(lines: list[str], separator: str) -> bool:
+    """Read leniently, an open quote takes in the rows below it, up to the end or to the next cell's opening quote."""
+    unpadded = (re.sub('"[ \x1a]+', '"', line) for line in lines)
+    try:
+        list(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def _sheet_table(title: str, file: IO[bytes], size: int, cut: bool) -> Table:

@@ -206,7 +206,7 @@ def _body(
         if row == header or not any(cell.strip(" \t\u3000\xa0\x1a") for cell in row):
             continue
         if len(row) < len(header) and row[-1].count("\n") + row[-1].count("\r") > 0 and len(table.openings) > 1:
-            raise BadFile(f"Line {line} has a quotation mark that is never closed.")
+            raise files.unclosed(line)
         if len(table.openings) > 1 and "".join(row[len(header) :]).strip():
             report.skip(f"line {line}", Skip("too_wide"))
         else:
