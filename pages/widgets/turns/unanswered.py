@@ -23,7 +23,8 @@ def render(thread: Thread, row: TurnRow, last: bool) -> None:
     if row.status == "running":
         live = assistant().live(thread)
         st.fragment(_running, run_every=POLL_SECONDS if live else 1)(thread, row.number, live)
-        if live and st.button(tr("停止", "Stop", "停止"), icon=":material/stop_circle:", key="stop"):
+        # By the message box: under the growing text it would move away between a mouse's press and release.
+        if live and st.bottom.button(tr("停止", "Stop", "停止"), icon=":material/stop_circle:", key="stop"):
             assistant().stop(thread)
             st.rerun()
         return
