@@ -30,7 +30,7 @@ def _draft(words, action, text, **more):
 VISIT = [
     [
         _add("経済学のレポート", "2099年1月10日"),
-        _news("日立にエントリーシートを出しました", stage="entry_sheet"),
+        _news("日立にエントリーシートを出しました", stage="entry_sheet", status="done"),
         _draft("森先生に欠席のメールを書いて", "write", _MAIL, kind="email", title="欠席の連絡"),
     ],
     [_draft("そのメールをもっと短くして", "revise", _SHORTER, draft=1)],
