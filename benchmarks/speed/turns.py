@@ -18,10 +18,10 @@ WARM, TURNS = 3, 40
 
 
 def talk(folder: Path, arguments: Namespace) -> None:
-    with model(DELAY) as env, madoguchi(folder / "talk", env) as app:
+    with model(DELAY) as env, madoguchi(folder / "talk", env) as app, asyncio.Runner() as loop:
         for characters in arguments.characters:
             print(f"{characters} characters")
-            asyncio.run(_talk(folder / str(characters), env, app, characters))
+            loop.run(_talk(folder / str(characters), env, app, characters))
 
 
 async def _talk(folder: Path, env: dict[str, str], app: App, characters: int) -> None:
