@@ -70,7 +70,8 @@ _UNITS = {
     "分[钟間]?": Shift(minutes=1),
 }
 _UNIT = "|".join(_UNITS)
-_AMOUNT = rf"(?:\d{{1,3}}\.5|{_NUMBER}(?:[个個]半)?|半) ?(?:{_UNIT})半?"
+_NAMED_YEAR = rf"[\d{HAN_NUMERALS}]{{4}} ?年|{_NUMBER} ?年(?:の? ?{_NUMBER}月|[生度级])"
+_AMOUNT = rf"(?!{_NAMED_YEAR})(?:\d{{1,3}}\.5|{_NUMBER}(?:[个個]半)?|半) ?(?:{_UNIT})半?"
 _LENGTH = rf"{_START}((?:{_AMOUNT}[と零又]?){{1,4}})"
 
 
@@ -89,10 +90,21 @@ def _length(text: str, sign: int = 1) -> Slots:
 
 
 def _ago(match: re.Match[str]) -> Slots | None:
-    # In Chinese 15日前 is "before the 15th"; 2027年前 is no length in either language.
+    # In Chinese 15日前 is "before the 15th".
     if (match[1].endswith("日") and _CHINESE.search(match.string)) or re.match(r"\d{4}", match[1]):
         return None
     return _length(match[1], -1)
+
+
+def _onwards(match: re.Match[str]) -> Slots | None:
+    """5日から26日 ends on the 26th. In 5日から3日, and in 5日から26日で, the days are counted."""
+    last = re.fullmatch(rf"(?:から|起)({_NUMBER})日", match[0])
+    before = match.string[max(match.start() - 12, 0) : match.start()]
+    first = re.search(rf"{N}日(?:\(.{{1,3}}\))?$", before)
+    ends_a_range = (
+        first and last and number(first[1]) < number(last[1]) and not match.string.startswith("で", match.end())
+    )
+    return None if ends_a_range else _length(match[1])
 
 
 def _year(match: re.Match[str]) -> Slots | None:
@@ -235,7 +247,7 @@ RULES = [
     ),
     Rule(
         rf"(?:あと|残り|还有|還有|还剩|再?过|から|起)(?!{_NUMBER}日(?:まで|に|へ)){_LENGTH}(?:[之以]?[后後]|以内)?",
-        lambda m: _length(m[1]),
+        _onwards,
     ),
     Rule(_LENGTH + "[之以]?前", _ago),
     Rule(
