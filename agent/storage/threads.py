@@ -12,6 +12,7 @@ from ..phrase import Phrase
 from ..preferences import Preferences
 from ..text.folding import fold
 from . import lineage
+from .bulk import staged
 from .lineage import Split, Version
 from .requests import note_thread
 from .schema import messages, preferences, threads, turns
@@ -230,13 +231,17 @@ class Threads:
         dates: tuple[float, float] | None = None,
     ) -> None:
         """A whole thread, or nothing."""
-        with self._db.begin() as connection:
+        with (
+            self._db.connect() as connection,
+            staged(connection, messages, message_rows, thread_id=thread_id, user_id=user_id) as add_messages,
+            staged(connection, turns, turn_rows, thread_id=thread_id) as add_turns,
+            connection.begin(),
+        ):
             thread = new_thread(user_id, thread_id, title, turn_count=len(turn_rows))
             connection.execute(thread.values(created_at=dates[0], updated_at=dates[1]) if dates else thread)
             note_thread(connection, thread_id, len(turn_rows))
-            owner = {"thread_id": thread_id, "user_id": user_id}
-            connection.execute(messages.insert(), [{**row, **owner} for row in message_rows])
-            connection.execute(turns.insert(), [{**row, "thread_id": thread_id} for row in turn_rows])
+            add_messages()
+            add_turns()
 
     def preferences(self, user_id: str) -> Preferences:
         with self._db.connect() as connection:
