@@ -82,7 +82,7 @@ class Services:
             ChatModels(settings),
             client or ChatClient(settings),
             embedder,
-            Memory(db, embedder, clock, spare=Embedder(settings)),
+            Memory(db, embedder, clock, spare=Embedder(settings, background=True)),
             Toolbox(settings, clock, partial(grants.review, db)),
             Notebook(db),
             Writes(db),

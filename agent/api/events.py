@@ -1,12 +1,12 @@
 """Server-sent events, and the schemas of those that `/chat/stream` sends."""
 
-import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, RootModel
 
 from ..storage.record_types import Progress
+from ..text.encoding import to_utf8
 from .errors import Problem
 from .replies import Answer
 
@@ -14,7 +14,7 @@ STREAM_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
 
 def event_text(kind: str, event: Mapping[str, Any]) -> str:
-    data = json.dumps(event, ensure_ascii=False)
+    data = to_utf8(event).decode()
     for separator in "\u0085\u2028\u2029":  # some clients split lines at these
         data = data.replace(separator, f"\\u{ord(separator):04x}")
     return f"event: {kind}\ndata: {data}\n\n"

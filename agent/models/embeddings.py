@@ -63,8 +63,11 @@ class Embedder:
     name = "paraphrase-multilingual-MiniLM-L12-v2-Q8_0"
     dimensions = DIMENSIONS
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, background: bool = False) -> None:
+        """One in the `background` leaves half of the cores free. Turns wait for the other, so it takes two at least."""
         self.settings = settings
+        cores = os.cpu_count() or 2
+        self._threads = min(4, cores, max(1 if background else 2, cores // 2))
         self.enabled = settings.flag("MADOGUCHI_EMBEDDINGS", True)
         self.status: Literal["ready", "loading", "unavailable"] = "unavailable"
         self.problem: Phrase | None = NOT_DOWNLOADED if self.enabled else SWITCHED_OFF
@@ -189,9 +192,8 @@ class Embedder:
 
     def _run(self, job: Download) -> Phrase:
         """Serve until the runtime ends, and say why it did."""
-        threads = min(4, max(1, (os.cpu_count() or 2) // 2))
         sizes = {"n_ctx": 2 * TOKENS, "n_batch": TOKENS, "n_ubatch": TOKENS, "cache_ram_mib": 0}
-        runtime = Runtime(self._path, threads, "embed", embedding=True, **sizes)
+        runtime = Runtime(self._path, self._threads, "embed", embedding=True, **sizes)
         with self._changed:
             if job.cancelled:
                 raise Cancelled

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from ..errors import Conflict
+from ..text.encoding import to_utf8
 from .locks import BUSY
 from .record import mark_copied, route_of
 from .record_types import Record, Traceback
@@ -66,7 +67,7 @@ def record_columns(record: Record | None) -> dict[str, Any]:
     models = dict.fromkeys(" ".join(call["model"].split())[:100] for call in calls)  # an index entry has a limit
     route = route_of(record)
     return {
-        "record": zlib.compress(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace")) if record else None,
+        "record": zlib.compress(to_utf8(record), zlib.Z_BEST_SPEED) if record else None,
         "input_tokens": sum(each["input_tokens"] for each in usage),
         "output_tokens": sum(each["output_tokens"] for each in usage),
         "ms": record["ms"] if record else 0,

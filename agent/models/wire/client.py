@@ -78,10 +78,7 @@ class Client(ChatOpenAI):
     async def send(self, request: Request) -> None:
         """Through `astream` if anything traces the call."""
         traced = AsyncCallbackManager.configure(ensure_config().get("callbacks")).handlers
-        chunks = (
-            self.astream(_plain(request.messages), request=request) if traced else self._astream([], request=request)
-        )
-        async for _ in chunks:
+        async for _ in self.astream(_plain(request.messages), request=request) if traced else self._read(request):
             pass
 
     async def _astream(
@@ -92,6 +89,13 @@ class Client(ChatOpenAI):
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
         request: Request = kwargs["request"]
+        async with aclosing(self._read(request)) as texts:
+            async for text in texts:
+                yield ChatGenerationChunk(message=AIMessageChunk(content=text))
+        yield _last_chunk(request.reply)
+
+    async def _read(self, request: Request) -> AsyncGenerator[str]:
+        """Fills the request's reply, and gives its text in the pieces that a trace shows."""
         reply, reading = request.reply, Reading(request.reply, request.fields, request.on_events)
         untraced: list[str] = []
         traced_at = -math.inf
@@ -102,7 +106,7 @@ class Client(ChatOpenAI):
                     if text := reading.feed(data):
                         untraced.append(text)
                     if untraced and (now := time.monotonic()) - traced_at > _TRACE_EVERY:
-                        yield ChatGenerationChunk(message=AIMessageChunk(content="".join(untraced)))
+                        yield "".join(untraced)
                         untraced, traced_at = [], now
                     if reading.is_over:
                         await _drain(received)
@@ -112,7 +116,8 @@ class Client(ChatOpenAI):
                 raise
         finally:
             await response.aclose()
-        yield _last_chunk("".join(untraced) + reading.close(), reply)
+        if rest := "".join(untraced) + reading.close():
+            yield rest
 
     async def _post(self, request: Request) -> httpx2.Response:
         if "api" in request.fields:
@@ -177,9 +182,9 @@ async def _drain(received: AsyncIterator[bytes]) -> None:
                 pass
 
 
-def _last_chunk(text: str, reply: Arriving) -> ChatGenerationChunk:
+def _last_chunk(reply: Arriving) -> ChatGenerationChunk:
     """What a trace shows beside the text."""
-    chunk = AIMessageChunk(content=text, tool_calls=reply.message("").tool_calls, chunk_position="last")
+    chunk = AIMessageChunk(content="", tool_calls=reply.message("").tool_calls, chunk_position="last")
     if usage := reply.usage:
         sent, written = usage["input_tokens"], usage["output_tokens"]
         chunk.usage_metadata = UsageMetadata(input_tokens=sent, output_tokens=written, total_tokens=sent + written)

@@ -121,6 +121,6 @@ def _likeliest(text: str, scorer: Scorer) -> list[Part]:
 def _weighed(message: str, part: Part, score: float, kind: Kind) -> Finding:
     if part.text != message:
         score -= PART
-        if (concepts(part.sentence) - concepts(part.text)) & FRAMES:
+        if part.sentence != part.text and (concepts(part.sentence) - concepts(part.text)) & FRAMES:
             score = min(score - PART, SURE - PART)
     return Finding(score, kind, part.text)
