@@ -32,6 +32,8 @@ def _serve(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None
     from .server import BearerToken, build_server
 
     if not options.http:
+        # With PYTHONUNBUFFERED, a signal in the middle of a long answer would lose the rest of it.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)
         threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
         build_server().run(show_banner=False, log_level="ERROR")
         return

@@ -22,6 +22,7 @@ from agent.models.size import Sizes
 from agent.models.structured import parse, strict_schema
 from agent.reading import prose
 from agent.settings import Settings
+from agent.skills.talk import practice
 from tests.support.app import ROOT, eventually
 from tests.support.granite import granite
 
@@ -66,6 +67,15 @@ def test_meaning_carries_across_languages(embedder):
     alike = vectors @ vectors[0]
     assert vectors.dtype == np.float32
     assert min(alike[:3]) > 0.9 > 0.3 > alike[3]
+
+
+def test_a_topic_is_found_by_meaning_and_its_vectors_are_kept(embedder, monkeypatch):
+    text = "ペンギンとキリンを見た"
+    assert practice.nearest_topic(text, embedder[0]) == "animals"
+    practice._topic_vectors.cache_clear()
+    asked, embed = [], embedder[0].embed
+    monkeypatch.setattr(embedder[0], "embed", lambda texts: asked.extend(texts) or embed(texts))
+    assert practice.nearest_topic(text, embedder[0]) == "animals" and asked == [text]
 
 
 def test_any_text_has_a_unit_vector(embedder):

@@ -70,6 +70,17 @@ async def test_a_health_check_that_gives_up_does_not_end_a_slow_server(ours, mon
     assert (await call(ours, "a", "pid")).data == server.pid
 
 
+async def test_a_users_long_texts_take_turns_and_nothing_else_waits_for_them(ours, tmp_path):
+    log, long = tmp_path / "log", "x" * 5000
+    first = call(ours, "a", "web", log=str(log), key=long)
+    await until(lambda: runs(log))
+    second = call(ours, "a", "web", log=str(log), key=long)
+    assert (await call(ours, "a", "web", log=str(log))).ok and (await call(ours, "b", "web", log=str(log), key=long)).ok
+    assert runs(log) == 3 and not second.done()
+    await ours.close()
+    await asyncio.gather(first, second)
+
+
 async def test_waiting_calls_hold_up_nobody_and_a_thread_that_spins_on_is_ended(ours, tmp_path):
     first = (await call(ours, "b", "pid")).data
     logs = [tmp_path / str(number) for number in range(60)]

@@ -1,11 +1,13 @@
 """The guided practice's question bank: which topic a message is near, and which question comes next."""
 
 import re
+import threading
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ import numpy as np
 from ...models.embeddings import Embedder
 from ...phrase import Phrase
 from ...router.products import dots
+from ...router.training import kept_vectors
 
 LEVELS = ("N5", "N4", "N3", "N2", "N1")
 _BANK = Path(__file__).with_name("questions.txt")
@@ -73,13 +76,23 @@ def _keywords(topic: str) -> re.Pattern[str]:
 @lru_cache(maxsize=1)
 def _topic_vectors(embedder: Embedder) -> np.ndarray:
     """Each topic's English words, averaged, less what all topics share. The model carries them across languages."""
-    centres = []
-    for topic in topics().values():
-        vectors = embedder.embed([topic.name.en, *(word for word in topic.words if word.isascii())])
-        if vectors is None:
-            raise LookupError  # which, unlike None, is not cached
-        centres.append(vectors.mean(axis=0))
-    return _unit(_unit(np.array(centres)) - _unit(np.array(centres)).mean(axis=0))
+    words = [[topic.name.en, *filter(str.isascii, topic.words)] for topic in topics().values()]
+    vectors = kept_vectors(list(chain(*words)), embedder, embedder.settings.cache / "talk")
+    if vectors is None:
+        raise LookupError  # which, unlike None, is not cached
+    centres = _unit(np.array([each.mean(axis=0) for each in np.split(vectors, np.cumsum(list(map(len, words)))[:-1])]))
+    return _unit(centres - centres.mean(axis=0))
+
+
+def warm(embedder: Embedder) -> None:
+    """The topics' words take seconds to embed, once for each installation."""
+
+    def prepare() -> None:
+        with suppress(LookupError):
+            if embedder.wait():
+                _topic_vectors(embedder)
+
+    threading.Thread(target=prepare, name="talk-topics", daemon=True).start()
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -139,6 +139,7 @@ SKILL = Skill(
         roles.KEY,
     ],
     hint=hint,
+    warm=practice.warm,
     starter=Phrase(
         "週末に友達と映画を見ました。", "I saw a film with a friend at the weekend.", "周末我和朋友看了电影。"
     ),
