@@ -4,9 +4,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import history, length, resident, stalls, start, turns
+from . import history, length, resident, stalls, start, turns, uploads
 
-_OF_TURNS = (turns.talk, turns.cpu, turns.calls, turns.crowd, stalls.stalls)
+_OF_TURNS = (turns.talk, turns.cpu, turns.calls, turns.crowd, stalls.stalls, uploads.uploads)
 _OF_SIZE = (history.history, length.growth, start.start, resident.resident)
 MEASURES = {measure.__name__: measure for measure in (*_OF_TURNS, *_OF_SIZE)}
 

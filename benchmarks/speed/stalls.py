@@ -6,7 +6,7 @@ import multiprocessing
 import random
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -79,7 +79,11 @@ def stalls(folder: Path, _: Namespace) -> None:
             ours.send(None)
             while not ours.poll():
                 times.append(turn(app))
-            statuses, took = zip(*ours.recv(), strict=True)
+            report(name, ours.recv(), times, usual)
             sender.join()
-            print(f"{name}: answered {set(statuses)} in {median(took) / 1000:.1f} s", end="; ")
-            print(f"the other's turn {median(times) / usual:.1f}x, the worst of {len(times)} {max(times) / usual:.1f}x")
+
+
+def report(name: str, sent: Sequence[tuple[object, float]], times: Sequence[float], usual: float) -> None:
+    answers, took = zip(*sent, strict=True)
+    print(f"{name}: answered {set(answers)} in {median(took) / 1000:.1f} s", end="; ")
+    print(f"the other's turn {median(times) / usual:.1f}x, the worst of {len(times)} {max(times) / usual:.1f}x")
