@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
 
+from ..capped import paced
 from ..context.edits import Edits, edits_after
 from ..context.window import Said, fold, overflow, whole_turns
 from ..errors import BadInput, explain
@@ -28,6 +29,7 @@ from .scrubs import Scrubs
 
 Value = TypeVar("Value")
 _AMENDING = threading.Lock()  # a stored record is read, changed and written whole
+_PAGE = 200  # turns
 
 
 def config_for(thread_id: str) -> RunnableConfig:
@@ -106,8 +108,9 @@ class Engine:
 
         def record_step(checkpoint_id: str) -> None:
             turns = self.services.turns
+            before = {} if turns.record(thread, turn) else self.recorded_state(thread, turn)  # slow for a long import
             with _AMENDING:
-                record = turns.record(thread, turn) or new_record(self.recorded_state(thread, turn))
+                record = turns.record(thread, turn) or new_record(before)
                 add_step(record, step, checkpoint_id, state)
                 turns.save_record(thread, turn, record)
 
@@ -146,7 +149,9 @@ class Engine:
         """For imported messages, which come with no records."""
         state = initial_state(self.skills)
         window: list[Said] = []
-        for messages in whole_turns([said(m) for m in self.services.threads.messages(thread, last_turn=turn)]):
+        spans = ((first, min(first + _PAGE - 1, turn)) for first in range(0, turn + 1, _PAGE))
+        pages = (self.services.threads.messages(thread, *span) for span in spans)
+        for messages in paced(each for page in pages for each in whole_turns(list(map(said, page)))):
             window += messages
             if leaving := overflow(window):
                 window = window[len(leaving) :]

@@ -1,7 +1,7 @@
-"""A data folder of the first release opens whole, and each of its threads goes on.
+"""A data folder of each release opens whole, and each of its threads goes on.
 
-`write_home.py`, run on commit 1dfb5ca, wrote `home-1.zip`: with no chat model, then with the scripted one and the diary
-server for the approval. The databases were vacuumed and not otherwise touched. Never write that file again.
+`write_home.py` wrote each `home-N.zip` on its release: with no chat model, then with the scripted one and the diary
+server for the approval. The databases were vacuumed and not otherwise touched. Never write those files again.
 """
 
 import zipfile
@@ -17,15 +17,20 @@ from tests.skills.research.scripts import diary_config, follow, loop_requests, r
 from tests.support.app import environment
 
 
-def unpack(home):
-    with zipfile.ZipFile(Path(__file__).with_name("home-1.zip")) as archive:
+@pytest.fixture(scope="module", params=[1, 2])
+def number(request):
+    return request.param
+
+
+def unpack(number, home):
+    with zipfile.ZipFile(Path(__file__).with_name(f"home-{number}.zip")) as archive:
         archive.extractall(home)
     return home
 
 
 @pytest.fixture(scope="module")
-def opened(tmp_path_factory):
-    with Assistant(Settings(environment(unpack(tmp_path_factory.mktemp("released"))))) as assistant:
+def opened(number, tmp_path_factory):
+    with Assistant(Settings(environment(unpack(number, tmp_path_factory.mktemp("released"))))) as assistant:
         yield assistant
 
 
@@ -62,10 +67,10 @@ def test_a_thread_reads_and_exports_whole(opened, name, texts):
     assert (copy.turn_count, skipped) == (thread.turn_count, 0)
 
 
-def test_a_turn_replays_dry_and_says_what_was_not_recorded(opened):
+def test_a_turn_replays_dry_and_says_what_was_not_recorded(opened, number):
     for thread in opened.threads("mei"):
         replayed = opened.replays.one(thread, 1)
-        assert replayed["status"] != "failed" and "settings" in replayed["unrecorded"], replayed
+        assert replayed["status"] != "failed" and ("settings" in replayed["unrecorded"]) == (number == 1), replayed
 
 
 def test_a_date_answers_the_open_question(opened):
@@ -90,9 +95,9 @@ def test_the_interview_goes_to_its_next_question(opened):
     assert [each["answer"] for each in exchanges[:2]] == [INTERVIEW[1], answer]
 
 
-def test_the_approval_runs_its_tool_once_and_the_turn_finishes(open_assistant, endpoint, tmp_path):
+def test_the_approval_runs_its_tool_once_and_the_turn_finishes(number, open_assistant, endpoint, tmp_path):
     """The turn's first write was approved and run before the folder was stored. Its second is waiting."""
-    unpack(tmp_path / "home")
+    unpack(number, tmp_path / "home")
     servers, diary = diary_config(tmp_path)
     assistant = open_assistant(**servers, **endpoint.env)
     assistant.run(assistant.toolbox.ready())
