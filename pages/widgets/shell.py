@@ -29,7 +29,7 @@ def _styles() -> str:
 
 @cache
 def _script() -> str:
-    names = ("document", "navigation", "drafts")
+    names = ("document", "navigation", "drafts", "follow")
     return "".join((_HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in names)
 
 
