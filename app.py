@@ -32,7 +32,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
-    heap.share_arenas()
+    heap.tune_allocator()
     try:
         opened = await asyncio.to_thread(
             lambda: Assistant(access.checked_settings()).start(wake_after=_FIRST_PAGE_SECONDS)

@@ -8,6 +8,7 @@ import sys
 import threading
 
 _ARENA_MAX, _ARENAS = -8, 2  # the option's number in malloc.h, and its value
+_MMAP_THRESHOLD, _LARGE = -3, 128 * 1024
 _TRIM_EVERY = 30  # seconds
 
 
@@ -16,10 +17,12 @@ def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
 
 
-def share_arenas() -> None:
-    """Or each of many threads keeps the most that it ever used. They take turns at the GIL anyway."""
+def tune_allocator() -> None:
     if libc := _glibc():
+        # Or each of many threads keeps the most that it ever used. They take turns at the GIL anyway.
         libc.mallopt(_ARENA_MAX, _ARENAS)
+        # Or glibc raises it, and the large buffers of each turn leave ever more holes between what stays.
+        libc.mallopt(_MMAP_THRESHOLD, _LARGE)
 
 
 async def keep_trimming() -> None:
