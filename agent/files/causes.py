@@ -82,6 +82,11 @@ CAUSES = {
         "読めるのはPDF、Word（.docx）、テキスト、メール（.eml）です。PDFで保存して送ってください。",
         "I read PDF, Word (.docx), text and email (.eml). Save it as a PDF, and send that.",
         "我只能读取 PDF、Word（.docx）、文本和邮件（.eml）。请另存为 PDF 后发送。",
+    )
+    + Phrase(
+        "応募先や企業の表は、「応募」か「企業」のページで取り込めます。",
+        "A spreadsheet of applications or employers can be imported on the Applications or Companies page.",
+        "申请或企业的表格可在“申请”或“企业”页面导入。",
     ),
 }
 _LEAD = Phrase("「{name}」を読めませんでした。", "“{name}” could not be read.", "无法读取“{name}”。")

@@ -18,6 +18,7 @@ import textwrap
 from pathlib import Path
 from unittest import mock
 
+import madoguchi
 from tests.released.replies import replies, rest_client
 from tests.support.app import ROOT, environment
 from tests.support.endpoint import Endpoint
@@ -46,6 +47,7 @@ NAMES = {
     "agent.tools": "Toolbox ToolInfo ToolResult",
     "agent.travel": "Travel",
     "agent.turn": "Turn",
+    "madoguchi": " ".join(madoguchi.__all__),
     "pages.widgets.cards": "Card",
     "pages.widgets.options": "Option pick",
     "pages.widgets.page": "Page",
@@ -88,7 +90,7 @@ def python():
 def _class(cls, path):
     found = {path: {"bases": [base.__name__ for base in cls.__mro__[1:] if issubclass(base, Exception)]}}
     if issubclass(cls, Exception):
-        found[path] |= {"code": cls.code, "status": cls.status}
+        found[path] |= {name: getattr(cls, name) for name in ("code", "status") if hasattr(cls, name)}
     if cls.__name__ not in HANDED_OUT:
         found |= signature(cls, f"{path}()")
     for own in (base for base in reversed(cls.__mro__) if _is_ours(base)):

@@ -43,9 +43,9 @@ FEED = Phrase(
     "日历地址相当于密码，所以不会保留在对话里。请把它粘贴到“截止日期”页面的“导入”中。",
 )
 TABLE = Phrase(
-    "表やカレンダーは「締め切り」ページの「取り込み」に貼り付けてください。保存する前に内容を確認できます。",
-    "Paste a table or a calendar under Import on the Deadlines page, where you can check it before it is saved.",
-    "请把表格或日历粘贴到“截止日期”页面的“导入”中，保存前可以先预览。",
+    "表やカレンダーは「締め切り」ページの「取り込み」で読み込んでください。保存する前に内容を確認できます。",
+    "Give a table or a calendar to Import on the Deadlines page, where you can check it before it is saved.",
+    "请在“截止日期”页面的“导入”中添加表格或日历，保存前可以先预览。",
 )
 TOO_MANY = Phrase(
     f"一度に扱えるのは{MAX_TASKS}件までです。分けて送るか、「締め切り」ページで表を取り込んでください。",
@@ -76,6 +76,8 @@ async def run(turn: Turn) -> Reply:
         key, wording_id = pending.key, pending.request + wording_id
     standing = await turn.call(REVIEW_DEADLINES, key=key, request=wording_id, now=turn.now.isoformat())
     if answered is None and (file := asking.meant(turn, mentions)):
+        if asking.is_calendar(file):
+            return await replies.say(turn, TABLE, shown=[], standing=standing)
         return await preview.reply(turn, file, standing, seen, key, wording_id)
     request = None
     if answered is None:

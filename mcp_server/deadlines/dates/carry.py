@@ -111,6 +111,23 @@ def doubt(text: str, first: Piece, said: Mention, second: Piece, mention: Mentio
     mention.date = other
 
 
+def doubt_before(text: str, first: Piece, said: Mention, second: Piece, mention: Mention) -> None:
+    """In "interview at 9am and briefing at 2pm on Jan 19", the day may be the interview's too."""
+    gap = text[first.end : second.start]
+    if (
+        said.dated
+        or said.problem
+        or mention.problem
+        or not (said.time and said.date and mention.date and mention.dated)
+    ):
+        return
+    shares = len(gap) <= _FARTHEST and re.search(r"\band\b|&", gap) and not _SENTENCE_END.search(gap)
+    if shares and next(iter(second.slots)) == "hour" and mention.date > said.date:
+        said.problem = "ambiguous"
+        said.alternatives = [Moment(date=day, time=said.time) for day in (said.date, mention.date)]
+        said.date = mention.date
+
+
 def one_end(mentions: list[Mention]) -> None:
     """In "every Monday at 7am and 6pm until March", both times end in March."""
     for first, second in reversed(list(pairwise(mentions))):

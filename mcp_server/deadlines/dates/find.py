@@ -80,6 +80,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         mention.start, mention.end = group.start, group.end
         if follows:
             carry.doubt(folded, groups[at - 1], mentions[-1], group, mention)
+            carry.doubt_before(folded, groups[at - 1], mentions[-1], group, mention)
         bare = mention.within == "week" or (folded.startswith("翌週", group.start) and "weekday" in group.slots)
         if bare and mention.date and repeat_words.is_weekly(folded, group.start):
             weekly.append(mention)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from icalendar import Calendar
 
+from agent.skills.deadlines.skill import TABLE
 from mcp_server.deadlines import ics, manaba
 from mcp_server.deadlines.entries import Unreadable
 from mcp_server.deadlines.models import Deadline, one_line
@@ -218,3 +219,12 @@ def test_the_rest_of_the_table_settles_the_order_of_day_and_month():
     ]
     with pytest.raises(Unreadable, match="no_rows"):
         manaba.read(table([[row[0], *row[2:]] for row in (HEADER, *ROWS)]), TOKYO, NOW)
+
+
+@pytest.mark.parametrize("text", ["", "add these deadlines"])
+def test_a_calendar_sent_in_the_chat_is_pointed_to_the_page(assistant, user, text):
+    file = (
+        b"BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:Essay\r\nDTSTART:20990105T090000Z\r\nEND:VEVENT\r\nEND:VCALENDAR"
+    )
+    outcome = assistant.chat(user, text, file=("moodle.ics", file))
+    assert outcome.intent == "kadai.reminder" and outcome.data["text"] in TABLE.to_json().values()

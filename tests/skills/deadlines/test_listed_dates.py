@@ -33,6 +33,8 @@ interviews on Jan 19 at 9am and 2pm | interviews 01-19 09:00; interviews 01-19 1
 1月19日10時、13時、16時に面接 | 面接 01-19 10:00; 面接 01-19 13:00; 面接 01-19 16:00
 On Jan 19 I have an interview at 9am and a quiz at 2pm | interview 01-19 09:00; quiz 01-19 14:00
 interviews at 9am and 2pm on Jan 19 | interviews 01-19 09:00; interviews 01-19 14:00
+interview at 9am and briefing at 2pm on Jan 19 | interview 01-19 09:00 ambiguous; briefing 01-19 14:00
+call at 5pm and quiz on Jan 19 at 2pm | call 12-26 17:00; quiz 01-19 14:00
 exams on Jan 19 at 7 and 9pm | exams 01-19 19:00; exams 01-19 21:00
 土曜9時と16時に面接 | 面接 01-02 09:00; 面接 01-02 16:00
 3日後の11時に面接、16時に説明会 | 面接 12-29 11:00; 説明会 12-29 16:00

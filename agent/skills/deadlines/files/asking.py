@@ -37,8 +37,14 @@ class Wanted(BaseModel):
     wants_its_dates: bool = True
 
 
+def is_calendar(file: Attachment) -> bool:
+    return file.text.startswith("BEGIN:VCALENDAR")
+
+
 def hint(turn: Turn) -> Hint | None:
     if turn.attachment and turn.file_alone:
+        if is_calendar(turn.attachment):
+            return Hint(2, "The message holds a calendar, its address or a table of assignments.")
         sort = sort_of(turn.attachment)
         return Hint(2, f"The file looks like a {sort}.") if sort in ("syllabus", "email") else None
     wants = cues.DEADLINE.search(turn.text) or cues.LIST_NAME.search(turn.text) or _saves(turn.text)
