@@ -39,6 +39,8 @@ _UNITS = {
     "hours?|hrs?|h": Shift(minutes=60),
     "minutes?|mins?": Shift(minutes=1),
 }
+_TO = "(?: ?[-~] ?| (?:to|through|thru|until|till) )"
+_ENDS = re.compile(r" ?(?:$|[.,;!?)\n]|(?:at|in|for|with|from|and|are|please)\b)")
 _UNIT = "|".join(_UNITS)
 _AMOUNT = (
     rf"(half an?|(?:a )?couple(?: of)?|(?<!\d)\d+\.\d|{_NUMBER}|another"
@@ -84,23 +86,29 @@ def _day_first(match: re.Match[str]) -> Slots | None:
     return _date(match[2], match[1], match[3])
 
 
-def _ends_a_range(match: re.Match[str]) -> bool:
-    """The 8 of Jan 5-8."""
-    return bool(re.search(rf"\b{_MONTH}\.? \d\d?-$", match.string[max(0, match.start() - 16) : match.start()]))
+def _day_of_a_range(match: re.Match[str]) -> Slots | None:
+    """The 8 of "Jan 5-8" and of "Jan 5 to 8, 2028", and the 5 of "from 5 to 8 January"."""
+    before, after = match.string[max(0, match.start() - 28) : match.start()], match.string[match.end() :][:28]
+    day = int(match[1])
+    if before.endswith("from ") and re.match(rf"{_TO}{_NTH} (?:of )?{_MONTH}\b", after):
+        return Slots(day=day)
+    first = re.search(rf"\b({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?({_TO})$", before)
+    if not first or not (first[3] == "-" or (int(first[2]) < day < 32 and _ENDS.match(after))):
+        return None
+    return _date(first[1], match[1], match[2]) if match[2] and int(first[2]) < day else Slots(day=day)
 
 
 def _listed_day(match: re.Match[str]) -> Slots | None:
     """The 26 of "Jan 19 and 26", and the 19 of "19 and 26 January"."""
     before, after = match.string[max(0, match.start() - 48) : match.start()], match.string[match.end() :][:48]
     goes_on = re.match(rf"(?:, {_NTH})*{_AND}{_NTH}", after)
-    ends = re.match(r" ?(?:$|[.,;!?)\n]|(?:at|in|for|with|from|and|are|please)\b)", after)
     follows = re.search(
         rf"(?:\b{_MONTH}\.? |\d/){_NTH}(?: at [\d:]+ ?(?:[ap]m)?)?(?:, {_NTH})*(?:{_AND}{'|, ' * bool(goes_on)})$",
         before,
     )
     leads = goes_on and re.match(rf" (?:of )?{_MONTH}\b(?!\.? ?\d\d?\b(?!:| ?[ap]m))", after[goes_on.end() :])
     introduced = re.search(r"(?:^|\b(?:on|due|by|are) |\d, )$", before) or not match[0].isdigit()
-    listed = (follows and ends) or (leads and introduced)
+    listed = (follows and _ENDS.match(after)) or (leads and introduced)
     return Slots(day=int(match[1])) if listed and 0 < int(match[1]) < 32 else None
 
 
@@ -203,7 +211,7 @@ RULES = [
         rf"(?:(?<=\bon )|(?<=\bthe )|(?<=[^or]day )|(?<=urday ))(\d\d?){_NOT_A_DAY}(?![/-]\d)",
         lambda m: Slots(day=int(m[1]), weak=True) if 0 < int(m[1]) < 32 else None,
     ),
-    _rule(rf"(?<=\d-)(\d\d?){_NOT_A_DAY}", lambda m: Slots(day=int(m[1])) if _ends_a_range(m) else None),
+    _rule(rf"(\d\d?)(?:st|nd|rd|th)?{_NOT_A_DAY}{_YEAR}", _day_of_a_range),
     # Lengths of time.
     _rule(rf"(?:in|within|after) (?:the next |about )?{_LENGTH}(?:'? time| from now)?", _length),
     _rule(rf"{_LENGTH} (?:from now|later|left|hence)", _length),

@@ -3,11 +3,10 @@
 import datetime as dt
 import re
 from itertools import pairwise
-from typing import cast
 from zoneinfo import ZoneInfo
 
-from . import carry, cjk, english, holidays, lookalikes, numeric, repeat_words, repeats, stacked
-from .mention import Mention, Moment, Repeat, Role
+from . import carry, cjk, english, holidays, lookalikes, numeric, ranges, repeat_words, repeats, stacked
+from .mention import Mention, Repeat, Role
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
 
@@ -32,8 +31,7 @@ _UP_TO = re.compile(r"\b(?:by|before|until|within|next \w+ days)\b|まで|[之�
 _MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
 _CLAUSE_END = re.compile(r"[。;!?\n]|\. ")
 _ONE_CLAUSE = re.compile(r"[,、]?(?:(?!\band\b|\. )[^,、。;!?\n]){0,40}")
-_RANGE = re.compile(r"\)? ?(?:から|より|~|-|到|至|to|through|thru|until|till|じゃなくて、?|ではなく、?) ?")
-_CHOICE = re.compile(r"\)?,? ?(?:か、?|または|もしくは|或者?是?|还是|or(?: on)?) ?")
+_FROM = re.compile("从.{1,30}[到至起]")
 _AT = re.compile(r"(?:\b(?:at|by|around|about|before|until|till)|@) ?$")
 _ON = re.compile(r"(?:\b(?:on|in|at|for|to|from|is|back|of)|[在于到は是]) ?$")
 _TITLED = re.compile(
@@ -67,11 +65,11 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     weekly: list[Mention] = []
     for at, group in enumerate(groups):
         gap = folded[groups[at - 1].end : group.start] if at else "_"
-        paired = _RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap)
+        paired = ranges.are_paired(gap)
         # The days beside a rule are its start and end, and lend nothing.
         follows = at and not paired and ("rule" in groups[at - 1].slots or not _beside(folded, rules, groups[at - 1]))
         if paired:
-            group.slots = _inherit(groups[at - 1].slots, group.slots)
+            group.slots = ranges.completed(folded, groups[at - 1], mentions[-1], group)
         elif follows:
             group.slots = carry.forwards(folded, groups[at - 1], mentions[-1], group, now.date())
         if _axes(group.slots) & set("MDWw") and _beside(folded, rules, group):
@@ -84,7 +82,9 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         bare = mention.within == "week" or (folded.startswith("翌週", group.start) and "weekday" in group.slots)
         if bare and mention.date and repeat_words.is_weekly(folded, group.start):
             weekly.append(mention)
-        if mentions and (joined := _join(mentions[-1], mention, gap)):
+        if mentions and (
+            joined := ranges.joined(mentions[-1], mention, gap) or _said_twice(mentions[-1], mention, gap)
+        ):
             mentions[-1] = joined
         else:
             mentions.append(mention)
@@ -94,6 +94,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         mention.repeat = Repeat(unit="week").on(mention.date or now.date())
         mention.repeats, mention.within, mention.alternatives = True, None, []
     for mention in mentions:
+        mention.start -= bool(_FROM.match(folded, max(mention.start - 1, 0), mention.end)) and mention.start > 0
         mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
         mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
         mention.up_to = bool(_UP_TO.search(folded[max(0, mention.start - 8) : mention.end + 2]))
@@ -235,27 +236,8 @@ def _join_distant_times(text: str, groups: list[Piece]) -> list[Piece]:
     return groups
 
 
-def _inherit(first: Slots, second: Slots) -> Slots:
-    """In 1月5日から10日 and 下午3点到5点 the second half leaves out what the first has said."""
-    if "hour" in second and not second.keys() & DAY_SLOTS:
-        left_out = first.keys() - {"hour", "minute", "half"}
-    elif "day" in second and not second.keys() & {"month", "months"} and first.get("day", 0) <= second["day"]:
-        left_out = {"year", "years", "month", "months"}
-    else:
-        left_out = {"weeks"} if "weekday" in second else set()
-    return cast(Slots, {name: value for name, value in first.items() if name in left_out}) | second
-
-
-def _join(first: Mention, second: Mention, gap: str) -> Mention | None:
-    """One mention for a range, a choice of two, or a day said twice as in 明日(12/26)."""
-    whole = {"start": first.start, "end": second.end}
-    if _RANGE.fullmatch(gap):
-        if first.date == second.date and first.time and second.time and "な" not in gap:
-            return first.model_copy(update=whole | {"end_time": second.time})
-        return second.model_copy(update=whole | {"carried": first.carried and second.carried})
-    if _CHOICE.fullmatch(gap) and first.date and second.date:
-        options = [Moment(date=first.date, time=first.time or second.time), Moment(date=second.date, time=second.time)]
-        return first.model_copy(update=whole | {"problem": "ambiguous", "alternatives": options})
+def _said_twice(first: Mention, second: Mention, gap: str) -> Mention | None:
+    """One mention for 明日(12/26)."""
     if _GLUE.fullmatch(gap) and first.date and first.date == second.date and not (first.time and second.time):
-        return second.model_copy(update=whole | {"time": first.time or second.time, "carried": False})
+        return second.model_copy(update={"start": first.start, "time": first.time or second.time, "carried": False})
     return None

@@ -79,6 +79,7 @@ def _range_start(match: re.Match[str]) -> Slots:
 
 RULES = [
     Rule(_START + r"([12]\d{3}) ?[-/.\\ ] ?(\d\d?) ?[-/.\\ ] ?(\d\d?)(?![\d:])[日号]?", _year_first),
+    Rule(r"(?<=\d-)([12]\d{3})[/.](\d\d?)[/.](\d\d?)(?![\d:])", _year_first),
     Rule(r"(?<![\da-z])(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?!\d)", _year_first),
     Rule(_START + r"(\d\d?) ?([-/.]) ?(\d\d?) ?(?:\2|, ?(?=\d{4})) ?([12]\d{3}|\d\d)" + _END, _year_last),
     Rule(_START + r"(\d\d?)([-/.·])(\d\d?)(?![\d%]|[/.:]\d|-\d+(?![\d/])| ?[ap]\.?m\b|[時点月])", _no_year),

@@ -113,3 +113,8 @@ def test_in_a_chat(assistant, user):
     assert (chat.open("date"), chat.open("time")) == (["2099-01-19"] * 2, ["11:00", "16:00"])
     Chat(assistant, user).say("大晦日までに家賃を払う")
     assert chat.open() == ["家賃を払う", "面接", "説明会"]
+
+
+@pytest.mark.parametrize("text", ["从1月5日到1月12日交报告", "从1月10日起3天内交报告", "essay from 5 to 12 February"])
+def test_no_word_of_a_range_stays_in_the_title(text):
+    assert [task.words for task in rules.read(text, dates(text))] in (["报告"], ["essay"])
