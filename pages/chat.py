@@ -42,7 +42,8 @@ def render() -> None:
         with st.container():
             model_notice.render(in_chat=True)
             if refused := st.session_state.pop("_refused", None):
-                safe.alert(refused)
+                with st.container(key="refused"):
+                    safe.alert(refused)
     if show_state:
         with columns[1], st.container(key="state-panel"):
             _strip()
@@ -122,7 +123,8 @@ def _welcome() -> None:
 def _conversation(thread: Thread) -> None:
     shown = max(_TURNS_SHOWN, st.session_state.get(f"shown-{thread.id}", 0))
     first = max(1, thread.turn_count - shown + 1)
-    if first > 1 and st.button(tr("前のメッセージ", "Show earlier messages", "显示更早的消息"), width="stretch"):
+    label = tr("前のメッセージ", "Show earlier messages", "显示更早的消息")
+    if first > 1 and st.button(label, width="stretch", key="show-earlier"):
         st.session_state[f"shown-{thread.id}"] = shown + 2 * _TURNS_SHOWN
         st.rerun()
     forks = assistant().conversations.open(thread)

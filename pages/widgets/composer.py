@@ -33,10 +33,10 @@ def render() -> Entered | None:
     with st.bottom:
         reading.word_card()
         above = st.container(key="dictations")
-    # Streamlit follows the newest message only when it has placed the box at the bottom itself.
-    st.chat_input(
-        placeholder, key=_KEY, accept_audio=True, accept_file=True, max_upload_size=_UPLOAD_MB, on_submit=_hold
-    )
+        # Placed by us, so that Streamlit does not scroll the page: scripts/follow.js does.
+        st.chat_input(
+            placeholder, key=_KEY, accept_audio=True, accept_file=True, max_upload_size=_UPLOAD_MB, on_submit=_hold
+        )
     entered = st.session_state.pop("_entered", None)
     file = Upload(entered.files[0].name, entered.files[0].getvalue()) if entered and entered.files else None
     with above:

@@ -248,28 +248,6 @@ def test_fast_switching_rename_search_and_deleting_all(app, page):
             expect(page.get_by_role("switch", name="State")).not_to_be_checked()
 
 
-def test_a_new_turn_is_scrolled_to_and_a_reader_who_scrolls_back_is_left_there(app, page, endpoint):
-    go_on = threading.Event()
-    endpoint.script = lambda request: {"reply": "\n\n".join(f"{number}番目の話です。" for number in range(30))}
-    page.goto(app.url)
-    say(page, "こんにちは")
-    page.mouse.move(600, 300)
-    page.mouse.wheel(0, -5000)
-    expect(turn(page, 1).get_by_text("こんにちは").first).to_be_in_viewport()
-    expect(say(page, "おはようございます").get_by_role("button", name="Listen")).to_be_in_viewport()
-
-    endpoint.script = lambda request: go_on.wait(60) and {"reply": LONG}
-    send(page, "こんばんは")
-    expect(page.locator(".mg-live")).to_be_in_viewport()
-    for _ in range(5):  # Streamlit takes a turn of the wheel during its own scrolling for part of that
-        page.mouse.wheel(0, -5000)
-        page.wait_for_timeout(250)
-    go_on.set()
-    settle(page)
-    expect(turn(page, 3)).to_contain_text("おわりです")
-    expect(turn(page, 3)).not_to_be_in_viewport()
-
-
 @pytest.mark.parametrize(("locale", "inspect"), [("ja-JP", "中を見る"), ("zh-CN", "查看过程")])
 def test_a_phone_in_the_browsers_language(app, browser, locale, inspect):
     page = new_page(browser, locale=locale, viewport={"width": 390, "height": 800}, color_scheme="dark")

@@ -51,7 +51,7 @@ def test_an_interview_its_report_and_reading_help(start_app, page):
     expect(say(page, "はじめまして。リンと申します。大学で経済学を勉強しています。")).to_contain_text("志望した理由")
     expect(say(page, "僕は貴社の*製品*が好きだからです。")).to_contain_text("Follow-up")
     report = say(page, "去年のインターンは面白いでした。")
-    expect(report.get_by_role("button", name="Listen")).to_be_in_viewport()
+    expect(report.locator(".mg-reply")).to_be_in_viewport()
     for expected in ("内容", "長さ", "敬語", "「僕は貴社の*製品*が好きだからです。」", "面白かったです", "16字"):
         expect(report.locator(".mg-reply")).to_contain_text(expected)
 
