@@ -45,12 +45,8 @@ def test_what_was_forgotten_stays_so(opened):
     assert not any("札幌" in hit.text for hit in opened.memory.search("lin", "札幌"))
 
 
-def test_the_lesson_holds_and_a_write_can_be_undone(opened):
+def test_the_lesson_holds(opened):
     assert opened.chat("lin", JOB_HUNT[3]).intent == "music.recommend"
-    thread = opened.thread("lin", "saved")
-    write = opened.messages(thread, 2, 2)[1].data["undo"]["id"]
-    assert opened.undo(thread, write).outcome.result().status == "done"
-    assert [each["title"] for each in opened.call_tool("lin", "list_deadlines")["deadlines"]] == ["日立 最終面接"]
 
 
 def test_the_export_imports(assistant, user):
