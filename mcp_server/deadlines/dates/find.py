@@ -94,7 +94,8 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
         mention.repeat = Repeat(unit="week").on(mention.date or now.date())
         mention.repeats, mention.within, mention.alternatives = True, None, []
     for mention in mentions:
-        mention.start -= bool(_FROM.match(folded, max(mention.start - 1, 0), mention.end)) and mention.start > 0
+        if mention.start and _FROM.match(folded, mention.start - 1, mention.end):
+            mention.start -= 1
         mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
         mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
         mention.up_to = bool(_UP_TO.search(folded[max(0, mention.start - 8) : mention.end + 2]))
