@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
-import orjson
+import meteorjson
 
-_AS_JSON_DOES = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
+_AS_JSON_DOES = meteorjson.OPT_PASSTHROUGH_DATACLASS | meteorjson.OPT_PASSTHROUGH_DATETIME
 
 
 def to_utf8(value: Any) -> bytes:
     """Compact. Half a surrogate pair becomes ?."""
     try:
-        return orjson.dumps(value, option=_AS_JSON_DOES)
+        return meteorjson.dumps(value, option=_AS_JSON_DOES)
     except TypeError:  # such a half, a key that is no string, an integer over 64 bits, or over 255 levels
         return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
