@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -134,3 +135,12 @@ def page(browser):
     from tests.support.browser import new_page
 
     return new_page(browser)
+
+
+_MAIN = sys.modules["__main__"]
+
+
+@pytest.fixture(autouse=True)
+def own_main():
+    """Streamlit's test runner leaves its script as `__main__`, which a process that is spawned later would run."""
+    sys.modules["__main__"] = _MAIN
