@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Collection, Container, Iterator
 from typing import Any, get_args
 from urllib.parse import parse_qsl
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 
 from ..errors import BadInput
 from ..settings import LOCAL_USER
+from ..text.folding import fold, letters
 from .errors import DOCS
 
 _MOST, _LONGEST = 1000, 200
@@ -71,7 +71,7 @@ def _refuse_a_user_in(unread: list[tuple[str, Any]], deleting: bool) -> None:
             seen.add(name)
             # A query nests as `config.user_id` or `config[user_id]`.
             for part in re.split(r"[.\[]", name):
-                if _means_the_user(part) or (deleting and _PERSON.fullmatch(_letters(part))):
+                if _means_the_user(part) or (deleting and _PERSON.fullmatch(letters(fold(part)))):
                     raise _not_read(path)
         if isinstance(value, list):
             waiting += [(path, "", each) for each in value if isinstance(each, dict | list)]
@@ -117,13 +117,9 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
     return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), None)
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
-
-
 def _means_the_user(name: str) -> bool:
     """In any case and width, with any punctuation, and with one slip of the hand. `user_ip` is another word."""
-    word = _letters(name)
+    word = letters(fold(name))
     if len(word) != len(_USER):
         short, long = sorted((word, _USER), key=len)
         return len(long) == len(short) + 1 and any(long[:at] + long[at + 1 :] == short for at in range(len(long)))

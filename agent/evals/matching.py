@@ -2,11 +2,12 @@
 
 import datetime as dt
 import json
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from ..text.folding import fold
 
 Item = TypeVar("Item")
 Many = Annotated[list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
@@ -101,7 +102,7 @@ def mentions(value: Any, text: str) -> bool:
     """Whether any text or number in the value holds `text`, whatever the case and width."""
     if isinstance(value, Mapping | list):
         return any(mentions(part, text) for part in (value.values() if isinstance(value, Mapping) else value))
-    return value is not None and _folded(text) in _folded(str(value))
+    return value is not None and fold(text) in fold(str(value))
 
 
 def describe(fields: Fields) -> str:
@@ -124,10 +125,6 @@ def _bounds(verb: str, number: Any, least: float | None, most: float | None) -> 
 
 def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _dates_as_text(value: Any) -> Any:

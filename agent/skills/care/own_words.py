@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-import unicodedata
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field
 from ...phrase import LANGUAGE_NAMES, Language, detect_language
 from ...reading.checks import Says, Translates
 from ...reading.path import HandedOn
+from ...text.folding import fold
 from ...turn import Turn
 from .scorer import Kind
 
@@ -72,5 +72,5 @@ async def own_words(turn: Turn, language: Language, *, may_leave: bool) -> Words
 
 def is_safe(text: str) -> bool:
     """A number or a link that a model remembers may be wrong, or another country's."""
-    plain = unicodedata.normalize("NFKC", text).casefold().strip()
+    plain = fold(text).strip()
     return 0 < len(plain) <= LONGEST and not _NUMBER_OR_LINK.search(plain)
