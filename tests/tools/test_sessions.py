@@ -32,7 +32,8 @@ async def until(condition):
 
 
 def children():
-    return {child.pid for child in psutil.Process().children(recursive=True)}
+    """Not their own children: the Postgres that other tests share is one of them, and forks at any time."""
+    return {child.pid for child in psutil.Process().children()}
 
 
 def servers_since(before):
