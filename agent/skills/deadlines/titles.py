@@ -13,16 +13,16 @@ _DEADLINE = (
     r"(?:提出)?(?:締め?切り?|〆切?|しめきり|期限|期日)日?|提出日"
     r"|截止(?:日期|时间|日)?|(?<![a-z])(?:ddl|deadline|due date)(?![a-z])"
 )
-_AROUND_DATE = re.compile(
+_DATED = (
     rf"(?>(?:(?:[の的]|'s )?\s{{0,3}}+(?:{_DEADLINE})[\s:：はがを是在为到]{{0,6}}+|[在于到是]|最[晚迟]"
     r"|\b(?:is|are|was|will be|that's|which is|it's|due|by|on|at|before"
     r"|until|till|for|to|from|the|no later than|around|now)\b[\s:]{0,6}+){0,8})"
     rf"{DATE}"
     r"(?:\s{0,3}(?:まで|迄|中(?![間国级文])|ごろ|頃|くらい|[之以]?前"
     rf"|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"
-    r"|(?!です|でし|でも)[にはがでのもへを](?![ぁ-ん]{3})|(?<=まで)に|から|的)*",
-    _FLAGS,
+    r"|(?!です|でし|でも)[にはがでのもへを](?![ぁ-ん]{3})|(?<=まで)に|から|的)*"
 )
+_AROUND_DATE = re.compile(rf"[(（\[【]{_DATED}[)）\]】]|{_DATED}", _FLAGS)
 _LIST = rf"(?:私の|僕の|我的|\b(?:my|the) )?\s?(?:{cues.LIST_NAME.pattern})"
 _LEADING = re.compile(
     r"^(?::(?!\w+:)|[\s,、，。.：;；・•\-–—!！?？]|\*\s|\d{1,2}[.)）](?!\d)\s*|[①-⑳]"

@@ -40,11 +40,11 @@ _PARTS: dict[Part, str] = {
     "afternoon": "午後|ごご|夕方|下午|午后|傍晚|[下晏]昼",
     "night": "深夜|夜中|半夜|午夜|夜[里间裡晚間]?|晩|晚[上间]|晚(?=[\\d六七八九十])",
 }
-_WEEK = "(?:[周週]|星期|礼拜)"
+WEEK = "(?:[周週]|星期|礼拜)"
 _WEEKS = {
-    0: f"今週|こんしゅう|(?:[这本]一?[个個]?|[今呢][个個]?){_WEEK}",
-    1: f"来週|らいしゅう|翌週|次の?週|下一?[个個]?{_WEEK}",
-    -1: f"先週|前の週|上一?[个個]?{_WEEK}",
+    0: f"今週|こんしゅう|(?:[这本]一?[个個]?|[今呢][个個]?){WEEK}",
+    1: f"来週|らいしゅう|翌週|次の?週|下一?[个個]?{WEEK}",
+    -1: f"先週|前の週|上一?[个個]?{WEEK}",
 }
 _MONTHS = {
     0: "今月|こんげつ|当月|本月|[这今呢][个個]?月",
@@ -52,7 +52,7 @@ _MONTHS = {
     -1: "先月|上一?[个個]?月",
 }
 _YEARS = {0: "今年|本年|ことし", 1: "来年|明年|翌年", 2: "再来年|[后後]年", -1: "去年|昨年"}
-_JAPANESE_WEEKDAYS = "月火水木金土日"
+JAPANESE_WEEKDAYS = "月火水木金土日"
 _KANA_WEEKDAYS = ["げつ", "か", "すい", "もく", "きん", "ど", "にち"]
 _CHINESE_WEEKDAY = r"([一二三四五六日天]|[1-7](?![\d点时時号日月:/]))"
 _KANA = "いち に さん よん よ し ご ろく なな しち はち きゅう く じゅう"
@@ -134,7 +134,7 @@ def _clock(match: re.Match[str]) -> Slots | None:
     return slots
 
 
-def _chinese_weekday(character: str) -> int:
+def chinese_weekday(character: str) -> int:
     return 6 if character in "日天" else number(character) - 1
 
 
@@ -150,8 +150,8 @@ def _starts_a_word(match: re.Match[str]) -> bool:
 
 def _weekday_after_week(match: re.Match[str]) -> Slots | None:
     """In 下周五 the week and the weekday share 周."""
-    follows_week = re.search(f"{_WEEK}$", match.string[max(0, match.start() - 2) : match.start()])
-    return Slots(weekday=_chinese_weekday(match[1])) if follows_week else None
+    follows_week = re.search(f"{WEEK}$", match.string[max(0, match.start() - 2) : match.start()])
+    return Slots(weekday=chinese_weekday(match[1])) if follows_week else None
 
 
 RULES = [
@@ -162,14 +162,14 @@ RULES = [
     *(Rule(words, Slots(years=years)) for years, words in _YEARS.items()),
     *(Rule(words, Slots(weeks=weeks)) for weeks, words in _WEEKS.items()),
     # Weekdays.
-    Rule("([月火水木金土日])(?:曜[日ひび]?|ようび?)", lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1]))),
+    Rule("([月火水木金土日])(?:曜[日ひび]?|ようび?)", lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1]))),
     Rule(f"({either(_KANA_WEEKDAYS)})ようび?(?![いじ])", lambda m: Slots(weekday=_KANA_WEEKDAYS.index(m[1]))),
-    Rule(r"\(([月火水木金土日])(?:・?祝)?\)", lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1]))),
+    Rule(r"\(([月火水木金土日])(?:・?祝)?\)", lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1]))),
     Rule(
         r"(?:(?<=週)|(?<=週の))([月火水木金土])(?=まで|[ \dにの]|$)",
-        lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1])),
+        lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1])),
     ),
-    Rule(rf"{_WEEK}{_CHINESE_WEEKDAY}(?![曜本回])", lambda m: Slots(weekday=_chinese_weekday(m[1]))),
+    Rule(rf"{WEEK}{_CHINESE_WEEKDAY}(?![曜本回])", lambda m: Slots(weekday=chinese_weekday(m[1]))),
     Rule(rf"(?<=[周週期拜]){_CHINESE_WEEKDAY}(?![曜本回])", _weekday_after_week),
     Rule("(?:今度|こんど|この|今週末)の?(?=[月火水木金土日]曜)", Slots(which="coming")),
     Rule("(?:次|つぎ)の?(?=[月火水木金土日]曜)", Slots(which="next")),
@@ -178,18 +178,18 @@ RULES = [
     Rule("[毎每][个個]?月", Slots(repeats=True)),
     Rule(
         "([月火水木金土])(?=まで|に$|$)",
-        lambda m: Slots(weekday=_JAPANESE_WEEKDAYS.index(m[1])) if _starts_a_word(m) else None,
+        lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1])) if _starts_a_word(m) else None,
     ),
     Rule(
         rf"{N}(?:つ|回)[後先]の(?=.曜)",
         lambda m: Slots(which="coming", shift=Shift(days=7 * number(m[1]) - 7), anchored=True),
     ),
-    Rule(rf"(?:[之以]?[后後]|明け)[の的]?(?:最初の|第一个)?(?=.曜|{_WEEK}[一二三四五六日天])", Slots(after=True)),
+    Rule(rf"(?:[之以]?[后後]|明け)[の的]?(?:最初の|第一个)?(?=.曜|{WEEK}[一二三四五六日天])", Slots(after=True)),
     Rule("(?:年明け|新年)の?(?:最初の)?(?=[月火水木金土日]曜)", Slots(month=1, nth=1)),
     Rule("週明け", Slots(weekday=0, which="coming")),
     Rule("[周週]末", Slots(weekend=True, end=True)),
     Rule(
-        rf"(?:第{_NUMBER}[个個の]?|{_NUMBER}(?:番|回|つ)目の|最初の|最[後終]の?|最[后後]一[个個])(?=.曜|{_WEEK}[一二三四五六日天])",
+        rf"(?:第{_NUMBER}[个個の]?|{_NUMBER}(?:番|回|つ)目の|最初の|最[後終]の?|最[后後]一[个個])(?=.曜|{WEEK}[一二三四五六日天])",
         lambda m: Slots(nth=_nth(m[0])),
     ),
     Rule(

@@ -5,12 +5,26 @@ import re
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from . import carry, cjk, english, holidays, lookalikes, numeric, ranges, repeat_words, repeats, stacked
-from .mention import Mention, Repeat, Role
+from . import (
+    carry,
+    cjk,
+    english,
+    holidays,
+    lookalikes,
+    numeric,
+    part_numbers,
+    ranges,
+    repeat_words,
+    repeats,
+    stacked,
+    weekday_lists,
+)
+from .mention import Mention, Repeat
 from .pieces import Piece, Slots, fold, scan
 from .resolve import DAY_SLOTS, resolve
+from .roles import role_of
 
-_RULES = [*numeric.RULES, *cjk.RULES, *english.RULES, *holidays.RULES, *stacked.RULES]
+_RULES = [*numeric.RULES, *cjk.RULES, *english.RULES, *holidays.RULES, *stacked.RULES, *weekday_lists.RULES]
 _CONTEXT = 40
 
 _GLUE = re.compile(
@@ -18,17 +32,7 @@ _GLUE = re.compile(
     r"|\b(?:at|on|of|in|the|by|around|about|for|before|until|due|from)\b){0,8}",
     re.ASCII,
 )
-_MARK_BEFORE = re.compile(
-    r"(?:\b(?:due|by|before|until|till?|than|deadline|ddl|dl)\b|締め?切り?|〆切?|しめきり|期限|期日|提出日|截[止至]|最[晚迟])"
-    r"(?:[ :はが是在为到于]|日期|时间|日|\b(?:is|on|at|date|the)\b){0,40}$",
-    re.ASCII,
-)
-_MARK_AFTER = re.compile(
-    r"[ )]*(?:まで|迄|中に|[がにの]?(?:締め?切|〆|しめきり|期限|提出|必着)"
-    r"|[之以]?前|为止|截止|到期|要?提?交|(?:is (?:the )?)?(?:due|deadline)|ddl)"
-)
 _UP_TO = re.compile(r"\b(?:by|before|until|within|next \w+ days)\b|まで|[之以][前内]|[天日号]内|前.?$")
-_MODIFIER = re.compile(r"[の的]|'s\b|に?(?:出された|出た|もらった|習った)|布置|留的|から|开始|起")
 _CLAUSE_END = re.compile(r"[。;!?\n]|\. ")
 _ONE_CLAUSE = re.compile(r"[,、]?(?:(?!\band\b|\. )[^,、。;!?\n]){0,40}")
 _FROM = re.compile("从.{1,30}[到至起]")
@@ -58,6 +62,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     near = [length[:2] for length in lengths if any(abs(length[0] - rule.end) < _CONTEXT for rule in rules)]
     pieces = sorted([*rules, *scan(_blanked(folded, near), _RULES)], key=lambda piece: piece.start)
     pieces = [piece for at, piece in enumerate(pieces) if not piece.slots.get("weak") or _supported(folded, pieces, at)]
+    pieces = part_numbers.without(folded, pieces, now, zone)
     groups = _join_distant_times(folded, [group for group in _groups(folded, pieces) if _says_when(group.slots)])
     carry.backwards(folded, groups)
     day_may_lead = not re.search("[ぁ-鿿]", text)
@@ -76,6 +81,8 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
             gap = "_"  # beside a rule, "from May 1 to June 5" is a start and an end
         mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
         mention.start, mention.end = group.start, group.end
+        if paired and gap != "_":
+            ranges.doubt(folded, groups[at - 1], mentions[-1], group, mention)
         if follows:
             carry.doubt(folded, groups[at - 1], mentions[-1], group, mention)
             carry.doubt_before(folded, groups[at - 1], mentions[-1], group, mention)
@@ -96,10 +103,20 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
     for mention in mentions:
         if mention.start and _FROM.match(folded, mention.start - 1, mention.end):
             mention.start -= 1
-        mention.end += text[mention.end : mention.end + 1] in {")", "）"} and "(" in folded[mention.start : mention.end]
-        mention.text, mention.role = text[mention.start : mention.end], _role(folded, mention.start, mention.end)
+        mention.start, mention.end = _with_brackets(folded, mention.start, mention.end)
+        mention.text, mention.role = text[mention.start : mention.end], role_of(folded, mention.start, mention.end)
         mention.up_to = bool(_UP_TO.search(folded[max(0, mention.start - 8) : mention.end + 2]))
     return mentions
+
+
+def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """Those that hold only the date, or that it opens or closes, are no part of the title."""
+    for opening, closing in ("()", "[]", "【】"):
+        unclosed = text.count(opening, start, end) - text.count(closing, start, end)
+        opens, closes = text.endswith(opening, 0, start), text.startswith(closing, end)
+        start -= opens and (unclosed < 0 or (closes and not unclosed))
+        end += closes and (unclosed > 0 or (opens and not unclosed))
+    return start, end
 
 
 def _beside(text: str, rules: list[Piece], group: Piece) -> bool:
@@ -124,12 +141,6 @@ def the_deadline(mentions: list[Mention]) -> Mention | None:
     return max(mentions, key=rank, default=None)
 
 
-def _role(text: str, start: int, end: int) -> Role:
-    if _MARK_AFTER.match(text, end) or _MARK_BEFORE.search(text[max(0, start - _CONTEXT) : start]):
-        return "deadline"
-    return "modifier" if _MODIFIER.match(text, end) else "plain"
-
-
 def _axes(slots: Slots) -> set[str]:
     return {axis for name in slots for axis in _AXES.get(name, "")}
 
@@ -145,7 +156,7 @@ def _supported(text: str, pieces: list[Piece], at: int) -> bool:
     left = pieces[at - 1].slots if at and _joins(text, pieces[at - 1], piece) else Slots()
     right = pieces[at + 1].slots if at + 1 < len(pieces) and _joins(text, piece, pieces[at + 1]) else Slots()
     beside = left.keys() | right.keys()
-    marked = _role(text, piece.start, piece.end) == "deadline"
+    marked = role_of(text, piece.start, piece.end) == "deadline"
     ends = bool(_ENDS_HERE.match(text, piece.end))
     alone = not before.strip() and not text[piece.end :].strip(" .。!?")
     if "hour" in slots and "点" in text[piece.start : piece.end]:

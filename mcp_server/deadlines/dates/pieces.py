@@ -31,6 +31,7 @@ class Slots(TypedDict, total=False):
     days: int
     weekday: int  # Monday is 0
     which: Literal["this", "coming", "next"]  # this Friday, 今度の金曜, 次の金曜
+    listed: bool  # a weekday of one character, as in 月・水
     nth: int  # the second Friday, or LAST
     nth_week: int  # Friday of the second week
     after: bool  # the first such weekday after the date beside it

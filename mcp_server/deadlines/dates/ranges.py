@@ -16,11 +16,33 @@ _MOVED = re.compile(
     r"|にな[っり]|にして|なく|[改换挪]|提前|推迟",
     re.ASCII,
 )
-_CONTEXT, _HALF_A_YEAR = 40, 6
+_CONTEXT, _HALF_A_YEAR, _A_MONTH = 40, 6, 31
 
 
 def are_paired(gap: str) -> bool:
     return bool(_RANGE.fullmatch(gap) or _CHOICE.fullmatch(gap))
+
+
+def is_moved(text: str, start: int, end: int) -> bool:
+    return bool(_MOVED.search(text[max(0, start - _CONTEXT) : end + _CONTEXT]))
+
+
+def _runs_onwards(text: str, first: Piece, second: Piece) -> bool:
+    """The new day of something that is moved may lie before the old one."""
+    return bool(_RANGE.fullmatch(text, first.end, second.start)) and not is_moved(text, first.start, second.end)
+
+
+def doubt(text: str, first: Piece, said: Mention, second: Piece, mention: Mention) -> None:
+    """Offers both days of "from Jan 20 to Jan 12". From Nov 1 to Jan 12, or Apr 1 to Mar 31, it has only begun."""
+    if mention.problem or not (said.date and mention.date and _runs_onwards(text, first, second)):
+        return
+    if said.within or mention.within or said.date <= mention.date:
+        return
+    both_years = all(piece.slots.keys() & {"year", "years"} for piece in (first, second))
+    whole_year = said.date.day == (said.date - mention.date).days == 1
+    if both_years or ((said.date - mention.date).days <= _A_MONTH and not whole_year):
+        mention.problem = "ambiguous"
+        mention.alternatives = [Moment(date=each.date, time=each.time) for each in (mention, said) if each.date]
 
 
 def completed(text: str, first: Piece, said: Mention, second: Piece) -> Slots:
@@ -28,10 +50,7 @@ def completed(text: str, first: Piece, said: Mention, second: Piece) -> Slots:
     slots, start = _inherit(first.slots, second.slots), said.date
     if not (start and said.dated) or "shift" in slots:
         return slots
-    # The new day of something that is moved may lie before the old one.
-    onwards = _RANGE.fullmatch(text, first.end, second.start) and not _MOVED.search(
-        text[max(0, first.start - _CONTEXT) : second.end + _CONTEXT]
-    )
+    onwards = _runs_onwards(text, first, second)
     named = slots.keys() & (DAY_SLOTS | {"which", "nth"})
     if named - {"weekday"} == {"month", "day"} and first.slots.keys() & {"year", "years"}:
         months = slots["month"] - start.month
