@@ -90,6 +90,7 @@ def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> En
         return first
     try:
         part = ics_repeats.uncounted(part)
+        unworkable = ics_repeats.has_unworkable_rule(part)
         found, looked_to = ics_repeats.coming(part, changes, zone, today)
         ahead: list[tuple[dt.date, Entry]] = []
         for example, shifts in found:
@@ -102,9 +103,11 @@ def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> En
     except Exception:  # as in `read`
         return Skipped(title=first.title, reason="bad_date")
     if ahead:
-        return ahead[0][1].model_copy(update={"date": ahead[0][0], "source": first.source, "repeat": rule})
+        kept = {"repeat": rule, "repeat_dropped": unworkable or (not rule and len(ahead) > 1)}
+        return ahead[0][1].model_copy(update={"date": ahead[0][0], "source": first.source, **kept})
     # Under another source, or a deadline that followed the series would go back to its first date.
-    return first.model_copy(update={"source": source_id(first.source, "over")}) if first.date < today else None
+    over = {"source": source_id(first.source, "over"), "repeat_dropped": unworkable}
+    return first.model_copy(update=over) if first.date < today else None
 
 
 def _entry(part: Any, zone: ZoneInfo, repeats: bool = False) -> Entry | Skipped:

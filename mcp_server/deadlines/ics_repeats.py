@@ -52,6 +52,10 @@ def _is_workable(rule: Any, start: dt.date) -> bool:
     return next(iter(rrulestr(text, dtstart=dt.datetime(year, start.month, start.day))), None) is not None
 
 
+def has_unworkable_rule(part: Part) -> bool:
+    return not all(_is_workable(rule, day(part["DTSTART"].dt)) for rule in _each(part, "RRULE")[:2])
+
+
 def _step(rule: Any) -> int:
     """The days after which a daily or weekly rule comes round. 0 for any other."""
     return _STEP.get(rule.get("FREQ", [""])[0], 0) * max(int(rule.get("INTERVAL", [1])[0]), 0)

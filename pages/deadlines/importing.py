@@ -37,6 +37,9 @@ _MOVED = Phrase(
     "This is the one that was due {when}, moved. Untick to add it as another.",
     "这是原定于{when}的那一项改期了（取消勾选则另外添加）",
 )
+_ONCE = Phrase(
+    "この日のみ（繰り返しは取り込めません）", "This date only: its repeats cannot be kept", "仅此日期（无法保留重复）"
+)
 _KINDS = {
     "event": Phrase("授業・予定", "Class or event", "课程或活动"),
     "opening": Phrase("受付開始など", "Not a due date", "非截止日期"),
@@ -135,10 +138,10 @@ def _read(tool: Tool[Preview], **arguments: str) -> None:
 def _chips(entry: Previewed) -> str:
     kind = safe.chip(t(_KINDS[entry.kind])) if entry.kind in _KINDS else ""
     past = safe.chip(tr("過去", "Past", "已过去")) if entry.past else ""
+    once = safe.chip(t(_ONCE), "warn") if entry.repeat_dropped else ""
     state = entry.state
-    return (
-        kind + past + safe.chip(t(_STATES[state]), "accent" if state == "new" else "warn" if state == "changed" else "")
-    )
+    standing = safe.chip(t(_STATES[state]), "accent" if state == "new" else "warn" if state == "changed" else "")
+    return kind + past + once + standing
 
 
 def _tick_deadlines(pending: _Open) -> None:

@@ -205,6 +205,9 @@ class Entry(BaseModel):
         default="deadline", description="What the calendar says it is"
     )
     repeat: Repeat | None = Field(default=None, exclude_if=_unset, description="It repeats by this rule, from `date`")
+    repeat_dropped: bool = Field(
+        default=False, exclude_if=_unset, description="It repeats by a rule that cannot be kept, so only `date` is"
+    )
 
 
 class Skipped(BaseModel):

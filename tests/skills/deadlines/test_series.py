@@ -134,6 +134,24 @@ def test_an_imported_event_is_offered_from_its_next_occurrence(lines, expected):
     assert f"{entry.date} {entry.time}" + " series" * bool(entry.repeat) == expected
 
 
+@pytest.mark.parametrize(
+    ("rule", "dropped"),
+    [
+        ("FREQ=WEEKLY", False),
+        ("FREQ=WEEKLY;COUNT=1", False),
+        ("FREQ=HOURLY", True),
+        ("FREQ=WEEKLY;INTERVAL=0", True),
+        ("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", True),
+        ("FREQ=MONTHLY;BYMONTH=4,6", True),
+    ],
+)
+@pytest.mark.parametrize("start", ["20270401", "20260401"])
+def test_an_event_whose_repeats_are_not_kept_says_so(start, rule, dropped):
+    event = f"UID:1\nSUMMARY:Essay due\nDTSTART;VALUE=DATE:{start}\nRRULE:{rule}"
+    [entry], _ = ics.read(calendar(event).encode(), TOKYO, dt.date(2027, 3, 20))
+    assert entry.model_dump().get("repeat_dropped", False) == dropped
+
+
 def test_moved_and_cancelled_occurrences_and_an_exdate_in_utc():
     event = "UID:1\nSUMMARY:Essay due\n"
     series = f"{event}DTSTART;TZID=Asia/Tokyo:20270105T083000\nRRULE:FREQ=WEEKLY\nEXDATE:20270104T233000Z"
