@@ -22,7 +22,7 @@ _TURNS_SHOWN = 10
 
 def render() -> None:
     thread, missing = session.thread()
-    if entered := composer.render():
+    if entered := composer.render(thread.conversation_id if thread else ""):
         _send(entered.text, thread, entered.file, typed=True)
     if text := st.session_state.pop("_outbox", None):
         _send(text, thread)

@@ -70,6 +70,8 @@ class Dictation:
     error: MadoguchiError | None = None
     finished: threading.Event = field(default_factory=threading.Event)
     beside: Beside = field(default_factory=Beside)
+    conversation_id: str = ""
+    """Where it waits. Empty for a conversation that has not begun."""
 
     @property
     def worth_retrying(self) -> bool:
@@ -101,10 +103,19 @@ class Speech:
         self._hear(dictation)
         return dictation.text
 
-    def dictate(self, user_id: str, recording: bytes, language: str = "", beside: Beside | None = None) -> Dictation:
+    def dictate(
+        self,
+        user_id: str,
+        recording: bytes,
+        language: str = "",
+        beside: Beside | None = None,
+        conversation_id: str = "",
+    ) -> Dictation:
         """Start transcribing in the background."""
         _require_libraries()
-        dictation = Dictation(recording, Download(self._settings), language, beside=beside or Beside())
+        dictation = Dictation(
+            recording, Download(self._settings), language, beside=beside or Beside(), conversation_id=conversation_id
+        )
         with self._lock:
             waiting = [other for other in self._waiting.get(user_id, []) if other.worth_retrying]
             if len(waiting) >= MAX_WAITING:
@@ -127,7 +138,7 @@ class Speech:
 
     def retry(self, user_id: str, dictation: Dictation, language: str = "") -> None:
         if self.discard(user_id, dictation):
-            self.dictate(user_id, dictation.recording, language, dictation.beside)
+            self.dictate(user_id, dictation.recording, language, dictation.beside, dictation.conversation_id)
 
     def close(self) -> None:
         for user_id in list(self._waiting):

@@ -17,6 +17,7 @@ from .downloads import Cancelled, Download
 from .runtime import script
 
 MAX_SECONDS = 300
+_SECONDS_TO_CHECK = 120
 FILES = ("config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json", "model.safetensors")
 REVISIONS = {
     "tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
@@ -51,6 +52,11 @@ FAILED = Phrase(
     "Whisper failed ({cause}). Try again; if it keeps failing, delete {folder} and it will be fetched afresh.",
     "Whisper 运行失败（{cause}）。请重试；如果仍然失败，删除 {folder} 后会重新下载。",
 )
+TOO_SLOW = Phrase(
+    "録音の確認に時間がかかりすぎました。もう一度試すか、録音し直してください。",
+    "Checking the recording took too long. Try again, or record it anew.",
+    "检查录音用时过长。请重试，或重新录音。",
+)
 NOT_INSTALLED = Phrase(
     "このコンピューターでは音声入力を使えません。Intel Mac と macOS 13 には必要なライブラリがありません。"
     "文字で入力するか、OS の音声入力を使ってください。読み上げは使えます。",
@@ -74,6 +80,7 @@ class Whisper:
         self._choice = settings.text("MADOGUCHI_WHISPER", "small")
         self._children: set[subprocess.Popen[bytes]] = set()
         self._one_at_a_time = threading.Lock()
+        self._checking = threading.Lock()
 
     @property
     def folder(self) -> Path:
@@ -110,7 +117,11 @@ class Whisper:
 
     def check(self, recording: bytes, job: Download) -> str:
         """Raise unless the recording holds speech; return its file extension. Needs no model."""
-        return self._listen(recording, [], job)["extension"]
+        try:
+            with self._checking:
+                return self._listen(recording, [], job, _SECONDS_TO_CHECK)["extension"]
+        except subprocess.TimeoutExpired:
+            raise ModelError(TOO_SLOW) from None
 
     def transcribe(self, recording: bytes, language: str, job: Download) -> tuple[str, str]:
         """The text and its language. An empty `language` chooses among Japanese, Chinese and English."""
@@ -122,14 +133,16 @@ class Whisper:
         for child in list(self._children):
             child.kill()
 
-    def _listen(self, recording: bytes, arguments: list[str], job: Download) -> dict[str, str]:
-        output = self._run("transcribe", [str(MAX_SECONDS), *arguments], recording, job)
+    def _listen(
+        self, recording: bytes, arguments: list[str], job: Download, timeout: float | None = None
+    ) -> dict[str, str]:
+        output = self._run("transcribe", [str(MAX_SECONDS), *arguments], recording, job, timeout)
         heard: dict[str, str] = json.loads(output.splitlines()[-1])
         if problem := heard.get("problem"):
             raise TooLarge(TOO_LONG) if problem == "too_long" else BadInput(_PROBLEMS[problem])
         return heard
 
-    def _run(self, name: str, arguments: list[str], stdin: bytes, job: Download) -> bytes:
+    def _run(self, name: str, arguments: list[str], stdin: bytes, job: Download, timeout: float | None = None) -> bytes:
         if job.cancelled:
             raise Cancelled
         pipe, finished = subprocess.PIPE, threading.Event()
@@ -141,7 +154,7 @@ class Whisper:
             watcher = threading.Thread(target=_kill_when_cancelled, args=(child, job, finished), daemon=True)
             watcher.start()
             try:
-                output, errors = child.communicate(stdin)
+                output, errors = child.communicate(stdin, timeout)
             finally:
                 finished.set()
                 self._children.discard(child)

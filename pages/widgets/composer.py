@@ -23,7 +23,7 @@ class Entered(NamedTuple):
     file: Upload | None = None
 
 
-def render() -> Entered | None:
+def render(conversation_id: str) -> Entered | None:
     """The message to send, if there is one."""
     if "_restored" in st.session_state:
         st.session_state[_KEY] = st.session_state.pop("_restored")
@@ -44,12 +44,17 @@ def render() -> Entered | None:
             from agent.models.speech import Beside
 
             try:
-                assistant().speech.dictate(user_id(), entered.audio.getvalue(), beside=Beside(entered.text, file=file))
+                assistant().speech.dictate(
+                    user_id(), entered.audio.getvalue(), "", Beside(entered.text, file=file), conversation_id
+                )
             except MadoguchiError as error:
                 st.session_state["_refused"] = error.phrase
                 restore(entered.text)
                 st.rerun()
-        waiting = assistant().speech.dictations(user_id())
+        every = assistant().speech.dictations(user_id())
+        waiting = [each for each in every if each.conversation_id == conversation_id]
+        if elsewhere := [each for each in every if not waiting and each.worth_retrying]:
+            _elsewhere(elsewhere, conversation_id)
         spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
     if spoken:
         return Entered(spoken, waiting[0].beside.file)
@@ -73,6 +78,23 @@ def rescue() -> str:
     if text:
         restore(text)
     return str(text)
+
+
+def _elsewhere(dictations: list["Dictation"], conversation_id: str) -> None:
+    """They count against the limit, and their conversation may have been deleted."""
+    count = len(dictations)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        safe.caption(
+            tr(
+                f"ほかの会話に、送っていない録音が{count}件あります。",
+                f"Unsent recordings in other conversations: {count}",
+                f"其他对话中有 {count} 段录音未发送。",
+            )
+        )
+        if st.button(tr("ここに移す", "Move here", "移到这里"), type="tertiary", key="dictations-move"):
+            for dictation in dictations:
+                dictation.conversation_id = conversation_id
+            st.rerun()
 
 
 def _dictation(dictation: "Dictation", more: int) -> str | None:

@@ -35,9 +35,16 @@ def test_a_spoken_deadline_is_stored_with_its_date(start_app, tmp_path):
         expect(heard).to_have_value(re.compile("レポート"), timeout=800_000)
         expect(heard).to_have_value(re.compile("^メモ："))
         assert app.api.get("/threads").json()["threads"] == []
+
+        page.goto(f"{app.url}/?thread={app.chat('こんにちは')['session_id']}")
+        expect(page.get_by_text("Unsent recordings in other conversations: 1")).to_be_visible()
+        expect(heard).to_have_count(0)
+        page.get_by_role("button", name="Move here").click()
+        expect(heard).to_have_value(re.compile("^メモ："))
+        settle(page)
         heard.fill(heard.input_value().removeprefix("メモ：").strip().replace("数学", "統計学"))
         page.locator(".st-key-dictation").get_by_role("button", name="Send").click()
-        expect(turn(page, 1).get_by_role("button", name="Listen")).to_be_visible()
+        expect(turn(page, 2).get_by_role("button", name="Listen")).to_be_visible()
         expect(heard).to_have_count(0)
 
     [stored] = app.chat("締め切りを見せて")["data"]["kadai_list"]

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from agent.errors import BadInput, ConfigError, TooLarge
-from agent.models import speech_voice
+from agent.models import speech_voice, speech_whisper
 from agent.models.endpoint import Endpoint
 from agent.models.speech import Beside, Speech
 from agent.settings import Settings
@@ -152,7 +152,7 @@ def test_a_provider_without_transcription_is_asked_once(make_speech, remote, spo
 def test_a_recording_outlasts_a_failed_download_and_is_its_owners_alone(make_speech, remote, spoken):
     remote.release.clear()
     speech = make_speech(provider=True, MADOGUCHI_TRANSCRIPTION="local", MADOGUCHI_WHISPER="base")
-    dictation = speech.dictate("ann", spoken, beside=Beside("typed"))
+    dictation = speech.dictate("ann", spoken, beside=Beside("typed"), conversation_id="c")
     assert speech.dictations("bob") == [] and not speech.discard("bob", dictation)
     remote.release.set()
     assert "refused" in str(finished(dictation).error) and dictation.worth_retrying
@@ -160,7 +160,23 @@ def test_a_recording_outlasts_a_failed_download_and_is_its_owners_alone(make_spe
     speech.retry("ann", dictation)
     [again] = speech.dictations("ann")
     assert finished(again) is not dictation and again.recording == spoken and again.beside.before == "typed"
+    assert again.conversation_id == "c"
     assert speech.discard("ann", again) and not speech.discard("ann", again)
+
+
+def test_recordings_are_checked_one_at_a_time_and_a_late_check_can_be_retried(make_speech, spoken, monkeypatch):
+    speech, start, running = make_speech(provider=True), speech_whisper.children.child, []
+
+    def counted(*arguments, **options):
+        running.append(len(speech.whisper._children))
+        return start(*arguments, **options)
+
+    monkeypatch.setattr(speech_whisper.children, "child", counted)
+    monkeypatch.setattr(speech_whisper, "script", lambda _: ["sh", "-c", "sleep 600"])
+    monkeypatch.setattr(speech_whisper, "_SECONDS_TO_CHECK", 0.3)
+    late = [speech.dictate(user, spoken) for user in ("ann", "bob", "cho")]
+    assert all("too long" in str(finished(each).error) and each.worth_retrying for each in late)
+    assert running == [0, 0, 0]
 
 
 def test_an_unknown_size_names_the_choices(make_speech, spoken):
