@@ -95,6 +95,8 @@ def _rows(table: files.Table, skipped: list[Skipped]) -> Iterator[tuple[int, Cel
         raise Refusal("too_many")
     if wide or table.cut:
         skipped.append(Skipped(reason="wide", value=table.name))
+    if table.uncalculated:
+        skipped.append(Skipped(reason="formulas", value=table.name))
     orders = orders_of((row for _, row in paced(rows)), dated)
     found = [replace(column, order=orders.get(at)) for at, column in enumerate(found)]
     begun = False

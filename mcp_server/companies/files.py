@@ -48,6 +48,8 @@ class Table:
     fraction: Callable[[], float]
     cut: bool = False
     """It has values beyond MAX_COLUMNS, which its rows lack. Known once they have been read."""
+    uncalculated: int = 0
+    """Formulas that were saved without their result, which its rows have as blanks."""
 
 
 def tables(
@@ -122,10 +124,10 @@ class _Unpacking:
             raise workbook.too_large() from None
         except capped.Busy as error:
             raise BadFile(str(error)) from None
-        self.room -= max(sum(written.stat().st_size for _, written, _ in sheets) - size, 0)
-        for title, written, cut in sheets:
-            with written.open("rb") as file:
-                yield _sheet_table(title, file, written.stat().st_size, cut)
+        self.room -= max(sum(sheet.path.stat().st_size for sheet in sheets) - size, 0)
+        for sheet in sheets:
+            with sheet.path.open("rb") as file:
+                yield _sheet_table(sheet, file)
 
 
 def _encoding(sample: bytes) -> str:
@@ -212,12 +214,13 @@ def _closes_its_quotes(lines: list[str], separator: str) -> bool:
     return True
 
 
-def _sheet_table(title: str, file: IO[bytes], size: int, cut: bool) -> Table:
+def _sheet_table(sheet: workbook.Written, file: IO[bytes]) -> Table:
     def rows(_way: int = 0) -> Iterator[Row]:
         file.seek(0)
         return ((number, cells) for number, cells in map(json.loads, file))
 
-    return Table(title, [_opening(row for _, row in rows())], rows, lambda: file.tell() / max(size, 1), cut)
+    openings, size = [_opening(row for _, row in rows())], max(sheet.path.stat().st_size, 1)
+    return Table(sheet.title, openings, rows, lambda: file.tell() / size, sheet.cut, sheet.uncalculated)
 
 
 def _opening(rows: Iterator[list[str]]) -> list[list[str]]:

@@ -22,7 +22,7 @@ def years_and_months(reader: Cells, metric: str, years: str, months: str) -> lis
         whole = cells.number(years)
         return [] if whole is None else reader.figure(metric, f"{whole + (cells.number(months) or 0) / 12:.1f}")
     except cells.BadCell as error:
-        reader.problems.append(f"{metric}: {error}")
+        reader.withhold(metric, str(error))
         return []
 
 

@@ -100,7 +100,8 @@ def import_file(owner: str, path: Path, origin: str, now: dt.datetime, progress:
                 report.skip(f"line {lost}", Skip("duplicate", record.name))
         if not report.taken:
             causes = "; ".join(f"{s.rows} with {s.explanation} ({s.examples[0]})" for s in report.skipped)
-            raise BadFile(f"No row could be taken: {causes}." if causes else "The file has a header but no rows.")
+            none = f"No row could be taken: {causes}." if causes else "The file has a header but no rows."
+            raise BadFile(" ".join([none, *report.notes[:3]]))
         if owner == SHARED and "sheet" in report.sources:
             raise BadFile("Only official files can be shared. Import your own sheet without sharing it.")
         progress(1)
@@ -131,6 +132,11 @@ def read_file(owner: str, path: Path, report: Report, progress: Progress, **cove
                 yield from reader
                 if table.cut:
                     report.notes.append(f"{table.name} has values beyond column 2,000, which were not read.")
+                if table.uncalculated:
+                    report.notes.append(
+                        f"{table.name} has formulas with no saved result ({table.uncalculated:,}), which were read as "
+                        "blank. Open the file in a spreadsheet program and save it again."
+                    )
             else:
                 unread.append(replace(table, openings=[rows[:10] for rows in table.openings]))
     except files.DAMAGED:
@@ -210,7 +216,7 @@ def _body(
         if len(table.openings) > 1 and "".join(row[len(header) :]).strip():
             report.skip(f"line {line}", Skip("too_wide"))
         else:
-            yield line, Cells(columns, row, orders=orders)
+            yield line, Cells(columns, row, orders=orders, header=header)
 
 
 def _records(

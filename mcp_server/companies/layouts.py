@@ -38,10 +38,16 @@ class Cells:
     problems: list[str] = field(default_factory=list)
     orders: Mapping[int, Order] = field(default_factory=dict)
     """How each column writes its dates."""
+    header: Sequence[str] = ()
 
     def text(self, name: str, offset: int = 0) -> str:
         at = self.columns.get(_known_heading(name))
         return self.row[at + offset].strip() if at is not None and at + offset < len(self.row) else ""
+
+    def withhold(self, metric: str, why: str) -> None:
+        """Under the column's own heading, if it is known which that is."""
+        at = self.columns.get(_known_heading(metric), len(self.header))
+        self.problems.append(f"{plain(self.header[at])[:30] if at < len(self.header) else metric}: {why}")
 
     def figure(
         self, metric: str, text: str, scope: str = "", group: bool = False, fraction: bool = False
@@ -49,7 +55,7 @@ class Cells:
         try:
             value = cells.number(text, ",." if METRICS[metric].unit.startswith(("yen", "people")) else "")
         except cells.BadCell as error:
-            self.problems.append(f"{metric}: {error}")
+            self.withhold(metric, str(error))
             return []
         if value is not None and fraction and "%" not in plain(text):
             value *= 100
@@ -57,7 +63,7 @@ class Cells:
             return []
         figures = checked(metric, value, plain(scope), group)
         if figures and figures[0].value is None:
-            self.problems.append(f"{metric}: {text[:40]} is implausible")
+            self.withhold(metric, f"{text[:40]} is implausible")
         return figures
 
     def figures(self, fraction: bool = False, **columns: str) -> list[Value]:

@@ -75,7 +75,7 @@ class Sheet:
     def _figure(self, row: Cells, metric: str) -> list[Value]:
         text, title, unit = plain(row.text(metric)), self.headings[metric], METRICS[metric].unit
         if unit.startswith("yen") and not cells.is_blank(text) and not self._in_yen(row, text, title):
-            row.problems.append(f"{metric}: {text[:40]} is in another currency; give it in yen")
+            row.withhold(metric, f"{text[:40]} is in another currency; give it in yen")
             return []
         try:
             value = cells.number(text)
@@ -95,12 +95,12 @@ class Sheet:
             if metric in ("paid_leave_rate", "women_pay_ratio"):
                 text = f"{value * self._assume(100, f'Fractions under {title!r} were read as percentages.'):g}"
             elif "%" not in title:
-                row.problems.append(f"{metric}: {text} may be {text}% or {value * 100:g}%; write the % sign")
+                row.withhold(metric, f"{text} may be {text}% or {value * 100:g}%; write the % sign")
                 return []
         elif metric == "paid_leave_rate" and re.search("日|天|day", text):
             metric = "paid_leave_days"
         elif metric == "paid_leave_rate" and value <= 40 and not re.search("%|率|rate", text + title):
-            row.problems.append(f"{metric}: {text} may be days or a rate; write 日 or %")
+            row.withhold(metric, f"{text} may be days or a rate; write 日 or %")
             return []
         return row.figure(metric, text)
 

@@ -7,7 +7,7 @@ import zipfile
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from xml.parsers import expat
 
 from agent.capped import zips
@@ -25,21 +25,27 @@ _UNREAD = re.compile(r"xl/(?:calcChain|pivot|externalLinks/|drawings/|comments|t
 _LONGEST_FORMAT = 255
 
 
+class Written(NamedTuple):
+    title: str
+    path: Path
+    """It has a line of JSON, `[number, cells]`, for each row that has a value."""
+    cut: bool
+    """Values beyond MAX_COLUMNS were left out."""
+    uncalculated: int
+    """Formulas that were saved without their result, and are blank."""
+
+
 def too_large() -> BadFile:
     return BadFile("The workbook is too large. Save it as CSV and import that.")
 
 
-def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path, bool]]:
-    """Each visible sheet's title, a file, and whether values beyond MAX_COLUMNS were left out.
-
-    The file has a line of JSON, `[number, cells]`, for each row that has a value.
-    """
+def write_out(path: Path, folder: Path, most_bytes: int) -> list[Written]:
+    """Each visible sheet."""
     import openpyxl
 
     with zips.opened(path) as archive:
-        for member in archive.infolist():
-            _check_shape(archive, member)
-    sheets: list[tuple[str, Path, bool]] = []
+        uncalculated = {member.filename: _check_shape(archive, member) for member in archive.infolist()}
+    sheets: list[Written] = []
     try:
         with (
             path.open("rb") as file,
@@ -50,7 +56,8 @@ def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path
                 raise too_large()
             for sheet in visible:
                 with (target := folder / f"sheet-{len(sheets)}").open("wb") as out:
-                    sheets.append((sheet.title, target, _write_rows(sheet, out, most_bytes)))
+                    cut = _write_rows(sheet, out, most_bytes)
+                    sheets.append(Written(sheet.title, target, cut, uncalculated[sheet._worksheet_path]))
                     most_bytes -= out.tell()
     except (BadFile, MemoryError):
         raise
@@ -61,14 +68,19 @@ def write_out(path: Path, folder: Path, most_bytes: int) -> list[tuple[str, Path
     return sheets
 
 
-def _check_shape(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """A pass that keeps nothing, and stops at the first thing that no spreadsheet program writes."""
-    depth = streamed_at = inside = others = cells = 0
+def _check_shape(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    """A pass that keeps nothing, and stops at the first thing that no spreadsheet program writes.
 
-    def start(name: str, _: object) -> None:
+    It counts the formulas with no result, which openpyxl cannot tell from empty cells.
+    """
+    depth = streamed_at = inside = others = cells = 0
+    formulas = _Formulas()
+
+    def start(name: str, attributes: dict[str, str]) -> None:
         nonlocal depth, streamed_at, inside, others, cells
         depth += 1
         if streamed_at:
+            formulas.start(name.rpartition(":")[2], attributes)
             inside += 1
             cells += depth == streamed_at + 1
         elif depth <= 3 and name.rpartition(":")[2] in _STREAMED:
@@ -89,14 +101,38 @@ def _check_shape(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
         raise BadFile(_DAMAGED)
 
     if _UNREAD.match(member.filename):
-        return
+        return 0
     parser = expat.ParserCreate()
+    parser.CharacterDataHandler = formulas.text
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, entity
     # What is not XML is a picture, or damage, which openpyxl reports.
     with archive.open(member) as part, suppress(expat.ExpatError, ValueError, LookupError):
         # Large pieces, since expat starts again at each piece that ends inside a tag.
         while piece := part.read(2**22):
             parser.Parse(piece)
+    return formulas.uncalculated
+
+
+class _Formulas:
+    def __init__(self) -> None:
+        self.uncalculated = 0
+        self._element, self._of_text, self._open = "", False, False
+
+    def start(self, element: str, attributes: dict[str, str]) -> None:
+        self._element = element
+        if element == "c":
+            self._of_text, self._open = attributes.get("t") == "str", False
+        elif element == "f" and not self._open:
+            self.uncalculated, self._open = self.uncalculated + 1, True
+        elif element == "v" and self._of_text:  # a result may be the empty text
+            self._settle()
+
+    def text(self, text: str) -> None:
+        if self._open and self._element in ("v", "t") and text.strip():
+            self._settle()
+
+    def _settle(self) -> None:
+        self.uncalculated, self._open = self.uncalculated - self._open, False
 
 
 def _write_rows(sheet: Any, out: IO[bytes], most_bytes: int) -> bool:
@@ -107,7 +143,7 @@ def _write_rows(sheet: Any, out: IO[bytes], most_bytes: int) -> bool:
         if number > _EXCEL_ROWS:
             raise BadFile(_DAMAGED)
         cells = ["" if cell.value is None else _cell_text(cell) for cell in row[:MAX_COLUMNS]]
-        cut = cut or any(cell.value is not None for cell in row[MAX_COLUMNS:])
+        cut = cut or any(cell.value is not None and str(cell.value).strip() for cell in row[MAX_COLUMNS:])
         while cells and not cells[-1]:
             cells.pop()
         if cells:

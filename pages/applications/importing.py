@@ -62,6 +62,12 @@ _SKIPPED = {
         "The sheet “{value}” has no column of companies, and is left out.",
         "工作表“{value}”没有公司名一列，不会导入。",
     ),
+    "formulas": Phrase(
+        "シート「{value}」の計算結果がない数式は、空欄として読みます。表計算ソフトで開いて、保存し直してください。",
+        "In the sheet “{value}”, formulas with no saved result are read as blank. "
+        "Open the file in a spreadsheet program and save it again.",
+        "工作表“{value}”中没有计算结果的公式按空白读取。请用表格软件打开后重新保存。",
+    ),
     "wide": Phrase(
         "シート「{value}」の200列より右にある値は取り込みません。",
         "In the sheet “{value}”, the values beyond column 200 are left out.",

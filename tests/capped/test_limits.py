@@ -103,14 +103,36 @@ def test_declared_sizes_merged_ranges_and_far_cells_are_not_filled_in(tmp_path):
     assert rows(tmp_path, content) == [(1, ["1"]), (90_000, ["", "3"])]
 
 
+def text(*cells):
+    return "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("cell", "named"),
+    [
+        ("<c><f>4*5</f></c>", True),
+        ("<c><f>4*5</f><v/></c>", True),
+        ("<c><f>4*5</f><v>20</v></c>", False),
+        ('<c t="str"><f>""</f><v></v></c>', False),
+        ('<c r="XFD2" t="inlineStr"><is><t> </t></is></c>', False),
+    ],
+)
+def test_a_formula_with_no_result_is_named(tmp_path, monkeypatch, cell, named):
+    monkeypatch.setenv("MADOGUCHI_HOME", str(tmp_path))
+    monkeypatch.delenv("MADOGUCHI_DATABASE_URL", raising=False)
+    rows = f"<row>{text('企業名', '平均年収', '残業')}</row><row>{text('楽天', '800万円')}{cell}</row>"
+    (path := tmp_path / "file").write_bytes(sheet(rows))
+    report, skipped = importer.Report(), []
+    assert len([*importer.read_file("mei", path, report, lambda _: None)]) == 1
+    assert len([row for table in files.tables(path, "mei") for row in applications._rows(table, skipped)]) == 1
+    assert ["formulas with no saved result (1)" in note for note in report.notes] == [True] * named
+    assert [each.reason for each in skipped] == ["formulas"] * named
+
+
 @pytest.mark.parametrize("far", ["", "7"])
 def test_values_beyond_the_last_column_that_is_read_are_named(tmp_path, monkeypatch, far):
     monkeypatch.setenv("MADOGUCHI_HOME", str(tmp_path))
     monkeypatch.delenv("MADOGUCHI_DATABASE_URL", raising=False)
-
-    def text(*cells):
-        return "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in cells)
-
     beyond = f'<c r="XFD2"><v>{far}</v></c>'
     book = sheet(f"<row>{text('企業名', '平均年収')}</row><row>{text('楽天', '800万円')}{beyond}</row>")
     for content in (book, f"企業名,平均年収\n楽天,800万円{',' * 2500}{far}\n".encode()):

@@ -149,7 +149,7 @@ class Previewed(BaseModel):
 
 
 class Skipped(BaseModel):
-    reason: Literal["no_name", "password", "sheet", "wide", "refused"]
+    reason: Literal["no_name", "password", "sheet", "wide", "formulas", "refused"]
     line: int = 0
     value: str = Field(default="", description="The row, or the name of the column or the sheet")
     refusal: str = Field(default="", description="The code, with `refused`")

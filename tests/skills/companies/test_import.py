@@ -1,3 +1,4 @@
+import datetime as dt
 import io
 import itertools
 import os
@@ -280,4 +281,10 @@ def in_dollars():
 def test_another_currency_is_not_yen(own_home, content):
     (record,), report = read_sheet(own_home, content)
     assert [figure.metric for figure in record.figures] == ["overtime_hours"]
-    assert "another currency" in report.withheld_examples[0]
+    assert "初任給: " in report.withheld_examples[0] and "another currency" in report.withheld_examples[0]
+
+
+def test_a_sheet_of_formulas_that_were_never_calculated_says_what_to_do(own_home):
+    (path := own_home / "sheet").write_bytes(workbook([["会社名", "平均年収"], ["A社", "=500000*12"]]))
+    with pytest.raises(importer.BadFile, match=r"No row could be taken.*formulas with no saved result.*save it again"):
+        importer.import_file("u", path, "sheet.xlsx", dt.datetime(2027, 1, 1, tzinfo=dt.UTC))
