@@ -98,10 +98,10 @@ def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> En
                 days = (entry.date + shift for shift in shifts)
                 ahead += [(day, entry) for day in days if day >= today and day.year in YEARS]
         ahead.sort(key=lambda each: each[0])
-        alike = len({(entry.title, entry.time) for _, entry in ahead}) == 1
+        alike = len({(entry.title, entry.time) for _, entry in ahead}) == 1 and not unworkable
         rule = ics_repeats.as_repeat(part, [day for day, _ in ahead], looked_to, len(changes), zone) if alike else None
     except Exception:  # as in `read`
-        return Skipped(title=first.title, reason="bad_date")
+        return Skipped(title=first.title, reason="bad_repeat")
     if ahead:
         kept = {"repeat": rule, "repeat_dropped": unworkable or (not rule and len(ahead) > 1)}
         return ahead[0][1].model_copy(update={"date": ahead[0][0], "source": first.source, **kept})

@@ -41,6 +41,8 @@ def _is_workable(rule: Any, start: dt.date) -> bool:
     """Not several times a day, and not never: dateutil would look for 30 February until the year 9999."""
     if rule.get("FREQ", [""])[0] not in _UNITS or int(rule.get("INTERVAL", [1])[0]) < 1:
         return False
+    if int(rule.get("COUNT", [1])[0]) == 0 or day(rule.get("UNTIL", [start])[0]) < start - _DAY:
+        return False
     if any(len(rule.get(name, ())) > 1 for name in ("BYHOUR", "BYMINUTE", "BYSECOND")):
         return False
     if not any(name.startswith("BY") for name in rule):
@@ -53,7 +55,13 @@ def _is_workable(rule: Any, start: dt.date) -> bool:
 
 
 def has_unworkable_rule(part: Part) -> bool:
-    return not all(_is_workable(rule, day(part["DTSTART"].dt)) for rule in _each(part, "RRULE")[:2])
+    return len(_workable(part)) < len(_each(part, "RRULE"))
+
+
+def _workable(part: Part) -> list[Any]:
+    """The library does not read EXRULE, and would give the days that it excludes."""
+    rules = [] if "EXRULE" in part else _each(part, "RRULE")[:2]
+    return [rule for rule in rules if _is_workable(rule, day(part["DTSTART"].dt))]
 
 
 def _step(rule: Any) -> int:
@@ -85,7 +93,7 @@ def _bounded(part: Part, today: dt.date) -> Part:
     from icalendar import vDDDTypes
 
     copy, start = part.copy(), day(part["DTSTART"].dt)
-    rules = [rule for rule in _each(part, "RRULE")[:2] if _is_workable(rule, start)]
+    rules = _workable(part)
     copy.pop("RRULE", None)
     if rules:
         copy["RRULE"] = rules

@@ -53,6 +53,11 @@ _SKIPPED = {
         "“{title}”: its date or time zone cannot be read. {value}",
         "“{title}”：无法读取日期或时区。{value}",
     ),
+    "bad_repeat": Phrase(
+        "「{title}」：繰り返しの設定を読めません。チャットか「追加」で登録してください。",
+        "“{title}”: its repeat rule cannot be read. Add it in the chat or with Add.",
+        "“{title}”：无法读取重复规则。请在聊天中或用“添加”登记。",
+    ),
     "unclear_date": Phrase(
         "「{title}」：{value} の日付を決められません。2027-03-04 の形で書いてください。",
         "“{title}”: {value} could mean more than one date. Write it like 2027-03-04.",

@@ -212,7 +212,7 @@ class Entry(BaseModel):
 
 class Skipped(BaseModel):
     title: str
-    reason: Literal["no_date", "bad_date", "unclear_date", "no_title", "too_many"]
+    reason: Literal["no_date", "bad_date", "bad_repeat", "unclear_date", "no_title", "too_many"]
     value: str = ""
 
 

@@ -140,6 +140,10 @@ def test_an_imported_event_is_offered_from_its_next_occurrence(lines, expected):
         ("FREQ=WEEKLY", False),
         ("FREQ=WEEKLY;COUNT=1", False),
         ("FREQ=HOURLY", True),
+        ("FREQ=DAILY;COUNT=0", True),
+        ("FREQ=WEEKLY;UNTIL=20200101T000000Z", True),
+        ("FREQ=DAILY\nEXRULE:FREQ=WEEKLY;BYDAY=SA,SU", True),
+        ("FREQ=DAILY;BYHOUR=1,9;COUNT=6", True),
         ("FREQ=WEEKLY;INTERVAL=0", True),
         ("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", True),
         ("FREQ=MONTHLY;BYMONTH=4,6", True),
@@ -149,7 +153,14 @@ def test_an_imported_event_is_offered_from_its_next_occurrence(lines, expected):
 def test_an_event_whose_repeats_are_not_kept_says_so(start, rule, dropped):
     event = f"UID:1\nSUMMARY:Essay due\nDTSTART;VALUE=DATE:{start}\nRRULE:{rule}"
     [entry], _ = ics.read(calendar(event).encode(), TOKYO, dt.date(2027, 3, 20))
-    assert entry.model_dump().get("repeat_dropped", False) == dropped
+    assert entry.model_dump().get("repeat_dropped", False) == dropped and not (dropped and entry.repeat)
+
+
+@pytest.mark.parametrize("rule", ["FREQ=WEEKLEY", "FREQ=WEEKLY;BYDAY=XX", "FREQ=DAILY;COUNT=abc"])
+def test_a_repeat_rule_that_cannot_be_read_is_named_as_the_cause(rule):
+    event = f"UID:1\nSUMMARY:Essay due\nDTSTART;VALUE=DATE:20270401\nRRULE:{rule}"
+    entries, [skipped] = ics.read(calendar(event).encode(), TOKYO, dt.date(2027, 3, 20))
+    assert (entries, skipped.title, skipped.reason) == ([], "Essay", "bad_repeat")
 
 
 def test_moved_and_cancelled_occurrences_and_an_exdate_in_utc():
