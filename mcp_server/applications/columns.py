@@ -29,7 +29,9 @@ _HEADINGS = {
     "time": "時刻|時間|time",
     "notes": "メモ|備考|コメント|备注|笔记|notes?|memo|comments?|remarks?",
     "name": "名前|名称|name",
+    "day": "日付|日期|date",
 }
+_FAILING_THAT = {"name": "company", "day": "date"}
 _NUMBERING = re.compile("no|番号|序号|")
 _OF_A_STEP = re.compile(
     r"締め?切り?|〆切|期限|日程|日時|予定|提出|受検|結果|状況|日期?|截止|时间|结果|状态|の|deadline|due|date|result|status"
@@ -58,8 +60,9 @@ def columns(headings: Sequence[str]) -> list[Column]:
         column = _column(" ".join(heading.split())[:100])
         taken = column.kind not in ("own", "notes", "password") and any(each.kind == column.kind for each in found)
         found.append(Column(column.heading, "other") if taken else column)
-    named = "other" if any(each.kind == "company" for each in found) else "company"
-    return [Column(each.heading, named) if each.kind == "name" else each for each in found]
+    kinds = {each.kind for each in found}
+    vague = {kind: "other" if meant in kinds else meant for kind, meant in _FAILING_THAT.items()}
+    return [Column(each.heading, vague[each.kind]) if each.kind in vague else each for each in found]
 
 
 def _column(heading: str) -> Column:

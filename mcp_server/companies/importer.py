@@ -231,7 +231,7 @@ def _records(
             report.skip(f"line {line}", why)
         else:
             if row.problems:
-                report.withhold(f"line {line} {record.name}".strip(), row.problems)
+                report.withhold(f"line {line}: {record.name}".rstrip(": "), row.problems)
             yield line, record
 
 

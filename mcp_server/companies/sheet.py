@@ -69,7 +69,8 @@ class Sheet:
                 raise Skip("no_name")
             found = resolve(self.user, name, suggest=False)
         if not found.employer:
-            raise Skip("ambiguous", f"{name} may be {' or '.join(e.name for e in found.candidates[:3])}")
+            coded = (f"{e.name} {e.ticker or e.corporate_number}".strip() for e in found.candidates[:3])
+            raise Skip("ambiguous", f"{name} may be {' or '.join(coded)}")
         return found.employer
 
     def _figure(self, row: Cells, metric: str) -> list[Value]:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from agent.skills.applications.stages import NAMES, STATUSES, STEPS, label
 from mcp_server.applications import exporting, importing, store
-from mcp_server.applications.columns import standing
+from mcp_server.applications.columns import columns, standing
 from mcp_server.refusal import Refusal
 
 JAPANESE = """\
@@ -191,3 +191,11 @@ def test_a_column_settles_the_order_of_day_and_month(hunt, other, due):
 def test_a_spreadsheets_day_number_is_a_date(hunt):
     take(hunt, "会社名,進捗,締切\n楽天,ES,46424\n".encode())
     assert hunt.board()[0][3] == "2027-02-06"
+
+
+@pytest.mark.parametrize(
+    ("headings", "kinds"),
+    [(["企業名", "日付"], ["company", "date"]), (["Company", "Date", "Deadline"], ["company", "other", "date"])],
+)
+def test_a_bare_date_heading_is_the_deadline_unless_another_is(headings, kinds):
+    assert [column.kind for column in columns(headings)] == kinds
