@@ -6,7 +6,7 @@ AND = (
     r"(?:と|や|および|及び|ならびに|それと|そして|[和跟与與及]|以及|还有|&|＆|\b(?:and(?: then| also| again)?|plus)\b)"
 )
 _BETWEEN = re.compile(
-    rf"[)）]? ?(?:(?:から|まで)?(?=[と、]))?(?P<comma>[,，、・])? ?(?P<word>{AND})?[,，、]? ?"
+    rf"[)）]? ?(?:(?:から|まで)?(?=[と、]))?(?P<comma>[,，、・/／])? ?(?P<word>{AND})?[,，、]? ?"
     r"(?:(?:at|on|by|from) )?(?:the )?",
     re.IGNORECASE | re.ASCII,
 )

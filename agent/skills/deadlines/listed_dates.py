@@ -15,8 +15,8 @@ _AROUND = 100
 
 def share_a_title(before: str, gap: str, after: str) -> bool:
     """`before` and `after` reach to the next date. In "essay due Friday and tomorrow call mum" each has its own."""
-    if not (word := joint(gap)):
-        return not gap  # 周一三五
+    if not (word := joint(gap)) and gap.strip(" 　"):  # 周一三五 has no joint
+        return False
     if is_conjunction(word) and (not word.isascii() or _GOES_ON.match(after)):
         return True
     own = _LAST_CLAUSE.search(before[-_AROUND:])

@@ -8,7 +8,9 @@ from dateutil.relativedelta import relativedelta
 from ...errors import ToolError
 from ...text.folding import lowered
 from ...text.numbers import ENGLISH_NUMBER, HAN_NUMBER
+from ...text.quotes import span
 from ...turn import Turn
+from . import cues
 from .tools import PARSE_DEADLINE, DaysOff, Mention, Moment
 
 _LENGTH = re.compile(
@@ -19,6 +21,7 @@ _LENGTH = re.compile(
     r"|[前翌次](?P<one>[日天週周月])"
 )
 _ONE = {"日": "1日", "天": "1日", "週": "1週間", "周": "1週間", "月": "1ヶ月"}
+_BEFORE, _AFTER = 50, 8
 
 
 def has_length(words: str) -> bool:
@@ -54,13 +57,17 @@ async def shifted(turn: Turn, date: dt.date, time: dt.time | None, shift: str) -
     return Shifted(date=moved.date, time=moved.time, days_off=moved.days_off) if moved.date else None
 
 
-def beside(when: Mention, due: dt.date, today: dt.date) -> Mention:
+def beside(when: Mention, due: dt.date, today: dt.date, said: str = "") -> Mention:
     """A bare "the 15th" or "Thursday" is in the month or the week in which the deadline is due.
 
     If that would bring it forward while the following one is nearer, as from a Friday to "Monday", both are offered.
+    If the words around it in `said` bring it forward, it is the last such day before the deadline.
     """
     if not when.within or not when.date or when.problem or due < today:
         return when
+    at = span(when.text, said)
+    if at and cues.BROUGHT_FORWARD.search(said[max(at[0] - _BEFORE, 0) : at[1] + _AFTER]):
+        return _last_before(when, when.date, due, today)
     if when.within == "week":
         same = due + dt.timedelta(days=when.date.weekday() - due.weekday())
         following = same + dt.timedelta(days=7)
@@ -71,3 +78,10 @@ def beside(when: Mention, due: dt.date, today: dt.date) -> Mention:
     days = [following] if same < today else [same, following] if following - due < due - same else [same]
     rivals = [Moment(date=day, time=when.time) for day in days] if len(days) > 1 else []
     return when.model_copy(update={"date": days[0], "alternatives": rivals, "problem": "ambiguous" if rivals else None})
+
+
+def _last_before(when: Mention, like: dt.date, due: dt.date, today: dt.date) -> Mention:
+    week = when.within == "week"
+    earlier = (due - dt.timedelta(days=back) for back in range(not when.time, min((due - today).days, 31) + 1))
+    day = next((day for day in earlier if (day.weekday() == like.weekday() if week else day.day == like.day)), None)
+    return when.model_copy(update={"date": day or like, "alternatives": [], "problem": None if day else "ambiguous"})

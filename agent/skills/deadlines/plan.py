@@ -131,7 +131,7 @@ class Plan(Finder):
         elif task.action == "update":
             edit.title, edit.course = task.new_title or None, task.course or None
             edit.company = await self._company(task.company, "" if item.company else task.new_title)
-            when = when and offsets.beside(when, item.date, self.today)
+            when = when and offsets.beside(when, item.date, self.today, self.turn.text)
             moved = await offsets.shifted(self.turn, item.date, item.time, task.shift) if task.shift else None
             if when and (rule := series_plan.new_rule(when, item)):
                 (edit.repeat, edit.date), edit.time = rule, when.time

@@ -214,7 +214,7 @@ class _Message:
     def _change(self, task: Task, words: str, dates: list[Mention]) -> str:
         """Fills in what is to change, and returns the words that name the deadline."""
         length = cues.LENGTH.search(self.restore(words, dates[-1:]))
-        if length and dates and dates[-1].text.removeprefix(length[0]) in ("", " later", "後", "后"):
+        if length and dates and dates[-1].text.removeprefix(length[0]) in ("", " later", " earlier", "後", "后"):
             # The 1日 of 1日延長 is not the 1st, and "a week later" does not count from today.
             words, dates = self.restore(words, dates[-1:]), dates[:-1]
         if dates:

@@ -2,6 +2,7 @@
 
 import re
 
+from ...text.brackets import CLOSING, OPENING
 from ...text.conjunctions import is_conjunction
 from . import cues
 from .cues import DATE
@@ -22,7 +23,7 @@ _DATED = (
     rf"|为止|左右|必着|{_DEADLINE}|到期|'s\b|at the latest|sharp)"
     r"|(?!です|でし|でも)[にはがでのもへを](?![ぁ-ん]{3})|(?<=まで)に|から|的)*"
 )
-_AROUND_DATE = re.compile(rf"[(（\[【]{_DATED}[)）\]】]|{_DATED}", _FLAGS)
+_AROUND_DATE = re.compile(rf"[{re.escape(OPENING)}]{_DATED}[{re.escape(CLOSING)}]|{_DATED}", _FLAGS)
 _LIST = rf"(?:私の|僕の|我的|\b(?:my|the) )?\s?(?:{cues.LIST_NAME.pattern})"
 _LEADING = re.compile(
     r"^(?::(?!\w+:)|[\s,、，。.：;；・•\-–—!！?？]|\*\s|\d{1,2}[.)）](?!\d)\s*|[①-⑳]"

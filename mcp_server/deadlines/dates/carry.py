@@ -42,7 +42,9 @@ def backwards(text: str, groups: list[Piece]) -> None:
     """In "9am and 2pm on Jan 19" and 19日と26日の11時, what ends a list is said of all of it."""
     for first, second in reversed(list(pairwise(groups))):
         word = joint(text[first.end : second.start])
-        listed = (word or first.end == second.start) and (first.slots.get("listed") or second.slots.get("listed"))
+        listed = (word or text[first.end : second.start] in ("", " ")) and (
+            first.slots.get("listed") or second.slots.get("listed")
+        )
         if not (listed or is_conjunction(word)) or "rule" in first.slots or _OWN_TITLE.match(text, second.end):
             continue
         named, opening = first.slots.keys() & _DAY, next(iter(second.slots))  # slots are in the order written

@@ -164,7 +164,8 @@ RULES = [
     # Weekdays.
     Rule("([月火水木金土日])(?:曜[日ひび]?|ようび?)", lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1]))),
     Rule(f"({either(_KANA_WEEKDAYS)})ようび?(?![いじ])", lambda m: Slots(weekday=_KANA_WEEKDAYS.index(m[1]))),
-    Rule(r"\(([月火水木金土日])(?:・?祝)?\)", lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1]))),
+    Rule(r"[(\[【〔]([月火水木金土日])(?:・?祝)?[)\]】〕]", lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1]))),
+    Rule("[㈪-㈰]", lambda m: Slots(weekday=ord(m[0]) - ord("㈪"))),
     Rule(
         r"(?:(?<=週)|(?<=週の))([月火水木金土])(?=まで|[ \dにの]|$)",
         lambda m: Slots(weekday=JAPANESE_WEEKDAYS.index(m[1])),
@@ -249,7 +250,7 @@ RULES = [
         rf"(?:あと|残り|还有|還有|还剩|再?过|から|起)(?!{_NUMBER}日(?:まで|に|へ)){_LENGTH}(?:[之以]?[后後]|[之以]内|(?<=[天周期月])内)?",
         _onwards,
     ),
-    Rule(_LENGTH + "[之以]?前", _ago),
+    Rule(_LENGTH + "[之以]?前(?!倒)", _ago),
     Rule(
         rf"(?<=[节旦号])[之以]?后的?第?({_NUMBER}(?:天|周|个?星期))[之以]?内?",
         lambda m: _length(m[1]) | Slots(anchored=True),

@@ -5,6 +5,8 @@ import re
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
+from agent.text.brackets import CLOSING, OPENING
+
 from . import (
     carry,
     cjk,
@@ -81,6 +83,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
             gap = "_"  # beside a rule, "from May 1 to June 5" is a start and an end
         mention = resolve(group.slots, now, zone, day_may_lead=day_may_lead)
         mention.start, mention.end = group.start, group.end
+        part_numbers.doubt(group.slots, mention, now, zone)
         if paired and gap != "_":
             ranges.doubt(folded, groups[at - 1], mentions[-1], group, mention)
         if follows:
@@ -111,7 +114,7 @@ def find_mentions(text: str, now: dt.datetime, zone: ZoneInfo) -> list[Mention]:
 
 def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
     """Those that hold only the date, or that it opens or closes, are no part of the title."""
-    for opening, closing in ("()", "[]", "【】"):
+    for opening, closing in zip(OPENING, CLOSING, strict=True):
         unclosed = text.count(opening, start, end) - text.count(closing, start, end)
         opens, closes = text.endswith(opening, 0, start), text.startswith(closing, end)
         start -= opens and (unclosed < 0 or (closes and not unclosed))

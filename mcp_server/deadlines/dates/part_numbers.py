@@ -4,7 +4,10 @@ import datetime as dt
 import re
 from zoneinfo import ZoneInfo
 
-from .pieces import Piece
+from agent.text.brackets import OPENING
+
+from .mention import Mention, Moment
+from .pieces import Piece, Slots
 from .ranges import is_moved
 from .resolve import DAY_SLOTS, resolve
 from .roles import MARK_BEFORE, role_of
@@ -24,7 +27,9 @@ def without(text: str, pieces: list[Piece], now: dt.datetime, zone: ZoneInfo) ->
             return False
         if after and _is_its_day(text, found.end(), after):
             day = resolve(piece.slots, now, zone, day_may_lead=False).date
-            return not (day and day.weekday() == after.slots.get("weekday"))
+            agrees = day and after.slots.keys() == {"weekday"} and day.weekday() == after.slots["weekday"]
+            piece.slots["maybe_part"] = bool(agrees) and int(found[2]) <= _MOST_PARTS
+            return not agrees
         return bool(
             before
             and int(found[2]) <= _MOST_PARTS
@@ -40,4 +45,16 @@ def _is_its_day(text: str, end: int, after: Piece) -> bool:
     """Whether a day follows with no title of its own."""
     if not after.slots.keys() & (DAY_SLOTS | {"shift", "rule"}) or after.start - end > _FARTHEST:
         return False
-    return bool(_NO_TITLE.fullmatch(MARK_BEFORE.sub("", text[end : after.start])))
+    gap = MARK_BEFORE.sub("", text[end : after.start])
+    return bool(
+        _NO_TITLE.fullmatch(gap.lstrip(f" {OPENING}") if role_of(text, after.start, after.end) == "deadline" else gap)
+    )
+
+
+def doubt(slots: Slots, mention: Mention, now: dt.datetime, zone: ZoneInfo) -> None:
+    """If 5 February is a Friday, レポート(2/5)は金曜まで may be due then, or this Friday."""
+    if slots.get("maybe_part") and "weekday" in slots and mention.date and not mention.problem:
+        coming = resolve(Slots(weekday=slots["weekday"]), now, zone, day_may_lead=False).date
+        if coming and coming != mention.date:
+            mention.problem = "ambiguous"
+            mention.alternatives = [Moment(date=day, time=mention.time) for day in (coming, mention.date)]

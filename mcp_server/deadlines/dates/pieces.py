@@ -48,6 +48,7 @@ class Slots(TypedDict, total=False):
     weekend: bool
     span: tuple[int, int]  # 上旬: days of the month
     swappable: bool  # 3/4 may be either way round
+    maybe_part: bool  # (2/5) may be the second of five
     shared: bool  # joined with a day or time elsewhere in the sentence
     carried: bool  # a time that has the day of the date before it
     month_carried: bool  # a day that has its month

@@ -16,7 +16,7 @@ _MOVED = re.compile(
     r"|にな[っり]|にして|なく|[改换挪]|提前|推迟",
     re.ASCII,
 )
-_CONTEXT, _HALF_A_YEAR, _A_MONTH = 40, 6, 31
+_CONTEXT, _HALF_A_YEAR, _A_QUARTER, _HALF_A_MONTH = 40, 6, 92, 15
 
 
 def are_paired(gap: str) -> bool:
@@ -36,13 +36,17 @@ def doubt(text: str, first: Piece, said: Mention, second: Piece, mention: Mentio
     """Offers both days of "from Jan 20 to Jan 12". From Nov 1 to Jan 12, or Apr 1 to Mar 31, it has only begun."""
     if mention.problem or not (said.date and mention.date and _runs_onwards(text, first, second)):
         return
-    if said.within or mention.within or said.date <= mention.date:
+    if said.within or mention.within:
         return
+    days = (mention.date - said.date).days
     both_years = all(piece.slots.keys() & {"year", "years"} for piece in (first, second))
-    whole_year = said.date.day == (said.date - mention.date).days == 1
-    if both_years or ((said.date - mention.date).days <= _A_MONTH and not whole_year):
+    whole_year = said.date.day == -days == 1
+    backwards = days < 0 and (both_years or (days >= -_A_QUARTER and not whole_year))
+    # 1月28日〜3日 ends in February. 1月12日〜5日 may be a slip.
+    if backwards or (second.slots.get("month_carried") and mention.date.day < said.date.day and days > _HALF_A_MONTH):
         mention.problem = "ambiguous"
         mention.alternatives = [Moment(date=each.date, time=each.time) for each in (mention, said) if each.date]
+        mention.alternatives.sort(key=lambda each: each.date)
 
 
 def completed(text: str, first: Piece, said: Mention, second: Piece) -> Slots:
@@ -59,7 +63,7 @@ def completed(text: str, first: Piece, said: Mention, second: Piece) -> Slots:
         return slots | Slots(year=start.year + (months < -_HALF_A_YEAR) - (months > _HALF_A_YEAR))
     if onwards and named - {"weekday"} == {"day"} and first.slots.keys() & {"month", "months"}:
         month = start + relativedelta(months=0 < slots["day"] < start.day)
-        return slots | Slots(year=month.year, month=month.month)
+        return slots | Slots(year=month.year, month=month.month, month_carried=True)
     if onwards and named == {"weekday"} and first.slots.keys() & {"day", "holiday"} and not said.problem:
         end = start + relativedelta(days=1, weekday=weekdays[slots["weekday"]])
         return slots | Slots(year=end.year, month=end.month, day=end.day)

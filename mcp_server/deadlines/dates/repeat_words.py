@@ -8,6 +8,7 @@ from agent.text.numbers import ENGLISH_NUMBER, HAN_NUMBER, number
 
 from .mention import Repeat, Unit
 from .pieces import LAST, Piece, Rule, Slots, scan
+from .weekday_lists import AFTER_A_CHINESE_DAY, AFTER_A_JAPANESE_DAY
 
 _SHORT = 60
 _MOST = 40  # in one text: each is compared with every date
@@ -18,13 +19,18 @@ _JA, _ZH, _EN = "月火水木金土日", "一二三四五六日", ("mon", "tue",
 
 # One bare 月 or 金 may begin a word, so it needs 曜, a neighbour or a particle.
 _JA_DAY = f"[{_JA}](?:曜日?)?"
-_JA_DAYS = rf"(?:{_JA_DAY}(?:{_AND}|{_TO})?){{0,6}}(?:[{_JA}]曜日?|[{_JA}](?=[ \dにはの、。]|まで|$))"
+_JA_DAYS = (
+    rf"(?:(?:{_JA_DAY}(?:{_AND}|{_TO}| )?){{0,6}}[{_JA}](?:曜日?|(?=、)|{AFTER_A_JAPANESE_DAY})"
+    rf"|(?:[{_JA}](?:{_AND}|{_TO})?){{0,6}}[{_JA}](?=の))"
+)
 _WEEK = "(?:[周週]|星期|礼拜)"
 _ZH_DAY = (
     r"(?:[一二三四五六日天](?![点次篇个份]|十[一二]?分)|[一二三四五六日天](?=[一二两三四五六七八九十]+点)"
     r"|[1-7](?![\d点时:次篇个]))"
 )
-_ZH_DAYS = rf"{_ZH_DAY}(?:(?:{_AND}|{_TO})?(?:每?{_WEEK})?(?![一二三四五六]点){_ZH_DAY}){{0,6}}"
+_ZH_WORD = "[四六]级|一[起定共些]|日[语本文记]"
+_ZH_AND = rf"(?:{_AND}|{_TO}| (?=[{_ZH}]{AFTER_A_CHINESE_DAY}))"
+_ZH_DAYS = rf"{_ZH_DAY}(?:{_ZH_AND}?(?:每?{_WEEK}|(?!{_ZH_WORD}))(?![一二三四五六]点){_ZH_DAY}){{0,6}}"
 _EN_DAY = r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:nesday)?|thu(?:rs?|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)s?\b"
 _EN_AND = r"(?:,? (?:and|&) |, ?|/| ?- ?| (?:to|through|thru) )"
 _EN_DAYS = rf"{_EN_DAY}(?:{_EN_AND}(?:every )?{_EN_DAY}){{0,6}}"

@@ -26,6 +26,24 @@ def test_a_deadline_is_added_changed_renamed_completed_and_brought_back(chat):
     assert chat.open() == ["期末レポート"]
 
 
+@pytest.mark.parametrize(
+    ("added", "moved", "expected"),
+    [
+        ("2099年2月3日までにレポート", "レポートを28日に前倒し", "2099-01-28"),
+        ("2099年1月19日までにレポート", "レポートを金曜に早めて", "2099-01-16"),
+        ("2099年1月19日までにレポート", "レポートを金曜に変更", "2099-01-23"),
+        ("2099年1月19日までにレポート", "レポートを3日前倒し", "2099-01-16"),
+        ("2099年1月19日までにレポート", "レポートの締切を1週間繰り上げて", "2099-01-12"),
+        ("2099年1月19日交论文", "论文提前到周五", "2099-01-16"),
+        ("essay due Jan 19, 2099", "move the essay earlier to Friday", "2099-01-16"),
+        ("essay due Jan 19, 2099", "move the essay 2 days earlier", "2099-01-17"),
+    ],
+)
+def test_a_deadline_that_is_brought_forward_never_moves_later(chat, added, moved, expected):
+    chat.say(added, moved)
+    assert chat.open("date") == [expected]
+
+
 def test_tomorrow_is_tokyos_when_the_server_is_still_on_yesterday(chat):
     utc_evening = dt.datetime(2099, 1, 9, 15, 30, tzinfo=dt.UTC)
     live = chat.assistant._runner.send(

@@ -116,6 +116,18 @@ def test_a_bare_day_is_beside_the_deadline(said, due, days):
     assert [str(each.date) for each in when.alternatives or [when]] == days
 
 
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [
+        ("bring the essay forward to Friday", 15),
+        ("move the essay I added earlier to Friday", 22),
+        ("早めに言うけど、金曜に変更", 22),
+    ],
+)
+def test_only_words_about_the_deadline_bring_it_forward(said, day):
+    assert offsets.beside(dates(said)[-1], dt.date(2027, 1, 18), NOW.date(), said).date == dt.date(2027, 1, day)
+
+
 @given(
     st.sampled_from(["期限 ", "due ", "の", "by the ", "请", "名前を", "(", "1、", "明日 "]),
     st.sampled_from([30, 120, 900]),

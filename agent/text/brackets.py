@@ -1,0 +1,3 @@
+"""Brackets, pair by pair."""
+
+OPENING, CLOSING = "(（[［{｛<＜【〔〈《「『", ")）]］}｝>＞】〕〉》」』"
