@@ -90,8 +90,8 @@ def _series(part: Any, changes: list[Any], zone: ZoneInfo, today: dt.date) -> En
         return first
     try:
         part = ics_repeats.uncounted(part)
-        unworkable = ics_repeats.has_unworkable_rule(part)
-        found, looked_to = ics_repeats.coming(part, changes, zone, today)
+        rules, unworkable = ics_repeats.workable(part)
+        found, looked_to = ics_repeats.coming(part, rules, changes, zone, today)
         ahead: list[tuple[dt.date, Entry]] = []
         for example, shifts in found:
             if isinstance(entry := _entry(example, zone, repeats=True), Entry):

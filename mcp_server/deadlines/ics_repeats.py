@@ -54,14 +54,11 @@ def _is_workable(rule: Any, start: dt.date) -> bool:
     return next(iter(rrulestr(text, dtstart=dt.datetime(year, start.month, start.day))), None) is not None
 
 
-def has_unworkable_rule(part: Part) -> bool:
-    return len(_workable(part)) < len(_each(part, "RRULE"))
-
-
-def _workable(part: Part) -> list[Any]:
-    """The library does not read EXRULE, and would give the days that it excludes."""
-    rules = [] if "EXRULE" in part else _each(part, "RRULE")[:2]
-    return [rule for rule in rules if _is_workable(rule, day(part["DTSTART"].dt))]
+def workable(part: Part) -> tuple[list[Any], bool]:
+    """The rules that can be expanded, and whether it has others. The library would give the days of an EXRULE."""
+    rules, start = _each(part, "RRULE"), day(part["DTSTART"].dt)
+    kept = [] if "EXRULE" in part else [rule for rule in rules[:2] if _is_workable(rule, start)]
+    return kept, len(kept) < len(rules)
 
 
 def _step(rule: Any) -> int:
@@ -88,12 +85,11 @@ def uncounted(part: Part) -> Part:
     return copy
 
 
-def _bounded(part: Part, today: dt.date) -> Part:
-    """A copy without rules that cannot be expanded, and begun lately if it began long ago."""
+def _bounded(part: Part, rules: list[Any], today: dt.date) -> Part:
+    """A copy with only these rules, and begun lately if it began long ago."""
     from icalendar import vDDDTypes
 
     copy, start = part.copy(), day(part["DTSTART"].dt)
-    rules = _workable(part)
     copy.pop("RRULE", None)
     if rules:
         copy["RRULE"] = rules
@@ -131,7 +127,7 @@ def _telling(part: Part, first: dt.date, zone: ZoneInfo) -> dt.timedelta:
 
 
 def coming(
-    part: Part, changes: list[Part], zone: ZoneInfo, today: dt.date
+    part: Part, rules: list[Any], changes: list[Part], zone: ZoneInfo, today: dt.date
 ) -> tuple[list[tuple[Part, list[dt.timedelta]]], dt.date]:
     """Those from about today that no part of `changes` replaces, and the day up to which it looked.
 
@@ -140,7 +136,7 @@ def coming(
     import recurring_ical_events
     from icalendar import Calendar
 
-    whole, bounded = Calendar(), _bounded(part, today)
+    whole, bounded = Calendar(), _bounded(part, rules, today)
     whole.subcomponents = [bounded, *changes]
     query: Any = recurring_ical_events.of(whole, components=[part.name])
     replaced = {change["RECURRENCE-ID"].dt for change in changes}

@@ -53,7 +53,7 @@ def render(conversation_id: str) -> Entered | None:
                 st.rerun()
         every = assistant().speech.dictations(user_id())
         waiting = [each for each in every if each.conversation_id == conversation_id]
-        if elsewhere := [each for each in every if not waiting and each.worth_retrying]:
+        if not waiting and (elsewhere := [each for each in every if each.worth_retrying]):
             _elsewhere(elsewhere, conversation_id)
         spoken = _dictation(waiting[0], len(waiting) - 1) if waiting else None
     if spoken:

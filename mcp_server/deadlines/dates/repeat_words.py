@@ -6,6 +6,7 @@ from typing import Any
 
 from agent.text.numbers import ENGLISH_NUMBER, HAN_NUMBER, number
 
+from .cjk import JAPANESE_WEEKDAYS, WEEK
 from .mention import Repeat, Unit
 from .pieces import LAST, Piece, Rule, Slots, scan
 from .weekday_lists import AFTER_A_CHINESE_DAY, AFTER_A_JAPANESE_DAY
@@ -15,7 +16,7 @@ _MOST = 40  # in one text: each is compared with every date
 _N = rf"(?:(?<![\d.])\d{{1,3}}|{HAN_NUMBER})"
 _AND = r" ?[・、,/と和及跟&] ?"
 _TO = r" ?(?:から|~|-|到|至) ?"
-_JA, _ZH, _EN = "月火水木金土日", "一二三四五六日", ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_JA, _ZH, _EN = JAPANESE_WEEKDAYS, "一二三四五六日", ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 # One bare 月 or 金 may begin a word, so it needs 曜, a neighbour or a particle.
 _JA_DAY = f"[{_JA}](?:曜日?)?"
@@ -23,14 +24,13 @@ _JA_DAYS = (
     rf"(?:(?:{_JA_DAY}(?:{_AND}|{_TO}| )?){{0,6}}[{_JA}](?:曜日?|(?=、)|{AFTER_A_JAPANESE_DAY})"
     rf"|(?:[{_JA}](?:{_AND}|{_TO})?){{0,6}}[{_JA}](?=の))"
 )
-_WEEK = "(?:[周週]|星期|礼拜)"
 _ZH_DAY = (
     r"(?:[一二三四五六日天](?![点次篇个份]|十[一二]?分)|[一二三四五六日天](?=[一二两三四五六七八九十]+点)"
     r"|[1-7](?![\d点时:次篇个]))"
 )
 _ZH_WORD = "[四六]级|一[起定共些]|日[语本文记]"
 _ZH_AND = rf"(?:{_AND}|{_TO}| (?=[{_ZH}]{AFTER_A_CHINESE_DAY}))"
-_ZH_DAYS = rf"{_ZH_DAY}(?:{_ZH_AND}?(?:每?{_WEEK}|(?!{_ZH_WORD}))(?![一二三四五六]点){_ZH_DAY}){{0,6}}"
+_ZH_DAYS = rf"{_ZH_DAY}(?:{_ZH_AND}?(?:每?{WEEK}|(?!{_ZH_WORD}))(?![一二三四五六]点){_ZH_DAY}){{0,6}}"
 _EN_DAY = r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:nesday)?|thu(?:rs?|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?)s?\b"
 _EN_AND = r"(?:,? (?:and|&) |, ?|/| ?- ?| (?:to|through|thru) )"
 _EN_DAYS = rf"{_EN_DAY}(?:{_EN_AND}(?:every )?{_EN_DAY}){{0,6}}"
@@ -44,13 +44,13 @@ _EN_EVERY = rf"(?:every|each) (?:(?P<n>other|second|\d{{1,3}}|{ENGLISH_NUMBER}) 
 _AS_ADVERB = r"(?= ?(?:$|[,.;:!)\n]|(?:on|at|by|until|till|through|from|starting|for|before|due)\b))"
 _EN_MONTHLY = rf"(?:{_EN_EVERY}months?|monthly|once a month)"
 _PLACES = rf"(?:第{_N}(?:(?:{_AND})第?{_N}|第{_N}){{0,3}}[个の]?|最[終後]の?|最初の|最[后後]一个)"
-_NTH = rf"(?P<nth>{_PLACES})(?P<days>[{_JA}]曜日?|{_WEEK}[{_ZH}天])"
+_NTH = rf"(?P<nth>{_PLACES})(?P<days>[{_JA}]曜日?|{WEEK}[{_ZH}天])"
 _DATE = rf"(?:{_N}[日号]|月?[末底]日?|最終日|最[后後]一天)"
 _DATES = rf"(?:{_N}{_AND}){{0,3}}{_DATE}(?:{_AND}{_DATE}){{0,3}}"
 _MONTHLY = rf"(?:[毎每]个?月|(?P<other>隔月)|每隔?(?P<n>{_N})个月|(?P<m>{_N})[かヶケカヵ]月(?:ごと|毎|に[1一][回度]))"
 _WEEKLY = (
-    rf"(?:(?P<other>隔週|每?隔一?个?{_WEEK}|[1一]週間?おき|每?[单双]周)|每隔?(?P<n>{_N})个?{_WEEK}"
-    rf"|(?P<m>{_N})週間?(?:ごと|毎|に[1一][回度])|[毎每]个?{_WEEK}|週[1一](?:回|(?=で)))"
+    rf"(?:(?P<other>隔週|每?隔一?个?{WEEK}|[1一]週間?おき|每?[单双]周)|每隔?(?P<n>{_N})个?{WEEK}"
+    rf"|(?P<m>{_N})週間?(?:ごと|毎|に[1一][回度])|[毎每]个?{WEEK}|週[1一](?:回|(?=で)))"
 )
 _LINK = "(?:[のでにはの的、, ]{0,2})"
 
@@ -60,7 +60,7 @@ def _weekdays(words: str) -> tuple[int, ...]:
         tokens = re.findall(r"mon|tue|wed|thu|fri|sat|sun|-|\bto\b|\bthr", words)
         days = [_EN.index(token) if token in _EN else None for token in tokens]
     else:
-        words = re.sub(f"曜日?|{_WEEK}", "", words).replace("天", "日").replace("から", "~")
+        words = re.sub(f"曜日?|{WEEK}", "", words).replace("天", "日").replace("から", "~")
         names = [_JA, _ZH, "1234567", "~-到至"]
         found = [(name, name.index(letter)) for letter in words for name in names if letter in name]
         days = [None if name == names[-1] else at for name, at in found]
@@ -131,9 +131,9 @@ _RULES = [
     # Weeks.
     Rule(_WEEKLY, _reader("week")),
     Rule(rf"{_WEEKLY}{_LINK}(?P<days>{_JA_DAYS})", _reader("week")),
-    Rule(rf"{_WEEKLY}(?:[的一次,]{{0,3}}{_WEEK})?(?P<days>{_ZH_DAYS})", _reader("week")),
+    Rule(rf"{_WEEKLY}(?:[的一次,]{{0,3}}{WEEK})?(?P<days>{_ZH_DAYS})", _reader("week")),
     Rule(rf"(?P<days>(?:[{_JA}]曜日?(?:{_AND})?){{1,7}})(?:は?{_WEEKLY}|ごと)", _reader("week")),
-    Rule(rf"(?:毎|每逢)(?P<days>[{_JA}]曜日?|{_WEEK}{_ZH_DAYS})", _reader("week")),
+    Rule(rf"(?:毎|每逢)(?P<days>[{_JA}]曜日?|{WEEK}{_ZH_DAYS})", _reader("week")),
     Rule(rf"\b(?:every|each) (?:(?P<other>other|alternate) |single )?(?P<days>{_EN_DAYS})", _reader("week")),
     Rule(
         rf"\b(?P<other>alternate )?(?={_EN_PLURAL})(?P<days>{_EN_DAYS})(?:,? (?:every week|weekly))?", _reader("week")
@@ -173,7 +173,7 @@ _TIMES = re.compile(
     rf"(?:全部?で?|合?計|一?共|总共|連続|连续)?(?<![第\d])(?P<count>{_N})(?:回(?![目生答])|次)(?:分|だけ|まで)?"
     rf"|\b(?:for )?(?P<english>\d{{1,3}}|{ENGLISH_NUMBER}) (?:more )?(?:times|sessions|occurrences)\b"
     r"(?: in (?:all|total))?"
-    rf"|(?:これから|今後|一?共|连续|持续|为期|接下来的?)(?P<a>{_N})(?P<u>週間?|个?{_WEEK}|[かヶケカヵ个]月間?|日間|天)"
+    rf"|(?:これから|今後|一?共|连续|持续|为期|接下来的?)(?P<a>{_N})(?P<u>週間?|个?{WEEK}|[かヶケカヵ个]月間?|日間|天)"
     rf"|(?<![第\d])(?P<b>{_N})(?P<v>週間|[かヶケカヵ]月間|日間)(?![後前以おごに])(?:だけ|続け?く?)?"
     rf"|\bfor (?:the next )?(?P<c>\d{{1,3}}|{ENGLISH_NUMBER}|a) (?P<w>day|week|month|year)s?\b",
     re.ASCII,
@@ -195,7 +195,7 @@ def lengths_in(text: str) -> list[tuple[int, int, int, Unit | None]]:
     for match in _TIMES.finditer(text):
         count = next(match[name] for name in ("count", "english", "a", "b", "c") if match[name])
         said = match["u"] or match["v"] or match["w"] or ""
-        units: dict[Unit, str] = {"week": f"week|{_WEEK}", "month": "month|月", "year": "year", "day": "day|[日天]"}
+        units: dict[Unit, str] = {"week": f"week|{WEEK}", "month": "month|月", "year": "year", "day": "day|[日天]"}
         unit = next((name for name, words in units.items() if re.search(words, said)), None)
         found.append((*match.span(), 1 if count == "a" else number(count), unit))
     return found
